@@ -1,0 +1,1 @@
+"""The bundled problems. Each uses only the public API of statesearch."""

@@ -1,0 +1,106 @@
+"""Describe a problem in plain Python; get the optimal answer at compiled speed.
+
+The names in `__all__`, and `statesearch.testing`, are the public API. Every other module is
+private. Names load on first use, so that a small run pays only for what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from statesearch.batch import solve_many
+    from statesearch.drawing import Drawing
+    from statesearch.errors import (
+        InputError,
+        LimitError,
+        OptionError,
+        PluginError,
+        SpaceError,
+        StateSearchError,
+    )
+    from statesearch.grid.grid import Grid
+    from statesearch.grid.reader import read_grids
+    from statesearch.limits import Limits
+    from statesearch.plugin.algorithm import Algorithm
+    from statesearch.plugin.hooks import hookimpl
+    from statesearch.plugin.problem import Example, Problem
+    from statesearch.plugin.source import Source
+    from statesearch.questions import distances, optimal_dag, shortest_paths, tradeoffs
+    from statesearch.render.picture import save_picture
+    from statesearch.result import Progress, Result, Stats, Status, Step
+    from statesearch.search import Search, solve
+    from statesearch.space import Bits, Edge, Space, StateSpace
+    from statesearch.verify.checks import cross_check
+    from statesearch.verify.oracle import from_networkx, to_networkx
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Algorithm",
+    "Bits",
+    "Drawing",
+    "Edge",
+    "Example",
+    "Grid",
+    "InputError",
+    "LimitError",
+    "Limits",
+    "OptionError",
+    "PluginError",
+    "Problem",
+    "Progress",
+    "Result",
+    "Search",
+    "Source",
+    "Space",
+    "SpaceError",
+    "StateSearchError",
+    "StateSpace",
+    "Stats",
+    "Status",
+    "Step",
+    "cross_check",
+    "distances",
+    "from_networkx",
+    "hookimpl",
+    "optimal_dag",
+    "read_grids",
+    "save_picture",
+    "shortest_paths",
+    "solve",
+    "solve_many",
+    "to_networkx",
+    "tradeoffs",
+]
+
+_HOMES = {
+    "batch": "solve_many",
+    "drawing": "Drawing",
+    "errors": "InputError LimitError OptionError PluginError SpaceError StateSearchError",
+    "grid.grid": "Grid",
+    "grid.reader": "read_grids",
+    "limits": "Limits",
+    "plugin.algorithm": "Algorithm",
+    "plugin.hooks": "hookimpl",
+    "plugin.problem": "Example Problem",
+    "plugin.source": "Source",
+    "questions": "distances optimal_dag shortest_paths tradeoffs",
+    "render.picture": "save_picture",
+    "result": "Progress Result Stats Status Step",
+    "search": "Search solve",
+    "space": "Bits Edge Space StateSpace",
+    "verify.checks": "cross_check",
+    "verify.oracle": "from_networkx to_networkx",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                value = globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+                return value
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

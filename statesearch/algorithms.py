@@ -1,0 +1,71 @@
+"""The algorithms by name, and what each needs of a space."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+from statesearch.errors import OptionError, suggest
+from statesearch.model import Model
+from statesearch.run import Run, Slices
+
+
+@dataclass(frozen=True)
+class Method:
+    """An algorithm as the driver runs it.
+
+    interpreted: the generator function, or "module:function" under `statesearch.interpreted`.
+    kernel: the compiled loop that does the same, if there is one.
+    hints: those that it uses; the rest are taken from the model.
+    exact: whether its paths are always the cheapest.
+    """
+
+    name: str
+    interpreted: str | Callable[[Model, Run], Slices]
+    kernel: str | None = None
+    hints: tuple[str, ...] = ("heuristic", "dominance")
+    exact: bool = True
+
+    def start(self, model: Model, run: Run) -> Slices:
+        """Begin in the interpreted engine."""
+        search = self.interpreted
+        if isinstance(search, str):
+            module, _, name = search.partition(":")
+            function: Callable[[Model, Run], Slices] = getattr(
+                import_module(f"statesearch.interpreted.{module}"), name
+            )
+            return function(model, run)
+        return search(model, run)
+
+    def view(self, model: Model) -> Model:
+        """The model without the hints that this algorithm leaves alone."""
+        if model.heuristic and "heuristic" not in self.hints:
+            model = replace(model, heuristic=None)
+        if model.dominance and "dominance" not in self.hints:
+            model = replace(model, dominance=None)
+        return model
+
+
+BUILT_IN = {
+    method.name: method
+    for method in (
+        Method("bfs", "bfs:bfs", "bfs", ("dominance",)),
+        Method("dijkstra", "best_first:best_first", "best_first", ("dominance",)),
+        Method("astar", "best_first:best_first", "best_first"),
+        Method("idastar", "idastar:idastar", "idastar", ("heuristic",)),
+        Method("bidirectional", "bidirectional:bidirectional", None, ()),
+        Method("weighted-astar", "best_first:best_first", exact=False),
+        Method("beam", "best_first:best_first", exact=False),
+    )
+}
+
+
+def method_for(algorithm: str, model: Model) -> Method:
+    """The algorithm to begin with. Under `auto`, BFS gives way to Dijkstra if costs differ."""
+    if algorithm == "auto":
+        return BUILT_IN["astar" if model.heuristic else "bfs"]
+    if algorithm not in BUILT_IN:
+        hint = suggest(str(algorithm), ["auto", *BUILT_IN])
+        raise OptionError(f"unknown algorithm {algorithm!r}; {hint}")
+    return BUILT_IN[algorithm]

@@ -1,0 +1,1 @@
+"""The engine that runs machine code: search loops and their tables, written in the subset."""

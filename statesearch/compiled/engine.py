@@ -1,0 +1,5 @@
+from statesearch.run import NotCompiled
+
+
+def prepare(kernel, model, build):
+    raise NotCompiled("the compiled engine is not available")

@@ -1,0 +1,147 @@
+"""Checks on what a space hands back, with errors that name the method, the state and the cause."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, pairwise
+from math import inf
+from numbers import Integral, Number, Rational, Real
+from typing import Any
+
+from statesearch.errors import SpaceError, brief
+from statesearch.space import Cost
+
+Moves = Callable[[Any], Iterable[Any]]
+
+EDGE_FORM = "yield (state, cost) or (state, cost, label), not a bare state"
+
+
+def blame(method: Callable[..., Any], name: str, state: object, cause: str) -> SpaceError:
+    """An error such as `walls.py:18: successors((2, 3)) yielded ...`."""
+    code = getattr(method, "__code__", None)
+    place = f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}: " if code else ""
+    return SpaceError(f"{place}{name}({brief(state)}) {cause}")
+
+
+def plain_number(value: Any) -> Cost | None:
+    """A number as Python's own type, so that NumPy's narrow ones cannot wrap; else None."""
+    if isinstance(value, Integral):
+        return operator.index(value)
+    if isinstance(value, Rational):
+        return value
+    if isinstance(value, Real):
+        number = float(value)
+        return number if number == number else None
+    if isinstance(value, Number) and hasattr(value, "is_nan"):  # a Decimal
+        return None if value.is_nan() else value
+    if getattr(value, "shape", None) == () and isinstance(value.item(), bool):
+        return int(value)
+    return None
+
+
+def unhashable(value: object) -> str | None:
+    """Why `value` cannot be a state, or None when it can."""
+    try:
+        hash(value)
+    except TypeError as error:
+        return (
+            f"{brief(value)}, which is not hashable ({error}); use a tuple for a list,"
+            " a frozenset for a set, and frozen=True on a dataclass"
+        )
+    return None
+
+
+def split_edge(
+    moves: Moves, state: object, edge: Any, name: str = "successors"
+) -> tuple[Any, Cost]:
+    """The state and the cost of an edge, after every check. Loops call this off their fast path."""
+    if not isinstance(edge, tuple | list) or len(edge) not in (2, 3):
+        raise blame(moves, name, state, f"yielded {brief(edge)}, which has no cost; {EDGE_FORM}")
+    child, cost = edge[0], plain_number(edge[1])
+    if cost is None or not 0 <= cost < inf:
+        cause = (
+            f"yielded the cost {brief(edge[1])} for the edge to {brief(child)};"
+            " costs must be finite numbers, 0 or more"
+        )
+        if _outline(edge) == _outline(state):
+            cause += f"; {EDGE_FORM}"
+        raise blame(moves, name, state, cause)
+    if cause := unhashable(child) or "":
+        raise blame(moves, name, state, f"yielded the state {cause}")
+    return child, cost
+
+
+def checked_edges(
+    moves: Moves, state: object, name: str = "successors"
+) -> Iterator[tuple[Any, Cost, object]]:
+    """Each move from `state` as `(state, cost, label)`, after every check."""
+    edges = moves(state)
+    if not hasattr(edges, "__iter__") and not hasattr(edges, "__getitem__"):
+        cause = f"returned {brief(edges)}; yield each edge, or return a list of them"
+        raise blame(moves, name, state, cause)
+    for edge in edges:
+        child, cost = split_edge(moves, state, edge, name)
+        yield child, cost, edge[2] if len(edge) == 3 else None
+
+
+def diagnose(moves: Moves, state: object) -> None:
+    """After a TypeError in a fast loop: raise a SpaceError if a bad edge was the cause."""
+    try:
+        for _ in islice(checked_edges(moves, state), 1_000_000):
+            pass
+    except SpaceError as error:
+        raise error from None
+    except Exception:
+        return  # the space's own error, which the caller raises again
+
+
+def checked_estimate(heuristic: Callable[[Any], Any], state: object) -> Cost:
+    """The heuristic at `state`, never below 0: a negative one at a goal would end A* early."""
+    value = heuristic(state)
+    if (type(value) is int or type(value) is float) and value >= 0:
+        return value
+    number = plain_number(value)
+    if number is None:
+        cause = f"returned {brief(value)}; it must be a number, or math.inf for a dead end"
+        raise blame(heuristic, "heuristic", state, cause)
+    return number if number >= 0 else 0
+
+
+def steps_along(moves: Moves, path: list[Any]) -> Iterator[tuple[Any, Cost, object]]:
+    """The cheapest edge between each two states of a path."""
+    for state, following in pairwise(path):
+        edges = [edge for edge in checked_edges(moves, state) if edge[0] == following]
+        if not edges:
+            cause = f"no longer yields {brief(following)}; has its data changed since the search?"
+            raise blame(moves, "successors", state, cause)
+        yield min(edges, key=operator.itemgetter(1))
+
+
+def refuse_bare_states(moves: Moves, is_goal: Callable[[Any], object], start: object) -> None:
+    """Catch `yield (row, col)`, which would read as the state `row` at the cost `col`."""
+    if not isinstance(start, tuple) or len(start) not in (2, 3):
+        return
+    edges = moves(start)
+    if not hasattr(edges, "__iter__") or (iter(edges) is edges and not hasattr(edges, "send")):
+        return  # an iterator that the space may hand out again must not be used up
+    sample = list(islice(edges, 8))
+    if not sample or any(_outline(edge) != _outline(start) for edge in sample):
+        return
+
+    def works_as_state(value: object) -> bool:
+        try:
+            return bool(is_goal(value)) or any(True for _ in moves(value))
+        except Exception:
+            return False
+
+    if not any(works_as_state(edge[0]) for edge in sample):
+        cause = f"yielded {brief(sample[0])}, which looks like a state with no cost; {EDGE_FORM}"
+        raise blame(moves, "successors", start, cause)
+
+
+def _outline(value: object, depth: int = 4) -> object:
+    if isinstance(value, tuple) and depth:
+        return tuple(_outline(item, depth - 1) for item in value)
+    return Number if isinstance(value, Number) else type(value)

@@ -1,0 +1,1 @@
+"""`Grid`, and reading one as people write it."""

@@ -1,0 +1,86 @@
+"""A compact, immutable grid of ints."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Grid:
+    """A rectangle of ints, at a byte for each cell where they fit in one.
+
+    It is ordinary code in the compilable subset; the engines know nothing of it.
+
+    >>> grid = Grid([[0, 1], [0, 0]])
+    >>> grid[0, 1], grid.last, list(grid.neighbors(0, 0))
+    (1, (1, 1), [(1, 0), (0, 1)])
+    """
+
+    rows: int
+    cols: int
+    _cells: bytes | tuple[int, ...]
+
+    def __init__(self, rows: Iterable[Iterable[int]]) -> None:
+        """Take rows of ints, all of one length. A row may be `bytes`."""
+        lines = [row if isinstance(row, bytes) else tuple(map(_whole, row)) for row in rows]
+        if not lines or not lines[0]:
+            raise ValueError("a grid needs at least one cell")
+        for number, line in enumerate(lines):
+            if len(line) != len(lines[0]):
+                raise ValueError(f"row {number} has {len(line)} cells, not {len(lines[0])}")
+        cells: bytes | tuple[int, ...]
+        try:
+            cells = b"".join(map(bytes, lines))
+        except ValueError:
+            cells = tuple(chain.from_iterable(lines))
+        vars(self).update(rows=len(lines), cols=len(lines[0]), _cells=cells)
+
+    @property
+    def last(self) -> tuple[int, int]:
+        """The bottom right cell."""
+        return self.rows - 1, self.cols - 1
+
+    def __getitem__(self, cell: tuple[int, int]) -> int:
+        """The value at `(row, col)`. A negative index is outside, and does not wrap around."""
+        row, col = cell
+        if not (0 <= row < self.rows and 0 <= col < self.cols):
+            raise IndexError(f"{cell} is outside the {self.rows} x {self.cols} grid")
+        return self._cells[row * self.cols + col]
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        """Whether `(row, col)` is inside."""
+        row, col = cell
+        return 0 <= row < self.rows and 0 <= col < self.cols
+
+    def neighbors(self, row: int, col: int) -> Iterator[tuple[int, int]]:
+        """The cells above, below, to the left and to the right that are inside."""
+        if row > 0:
+            yield row - 1, col
+        if row + 1 < self.rows:
+            yield row + 1, col
+        if col > 0:
+            yield row, col - 1
+        if col + 1 < self.cols:
+            yield row, col + 1
+
+    def __iter__(self) -> Iterator[bytes | tuple[int, ...]]:
+        """Each row, as a sequence of ints."""
+        for start in range(0, len(self._cells), self.cols):
+            yield self._cells[start : start + self.cols]
+
+    def __repr__(self) -> str:
+        if len(self._cells) > 100:
+            return f"<Grid {self.rows} x {self.cols}>"
+        return f"Grid({[list(row) for row in self]})"
+
+
+def _whole(cell: int) -> int:
+    try:
+        return operator.index(cell)
+    except TypeError:
+        if getattr(cell, "dtype", None) == "bool":
+            return int(cell)
+        raise TypeError(f"the cells of a grid are ints, not {cell!r}") from None

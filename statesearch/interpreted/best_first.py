@@ -1,0 +1,162 @@
+"""One loop for Dijkstra, A*, weighted A* and beam search."""
+
+from __future__ import annotations
+
+from functools import partial
+from heapq import heappop, heappush
+from math import inf
+from typing import Any, TypeAlias
+
+from statesearch.edges import checked_estimate, diagnose, split_edge
+from statesearch.interpreted.bfs import EDGES_PER_PAUSE
+from statesearch.interpreted.fronts import Fronts
+from statesearch.model import Model
+from statesearch.run import Found, Run, Slices
+from statesearch.space import Cost
+
+# (key, number, state, cost, estimate, parent). No two numbers are equal, so states are never
+# compared. They count up for Dijkstra (oldest first) and down for A* (newest first, which heads
+# straight for the goal among equal keys).
+Node: TypeAlias = tuple[Cost, int, Any, Cost, Cost, Any]
+
+
+def best_first(model: Model, run: Run) -> Slices:
+    """Expand states in the order of cost + weight * heuristic, keeping `width` on the frontier."""
+    successors, is_goal, heuristic = model.successors, model.is_goal, model.heuristic
+    weight, width, max_cost, max_states = run.weight, run.width, run.max_cost, run.max_states
+    frontier: list[Node] = []
+    reached: dict[Any, Node] = {}
+    dropped: set[int] = set()
+    fronts = Fronts(model.dominance, dropped) if model.dominance else None
+    bounds, log = _Bounds(run), run.start_log()
+    number, stride = 0, -1 if heuristic else 1
+    generated, stored, top, crowd = -len(model.starts), 0, 0, width * 1.125
+    nearest: Any = None
+    run.closest = lambda: _path(nearest)
+
+    # The starts enter as the free moves from a node that is not there.
+    node: Any = None
+    state, cost, estimate = None, 0, 0
+    edges: Any = [(start, 0) for start in model.starts]
+    try:
+        while True:
+            for edge in edges:
+                if type(edge) is tuple and 2 <= len(edge) <= 3:
+                    child, step = edge[0], edge[1]
+                    if not ((type(step) is int or type(step) is float) and 0 <= step < inf):
+                        child, step = split_edge(successors, state, edge)
+                else:
+                    child, step = split_edge(successors, state, edge)
+                generated += 1
+                if not generated % EDGES_PER_PAUSE:
+                    run.generated, run.stored = generated, stored
+                    yield None
+                key = total = cost + step
+                old = reached.get(child)
+                if old is not None and old[3] <= total:
+                    continue
+                if heuristic:
+                    estimate = checked_estimate(heuristic, child)
+                    if estimate == inf:
+                        continue
+                    key = total + weight * estimate
+                number += stride
+                if old is not None:
+                    dropped.add(old[1])
+                elif fronts is not None and not fronts.admit(child, total, number):
+                    continue
+                elif stored >= max_states:
+                    run.limit = "max_states"
+                    return
+                else:
+                    stored += 1
+                new = (key, number, child, total, estimate, node)
+                heappush(frontier, new)
+                if fronts is None:
+                    reached[child] = new
+            if len(frontier) > crowd:
+                bounds.narrow(frontier, dropped)
+
+            while True:
+                if not frontier:
+                    bounds.exhausted()
+                    return
+                node = heappop(frontier)
+                key, rank, state, cost, estimate, _ = node
+                if rank in dropped:
+                    dropped.remove(rank)
+                elif key <= max_cost or cost + estimate <= max_cost:
+                    break
+                else:
+                    bounds.set_aside(node, "max_cost")
+                    if weight == 1:
+                        frontier.clear()
+            if key > top:
+                top = key
+            if run.expanded >= run.pause_at:
+                run.generated, run.stored, run.latest = generated, stored, state
+                bounds.reach(top)
+                yield None
+            if not heuristic or nearest is None or estimate < nearest[4]:
+                nearest = node
+            if log is not None:
+                log.add(state, cost)
+            if is_goal(state):
+                run.generated, run.stored = generated, stored
+                bounds.reach_goal(top, node, frontier)
+                yield Found(cost, partial(_path, node))
+            run.expanded += 1
+            edges = successors(state)
+    except TypeError:
+        if node is not None:
+            diagnose(successors, state)
+        raise
+    finally:
+        run.generated, run.stored = max(generated, 0), stored
+        if run.limit == "max_states":
+            bounds.reach(top)
+
+
+class _Bounds:
+    """Keeps `run.lower_bound` true while the search weights its heuristic or sets states aside."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._aside: Cost = inf  # no path through a state that was set aside costs less
+        self._cause: str | None = None
+
+    def set_aside(self, node: Node, cause: str) -> None:
+        if node[3] + node[4] < self._aside:
+            self._aside, self._cause = node[3] + node[4], cause
+
+    def narrow(self, frontier: list[Node], dropped: set[int]) -> None:
+        """Cut the frontier to the beam's width. A sorted list is a heap."""
+        width = int(self._run.width)
+        frontier[:] = sorted(node for node in frontier if node[1] not in dropped)
+        dropped.clear()
+        for node in frontier[width:]:
+            self.set_aside(node, "width")
+        del frontier[width:]
+
+    def reach(self, key: Cost) -> None:
+        """`key` is the highest that has been the lowest on the frontier."""
+        weight = self._run.weight
+        self._run.lower_bound = min(key if weight == 1 else key / weight, self._aside)
+
+    def reach_goal(self, key: Cost, goal: Node, frontier: list[Node]) -> None:
+        self.reach(key)
+        if self._run.weight != 1:
+            # Any cheaper path runs through the frontier.
+            waiting = min((node[3] + node[4] for node in frontier), default=inf)
+            self._run.lower_bound = min(waiting, self._aside, goal[3])
+
+    def exhausted(self) -> None:
+        self._run.lower_bound, self._run.limit = self._aside, self._cause
+
+
+def _path(node: Node | None) -> list[Any]:
+    path = []
+    while node is not None:
+        path.append(node[2])
+        node = node[5]
+    return path[::-1]

@@ -1,0 +1,31 @@
+"""When a search gives up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from numbers import Number
+
+from statesearch.errors import OptionError
+from statesearch.space import Cost
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Bounds on one search. A search that meets one ends with the status `limit`.
+
+    max_states: the most states to store.
+    max_seconds: the most time to spend, compiling included.
+    max_memory: the most bytes for the search to take; by default, most of what is free.
+    max_cost: the dearest path that is of interest.
+    """
+
+    max_states: int | None = None
+    max_seconds: float | None = None
+    max_memory: int | None = None
+    max_cost: Cost | None = None
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if value is not None and not (isinstance(value, Number) and value >= 0):  # type: ignore[operator]
+                raise OptionError(f"{field.name} must be a number, 0 or more, not {value!r}")

@@ -1,0 +1,1 @@
+"""Plugins: `Problem`, `Source`, the hooks, and discovery."""

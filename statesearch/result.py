@@ -1,0 +1,142 @@
+"""What a search reports."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Generic, NamedTuple
+
+from statesearch.edges import steps_along
+from statesearch.errors import brief
+from statesearch.space import Cost, S
+
+
+class Status(StrEnum):
+    """How a search ended. `UNSOLVABLE` is proved; `LIMIT` proves nothing but a lower bound."""
+
+    SOLVED = "solved"
+    UNSOLVABLE = "unsolvable"
+    LIMIT = "limit"
+
+
+class Step(NamedTuple):
+    """One move: the state it leads to, its own cost, and its label or None."""
+
+    state: Any
+    cost: Cost
+    label: object
+
+
+@dataclass(frozen=True)
+class Stats:
+    """The work behind a result. The counts are those of the engine that finished.
+
+    expanded: states whose successors were asked for.
+    generated: edges that `successors` gave, repeats included.
+    stored: states that were kept; for IDA*, the most that were held at once.
+    seconds: the whole time, `compile_seconds` included.
+    compile_seconds: translating, compiling or loading code, and converting data.
+    engine_reason: why this engine ran.
+    """
+
+    expanded: int
+    generated: int
+    stored: int
+    seconds: float
+    compile_seconds: float
+    algorithm: str
+    engine: str
+    engine_reason: str
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A running search, as `on_progress` sees it. `memory` is in bytes."""
+
+    expanded: int
+    generated: int
+    stored: int
+    seconds: float
+    lower_bound: Cost
+    memory: int
+    engine: str
+
+
+class Result(Generic[S]):
+    """The outcome of a search.
+
+    cost: that of the path; None unless solved.
+    optimal: whether the path is proved to be a cheapest one.
+    lower_bound: no path costs less; infinite when unsolvable.
+    limit: what cut the search short, such as "max_states" or "width"; otherwise None.
+    """
+
+    def __init__(
+        self,
+        space: Any,
+        status: Status,
+        stats: Stats,
+        *,
+        cost: Cost | None,
+        lower_bound: Cost,
+        trace: Callable[[], list[S]],
+        limit: str | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> None:
+        self.space = space
+        self.status = status
+        self.stats = stats
+        self.cost = cost
+        self.lower_bound = lower_bound
+        self.optimal = status is Status.SOLVED and bool(lower_bound >= cost)
+        self.limit = limit
+        self._trace = trace
+        # The arguments that repeat this search, for a picture of what it explored.
+        self._options = options or {}
+
+    @property
+    def solved(self) -> bool:
+        """Whether a path to a goal was found."""
+        return self.status is Status.SOLVED
+
+    @cached_property
+    def closest(self) -> list[S]:
+        """The path to the goal, or else to the state that looked nearest to one.
+
+        That is the state with the lowest heuristic, or without one, the last that was expanded.
+        """
+        states = self._trace()
+        self._trace = states.copy  # lets go of the search tree
+        return states
+
+    @property
+    def path(self) -> list[S]:
+        """The states from start to goal; empty unless solved."""
+        return self.closest if self.solved else []
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The moves of `path`, one fewer than its states."""
+        return list(map(Step._make, steps_along(self.space.successors, self.path)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        states = self.closest
+        return {**vars(self), "_trace": states.copy}
+
+    def __repr__(self) -> str:
+        if self.solved:
+            outcome = f"cost={brief(self.cost)}, optimal={self.optimal}"
+        else:
+            outcome = f"lower_bound={brief(self.lower_bound)}"
+        stats = self.stats
+        return (
+            f"<Result {self.status}: {outcome}, {stats.expanded:,} expanded"
+            f" by {stats.algorithm}, {stats.engine}>"
+        )
+
+    def _repr_html_(self) -> str:
+        from statesearch.render.notebook import result_html
+
+        return result_html(self)

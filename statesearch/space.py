@@ -1,0 +1,98 @@
+"""How a problem is described."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+
+from statesearch.errors import SpaceError, brief
+
+S = TypeVar("S", bound=Hashable)
+
+# An int or a float; a Fraction or a Decimal works too.
+Cost: TypeAlias = Any
+Edge: TypeAlias = tuple[S, Cost] | tuple[S, Cost, object]
+
+
+class StateSpace(Protocol[S]):
+    """A problem: where it starts, how it moves, when it is done. Nothing need inherit this.
+
+    A space may also have `heuristic`, `dominance`, `goals`, `predecessors` and `draw`.
+    """
+
+    def starts(self) -> Iterable[S]:
+        """The states from which the search sets out."""
+
+    def successors(self, state: S, /) -> Iterable[Edge[S]]:
+        """Each move from `state`, as `(state, cost)` or `(state, cost, label)`."""
+
+    def is_goal(self, state: S, /) -> bool:
+        """Whether the search may end at `state`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bits:
+    """A set held as a bit mask, for `dominance`: a superset wins, not a larger number."""
+
+    mask: int
+
+    def __ge__(self, other: Bits) -> bool:
+        return self.mask & other.mask == other.mask
+
+
+class Space(Generic[S]):
+    """A state space made of functions.
+
+    >>> space = Space(starts=[1], successors=lambda n: [(n * 2, 1)], is_goal=lambda n: n == 8)
+    >>> space.starts()
+    (1,)
+    """
+
+    def __init__(
+        self,
+        starts: Iterable[S] | Callable[[], Iterable[S]],
+        successors: Callable[[S], Iterable[Edge[S]]],
+        is_goal: Callable[[S], bool],
+        heuristic: Callable[[S], Cost] | None = None,
+        dominance: Callable[[S], tuple[Hashable, Any]] | None = None,
+        *,
+        goals: Iterable[S] | Callable[[], Iterable[S]] | None = None,
+        predecessors: Callable[[S], Iterable[Edge[S]]] | None = None,
+        draw: Callable[[], Any] | None = None,
+    ) -> None:
+        self.starts = _as_method("starts", starts)
+        self.successors = successors
+        self.is_goal = is_goal
+        self.heuristic = heuristic
+        self.dominance = dominance
+        self.goals = None if goals is None else _as_method("goals", goals)
+        self.predecessors = predecessors
+        self.draw = draw
+
+
+@dataclass(frozen=True)
+class _Fixed(Generic[S]):
+    """Stands in for a method that returns these states. Unlike a lambda, it pickles."""
+
+    states: tuple[S, ...]
+
+    def __call__(self) -> tuple[S, ...]:
+        return self.states
+
+
+def _as_method(
+    name: str, states: Iterable[S] | Callable[[], Iterable[S]]
+) -> Callable[[], Iterable[S]]:
+    if callable(states):
+        return states
+    return _Fixed(listed(name, states))
+
+
+def listed(name: str, states: Iterable[S]) -> tuple[S, ...]:
+    """The states that `starts` or `goals` gave; one bare state is an error where it can be told."""
+    bare = isinstance(states, str | bytes) or hasattr(states, "_fields")
+    if bare or not hasattr(states, "__iter__"):
+        shown = brief(states)
+        raise SpaceError(f"{name} must give a collection of states, not {shown}; write [{shown}]")
+    return tuple(states)

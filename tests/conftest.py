@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keep machine code out of the user's cache folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STATESEARCH_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of published benchmarks, which is not part of the project."""
+    folder = os.environ.get("STATESEARCH_PUBLIC_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("STATESEARCH_PUBLIC_DATA does not name a folder")
+    return Path(folder)
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def engine(request):
+    return request.param
