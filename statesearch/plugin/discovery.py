@@ -1,21 +1,164 @@
-"""Finds a plugin by its entry point's name, or by the path of its file."""
+"""Finds a plugin by its entry point's name or by the path of its file, and calls its hook."""
 
 from __future__ import annotations
 
-import runpy
-from importlib.metadata import entry_points
+import os
+import re
+import sys
+from binascii import crc32
+from functools import reduce
+from importlib import import_module
+from types import ModuleType
+from typing import Any, Generic, NamedTuple, TypeVar
 
+import pluggy
+
+from statesearch.errors import OptionError, PluginError, brief, suggest
+from statesearch.plugin import hooks
+from statesearch.plugin.blame import blamed, broken
+from statesearch.plugin.entries import entries
 from statesearch.plugin.hooks import PROJECT
 from statesearch.plugin.loaded import Plugin
+from statesearch.plugin.problem import Problem
+
+T = TypeVar("T")
 
 
-def plugin_names() -> list[str]:
+class Hooked(NamedTuple, Generic[T]):
+    """What a hook returned, the plugin's name, its distribution or file, and its module's name."""
+
+    value: T
+    name: str
+    origin: str
+    module: str
+
+
+def plugin_names(group: str = PROJECT) -> list[str]:
     """The installed plugins, without importing any."""
-    return sorted(entry_points(group=PROJECT).names)
+    return sorted({entry.name for entry in entries(group)})
 
 
-def load_plugin(name: str) -> Plugin:
-    """Import one plugin."""
-    if name.endswith(".py"):
-        return Plugin(name, runpy.run_path(name)["statesearch_problem"](), name)
-    return Plugin(name, entry_points(group=PROJECT)[name].load().statesearch_problem(), name)
+def is_file_plugin(name: str) -> bool:
+    """Whether `name` is a path rather than an entry point's name."""
+    return name.endswith(".py") or "/" in name or os.sep in name
+
+
+def load_plugin(name: str | os.PathLike[str]) -> Plugin:
+    """Import one plugin, and no other."""
+    found = load_hook(os.fspath(name), PROJECT, "statesearch_problem", Problem)
+    return Plugin(found.name, found.value, found.origin, found.module)
+
+
+def load_hook(name: str, group: str, hook: str, kind: type[T]) -> Hooked[T]:
+    """Call `hook` in a `.py` file or an entry point of `group`; it must return a `kind`.
+
+    Raises OptionError where there is no such plugin, and PluginError where it is broken.
+    """
+    holder: object
+    if is_file_plugin(name):
+        origin, name = name, os.path.splitext(os.path.basename(name))[0]
+        holder = _import_file(name, origin)
+        module = holder.__name__
+    else:
+        target, origin = _entry(name, group)
+        module, _, attributes = (part.strip() for part in target.partition(":"))
+        with blamed(name, module):
+            holder = reduce(getattr, filter(None, attributes.split(".")), import_module(module))
+    with blamed(name, module):
+        value = _call(name, module, holder, hook)
+    if not isinstance(value, kind):
+        cause = f"{hook}() returned {brief(value)}; it must return {kind.__name__}(...)"
+        raise _at(name, module, getattr(holder, hook, None), cause)
+    return Hooked(value, name, origin, module)
+
+
+def _entry(name: str, group: str) -> tuple[str, str]:
+    """The target and the distribution of the only entry point with this name."""
+    installed = entries(group)
+    found = [entry for entry in installed if entry.name == name]
+    if len(found) > 1:
+        owners = " and ".join(sorted(f"{entry.distribution} ({entry.target})" for entry in found))
+        raise broken(name, f"the name is claimed by {owners}; uninstall or rename one")
+    if found:
+        return found[0].target, found[0].distribution
+    files = [
+        file for file in (f"{name}.py", f"{name.replace('-', '_')}.py") if os.path.isfile(file)
+    ]
+    if files:
+        hint = f"did you mean the file {files[0]}?"
+    elif os.path.isfile(name):
+        hint = "that is a file, but not a .py one; the plugin comes before the input"
+    elif installed:
+        hint = suggest(name, sorted({entry.name for entry in installed}))
+    else:
+        hint = "none is installed"
+    raise OptionError(f"unknown plugin {name!r}; {hint}")
+
+
+def _import_file(name: str, path: str) -> ModuleType:
+    """Run a file as a module whose name is the same in every process, so that states pickle."""
+    if not path.endswith(".py"):
+        raise OptionError(f"{path} is not a .py file; the plugin comes before the input")
+    try:
+        with open(path, "rb") as file:
+            code = file.read()
+    except OSError as error:
+        raise OptionError(f"cannot read the plugin {path}: {error.strerror}") from None
+    path = os.path.abspath(path)
+    title = "_".join(["statesearch_file", re.sub(r"\W", "_", name), f"{crc32(code):08x}"])
+    if getattr(sys.modules.get(title), "__file__", None) == path:
+        return sys.modules[title]
+    # Last on the path, so that the plugin finds its neighbours and they hide no library.
+    if os.path.dirname(path) not in sys.path:
+        sys.path.append(os.path.dirname(path))
+    module = sys.modules[title] = ModuleType(title)
+    module.__file__ = path
+    try:
+        with blamed(name, title):
+            exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+    except BaseException:
+        sys.modules.pop(title, None)
+        raise
+    return module
+
+
+def _call(name: str, module: str, holder: Any, hook: str) -> object:
+    """Each plugin has a manager of its own, so that no fault of one can reach another."""
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(hooks)
+    function = getattr(holder, hook, None)
+    try:
+        manager.register(holder, name)
+    except pluggy.PluginValidationError:
+        cause = f"a hook must be a plain function with no arguments, as in `def {hook}():`"
+        raise _at(name, module, function, cause) from None
+    for unknown, caller in vars(manager.hook).items():
+        for found in () if caller.has_spec() else caller.get_hookimpls():
+            if not found.optionalhook:
+                hint = suggest(unknown, [hook])
+                raise _at(name, module, found.function, f"{unknown} is not a hook; {hint}")
+    caller = getattr(manager.hook, hook)
+    if caller.get_hookimpls():
+        return caller()
+    raise _missing(name, module, holder, hook)
+
+
+def _missing(name: str, module: str, holder: Any, hook: str) -> PluginError:
+    """Why a plugin has no implementation of `hook`."""
+    from difflib import get_close_matches
+
+    if getattr(holder, "__name__", None) == hook:
+        return _at(name, module, holder, f"the entry point must name the module {module} alone")
+    for near in get_close_matches(hook, dir(holder), n=1, cutoff=0.8):
+        cause = f"{near}() lacks @hookimpl; put that line above it"
+        if near != hook:
+            cause += f", and call it {hook}"
+        return _at(name, module, getattr(holder, near), cause)
+    return _at(name, module, None, f"it has no {hook}() function marked with @hookimpl")
+
+
+def _at(name: str, module: str, function: object, cause: str) -> PluginError:
+    """An error at a function's first line, or else in the module's file."""
+    if code := getattr(function, "__code__", None):
+        return broken(name, cause, code.co_filename, code.co_firstlineno)
+    return broken(name, cause, getattr(sys.modules.get(module), "__file__", None))

@@ -3,44 +3,70 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from statesearch.errors import PluginError, StateSearchError
-from statesearch.plugin.problem import Problem
-from statesearch.plugin.source import Source
-from statesearch.result import Result
+from statesearch.errors import LimitError, PluginError, brief
+from statesearch.model import REQUIRED
+from statesearch.plugin.blame import blamed, broken
+from statesearch.plugin.problem import Problem, as_printed
+from statesearch.result import Result, Status
+
+if TYPE_CHECKING:
+    from statesearch.plugin.source import Source
 
 
 @dataclass(frozen=True)
 class Plugin:
-    """A problem, its name, and the distribution or file that it came from."""
+    """A problem, its name, the distribution or file that it came from, and its module's name."""
 
     name: str
     problem: Problem
     origin: str
+    module: str = ""
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def blamed(self) -> AbstractContextManager[None]:
         """Turn an exception in the plugin's code into a PluginError that names the place."""
-        try:
-            yield
-        except StateSearchError:
-            raise
-        except Exception as error:
-            raise PluginError(f"plugin {self.name}: {error!r}") from error
+        return blamed(self.name, self.module)
+
+    def fault(self, function: object, cause: str) -> PluginError:
+        """An error to raise about one of the plugin's functions."""
+        code = getattr(function, "__code__", None)
+        return broken(self.name, cause, *((code.co_filename, code.co_firstlineno) if code else ()))
 
     def spaces(self, source: Source) -> Iterator[Any]:
         """The space of each case in `source`."""
+        parse, empty = self.problem.parse, True
         with self.blamed():
-            parsed = self.problem.parse(source)
-            for space in [parsed] if hasattr(parsed, "successors") else parsed:
+            parsed = parse(source)
+            several = hasattr(parsed, "__iter__") and not _is_space(parsed)
+            for space in parsed if several else [parsed]:
+                if not _is_space(space):
+                    cause = (
+                        f"parse gave {brief(space)}; it must return a space (an object with"
+                        f" the methods {', '.join(REQUIRED)}), or yield one for each case"
+                    )
+                    raise self.fault(parse, cause)
                 source.refuse_unread_options()
+                empty = False
                 yield space
+        if empty:
+            raise source.error(f"{self.name} finds no case here")
 
     def answer(self, result: Result[Any]) -> str:
-        """What the judge prints for a search that was not cut short."""
+        """What the judge prints. A search that was cut short has no answer: that is an error."""
+        if result.status is Status.LIMIT:
+            message = f"the search reached {result.limit} before it had an answer"
+            raise LimitError(message, result.lower_bound)
         with self.blamed():
             answer = self.problem.answer(result)
-        return str(answer).lower() if isinstance(answer, bool) else str(answer)
+            if answer is None:
+                cause = f"answer returned None for a search that is {result.status}"
+                raise self.fault(self.problem.answer, f"{cause}; return what the judge prints")
+            return as_printed(answer)
+
+
+def _is_space(value: object) -> bool:
+    """One method is enough here: the engine names whichever is missing."""
+    return any(hasattr(value, name) for name in REQUIRED)

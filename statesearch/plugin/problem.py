@@ -18,6 +18,12 @@ def cost_or_minus_one(result: Result[Any]) -> object:
     return result.cost if result.solved else -1
 
 
+def as_printed(answer: object) -> str:
+    """An answer as judges write it."""
+    is_bool = isinstance(answer, bool) or getattr(answer, "dtype", None) == "bool"
+    return str(answer).lower() if is_bool else str(answer)
+
+
 @dataclass(frozen=True)
 class Example:
     """An input and its right answer (a line for each case), under these `--set` options."""
@@ -25,6 +31,11 @@ class Example:
     text: str
     answer: str
     options: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _require(isinstance(self.text, str), "the text of an Example must be a str")
+        options = {key: str(value) for key, value in self.options.items()}
+        vars(self).update(answer=as_printed(self.answer), options=options)
 
 
 @dataclass(frozen=True)
@@ -45,3 +56,23 @@ class Problem:
     examples: Sequence[Example] = ()
     inputs: Callable[[], SearchStrategy[str]] | None = None
     algorithm: str = "auto"
+
+    def __post_init__(self) -> None:
+        _require(isinstance(self.summary, str), "summary must be a str")
+        _require(callable(self.parse), "parse must be a function of a Source")
+        _require(callable(self.answer), "answer must be a function of a Result")
+        _require(
+            isinstance(self.examples, Sequence)
+            and all(isinstance(example, Example) for example in self.examples),
+            "examples must be a list of Example(text, answer)",
+        )
+        _require(
+            self.inputs is None or callable(self.inputs),
+            "inputs must be a function that returns a strategy: inputs=inputs, not inputs=inputs()",
+        )
+        _require(isinstance(self.algorithm, str), "algorithm must be a name, such as 'idastar'")
+
+
+def _require(holds: bool, rule: str) -> None:
+    if not holds:
+        raise TypeError(rule)

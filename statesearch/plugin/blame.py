@@ -1,0 +1,64 @@
+"""Turns an exception in a plugin's code into one line that names the place and the cause."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from statesearch.errors import PluginError, StateSearchError
+
+_NEVER_AT_FAULT = {"statesearch", "pluggy", "hypothesis", *sys.stdlib_module_names}
+
+
+def broken(name: str, cause: str, file: str | None = None, line: int | None = None) -> PluginError:
+    """An error such as `plugin walls: walls.py:18: ...`."""
+    if file is None:
+        return PluginError(f"plugin {name}: {cause}")
+    if os.path.isabs(file) and file.startswith(os.getcwd() + os.sep):
+        file = os.path.relpath(file)
+    return PluginError(f"plugin {name}: {file}{f':{line}' if line else ''}: {cause}")
+
+
+@contextmanager
+def blamed(name: str, module: str = "") -> Iterator[None]:
+    """Blame whatever the body raises on the plugin whose code is in `module`'s package."""
+    try:
+        yield
+    except (StateSearchError, BrokenPipeError, MemoryError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise broken(name, _cause(error), *_place(error, module)) from error
+
+
+def _place(error: BaseException, module: str) -> tuple[str | None, int | None]:
+    """The innermost line of the plugin, or else of any code that is not a library of ours."""
+    if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
+        return error.filename, error.lineno
+    own = other = None
+    trace = error.__traceback__
+    while trace is not None:
+        code = trace.tb_frame.f_code
+        package = str(trace.tb_frame.f_globals.get("__name__")).partition(".")[0]
+        if code.co_filename.startswith("<"):
+            pass  # generated code, such as a dataclass's __init__
+        elif package == module.partition(".")[0]:
+            own = code.co_filename, trace.tb_lineno
+        elif package not in _NEVER_AT_FAULT:
+            other = code.co_filename, trace.tb_lineno
+        trace = trace.tb_next
+    return own or other or (getattr(sys.modules.get(module), "__file__", None), None)
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return (
+            f"it called sys.exit({error.code!r}); raise source.error(...) for bad input,"
+            ' and keep script code under `if __name__ == "__main__":`'
+        )
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    cause = " ".join(f"{type(error).__name__}: {text}".split()).removesuffix(":")
+    if isinstance(error, ModuleNotFoundError):
+        return f"{cause}; is it spelt right, and installed for {sys.executable}?"
+    return cause

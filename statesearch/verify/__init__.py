@@ -1,0 +1,1 @@
+"""Checks of a space or a plugin: the networkx oracle, `check` and `stress`."""
