@@ -2,27 +2,62 @@
 
 from __future__ import annotations
 
+import warnings
 from importlib import import_module
+from typing import Any, NoReturn
 
 import click
 
 from statesearch import __version__
+from statesearch.cli import process
+from statesearch.cli.messages import complain, show_warning
+from statesearch.errors import StateSearchError, suggest
+from statesearch.failure import Exit, Failure
 
 COMMANDS = ("run", "list", "info", "new", "check", "stress", "export", "cache")
 
 
 class _Commands(click.Group):
+    """Turns what a command raises into one line and an exit code."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        """Run as the program. A caller that shares its process, such as a test, uses `main`."""
+        process.run_as_program(lambda: self.main(*args, **kwargs))
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name in COMMANDS:
+            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+            return command
+        if ctx.resilient_parsing:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
-        return command
+        ctx.fail(f"No such command {cmd_name!r}; {suggest(cmd_name, list(COMMANDS))}")
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.showwarning = show_warning
+            try:
+                return super().invoke(ctx)
+            except KeyboardInterrupt:
+                process.leave(Exit.INTERRUPTED)
+            except BrokenPipeError:
+                process.leave(Exit.PIPE_CLOSED)
+            except (StateSearchError, OSError, MemoryError) as error:
+                failure = Failure.of(error)
+                complain(failure)
+                ctx.exit(failure.code)
 
 
-@click.group(cls=_Commands)
+@click.group("statesearch", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="statesearch")
 def main() -> None:
-    """Find optimal answers to state-space problems."""
+    """Find optimal answers to state-space problems.
+
+    \b
+    Examples:
+      statesearch list
+      statesearch run wall-break-once maze.txt --draw
+      statesearch new my-puzzle
+    """

@@ -1,0 +1,111 @@
+"""Arguments and options that several commands share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from statesearch.cli.messages import DEBUG
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+
+def _complete_plugin(ctx: click.Context, _: click.Parameter, begun: str) -> list[CompletionItem]:
+    from click.shell_completion import CompletionItem
+
+    from statesearch.plugin.discovery import plugin_names
+
+    names = [CompletionItem(name) for name in plugin_names() if name.startswith(begun)]
+    return names or [CompletionItem(begun, type="file")]
+
+
+def _settings(ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    options = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not (equals and key.strip()):
+            raise click.BadParameter(f"write KEY=VALUE, such as k=3, not {pair!r}")
+        options[key.strip()] = value.strip()
+    return options
+
+
+def _note_debug(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    ctx.meta[DEBUG] = wanted
+
+
+plugin_argument = click.argument("plugin", shell_complete=_complete_plugin)
+
+set_option = click.option(
+    "--set",
+    "options",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_settings,
+    help="Supply or override a value of the input, such as k=3. May be repeated.",
+)
+
+debug_option = click.option(
+    "--debug",
+    is_flag=True,
+    expose_value=False,
+    callback=_note_debug,
+    help="Show the traceback of an error.",
+)
+
+
+def size(text: str) -> int:
+    """The bytes in a size.
+
+    >>> size("300MB"), size("1.5 GiB"), size("64k"), size("100")
+    (300000000, 1610612736, 64000, 100)
+    """
+    match = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*(?:([kmgt])(i?))?b?\s*", text.lower())
+    if not match:
+        raise ValueError(text)
+    amount, prefix, binary = match.groups()
+    unit = (1024 if binary else 1000) ** ("kmgt".index(prefix) + 1) if prefix else 1
+    return round(number(amount) * unit)
+
+
+def number(text: str) -> int | float:
+    """An int where the text is one, so that a large cost stays exact; else a float."""
+    try:
+        return int(text)
+    except ValueError:
+        return float(text)
+
+
+def count(text: str) -> int:
+    """A whole number.
+
+    >>> count("1_000"), count("2e6")
+    (1000, 2000000)
+    """
+    value = number(text)
+    if value != int(value):
+        raise ValueError(text)
+    return int(value)
+
+
+def at_least(least: int, read: Callable[[str], float], wanted: str) -> Callable[[Any], float]:
+    """The type of an option whose value is a number, with one message for all that is wrong."""
+
+    def convert(text: Any) -> float:
+        try:
+            if (value := read(str(text))) >= least:
+                return value
+        except (ValueError, OverflowError):
+            pass
+        raise ValueError(f"{text!r} is not {wanted}")
+
+    return convert
+
+
+SIZE = at_least(0, size, "a size, such as 300MB or 2GiB")
+NUMBER = at_least(0, number, "a number, 0 or more")
+COUNT = at_least(0, count, "a whole number, 0 or more")
+POSITIVE = at_least(1, count, "a whole number, 1 or more")

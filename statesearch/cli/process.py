@@ -1,0 +1,87 @@
+"""What a command does to its process: signals, standard output, and the way out."""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from typing import NoReturn, TextIO
+
+from statesearch.failure import Exit
+
+# Whether the process is ours alone, so that it may be ended without tidying up.
+_is_program = False
+
+
+def is_program() -> bool:
+    """Whether statesearch is the program, and not a guest in another, such as a test."""
+    return _is_program
+
+
+def run_as_program(main: Callable[[], object]) -> NoReturn:
+    """Run `main`, and end the process."""
+    global _is_program
+    _is_program = True
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        main()
+    except KeyboardInterrupt:
+        leave(Exit.INTERRUPTED)
+    finally:
+        gc.freeze()  # spares the exit a walk over all that is still alive
+    sys.exit(0)
+
+
+def leave(code: Exit) -> NoReturn:
+    """End now. An orderly exit would free each state in turn, which can take seconds."""
+    if _is_program:
+        os._exit(code)
+    sys.exit(code)
+
+
+@contextmanager
+def abrupt_interrupt(last_words: Callable[[], object]) -> Iterator[None]:
+    """Make Ctrl-C end the program where it stands, since unwinding a search frees its tables."""
+
+    def interrupt(*_: object) -> None:
+        try:
+            last_words()
+        finally:
+            leave(Exit.INTERRUPTED)
+
+    if not _is_program or signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        yield
+        return
+    before = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def private_stdout() -> Iterator[TextIO]:
+    """Standard output, for the caller alone. What a plugin prints goes to standard error."""
+    stream = sys.stdout
+    with ExitStack() as undo:
+        if _is_program:
+            # C code and child processes write to the descriptor, not to `sys.stdout`.
+            stream.flush()
+            stream = os.fdopen(os.dup(1), "w", encoding=stream.encoding, errors=stream.errors)
+            undo.callback(_give_back, stream)
+            os.dup2(2, 1)
+        undo.enter_context(redirect_stdout(sys.stderr))
+        yield stream
+        stream.flush()
+
+
+def _give_back(stream: TextIO) -> None:
+    sys.stdout.flush()
+    os.dup2(stream.fileno(), 1)
+    with suppress(OSError):  # the write that failed has been reported
+        stream.close()

@@ -1,0 +1,61 @@
+"""Exit codes, and errors as plain text that can travel between processes."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from statesearch.errors import InputError, LimitError, OptionError, StateSearchError
+
+
+class Exit(IntEnum):
+    """How a command ends."""
+
+    ANSWERED = 0
+    FAULT_FOUND = 1
+    BAD_INPUT = 2
+    LIMIT = 3
+    BROKEN_PLUGIN = 4
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+_LEAST_GRAVE_FIRST = (Exit.ANSWERED, Exit.LIMIT, Exit.BAD_INPUT, Exit.BROKEN_PLUGIN)
+
+
+def gravest(*codes: Exit) -> Exit:
+    """The code for a batch. A limit comes last, since it alone needs nothing mended."""
+    return max(codes, key=_LEAST_GRAVE_FIRST.index)
+
+
+class Failure(NamedTuple):
+    """Why something has no answer. The traceback is for `--debug`."""
+
+    code: Exit
+    message: str
+    traceback: str = ""
+
+    @classmethod
+    def of(cls, error: BaseException) -> Failure:
+        from traceback import format_exception
+
+        return cls(_code(error), _message(error), "".join(format_exception(error)))
+
+
+def _code(error: BaseException) -> Exit:
+    if isinstance(error, LimitError | MemoryError):
+        return Exit.LIMIT
+    if isinstance(error, InputError | OptionError | OSError):
+        return Exit.BAD_INPUT
+    return Exit.BROKEN_PLUGIN
+
+
+def _message(error: BaseException) -> str:
+    if isinstance(error, StateSearchError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError):
+        cause = error.strerror or str(error)
+        return f"{error.filename}: {cause}" if error.filename else cause
+    return f"{type(error).__name__}: {error}"

@@ -1,0 +1,154 @@
+"""The code and the commands in the docs run as shown, and every command and flag is there.
+
+In README.md and docs/*.md:
+- `python` blocks run in order in one namespace, and `pycon` blocks as doctests in that namespace;
+- in a `console` block, each `$ ` line runs in bash, and must print the lines under it;
+- a block whose first line is `# file: NAME` is written to NAME instead;
+- `...` in expected output matches anything; other blocks are not run.
+"""
+
+import doctest
+import importlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import textwrap
+import types
+from pathlib import Path
+
+import click
+import pytest
+
+from statesearch.cli import COMMANDS, main
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCED = re.compile(r"^( *)(`{3,})(\w*)[^\n]*\n(.*?)^\1\2$", re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS
+WITH_DOCTESTS = sorted(
+    ".".join(path.relative_to(base).with_suffix("").parts).removesuffix(".__init__")
+    for base, package in ((ROOT, "statesearch"), (ROOT / "plugins", "statesearch_plugins"))
+    for path in (base / package).rglob("*.py")
+    if ">>> " in path.read_text(encoding="utf-8")
+)
+
+
+def run_page(page, namespace):
+    """Run each block of a page in the current folder."""
+    text = page.read_text(encoding="utf-8")
+    for block in FENCED.finditer(text):
+        language, body = block[3], textwrap.dedent(block[4])
+        line = text.count("\n", 0, block.start(4))
+        if named := re.match(r"# file: (\S+)\n", body):
+            path = Path(named[1])
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(body[named.end() :] if language == "text" else body, encoding="utf-8")
+            importlib.invalidate_caches()
+        elif language == "python":
+            # In a file of its own, where the compiled engine can read it.
+            path = Path(f".{page.stem}-line-{line}.py").absolute()
+            path.write_text("\n" * line + body, encoding="utf-8")
+            exec(compile("\n" * line + body, path, "exec"), namespace)
+        elif language == "pycon":
+            run_doctest(body, namespace, page.name, line)
+        elif language == "console":
+            run_console(body, f"{page.name}:{line}")
+
+
+def run_doctest(body, namespace, name, line):
+    test = doctest.DocTestParser().get_doctest(body, {}, name, name, line)
+    test.globs = namespace
+    report = []
+    outcome = doctest.DocTestRunner(optionflags=FLAGS).run(
+        test, out=report.append, clear_globs=False
+    )
+    assert not outcome.failed, "".join(report)
+
+
+def run_console(body, place):
+    if not shutil.which("bash"):
+        pytest.skip("the commands need bash")
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    before, *entries = re.split(r"^\$ ((?:.*\\\n)*.*)\n", body, flags=re.MULTILINE)
+    assert not before.strip(), f"{place}: a console block begins with a `$ ` line"
+    status = 0
+    for command, shown in zip(entries[::2], entries[1::2], strict=True):
+        done = subprocess.run(
+            ["bash", "-c", f"(exit {status}); {command}"],  # so that `echo $?` works
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            env={**os.environ, "PATH": path, "COLUMNS": "100", "PYTHONUTF8": "1"},
+            timeout=120,
+        )
+        status = done.returncode
+        assert doctest.OutputChecker().check_output(tidy(shown), tidy(done.stdout), FLAGS), (
+            f"{place}: $ {command}\n--- the page shows\n{shown}--- it printed\n{done.stdout}"
+        )
+
+
+def tidy(output):
+    return "".join(line.rstrip() + "\n" for line in output.rstrip().splitlines())
+
+
+@pytest.fixture
+def namespace(tmp_path, monkeypatch):
+    """The globals of a fresh module, in a fresh folder that has the examples."""
+    if (ROOT / "examples").is_dir():
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(sys.modules, "page", types.ModuleType("page"))
+    return vars(sys.modules["page"])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_runs_as_shown(page, namespace):
+    run_page(page, namespace)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```python\nassert 1 + 1 == 3\n```",
+        "```pycon\n>>> 1 + 1\n3\n```",
+        "```console\n$ echo 2\n3\n```",
+        "```console\n$ echo surprise >&2\n```",
+    ],
+)
+def test_a_wrong_page_fails(block, namespace, tmp_path):
+    (tmp_path / "wrong.md").write_text(block + "\n")
+    with pytest.raises(AssertionError):
+        run_page(tmp_path / "wrong.md", namespace)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", page.read_text(encoding="utf-8")))
+    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", WITH_DOCTESTS)
+def test_docstring_examples(name):
+    assert not doctest.testmod(importlib.import_module(name), optionflags=FLAGS).failed
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_and_its_flags_are_documented(name):
+    pages = (ROOT / "docs" / page for page in ("command-line.md", "checking.md"))
+    manual = "".join(page.read_text(encoding="utf-8") for page in pages)
+    command = main.get_command(click.Context(main), name)
+    flags = [flag for option in command.params for flag in option.opts if flag.startswith("--")]
+    assert f"statesearch {name}" in manual
+    assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", manual)] == []
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_help_of_a_command_has_an_example(name):
+    command = main.get_command(click.Context(main), name)
+    assert f"statesearch {name}" in f"{command.help} {command.epilog}"
