@@ -2,39 +2,162 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
-from statesearch.errors import InputError
+from statesearch.errors import InputError, suggest
+from statesearch.plugin.decoding import decode, unify_line_ends
+
+MAX_BYTES = 256_000_000
+MAX_DEPTH = 32
+_CHUNK = 1 << 20
 
 
-@dataclass
+class _Options(Mapping[str, str]):
+    """The `--set` options. It notes which keys were asked for, so that a misspelt one shows."""
+
+    def __init__(self, values: Mapping[str, str]) -> None:
+        self._values = dict(values._values if isinstance(values, _Options) else values)
+        self.asked: set[str] = set()
+
+    def __getitem__(self, key: str) -> str:
+        self.asked.add(key)
+        return self._values[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return repr(self._values)
+
+
 class Source:
-    """Decoded text with `\\n` line ends, where it came from, and the `--set` options."""
+    """An input: its text, where it came from, the `--set` options and the limits on reading.
 
-    text: str
-    name: str = "<input>"
-    folder: Path = field(default_factory=Path)
-    options: Mapping[str, str] = field(default_factory=dict)
+    >>> source = Source("3\\r\\nx\\r\\n", name="in.txt")
+    >>> print(source.error(f"{source.text.split()[1]} is not a number", line=2))
+    in.txt:2: x is not a number
+    """
+
+    def __init__(
+        self,
+        text: str,
+        name: str = "<input>",
+        folder: str | Path = ".",
+        options: Mapping[str, str] | None = None,
+        *,
+        max_bytes: int = MAX_BYTES,
+        max_depth: int = MAX_DEPTH,
+    ) -> None:
+        self._text = unify_line_ends(text)
+        self._options = _Options(options or {})
+        self._empty_file = False
+        self.name = name
+        self.folder = Path(folder)
+        self.max_bytes = max_bytes
+        self.max_depth = max_depth
+
+    @property
+    def text(self) -> str:
+        """Decoded text with `\\n` line ends."""
+        # Refused here and not on reading, since a plugin may need nothing but its options.
+        if self._empty_file:
+            raise self.error("the input is empty", 1)
+        return self._text
+
+    @property
+    def options(self) -> Mapping[str, str]:
+        """The `--set` options. A key that the plugin never looks up is an error."""
+        return self._options
 
     def error(self, cause: str, line: int | None = None, column: int | None = None) -> InputError:
         """An error to raise, at a line and column that count from 1."""
         return InputError(cause, self.name, line, column)
 
     def refuse_unread_options(self) -> None:
-        """Raise an InputError for a `--set` key that the plugin never looked at."""
+        """Raise an InputError for a `--set` key that the plugin never looked up."""
+        known = sorted(self._options.asked)
+        for key in self._options:
+            if key not in known:
+                hint = suggest(key, known) if known else "this plugin takes none for this input"
+                raise self.error(f"unknown --set key {key!r}; {hint}")
+
+    def sibling(self, name: str | Path) -> Source:
+        """Another file, such as a map, found from this one's folder and read in the same way."""
+        other = _read(self.folder / name, None, self.max_bytes, self.max_depth)
+        other._options = self._options
+        return other
+
+    def __repr__(self) -> str:
+        return f"<Source {self.name}, {len(self._text)} characters>"
 
 
 def read_source(
     path: str | Path,
     options: Mapping[str, str] | None = None,
     *,
-    max_bytes: int = 256_000_000,
-    max_depth: int = 32,
+    max_bytes: int = MAX_BYTES,
+    max_depth: int = MAX_DEPTH,
 ) -> Source:
     """Read a file, or standard input for "-"."""
-    if path == "-":
-        return Source(sys.stdin.read(), "<stdin>", Path(), options or {})
-    return Source(Path(path).read_text(), str(path), Path(path).parent, options or {})
+    return _read(None if path == "-" else path, options, max_bytes, max_depth)
+
+
+def _read(
+    path: str | Path | None, options: Mapping[str, str] | None, max_bytes: int, max_depth: int
+) -> Source:
+    name = "<stdin>" if path is None else str(path)
+    try:
+        text = decode(_standard_input(max_bytes) if path is None else _file(path, max_bytes))
+    except FileNotFoundError:
+        raise InputError("there is no such file", name) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", name) from None
+    except ValueError as error:
+        raise InputError(str(error), name) from None
+    folder = Path(path or ".").parent
+    source = Source(text, name, folder, options, max_bytes=max_bytes, max_depth=max_depth)
+    source._empty_file = not text or text.isspace()
+    return source
+
+
+def _file(path: str | Path, max_bytes: int) -> bytes:
+    if os.path.isdir(path):
+        raise ValueError("this is a folder, not a file")
+    with open(path, "rb") as stream:
+        _check_size(os.fstat(stream.fileno()).st_size, max_bytes)
+        return _drain(stream, max_bytes)
+
+
+def _standard_input(max_bytes: int) -> bytes:
+    if sys.stdin is None:
+        raise ValueError("standard input is closed")
+    if not hasattr(sys.stdin, "buffer"):  # as in a notebook
+        data = sys.stdin.read(max_bytes + 1).encode()
+        _check_size(len(data), max_bytes)
+        return data
+    return _drain(sys.stdin.buffer, max_bytes)
+
+
+def _drain(stream: BinaryIO, max_bytes: int) -> bytes:
+    """Read in chunks: a pipe has no size to ask for, and may have no end."""
+    chunks, size = [], 0
+    while True:
+        chunks.append(stream.read(_CHUNK))
+        size += len(chunks[-1])
+        _check_size(size, max_bytes)
+        if len(chunks[-1]) < _CHUNK:  # one more read would wait for a second Ctrl-D
+            return b"".join(chunks)
+
+
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise ValueError(
+            f"the input is larger than the limit of {max_bytes:,} bytes; raise it with --max-input"
+        )
