@@ -1,0 +1,90 @@
+"""LeetCode 3286: cross a grid alive.
+
+The input is a JSON grid, then the health; or `grid = [[...]], health = 1`. Every 1 that is stood
+on, the first and last cells included, costs 1 health. The answer is whether the bottom right can be
+reached from the top left with health 1 or more. `--set health=3` supplies or overrides the health.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from statesearch import Drawing, Edge, Example, Grid, Problem, Source, hookimpl, read_grids
+from statesearch_plugins._judges import fitted, leetcode_text
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+class Walker(NamedTuple):
+    row: int
+    col: int
+    health: int
+
+
+@dataclass(frozen=True)
+class HealthWalk:
+    """The cost is the damage taken after the start cell, so the best path is the safest walk."""
+
+    grid: Grid
+    health: int
+
+    def starts(self) -> Iterator[Walker]:
+        health = self.health - self.grid[0, 0]
+        if health >= 1:
+            yield Walker(0, 0, health)
+
+    def successors(self, state: Walker) -> Iterator[Edge[Walker]]:
+        for row, col in self.grid.neighbors(state.row, state.col):
+            damage = self.grid[row, col]
+            if state.health - damage >= 1:
+                yield Walker(row, col, state.health - damage), damage
+
+    def is_goal(self, state: Walker) -> bool:
+        return (state.row, state.col) == self.grid.last
+
+    def dominance(self, state: Walker) -> tuple[tuple[int, int], int]:
+        return (state.row, state.col), state.health
+
+    def draw(self) -> Drawing:
+        return Drawing(
+            self.grid,
+            locate=lambda state: (state.row, state.col),
+            layer=lambda state: state.health,
+            layer_name="health",
+            terrain={1: "unsafe cell"},
+            event="damage taken",
+            goal=self.grid.last,
+        )
+
+
+def parse(source: Source) -> Iterator[HealthWalk]:
+    for grid, health in read_grids(source, "health", aliases={"health": ["hp"]}):
+        yield HealthWalk(grid, fitted(health, grid))
+
+
+def inputs() -> SearchStrategy[str]:
+    from hypothesis import strategies
+
+    from statesearch.testing import grids
+
+    return strategies.builds(leetcode_text, grids(), strategies.integers(1, 5))
+
+
+@hookimpl
+def statesearch_problem() -> Problem:
+    return Problem(
+        summary="Whether a grid can be crossed before the health runs out (LeetCode 3286)",
+        parse=parse,
+        answer=lambda result: "true" if result.solved else "false",
+        examples=[
+            Example("[[0,1,0,0,0],[0,1,0,1,0],[0,0,0,1,0]]\n1\n", "true"),
+            Example("grid = [[1,0,1]], health = 2\n", "false"),  # both ends hurt
+            Example("grid = [[1,0,1]], health = 3\n", "true"),
+            Example("[[1]]\n1\n", "false"),
+        ],
+        algorithm="dijkstra",
+        inputs=inputs,
+    )

@@ -1,0 +1,45 @@
+"""LeetCode 1293: cross a grid, eliminating at most k obstacles.
+
+The input is a JSON grid, then k; or `grid = [[...]], k = 1`. 1 is an obstacle. The answer is the
+fewest moves from the top left to the bottom right, or -1. `--set k=3` supplies or overrides k.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from statesearch import Example, Problem, Source, hookimpl, read_grids
+from statesearch_plugins._judges import fitted, leetcode_text
+from statesearch_plugins.walls import WallBreaking
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+def parse(source: Source) -> Iterator[WallBreaking]:
+    for grid, k in read_grids(source, "k"):
+        yield WallBreaking(grid, fitted(k, grid))
+
+
+def inputs() -> SearchStrategy[str]:
+    from hypothesis import strategies
+
+    from statesearch.testing import grids
+
+    return strategies.builds(leetcode_text, grids(), strategies.integers(1, 3))
+
+
+@hookimpl
+def statesearch_problem() -> Problem:
+    return Problem(
+        summary="Fewest moves through a grid, eliminating at most k obstacles (LeetCode 1293)",
+        parse=parse,
+        examples=[
+            Example("[[0,0,0],[1,1,0],[0,0,0],[0,1,1],[0,0,0]]\n1\n", "6"),
+            Example("[[0,0,0],[1,1,0],[0,0,0],[0,1,1],[0,0,0]]\n", "10", {"k": "0"}),
+            Example("grid = [[0,1,1,0]], k = 1\n", "-1"),
+            Example("[[0]]\n1\n", "0"),
+        ],
+        inputs=inputs,
+    )
