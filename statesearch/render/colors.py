@@ -1,0 +1,63 @@
+"""The colours of the pictures and of the page.
+
+Heat runs from pale yellow to blue and darkens all the way, and the path is vermilion in a white
+casing, so nothing hangs on telling red from green. Marks differ in shape as well.
+"""
+
+from __future__ import annotations
+
+from statesearch.render.world import NAMED_TONES, SHADES
+
+Color = tuple[int, int, int]
+
+PAPER, INK, FAINT = "#ffffff", "#1d2430", "#566070"
+PATH, EVENT = "#d53e00", "#ffd60a"
+
+LEVELS = 15
+_HEAT: list[Color] = [(255, 245, 184), (186, 228, 188), (110, 196, 204), (66, 140, 208)]
+_OPEN: Color = (243, 243, 245)
+_NAMED: list[Color] = [
+    (48, 54, 66),
+    (230, 159, 0),
+    (170, 85, 150),
+    (0, 122, 90),
+    (140, 110, 80),
+    (140, 146, 160),
+]
+# A grid with more cells than this on a side is too fine to read: its terrain gives way to heat.
+FINE = 250
+
+
+def palette(fine: bool) -> list[Color]:
+    """The colour at `16 * tone + level`, where level 0 is a cell that was not explored."""
+    shades = [_mix(_OPEN, (110, 100, 90), (shade + 1) / SHADES) for shade in range(SHADES)]
+    heats = [_heat(level / (LEVELS - 1)) for level in range(LEVELS)]
+    colors = []
+    for tone, ground in enumerate([_OPEN, *_NAMED, *shades]):
+        if tone > NAMED_TONES:
+            share = 1 - 0.5 * (tone - NAMED_TONES) / SHADES
+        else:
+            share = 1 if tone == 0 else 0.55 if fine else 0.16
+        colors += [ground, *(_mix(ground, heat, share) for heat in heats)]
+    return colors
+
+
+def hexed(color: Color) -> str:
+    """Such as `#ff8800`."""
+    return "#" + bytes(color).hex()
+
+
+def ink_on(color: Color) -> str:
+    """The colour in which a letter can be read on this one."""
+    return INK if 3 * color[0] + 6 * color[1] + color[2] > 1300 else PAPER
+
+
+def _heat(share: float) -> Color:
+    place = share * (len(_HEAT) - 1)
+    stop = min(int(place), len(_HEAT) - 2)
+    return _mix(_HEAT[stop], _HEAT[stop + 1], place - stop)
+
+
+def _mix(first: Color, second: Color, share: float) -> Color:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    return red, green, blue

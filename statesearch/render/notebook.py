@@ -1,0 +1,43 @@
+"""A result as a notebook shows it."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from html import escape
+from typing import Any
+
+from statesearch.render.figure import figure_of
+from statesearch.render.markup import table_html, tag
+from statesearch.render.svg import svg_of
+from statesearch.render.tables import table_of
+from statesearch.render.text import effort, outcome
+from statesearch.render.world import world_of
+from statesearch.result import Result
+
+# Showing a result must not feel like a second search.
+QUICK_SECONDS = 2
+MOST_STEPS = 12
+MOST_MOVES = 100_000
+
+
+def result_html(result: Result[Any]) -> str:
+    """A summary, with the picture where there is one, and else the first and last steps."""
+    stats = result.stats
+    work = tag("span", f"; {effort(result)}, {stats.engine}, in {stats.seconds:.3f} s")
+    try:
+        body = _body(result)
+    except Exception as error:  # the answer is still worth showing
+        body = tag("p", f"No picture: {type(error).__name__}: {error}")
+    return f"<div><p>{tag('strong', outcome(result))}{work}</p>{body}</div>"
+
+
+def _body(result: Result[Any]) -> str:
+    world = world_of(result.space)
+    if world is None:
+        short = result.solved and len(result.path) <= MOST_MOVES
+        return table_html(table_of(result, MOST_STEPS)) if short else ""
+    quick = result.stats.seconds <= QUICK_SECONDS
+    figure = figure_of(result, world, heated=quick, headed=False)
+    source = f"data:image/svg+xml;base64,{b64encode(svg_of(figure).encode()).decode()}"
+    image = f'<img alt="{escape(figure.summary)}" style="max-width:100%" src="{source}">'
+    return image if quick else image + tag("p", "save_picture() also shows what was explored.")

@@ -1,0 +1,79 @@
+"""Draws a figure with Pillow."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cache
+from io import BytesIO
+
+from PIL import Image, ImageDraw, ImageFont
+
+from statesearch.render.colors import PAPER
+from statesearch.render.shapes import Cells, Figure, Line, Patch, Text
+
+# Pillow does not smooth its shapes, so they are drawn larger and reduced, within this many pixels.
+MOST_PIXELS = 16_000_000
+# Its own font has little beyond ASCII; these are tried first for any other text.
+WIDER_FONTS = ("DejaVuSans.ttf", "Arial Unicode.ttf", "arial.ttf")
+ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
+
+
+def png_of(figure: Figure) -> bytes:
+    """A whole PNG file."""
+    zoom = max(1, min(4, int((MOST_PIXELS / (figure.width * figure.height)) ** 0.5)))
+    image = Image.new("RGB", (figure.width * zoom, figure.height * zoom), PAPER)
+    pen = ImageDraw.Draw(image)
+    for shape in figure.shapes:
+        if isinstance(shape, Cells):
+            image.paste(_cells(shape, zoom), (shape.x * zoom, shape.y * zoom))
+        elif isinstance(shape, Line):
+            _line(pen, shape, zoom)
+        elif isinstance(shape, Patch):
+            radius = shape.radius + 0.5
+            corner = zoom * (radius if shape.round else 2)
+            box = _box(shape.x * zoom, shape.y * zoom, radius * zoom)
+            pen.rounded_rectangle(box, corner, shape.fill, shape.outline, zoom)
+        else:
+            _text(pen, shape, zoom)
+    file = BytesIO()
+    image.reduce(zoom).save(file, "PNG")
+    return file.getvalue()
+
+
+def _box(x: float, y: float, radius: float) -> tuple[int, int, int, int]:
+    return round(x - radius), round(y - radius), round(x + radius) - 1, round(y + radius) - 1
+
+
+def _cells(cells: Cells, zoom: int) -> Image.Image:
+    image = Image.frombytes("P", (cells.cols, cells.rows), cells.indexes)
+    image.putpalette(b"".join(map(bytes, cells.colors)))
+    side = cells.scale * zoom
+    return image.resize((cells.cols * side, cells.rows * side), Image.Resampling.NEAREST)
+
+
+def _line(pen: ImageDraw.ImageDraw, line: Line, zoom: int) -> None:
+    points, width = [(x * zoom, y * zoom) for x, y in line.points], round(line.width * zoom)
+    pen.line([(x - 0.5, y - 0.5) for x, y in points], line.color, width)
+    if line.width > 1:
+        for x, y in points:  # round ends and corners
+            pen.ellipse(_box(x, y, width / 2), line.color)
+
+
+def _text(pen: ImageDraw.ImageDraw, text: Text, zoom: int) -> None:
+    size = text.size * zoom
+    pen.text(
+        (text.x * zoom, text.y * zoom + 0.35 * size),
+        text.words,
+        text.color,
+        _font(size, text.words.isascii()),
+        ANCHORS[text.anchor],
+        stroke_width=round(size / 50) if text.bold else 0,
+    )
+
+
+@cache
+def _font(size: float, is_ascii: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in () if is_ascii else WIDER_FONTS:
+        with suppress(OSError):
+            return ImageFont.truetype(name, size * 0.9)  # they run wider
+    return ImageFont.load_default(size)

@@ -1,0 +1,205 @@
+"""A result as text: a grid with its path, or a table of steps. The marks are all ASCII."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from typing import IO, Any, NamedTuple
+from unicodedata import east_asian_width
+
+from statesearch.render.replay import explore
+from statesearch.render.route import Route, route_of
+from statesearch.render.tables import Table, table_of
+from statesearch.render.text import clipped, effort, outcome, plain
+from statesearch.render.world import NAMED_TONES, SHADES, World, world_of
+from statesearch.result import Result
+
+MOST_STEPS = 200
+NARROWEST = 10
+
+
+class Mark(NamedTuple):
+    """A character, and its ANSI style where there is colour."""
+
+    glyph: str
+    style: str = ""
+
+
+START, GOAL = Mark("S", "1;7"), Mark("G", "1;7")
+PATH, REACHED = Mark("o", "1;36"), Mark("+", "36")
+EVENTS = [Mark(glyph, "1;7;33") for glyph in "X*!?"]
+GROUND = [Mark(" "), *(Mark(glyph, "2") for glyph in "#%&=~$")]
+# For a character that stands for many cells: from all open to none.
+DENSITIES = [Mark(" "), *(Mark(glyph, "2") for glyph in ".:#")]
+
+
+def color_wanted(stream: IO[Any] | None) -> bool:
+    """Whether to write colour: on a terminal or under `FORCE_COLOR`, never under `NO_COLOR`."""
+    if os.environ.get("NO_COLOR"):
+        return False
+    if os.environ.get("FORCE_COLOR", "") not in ("", "0"):
+        return True
+    try:
+        return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+    except (AttributeError, ValueError):
+        return False
+
+
+def draw_text(result: Result[Any], *, width: int | None = None, color: bool = False) -> str:
+    """The lines that show `result`, without a final newline. `width` defaults to the window's."""
+    width = max(shutil.get_terminal_size().columns if width is None else width, NARROWEST)
+    world = world_of(result.space)
+    if world is None:
+        lines = [] if result.solved else [f"{outcome(result)}; {effort(result)}"]
+        return "\n".join([*lines, *_table_lines(table_of(result, MOST_STEPS), width)])
+    return "\n".join(_Sheet(world, width, color).lines(result))
+
+
+class _Sheet:
+    """The characters of a grid. Each stands for `tall` x `wide` cells."""
+
+    def __init__(self, world: World, width: int, color: bool) -> None:
+        self._world, self._width, self._color = world, width, color
+        room = width - 2  # inside the frame
+        self._gap = " " if 2 * world.cols + 1 <= room else ""
+        self._wide = -(-world.cols // room)
+        # A character is about twice as tall as it is wide.
+        self._tall = 1 if self._wide == 1 else min(2 * self._wide, world.rows)
+        self._legend: dict[str, Mark] = {}
+        self._marks = self._ground() if self._wide == 1 else self._densities()
+
+    def lines(self, result: Result[Any]) -> Iterator[str]:
+        route, notes = route_of(result, self._world), []
+        terrain, self._legend = self._legend, {}
+        if not result.solved:
+            notes = [outcome(result), *self._mark_reached(result)]
+        self._mark_route(route)
+        if self._wide > 1:
+            notes.append(f"each character is {self._tall} x {self._wide} cells")
+        gap = self._gap
+        rule = "+" + "-" * (len(self._marks[0]) * len(gap + " ") + len(gap)) + "+"
+        yield rule
+        for row in self._marks:
+            yield f"|{gap}{gap.join(map(self._painted, row))}{gap}|"
+        yield rule
+        yield from self._wrapped([*reversed(self._legend.items()), *terrain.items()])
+        yield from map(plain, notes)
+
+    def _ground(self) -> list[list[Mark]]:
+        world, marks = self._world, []
+        for kind in world.kinds:
+            if not kind.shaded:
+                marks.append(GROUND[kind.tone])
+            elif len(kind.name) == 1:
+                marks.append(Mark(kind.name, "2"))
+            else:
+                marks.append(Mark(str(min(kind.tone - NAMED_TONES, SHADES)), "2"))
+            if kind.tone and marks[-1].glyph != kind.name:
+                self._legend[kind.name] = marks[-1]
+        rows = range(0, len(world.ground), world.cols)
+        return [[marks[kind] for kind in world.ground[at : at + world.cols]] for at in rows]
+
+    def _densities(self) -> list[list[Mark]]:
+        world, wide = self._world, self._wide
+        tones = world.tones()
+        # Named terrain counts in full, and a shade by its depth.
+        weights = bytes([0] + [SHADES] * NAMED_TONES + list(range(1, SHADES + 1))).ljust(256)
+        filled, marks = tones.translate(weights), []
+        for top in range(0, world.rows, self._tall):
+            bottom = min(top + self._tall, world.rows)
+            rows = [filled[at * world.cols : (at + 1) * world.cols] for at in range(top, bottom)]
+            blocks = (
+                b"".join(row[left : left + wide] for row in rows)
+                for left in range(0, world.cols, wide)
+            )
+            marks.append([_density(sum(block) / (SHADES * len(block))) for block in blocks])
+        if len(world.kinds) > 1:
+            name = "high ground" if world.kinds[1].shaded else world.kinds[1].name
+            self._legend[f"more and more {name}"] = Mark(".:#", "2")
+        return marks
+
+    def _mark_reached(self, result: Result[Any]) -> list[str]:
+        world = self._world
+        explored, notes = explore(result, world)
+        if explored is None:
+            return notes
+        cells = list(compress(range(len(world.ground)), explored.counts))
+        if self._wide > 1:
+            self._put(cells, REACHED, "reached")
+            return notes
+        for cell in cells:
+            row, col = divmod(cell, world.cols)
+            kind = world.kinds[world.ground[cell]]
+            if kind.tone and not kind.shaded:
+                self._put([cell], Mark("x", REACHED.style), f"{kind.name} reached")
+            else:
+                self._marks[row][col] = REACHED
+        self._legend["reached"] = REACHED
+        return notes
+
+    def _mark_route(self, route: Route) -> None:
+        """From the least to the most important, so that a crowded character shows the latter."""
+        letters = self._world.letters if self._wide == 1 else {}
+        self._put(route.cells, PATH, "path")
+        for index, (event, cells) in enumerate(route.events.items()):
+            lettered = letters.keys() >= set(cells)
+            self._put(
+                cells, EVENTS[index % len(EVENTS)], None if lettered else route.caption(event)
+            )
+        path = self._legend.pop("path", None)
+        if path:
+            self._legend["path"] = path
+        for cell, letter in letters.items():
+            row, col = divmod(cell, self._world.cols)
+            if _columns(letter) == 1:
+                self._marks[row][col] = self._marks[row][col]._replace(glyph=letter)
+        if route.goal is not None and route.goal not in letters:
+            self._put([route.goal], GOAL, "goal")
+        self._put(route.starts, START, "start")
+
+    def _put(self, cells: Iterable[int], mark: Mark, name: str | None) -> None:
+        for cell in cells:
+            row, col = divmod(cell, self._world.cols)
+            self._marks[row // self._tall][col // self._wide] = mark
+            if name:
+                self._legend[name] = mark
+
+    def _painted(self, mark: Mark) -> str:
+        return (
+            f"\x1b[{mark.style}m{mark.glyph}\x1b[0m" if self._color and mark.style else mark.glyph
+        )
+
+    def _wrapped(self, legend: list[tuple[str, Mark]]) -> Iterator[str]:
+        line: list[str] = []
+        used = 0
+        for name, mark in legend:
+            length = _columns(f"{mark.glyph} {name}")
+            if line and used + length > self._width:
+                yield "   ".join(line)
+                line, used = [], 0
+            line.append(f"{self._painted(mark)} {name}")
+            used += length + 3
+        yield "   ".join(line)
+
+
+def _density(share: float) -> Mark:
+    return DENSITIES[(share > 0.05) + (share > 0.45) + (share > 0.75)]
+
+
+def _columns(text: str) -> int:
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)
+
+
+def _table_lines(table: Table, width: int) -> Iterator[str]:
+    rows = [table.heading, *table.rows] if table.rows else []
+    sizes = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+    for *cells, last in rows:
+        line = ""
+        for cell, size, heading in zip(cells, sizes, table.heading, strict=False):
+            padding = " " * (size - _columns(cell))
+            line += f"{padding}{cell}  " if heading in table.numeric else f"{cell}{padding}  "
+        yield (line + clipped(last, max(width - _columns(line), 60))).rstrip()
+    if table.note:
+        yield plain(table.note)

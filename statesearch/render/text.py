@@ -1,0 +1,78 @@
+"""Words and numbers as every renderer writes them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from statesearch.errors import brief
+
+if TYPE_CHECKING:
+    from statesearch.result import Result
+
+
+def plain(text: object) -> str:
+    r"""Text on one line, with escapes and other invisible characters spelt out.
+
+    >>> print(plain("caf\u00e9\x1b[2J\n"))
+    café\x1b[2J\n
+    """
+    words = str(text)
+    if words.isprintable():
+        return words
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in words)
+
+
+def clipped(text: str, length: int) -> str:
+    """At most `length` characters of a text, with dots where it was cut."""
+    return text if len(text) <= length else text[: max(length - 3, 1)] + "..."
+
+
+def state_text(state: object) -> str:
+    """A state, short and harmless."""
+    return clipped(plain(brief(state)), 120)
+
+
+def number(value: Any) -> str:
+    """A cost, without the noise in a float's last digits."""
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, int) and value.bit_length() > 200:
+        from decimal import Decimal
+
+        return f"{Decimal(value):.9e}"
+    return clipped(plain(value), 64)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as `1 move` or `1,200 moves`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def outcome(result: Result[Any]) -> str:
+    """How a search ended, in a line."""
+    if result.solved:
+        proof = "optimal" if result.optimal else "not proved optimal"
+        return f"Cost {number(result.cost)} in {counted(len(result.path) - 1, 'move')}, {proof}"
+    if result.status == "unsolvable":
+        return "No way through"
+    bound = number(result.lower_bound)
+    return f"Stopped by {plain(result.limit or 'a limit')}; no path costs less than {bound}"
+
+
+def effort(result: Result[Any]) -> str:
+    """The work behind a result, in a line that is the same on every run."""
+    stats = result.stats
+    return f"{counted(stats.expanded, 'state')} expanded by {plain(stats.algorithm)}"
+
+
+def statistics(result: Result[Any]) -> list[tuple[str, str]]:
+    """The rows of a table of `result.stats`."""
+    stats = result.stats
+    return [
+        ("algorithm", plain(stats.algorithm)),
+        ("engine", plain(f"{stats.engine} ({stats.engine_reason})")),
+        ("expanded", f"{stats.expanded:,}"),
+        ("generated", f"{stats.generated:,}"),
+        ("stored", f"{stats.stored:,}"),
+        ("seconds", f"{stats.seconds:.3f}"),
+    ]
