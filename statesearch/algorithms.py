@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
 
-from statesearch.errors import OptionError, suggest
 from statesearch.model import Model
 from statesearch.run import Run, Slices
+
+GROUP = "statesearch.algorithms"
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,25 @@ BUILT_IN = {
 }
 
 
-def method_for(algorithm: str, model: Model) -> Method:
+def algorithm_names() -> list[str]:
+    """The built-in algorithms, then the installed ones, none of which is imported."""
+    from statesearch.plugin.entries import entries
+
+    return [*BUILT_IN, *sorted({entry.name for entry in entries(GROUP)}.difference(BUILT_IN))]
+
+
+def method_for(algorithm: object, model: Model) -> Method:
     """The algorithm to begin with. Under `auto`, BFS gives way to Dijkstra if costs differ."""
     if algorithm == "auto":
         return BUILT_IN["astar" if model.heuristic else "bfs"]
-    if algorithm not in BUILT_IN:
-        hint = suggest(str(algorithm), ["auto", *BUILT_IN])
-        raise OptionError(f"unknown algorithm {algorithm!r}; {hint}")
-    return BUILT_IN[algorithm]
+    return method_named(algorithm)
+
+
+def method_named(algorithm: object) -> Method:
+    """A built-in or an installed algorithm, that of a `.py` file, or an `Algorithm` itself."""
+    if isinstance(algorithm, str) and algorithm in BUILT_IN:
+        return BUILT_IN[algorithm]
+    # The one import that points up to the plugins, made only when one of them is asked for.
+    from statesearch.plugin.algorithm import added_method
+
+    return added_method(algorithm)

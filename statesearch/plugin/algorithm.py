@@ -1,0 +1,78 @@
+"""What a plugin tells statesearch about the search algorithm that it adds."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from inspect import isgeneratorfunction
+
+from statesearch.algorithms import BUILT_IN, GROUP, Method, algorithm_names
+from statesearch.errors import OptionError, brief, suggest
+from statesearch.interpreted.guest import Requests, Task, supervise
+from statesearch.plugin.blame import blamed, broken
+from statesearch.plugin.discovery import is_file_plugin, load_hook
+
+__all__ = ["Algorithm", "Task", "added_method"]
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """A search algorithm.
+
+    summary: one line.
+    search: a generator function of a `Task`. `edges = yield state` expands a state, and gives a
+        list of `(state, cost)`. It returns the states from a start to a goal, or None for none.
+
+    It claims nothing: statesearch keeps the limits, checks the path, and works out from the states
+    that were expanded whether the path is optimal, or the space unsolvable.
+    """
+
+    summary: str
+    search: Callable[[Task], Requests]
+
+
+def added_method(algorithm: object) -> Method:
+    """An algorithm that is not built in, as the driver runs it."""
+    if isinstance(algorithm, Algorithm):
+        search = algorithm.search
+        name = getattr(search, "__name__", "custom")
+        return _method(algorithm, name, getattr(search, "__module__", ""))
+    if not isinstance(algorithm, str | os.PathLike):
+        raise OptionError(f"algorithm must be a name or an Algorithm(...), not {brief(algorithm)}")
+    name = os.fspath(algorithm)
+    return _load(name) if is_file_plugin(name) else _installed(name)
+
+
+@lru_cache
+def _installed(name: str) -> Method:
+    """Kept, because listing the entry points costs more than a small search."""
+    known = algorithm_names()
+    if name not in known:
+        hint = suggest(name, ["auto", *known])
+        if os.path.isfile(f"{name}.py"):
+            hint = f"did you mean the file {name}.py?"
+        raise OptionError(f"unknown algorithm {name!r}; {hint}")
+    return _load(name)
+
+
+def _load(name: str) -> Method:
+    found = load_hook(name, GROUP, "statesearch_algorithm", Algorithm)
+    return _method(found.value, found.name, found.module)
+
+
+def _method(algorithm: Algorithm, name: str, module: str) -> Method:
+    search = algorithm.search
+    code = getattr(search, "__code__", None)
+    place = (code.co_filename, code.co_firstlineno) if code else ()
+
+    def fault(cause: str) -> Exception:
+        return broken(name, cause, *place)
+
+    if not isgeneratorfunction(search):
+        raise fault("search must be a generator function; expand with `edges = yield state`")
+    start = partial(supervise, search, partial(blamed, name, module), fault)
+    # A built-in name would bring that algorithm's settings, and mislead in the statistics.
+    title = f"{name} (added)" if name in BUILT_IN else name
+    return Method(title, start, hints=("heuristic",), exact=False)

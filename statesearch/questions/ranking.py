@@ -1,0 +1,159 @@
+"""`shortest_paths`: loopless paths, cheapest first, by Yen's method as Lawler arranged it.
+
+The paths that are still to come are split into branches, each of which follows a known path for a
+while and then leaves it. A branch is searched only once its lower bound is the lowest of all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from heapq import heappop, heappush
+from itertools import accumulate, count
+from math import inf
+from time import perf_counter
+from typing import Any
+
+from statesearch.edges import steps_along
+from statesearch.limits import Limits
+from statesearch.model import Model, model_of
+from statesearch.questions.horizon import END, ROOT, Horizon
+from statesearch.questions.inquiry import Inquiry
+from statesearch.questions.ties import TOLERANCE, check_tolerance
+from statesearch.result import Progress, Result
+from statesearch.space import Cost, S, Space, StateSpace
+
+
+def shortest_paths(
+    space: StateSpace[S] | Space[S],
+    *,
+    engine: str = "auto",
+    limits: Limits | None = None,
+    ignore: Iterable[str] = (),
+    on_progress: Callable[[Progress], object] | None = None,
+    tolerance: float = TOLERANCE,
+) -> Iterator[Result[S]]:
+    """Each path from a start to a goal that repeats no state, cheapest first, as it is asked for.
+
+    The heuristic is used, unless it is in `ignore`; dominance, which drops ties, never is.
+    The iterator ends when there are no more paths, and raises LimitError if a limit is reached.
+
+    tolerance: a float cost this share above the cheapest, or less, is still `optimal`.
+
+    >>> moves = lambda n: [(n + 1, 1), (n + 2, 3)] if n < 3 else []
+    >>> [result.cost for result in shortest_paths(Space([0], moves, lambda n: n == 3))]
+    [3, 4, 4]
+    """
+    check_tolerance(tolerance)
+    inquiry = Inquiry("shortest_paths", space, engine, limits, on_progress)
+    model = replace(model_of(space, ignore), dominance=None)
+    inquiry.driver(model, "auto")  # a bad argument is an error now, not at the first path
+    return inquiry.lazily(_ranked(model, inquiry, tolerance), since=perf_counter())
+
+
+def _ranked(model: Model, inquiry: Inquiry, tolerance: float) -> Iterator[Result[Any]]:
+    first, _ = inquiry.search(model)
+    inquiry.refuse(first)
+    if not first.solved:
+        return
+    path, best = first.path, first.cost
+    inquiry.lower_bound = best
+    yield inquiry.result(path, best, best, tolerance)
+
+    branches = _Branches(Horizon(model, inquiry, first.stats.stored), inquiry)
+    branches.split(_Route(model, [ROOT, *path, END]), 0, ())
+    while route := branches.next_route(model):
+        # Sums of the same floats differ with their order; the costs must still never fall.
+        cost = inquiry.lower_bound = max(route.costs[-1], inquiry.lower_bound)
+        if inquiry.limits.max_cost is not None and cost > inquiry.limits.max_cost:
+            raise inquiry.cut_short("max_cost")
+        yield inquiry.result(route.nodes[1:-1], cost, best, tolerance)
+
+
+class _Route:
+    """A path from ROOT to END, with the cost up to each node and the place of each."""
+
+    def __init__(self, model: Model, nodes: list[Any]) -> None:
+        steps = (step for _, step, _ in steps_along(model.successors, nodes[1:-1]))
+        self.nodes = nodes
+        self.costs = list(accumulate([0, 0, *steps, 0]))
+        self.places = {node: place for place, node in enumerate(nodes)}
+
+
+@dataclass(frozen=True, slots=True)
+class _Branch:
+    """The paths that follow `route` up to `place`, and then move to none of `taken`."""
+
+    route: _Route
+    place: int
+    taken: tuple[Any, ...]
+    tail: list[Any] | None = None  # of the cheapest, once it is known
+
+    def allows(self, source: object, target: object) -> bool:
+        if self.route.places.get(target, inf) <= self.place:
+            return False
+        return target not in self.taken or self.route.places.get(source) != self.place
+
+
+class _Branches:
+    """A queue of branches by their lower bounds."""
+
+    def __init__(self, horizon: Horizon, inquiry: Inquiry) -> None:
+        self._horizon, self._inquiry = horizon, inquiry
+        # Among equal bounds: those that are solved, those inside the horizon, then the newest.
+        self._queue: list[tuple[Cost, int, int, _Branch]] = []
+        self._numbers = count(0, -1)
+        self._last: tuple[_Route, int, tuple[Any, ...]] | None = None
+
+    def split(self, route: _Route, place: int, taken: tuple[Any, ...]) -> None:
+        """Queue what is left of a branch without its cheapest path, `route`."""
+        for index in range(place, len(route.nodes) - 1):
+            self._add(_Branch(route, index, (*taken, route.nodes[index + 1])))
+            taken = ()
+
+    def next_route(self, model: Model) -> _Route | None:
+        """The cheapest path that is left."""
+        if self._last:
+            self.split(*self._last)
+        while self._queue:
+            self._inquiry.check()
+            if self._queue[0][1] == _BEYOND:
+                self._widen()
+                continue
+            branch = heappop(self._queue)[-1]
+            route, place = branch.route, branch.place
+            if branch.tail is None:
+                cost, tail = self._horizon.cheapest(*_departure(branch))
+                self._push(cost, replace(branch, tail=tail))
+            else:
+                found = _Route(model, route.nodes[:place] + branch.tail)
+                self._last = (found, place, branch.taken)
+                return found
+        return None
+
+    def _add(self, branch: _Branch) -> None:
+        self._inquiry.check()
+        self._push(self._horizon.bound(*_departure(branch)), branch)
+
+    def _push(self, cost: Cost, branch: _Branch) -> None:
+        radius = self._horizon.radius
+        if cost <= radius and cost != inf:
+            stage = _BOUNDED if branch.tail is None else _SOLVED
+            heappush(self._queue, (cost, stage, next(self._numbers), branch))
+        elif radius != inf:
+            branch = replace(branch, tail=None)
+            heappush(self._queue, (radius, _BEYOND, next(self._numbers), branch))
+
+    def _widen(self) -> None:
+        """Every branch that is left lies beyond the horizon."""
+        self._horizon.widen()
+        waiting, self._queue = self._queue, []
+        for entry in waiting:
+            self._add(entry[-1])
+
+
+_SOLVED, _BOUNDED, _BEYOND = range(3)
+
+
+def _departure(branch: _Branch) -> tuple[Any, Cost, Callable[[object, object], bool]]:
+    return branch.route.nodes[branch.place], branch.route.costs[branch.place], branch.allows

@@ -1,0 +1,79 @@
+"""`distances`: the cost of every reachable state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from statesearch.errors import brief
+from statesearch.limits import Limits
+from statesearch.model import HINTS, model_of
+from statesearch.questions.inquiry import Inquiry
+from statesearch.questions.region import without_goals
+from statesearch.result import Progress, Stats
+from statesearch.run import VisitLog, Visits
+from statesearch.space import Cost, S, Space, StateSpace
+
+
+class Distances(Mapping[S, Cost]):
+    """States and their costs, nearest first. They stay packed until one is looked up."""
+
+    def __init__(self, visits: Visits, stats: Stats) -> None:
+        self._visits = visits
+        self.stats = stats
+
+    @cached_property
+    def _table(self) -> dict[S, Cost]:
+        return dict(zip(self._visits.states(), self._visits.costs(), strict=True))
+
+    def __getitem__(self, state: S) -> Cost:
+        return self._table[state]
+
+    def __iter__(self) -> Iterator[S]:
+        return self._visits.states()
+
+    def __len__(self) -> int:
+        return len(self._visits)
+
+    def items(self) -> Any:
+        return self._table.items()
+
+    def values(self) -> Any:
+        return self._table.values()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Distances, (VisitLog(list(self), list(self._visits.costs())), self.stats)
+
+    def __repr__(self) -> str:
+        if len(self) > 20:
+            return f"<Distances of {len(self):,} states>"
+        pairs = (f"{brief(state)}: {brief(cost)}" for state, cost in self.items())
+        return f"Distances({{{', '.join(pairs)}}})"
+
+
+def distances(
+    space: StateSpace[S] | Space[S],
+    *,
+    engine: str = "auto",
+    limits: Limits | None = None,
+    on_progress: Callable[[Progress], object] | None = None,
+    within: Cost | None = None,
+) -> Distances[S]:
+    """A mapping from every reachable state to the cost of a cheapest path to it.
+
+    Goals and hints play no part. Raises LimitError if a limit is reached.
+
+    within: ask only for the states that cost this much or less, as in an endless space.
+
+    >>> distances(Space([0], lambda n: [((n + 1) % 3, 5)], lambda n: False))
+    Distances({0: 0, 1: 5, 2: 10})
+    """
+    inquiry = Inquiry("distances", space, engine, limits, on_progress)
+    caps = [Limits(max_cost=within).max_cost, inquiry.limits.max_cost]
+    cap = min((cap for cap in caps if cap is not None), default=None)
+    model = without_goals(model_of(space, HINTS))
+    end, visits = inquiry.search(model, record=True, max_cost=cap)
+    if within is None or end.lower_bound <= within:
+        inquiry.refuse(end)
+    return Distances(visits, inquiry.stats)
