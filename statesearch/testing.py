@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from itertools import compress
 from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from statesearch.errors import OptionError
+from statesearch.errors import OptionError, brief
+from statesearch.limits import Limits
+from statesearch.plugin.problem import Problem
+from statesearch.space import S, Space, StateSpace
 
-__all__ = ["grids"]
+__all__ = ["check_plugin", "check_space", "grids"]
 
 T = TypeVar("T")
+
+# Whether a row or a column is kept. This shrinks to False, which deletes the whole line.
+_KEPT = st.sampled_from([False, *[True] * 7])
 
 
 def grids(
@@ -20,7 +28,7 @@ def grids(
     *,
     min_side: int = 1,
 ) -> st.SearchStrategy[list[list[T]]]:
-    """A Hypothesis strategy of rectangles, each a list of rows.
+    """A Hypothesis strategy of rectangles, as lists of rows. It shrinks by whole rows and columns.
 
     cells: what a cell may hold, the plainest first; repeat a value to make it more common.
     max_side, min_side: bounds on the number of rows and of columns.
@@ -29,9 +37,59 @@ def grids(
         raise OptionError("grids needs at least one kind of cell, and 1 <= min_side <= max_side")
     side, cell = st.integers(min_side, max_side), st.sampled_from(cells)
 
+    def kept_lines(draw: st.DrawFn, count: int) -> list[bool]:
+        kept = [draw(_KEPT) for _ in range(count)]
+        while sum(kept) < min_side:
+            kept[kept.index(False)] = True
+        return kept
+
     @st.composite
     def rectangles(draw: st.DrawFn) -> list[list[T]]:
-        rows, cols = draw(side), draw(side)
-        return [[draw(cell) for _ in range(cols)] for _ in range(rows)]
+        height, width = draw(side), draw(side)
+        rows, cols = kept_lines(draw, height), kept_lines(draw, width)
+        whole = [[draw(cell) for _ in cols] for _ in rows]
+        return [list(compress(row, cols)) for row in compress(whole, rows)]
 
     return rectangles()
+
+
+def check_plugin(
+    plugin: str | os.PathLike[str] | Problem,
+    *,
+    runs: int = 200,
+    seed: int = 0,
+    limits: Limits | None = None,
+) -> None:
+    """Raise AssertionError unless `statesearch check` would pass.
+
+    plugin: the name of an installed one, the path of a file, or a `Problem`.
+    """
+    __tracebackhide__ = True
+    from statesearch.plugin.discovery import load_plugin
+    from statesearch.plugin.loaded import Plugin
+    from statesearch.verify.audit import Audit
+
+    if not isinstance(runs, int) or runs < 1:
+        raise OptionError(f"runs must be a whole number, 1 or more, not {runs!r}")
+    if isinstance(plugin, Problem):
+        module = getattr(plugin.parse, "__module__", None) or ""
+        audit = Audit(Plugin(module or "problem", plugin, module, module), limits)
+    else:
+        audit = Audit(load_plugin(plugin), limits)
+    audit.check_examples()
+    audit.check_generated(runs, seed, {})
+    case = audit.counterexample
+    if case is not None and case.error is not None:
+        raise AssertionError(f"{case.error}\nIt fails on {brief(case.text)}") from case.error
+    if not audit.report.ok:
+        raise AssertionError(f"{audit}\nIt fails on:\n{case.text}" if case else str(audit))
+
+
+def check_space(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> None:
+    """Raise AssertionError, with the report, unless `cross_check` finds the space `ok`."""
+    __tracebackhide__ = True
+    from statesearch.verify.checks import cross_check
+
+    report = cross_check(space, limits)
+    if not report.ok:
+        raise AssertionError(f"the space does not pass\n{report}")

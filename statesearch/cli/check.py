@@ -1,0 +1,103 @@
+"""`statesearch check`."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+import click
+
+from statesearch.cli import hunting
+from statesearch.cli.options import (
+    COUNT,
+    NUMBER,
+    POSITIVE,
+    debug_option,
+    plugin_argument,
+    set_option,
+)
+from statesearch.cli.process import private_stdout
+from statesearch.failure import Exit
+
+if TYPE_CHECKING:
+    from statesearch.verify.audit import Case
+
+DRAWING_SECONDS = 5
+
+
+@click.command("check")
+@plugin_argument
+@click.argument("inputs", nargs=-1, metavar="[INPUT]...", type=click.Path())
+@click.option(
+    "--runs", type=POSITIVE, default=200, metavar="N", show_default=True, help="Inputs to generate."
+)
+@hunting.seed_option
+@hunting.save_option
+@click.option(
+    "--max-states", type=COUNT, metavar="N", help="The most to expand.  [default: 200000]"
+)
+@click.option("--max-seconds", type=NUMBER, metavar="S", help="The most time to expand one space.")
+@set_option
+@debug_option
+def command(
+    plugin: str,
+    inputs: tuple[str, ...],
+    runs: int,
+    seed: int,
+    save: Path | None,
+    max_states: int | None,
+    max_seconds: float | None,
+    options: dict[str, str],
+) -> None:
+    """Check a plugin's hints and the engines against networkx.
+
+    With no INPUT it tries the plugin's examples and many generated inputs, and shrinks a failure.
+    Only the examples check the rules. The exit code is 1 for a fault, and 3 for a space that is
+    too large to check.
+
+    \b
+    Examples:
+      statesearch check my_puzzle.py
+      statesearch check wall-break-once maze.txt
+    """
+    from statesearch.limits import Limits
+    from statesearch.plugin.discovery import load_plugin
+    from statesearch.plugin.source import read_source
+    from statesearch.verify.audit import Audit
+
+    with private_stdout() as out:
+        audit = Audit(load_plugin(plugin), Limits(max_states, max_seconds))
+        sources = [read_source(path, options) for path in inputs]
+        audit.check_examples(expand=not inputs)
+        if inputs:
+            audit.check_files(sources)
+        else:
+            with hunting.hunting(runs) as on_run:
+                audit.check_generated(runs, seed, options, on_run)
+        case = audit.counterexample
+        if case is None or case.error is None:
+            hunting.show(out, str(audit))
+        if case is not None:
+            _show_case(out, case)
+            if case.text is not None:
+                hunting.save_input(out, case.text, audit.plugin.name, save)
+    if case is not None and case.error is not None:
+        raise case.error
+    if not audit.report.ok:
+        click.get_current_context().exit(Exit.FAULT_FOUND if case else Exit.LIMIT)
+
+
+def _show_case(out: TextIO, case: Case) -> None:
+    from statesearch.limits import Limits
+    from statesearch.model import HINTS
+    from statesearch.search import solve
+
+    if case.text is not None:
+        flags = "".join(f" --set {key}={value}" for key, value in case.source.options.items())
+        hunting.show(out, f"\nIt fails on {case.source.name}{flags and ', with'}{flags}:")
+        hunting.show(out, case.text, hunting.MOST_LINES)
+    if case.space is not None and case.kind not in ("states", "costs", "repeatable"):
+        with suppress(Exception):  # a second fault, as in draw(), must not hide the first
+            result = solve(case.space, ignore=HINTS, limits=Limits(max_seconds=DRAWING_SECONDS))
+            hunting.show_path(out, "The search with no hints", result)

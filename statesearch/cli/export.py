@@ -1,0 +1,74 @@
+"""`statesearch export`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from statesearch.cli.hunting import writable
+from statesearch.cli.messages import say
+from statesearch.cli.options import COUNT, POSITIVE, debug_option, plugin_argument, set_option
+from statesearch.cli.process import private_stdout
+from statesearch.errors import LimitError, OptionError
+from statesearch.render.text import counted, plain
+
+
+@click.command("export")
+@plugin_argument
+@click.argument("given", metavar="INPUT", type=click.Path())
+@click.argument("file", type=click.Path(dir_okay=False, writable=True, path_type=Path))
+@click.option("--case", type=POSITIVE, metavar="N", help="Which case, where INPUT has several.")
+@click.option(
+    "--max-states", type=COUNT, metavar="N", help="The most to expand.  [default: 200000]"
+)
+@set_option
+@debug_option
+def command(
+    plugin: str,
+    given: str,
+    file: Path,
+    case: int | None,
+    max_states: int | None,
+    options: dict[str, str],
+) -> None:
+    """Write every reachable state as GraphML or node-link JSON.
+
+    The name of FILE ends in .graphml or .json.
+
+    \b
+    Example:
+      statesearch export wall-break-once maze.txt maze.graphml
+    """
+    from statesearch.limits import Limits
+    from statesearch.plugin.discovery import load_plugin
+    from statesearch.plugin.source import read_source
+    from statesearch.verify.export import write_graph, writer_for
+    from statesearch.verify.oracle import portable_graph
+
+    writer_for(file)
+    writable(file)
+    if file.exists() and Path(given).exists() and file.samefile(given):
+        raise OptionError(f"{file} is the input; name another file for the graph")
+    with private_stdout():
+        loaded, source = load_plugin(plugin), read_source(given, options)
+        space = _chosen(loaded.spaces(source), case, source.name)
+        try:
+            with loaded.blamed():
+                graph = portable_graph(space, Limits(max_states), plain)
+        except LimitError as error:
+            raise LimitError(f"{source.name}: {error}; see --max-states") from None
+    write_graph(graph, file)
+    say(f"wrote {counted(len(graph), 'state')} and {counted(graph.size(), 'edge')} to {file}")
+
+
+def _chosen(spaces: Iterable[Any], case: int | None, name: str) -> Any:
+    count, chosen = 0, None
+    for count, space in enumerate(spaces, 1):
+        if count == (case or 1):
+            chosen = space
+    if chosen is None or (case is None and count > 1):
+        raise OptionError(f"{name} has {counted(count, 'case')}; choose one with --case N")
+    return chosen

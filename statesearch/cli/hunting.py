@@ -1,0 +1,113 @@
+"""What `check` and `stress` share: the seed, the progress bar, and showing a counterexample."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+import click
+
+from statesearch.cli.messages import say
+from statesearch.cli.options import COUNT
+from statesearch.errors import OptionError
+from statesearch.render.text import clipped, plain
+
+if TYPE_CHECKING:
+    from statesearch.result import Result
+
+MOST_LINES = 60
+
+seed_option = click.option(
+    "--seed",
+    type=COUNT,
+    metavar="N",
+    default=lambda: int.from_bytes(os.urandom(2)),
+    help="Repeat the inputs of an earlier run.  [default: a new one each time]",
+)
+
+
+def writable(path: Path | None) -> Path | None:
+    """Refuse a file that cannot be written before the work, rather than after it."""
+    if path is not None and not path.parent.is_dir():
+        raise OptionError(f"cannot write {path}: there is no folder {path.parent}")
+    return path
+
+
+save_option = click.option(
+    "--save",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE",
+    callback=lambda _context, _option, path: writable(path),
+    help="Where to save a failing input.  [default: a new file, PLUGIN-counterexample.txt]",
+)
+
+
+@contextmanager
+def hunting(runs: int) -> Iterator[Callable[[int, object], None]]:
+    """Keep Hypothesis's files out of the user's folder, and show a bar on a terminal."""
+    from tempfile import TemporaryDirectory
+
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    with ExitStack() as undo:
+        set_hypothesis_home_dir(undo.enter_context(TemporaryDirectory()))
+        undo.callback(set_hypothesis_home_dir, None)
+        if not sys.stderr.isatty():
+            yield lambda _tried, _fault: None
+            return
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+        columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+        bar = undo.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
+        task = bar.add_task("trying inputs", total=runs)
+        yield lambda tried, fault: bar.update(
+            task, completed=tried, description="shrinking a failure" if fault else "trying inputs"
+        )
+
+
+def show(out: TextIO, text: str, most: int | None = None) -> None:
+    """Print lines that came from elsewhere, harmlessly; with `most`, only so many."""
+    lines = text.splitlines()
+    for line in lines[:most]:
+        print(
+            plain(line.expandtabs() if most is None else clipped(line.expandtabs(), 500)), file=out
+        )
+    if most is not None and len(lines) > most:
+        print(f"... and {len(lines) - most:,} more lines", file=out)
+
+
+def show_path(out: TextIO, title: str, result: Result[Any]) -> None:
+    """Draw a search under a title."""
+    from statesearch.render.terminal import color_wanted, draw_text
+
+    print(f"\n{title}:\n{draw_text(result, color=color_wanted(out))}", file=out)
+
+
+def save_input(out: TextIO, text: str, plugin: str, path: Path | None) -> None:
+    """Write a failing input. Without a path it overwrites nothing; it has been printed anyway."""
+    try:
+        if path is None:
+            path = _write_new(text.encode(), f"{plugin}-counterexample")
+        else:
+            path.write_bytes(text.encode())
+    except OSError as error:
+        say(f"warning: the input was not saved: {error.filename or path}: {error.strerror}")
+    else:
+        show(out, f"\nSaved the input as {path}")
+
+
+def _write_new(data: bytes, stem: str) -> Path:
+    for number in count(1):
+        path = Path(f"{stem}.txt" if number == 1 else f"{stem}-{number}.txt")
+        with suppress(FileExistsError), path.open("xb") as file:
+            file.write(data)
+            break
+        if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            break
+    return path

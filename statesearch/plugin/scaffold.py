@@ -1,0 +1,88 @@
+"""Writes a new plugin from the templates beside this file."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from pathlib import Path
+from string import Template
+
+from statesearch import __version__
+from statesearch.errors import OptionError
+from statesearch.plugin.entries import entries
+from statesearch.plugin.hooks import PROJECT
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def write_file(wanted: str) -> list[str]:
+    """Write `NAME.py`, and say what to do next."""
+    folder, name = _split(wanted)
+    path = folder / f"{name}.py"
+    shown = shlex.quote(str(path))
+    _write({path: "plugin.py"}, plugin=f"{name}.py")
+    return [f"Wrote {path}. Try it:", *_trials(shown)]
+
+
+def write_package(wanted: str) -> list[str]:
+    """Write a project in the folder `NAME`, and say what to do next."""
+    folder, name = _split(wanted)
+    # The prefix keeps a name such as "queue" from hiding, or hiding behind, another module.
+    module = f"statesearch_{name.replace('-', '_').lower()}"
+    distribution = module.replace("_", "-")
+    if module == "statesearch_plugins":
+        raise OptionError(f"the name {name!r} is taken by statesearch; choose another")
+    for entry in entries(PROJECT):
+        if entry.name == name and entry.distribution != distribution:
+            raise OptionError(f"{entry.distribution} has a plugin {name!r}; choose another name")
+    root = folder / name
+    files = {
+        root / "pyproject.toml": "pyproject.toml",
+        root / "README.md": "README.md",
+        root / f"{module}.py": "plugin.py",
+        root / "tests" / f"test_{module}.py": "test_plugin.py",
+    }
+    _write(files, plugin=name, module=module, distribution=distribution, version=__version__)
+    shown = shlex.quote(str(root) if root.is_absolute() else f"./{root}")
+    return [
+        f"Wrote {root}/. Try it:",
+        f"  pip install -e {shown}",
+        *_trials(name),
+        f"  pytest {shown}",
+    ]
+
+
+def _trials(plugin: str) -> list[str]:
+    return [
+        f"  echo '[[0,1,0],[0,1,0]] 1' | statesearch run {plugin} --draw",
+        f"  statesearch check {plugin}",
+    ]
+
+
+def _split(wanted: str) -> tuple[Path, str]:
+    path = Path(wanted)
+    name = path.name.removesuffix(".py")
+    if not re.fullmatch(r"[A-Za-z0-9]+([-_][A-Za-z0-9]+)*", name):
+        raise OptionError(
+            f"{name!r} cannot name a plugin; use letters and digits, with - or _ between them"
+        )
+    return path.parent, name
+
+
+def _write(files: dict[Path, str], **fields: str) -> None:
+    """Write every file or none."""
+    for path in files:
+        if path.exists() or path.is_symlink():
+            raise OptionError(f"{path} already exists; nothing was written")
+    written = []
+    try:
+        for path, template in files.items():
+            text = (TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("x", encoding="utf-8") as file:
+                written.append(path)
+                file.write(Template(text).substitute(fields))
+    except OSError:
+        for path in written:
+            path.unlink()
+        raise

@@ -1,0 +1,91 @@
+"""Runs the algorithms, in each engine, against the oracle."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import inf
+from typing import Any
+
+from statesearch.algorithms import BUILT_IN, method_for
+from statesearch.engines import NOT_COMPILED
+from statesearch.errors import SpaceError, brief
+from statesearch.result import Result, Status
+from statesearch.search import Search
+from statesearch.verify.oracle import Oracle
+from statesearch.verify.report import Finding
+
+# Expansions are counted, not seconds, so that a check gives the same report every time.
+SPARE_EXPANSIONS = 500
+EXPANSIONS_PER_STATE = 1000
+IDASTAR_EXPANSIONS_PER_STATE = 4
+
+
+def agree(space: Any, oracle: Oracle, extra: Iterable[str]) -> Iterator[Finding]:
+    """Every exact algorithm that applies must give the oracle's cost, by a legal path."""
+    wrong: dict[str, list[str]] = {}
+    for algorithm, engine in _runs(oracle, extra):
+        rate = IDASTAR_EXPANSIONS_PER_STATE if algorithm == "idastar" else EXPANSIONS_PER_STATE
+        budget = SPARE_EXPANSIONS + rate * len(oracle.expansion.states)
+        try:
+            result = Search(space, algorithm, engine).advance(budget)
+        except SpaceError as error:
+            if engine == "compiled" and str(error).startswith(NOT_COMPILED):
+                yield Finding("compiles", f"no: {str(error).removeprefix(NOT_COMPILED)}", "note")
+            else:
+                yield Finding("algorithms", f"{algorithm}, {engine}: {error}")
+            continue
+        if result is None and algorithm == "idastar":
+            message = "idastar can take exponential time, and was left out where it did"
+            yield Finding("algorithms", message, "note")
+        elif result is None or result.status is Status.LIMIT:
+            yield Finding("algorithms", f"{algorithm}, {engine}, did not finish", "not checked")
+        else:
+            if result.stats.engine != engine:
+                yield Finding("compiles", f"in part: {result.stats.engine_reason}", "note")
+            if fault := _fault(result, oracle):
+                wrong.setdefault(fault, []).append(f"{algorithm} ({engine})")
+    for fault, runs in wrong.items():
+        yield Finding("algorithms", f"{fault}: {', '.join(runs)}")
+
+
+def _runs(oracle: Oracle, extra: Iterable[str]) -> Iterator[tuple[str, str]]:
+    model = oracle.expansion.model
+    applies = {
+        "bfs": len(oracle.expansion.costs) <= 1,
+        "bidirectional": bool(model.goals and model.predecessors),
+    }
+    for name in dict.fromkeys([*BUILT_IN, "auto", *extra]):
+        method = method_for(name, model)
+        if method.exact and applies.get(name, True):
+            yield name, "interpreted"
+            # Compiled, `auto` runs only loops that have run already, or that it soon gives up.
+            if method.kernel and model.starts and name != "auto":
+                yield name, "compiled"
+
+
+def _fault(result: Result[Any], oracle: Oracle) -> str | None:
+    truth, expansion = oracle.cost, oracle.expansion
+    claim = result.cost if result.solved else inf
+    if oracle.exceeds(claim, truth) or oracle.exceeds(truth, claim):
+        return f"networkx finds {_outcome(truth)}, but these find {_outcome(claim)}"
+    if not result.solved:
+        return None
+    path = result.path
+    if not path or path[0] not in expansion.model.starts:
+        return "the path does not begin at a start"
+    total = 0
+    for state, following in pairwise(path):
+        edge = expansion.edges[expansion.numbers[state]].get(expansion.numbers.get(following))
+        if edge is None:
+            return f"the path goes from {brief(state)} to {brief(following)}, which is no move"
+        total += edge[0]
+    if expansion.numbers[path[-1]] not in expansion.goals:
+        return f"the path ends at {brief(path[-1])}, which is no goal"
+    if oracle.exceeds(total, truth):
+        return f"the moves of the path cost {total}, not {truth}"
+    return None
+
+
+def _outcome(cost: object) -> str:
+    return "no path" if cost == inf else f"the cost {cost}"

@@ -1,0 +1,186 @@
+"""Puts a whole plugin through the checks: its examples, and given or generated inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
+from statesearch.limits import Limits
+from statesearch.plugin.loaded import Plugin
+from statesearch.plugin.problem import Example
+from statesearch.plugin.source import Source
+from statesearch.render.text import counted
+from statesearch.verify.answers import answer_of, same_answer, source_of
+from statesearch.verify.checks import cross_check
+from statesearch.verify.hunt import Hunt
+from statesearch.verify.report import SCOPE, Finding, Report, merge, record
+
+EXAMPLE_SECONDS = 30
+# Each space that is too large takes seconds to say so, and the verdict is already settled.
+MOST_TOO_LARGE = 3
+GENERATED = "the generated input"
+
+
+@dataclass
+class Case:
+    """One input and its report.
+
+    text: None for a file of the user's, which need not be shown or saved.
+    space: that of the case that failed.
+    error: an exception in the plugin's code.
+    """
+
+    source: Source
+    text: str | None = None
+    report: Report = field(default_factory=Report)
+    space: Any = None
+    error: PluginError | None = None
+
+    @property
+    def kind(self) -> str:
+        """The check that failed first; empty if none did."""
+        if self.error:
+            return "exception"
+        return self.report.failures[0].check if self.report.failures else ""
+
+
+class Audit:
+    """The checks of one plugin.
+
+    counterexample: the smallest input that failed.
+    """
+
+    def __init__(self, plugin: Plugin, limits: Limits | None = None) -> None:
+        self.plugin = plugin
+        self.counterexample: Case | None = None
+        self._limits = limits or Limits()
+        self._failed: list[Case] = []
+        self._rest = Report()
+        self._done: list[str] = []
+        self._too_large = 0
+
+    @property
+    def report(self) -> Report:
+        """One report for all inputs, in which the counterexample speaks first."""
+        report = Report()
+        for case in sorted(self._failed, key=lambda case: case is not self.counterexample):
+            merge(report, case.report, case.source.name)
+        merge(report, self._rest)
+        return report
+
+    def __str__(self) -> str:
+        return f"{self.plugin.name}: {', '.join(self._done)}\n{self.report}\n{SCOPE}"
+
+    def check_examples(self, *, expand: bool = True) -> None:
+        """Each example must give its answer; with `expand`, its spaces are checked as well."""
+        examples = self.plugin.problem.examples
+        for number, example in enumerate(examples, 1):
+            source = source_of(self.plugin, example.text, f"example {number}", example.options)
+            case = Case(source, example.text)
+            self._guard(case, "examples", partial(self._example, example, expand))
+            self._keep(case)
+        self._done.append(counted(len(examples), "example"))
+        if not examples:
+            message = "there are none, so nothing has checked the rules"
+            record(self._rest, [Finding("examples", message, "note")])
+
+    def check_files(self, sources: Iterable[Source]) -> None:
+        """Check the inputs that the user gave. A bad one is the user's error, not a finding."""
+        count = 0
+        for source in sources:
+            case, self._too_large = Case(source), 0
+            self._cross_check(case)
+            self._keep(case)
+            count += 1
+        self._done.append(counted(count, "input"))
+
+    def check_generated(
+        self,
+        runs: int,
+        seed: int,
+        options: Mapping[str, str],
+        on_run: Callable[[int, Case | None], object] | None = None,
+    ) -> None:
+        """Check inputs from the plugin's strategy, and shrink the first that fails."""
+        if self.plugin.problem.inputs is None:
+            if not self.plugin.problem.examples:
+                cause = "has no examples and no inputs() strategy; add one, or name an INPUT"
+                raise OptionError(f"nothing to check: {self.plugin.name} {cause}")
+            message = "there is no inputs() strategy, so only the examples were tried"
+            record(self._rest, [Finding("inputs", message, "note")])
+            return
+
+        def test(text: str) -> Case | None:
+            if self._too_large >= MOST_TOO_LARGE:
+                hunt.stop()
+            case = Case(source_of(self.plugin, text, GENERATED, options), text)
+            self._guard(case, "inputs", self._cross_check)
+            if case.kind:
+                return case
+            self._keep(case)
+            return None
+
+        self._too_large = 0
+        hunt = Hunt(self.plugin, test, runs, seed, on_run)
+        if smallest := hunt.run():
+            self._keep(smallest)
+        self._done.append(f"{counted(hunt.tried, 'generated input')} (--seed {seed})")
+
+    def _guard(self, case: Case, check: str, work: Callable[[Case], None]) -> None:
+        """On a text of the plugin's own, an error is the plugin's fault."""
+        case.report.checked.add(check)
+        try:
+            work(case)
+        except PluginError as error:
+            case.error = error
+        except InputError as error:
+            if check == "inputs" and case.source.options:
+                raise  # the options are the user's, and may be what is wrong
+            place = f" at line {error.line}" if error.line else ""
+            record(case.report, [Finding(check, f"parse refuses it{place}: {error.cause}")])
+
+    def _example(self, example: Example, expand: bool, case: Case) -> None:
+        if expand:
+            self._cross_check(case)
+        limits = replace(self._limits, max_seconds=self._limits.max_seconds or EXAMPLE_SECONDS)
+        try:
+            answer, results = answer_of(self.plugin, case.source, limits)
+        except LimitError as error:
+            record(case.report, [Finding("examples", str(error), "not checked")])
+        except SpaceError as error:
+            record(case.report, [Finding("examples", str(error))])
+        else:
+            if not same_answer(answer, example.answer):
+                message = f"the answer is {brief(answer)}, but should be {brief(example.answer)}"
+                record(case.report, [Finding("examples", message)])
+                if case.space is None and len(results) == 1:
+                    case.space = results[0].space
+
+    def _cross_check(self, case: Case) -> None:
+        """Check each space of an input, as far as the first that fails."""
+        algorithms = [self.plugin.problem.algorithm]
+        for number, space in enumerate(self.plugin.spaces(case.source), 1):
+            with self.plugin.blamed():
+                report = cross_check(space, self._limits, algorithms=algorithms)
+            merge(case.report, report, f"case {number}" if number > 1 else "")
+            if report.failures:
+                case.space = space
+                return
+            self._too_large += not report.ok
+            if not report.ok and self._too_large >= MOST_TOO_LARGE:
+                return
+
+    def _keep(self, case: Case) -> None:
+        if not case.kind:
+            merge(self._rest, case.report, case.source.name)
+            return
+        self._failed.append(case)
+        self.counterexample = min(self._failed, key=_urgency)
+
+
+def _urgency(case: Case) -> tuple[bool, int]:
+    """An exception must be mended before all else."""
+    return case.error is None, len(case.text or "")

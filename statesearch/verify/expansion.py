@@ -1,0 +1,143 @@
+"""Lists every reachable state of a space, with no hints and none of the engines' search code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+from statesearch.edges import Moves, blame, checked_edges
+from statesearch.errors import LimitError, OptionError, StateSearchError
+from statesearch.limits import Limits
+from statesearch.model import Model
+from statesearch.run import Run
+from statesearch.space import Cost
+from statesearch.verify.snapshot import snapshot
+from statesearch.watch import Watch
+
+MAX_STATES = 200_000
+# With `max_states`, these bound the edges, since one state may have endless successors.
+EDGES_PER_STATE = 20
+SPARE_EDGES = 1_000_000
+# A snapshot may be costly, so later states are known by their hash alone.
+SNAPSHOTS = 2_000
+
+# The cheapest edge to each neighbour, as its cost and its label.
+Cheapest: TypeAlias = dict[Any, tuple[Cost, object]]
+
+
+class Expansion:
+    """The graph of a space. States are numbered in the order in which they were reached."""
+
+    def __init__(self, model: Model, limits: Limits | None = None) -> None:
+        limits = Limits() if limits is None else limits
+        if not isinstance(limits, Limits) or limits.max_cost is not None:
+            raise OptionError(f"limits must be a Limits(...) with no max_cost, not {limits!r}")
+        self.model = model
+        self.states: list[Any] = []
+        self.numbers: dict[Any, int] = {}
+        self.edges: list[Cheapest] = []  # keyed by number
+        self.goals: set[int] = set()
+        self.costs: set[Cost] = set()  # those of dearer parallel edges too
+        self.cost_types: set[type] = set()
+        self.twins: list[Any] = []  # equal to a known state, yet with other contents
+        self.closed: dict[int, str] = {}  # the goals at which `successors` raised, and what
+        self.whole = False
+        self.max_states = MAX_STATES if limits.max_states is None else limits.max_states
+        self._max_edges = self.max_states * EDGES_PER_STATE + SPARE_EDGES
+        self._hashes: list[int] = []
+        self._snapshots: list[object] = []
+        self._watch = Watch(limits)
+        self._watch.start()
+        self._ticks = 0
+
+    def expand(self, *, past_goals: bool = True) -> None:
+        """Reach every state, or raise LimitError and keep what was reached.
+
+        Without `past_goals`, `successors` may fail at a goal, where `solve` never calls it.
+        """
+        for start in self.model.starts:
+            self._number(start)
+        for number, state in enumerate(self.states):
+            edges: Cheapest = {}
+            self.edges.append(edges)
+            self.refuse_mutation(number, "successors", "got a state that changed after its yield")
+            if self.model.is_goal(state):
+                self.goals.add(number)
+            self.refuse_mutation(number, "is_goal")
+            try:
+                for child, cost, label in self.moves(self.model.successors, state):
+                    if child is state:
+                        self.refuse_mutation(number, "successors")
+                    _keep_cheaper(edges, self._number(child), cost, label)
+                    self.costs.add(cost)
+                    self.cost_types.add(type(cost))
+                    if self._ticks > self._max_edges:
+                        raise LimitError(f"the space has more than {self._max_edges:,} edges")
+            except (StateSearchError, MemoryError):
+                raise
+            except Exception as error:
+                if past_goals or number not in self.goals:
+                    raise
+                self.closed[number] = repr(error)
+            self.refuse_mutation(number, "successors")
+        self.whole = True
+
+    def moves(
+        self, method: Moves, state: object, name: str = "successors"
+    ) -> Iterator[tuple[Any, Cost, object]]:
+        """The checked edges of a state, under the limits."""
+        self.tick()
+        for edge in checked_edges(method, state, name):
+            self.tick()
+            yield edge
+
+    def cheapest(self, method: Moves, state: object, name: str = "successors") -> dict[Any, Cost]:
+        """Call `method` afresh: the least cost for each state that it yields."""
+        edges: Cheapest = {}
+        for count, (child, cost, label) in enumerate(self.moves(method, state, name)):
+            if count > self._max_edges:
+                raise LimitError(f"{name} yields more than {self._max_edges:,} edges for one state")
+            _keep_cheaper(edges, child, cost, label)
+        return {child: cost for child, (cost, _) in edges.items()}
+
+    def known(self, number: int) -> dict[Any, Cost]:
+        """What `cheapest` gave for the successors of a state when it was expanded."""
+        return {self.states[child]: cost for child, (cost, _) in self.edges[number].items()}
+
+    def tick(self) -> None:
+        """Count a small piece of work, and now and then look at the clock and the memory."""
+        self._ticks += 1
+        if self._ticks % 256 == 0:
+            latest = self.states[-1] if self.states else None
+            if limit := self._watch.exceeded(Run(stored=len(self.states), latest=latest)):
+                raise LimitError(f"{limit} was reached after {len(self.states):,} states")
+
+    def refuse_mutation(self, number: int, name: str, cause: str = "changed its state") -> None:
+        """Raise a SpaceError that blames the method `name` if a state is not as it was."""
+        state = self.states[number]
+        if hash(state) != self._hashes[number] or (
+            number < SNAPSHOTS and snapshot(state) != self._snapshots[number]
+        ):
+            cause += "; states must not be mutated, so make a new one for each move"
+            raise blame(getattr(self.model, name), name, state, cause)
+
+    def _number(self, state: object) -> int:
+        number = self.numbers.get(state)
+        if number is not None:
+            watched = number < SNAPSHOTS and len(self.twins) < SNAPSHOTS
+            if watched and snapshot(state) != self._snapshots[number]:
+                self.twins.append(state)
+            return number
+        if len(self.states) >= self.max_states:
+            raise LimitError(f"the space has more than {self.max_states:,} states")
+        number = self.numbers[state] = len(self.states)
+        self.states.append(state)
+        self._hashes.append(hash(state))
+        if number < SNAPSHOTS:
+            self._snapshots.append(snapshot(state))
+        return number
+
+
+def _keep_cheaper(edges: Cheapest, child: object, cost: Cost, label: object) -> None:
+    if child not in edges or cost < edges[child][0]:
+        edges[child] = cost, label

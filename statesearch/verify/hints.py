@@ -1,0 +1,164 @@
+"""Checks of `heuristic` and `dominance` against the true remaining costs.
+
+Resources are compared here in a way of their own, so that a fault in the engines' way shows.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from math import inf
+from typing import Any, NamedTuple
+
+from statesearch.edges import blame, checked_estimate, plain_number, unhashable
+from statesearch.errors import brief
+from statesearch.space import Bits, Cost
+from statesearch.verify.oracle import Oracle
+from statesearch.verify.report import Finding
+
+
+def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Finding]:
+    """An overestimate is a fault even where the answer happens to be right."""
+    expansion, states = oracle.expansion, oracle.expansion.states
+    estimates = []
+    for number, state in enumerate(states):
+        estimates.append(checked_estimate(heuristic, state))
+        expansion.refuse_mutation(number, "heuristic")
+    over = [n for n, value in enumerate(estimates) if oracle.exceeds(value, oracle.remaining[n])]
+    if over:
+        number = min(over, key=oracle.remaining.__getitem__)  # the easiest to work out by hand
+        truth = (
+            "it is a goal"
+            if number in expansion.goals
+            else (f"a goal can be reached from there at the cost {oracle.remaining[number]}")
+        )
+        cause = (
+            f"is {estimates[number]}, but {truth};"
+            f" it overestimates at {len(over):,} of {len(states):,} states"
+        )
+        yield Finding("heuristic", str(blame(heuristic, "heuristic", states[number], cause)))
+        return
+    for tail, edges in enumerate(expansion.edges):
+        for head, (cost, _) in edges.items():
+            before, after = estimates[tail], estimates[head]
+            if inf not in (before, after) and oracle.exceeds(before, cost + after):
+                message = (
+                    f"inconsistent, so A* may expand a state twice: it falls from {before} at"
+                    f" {brief(states[tail])} to {after} at {brief(states[head])},"
+                    f" by a move that costs {cost}"
+                )
+                yield Finding("heuristic", message, "note")
+                return
+
+
+class _Holder(NamedTuple):
+    """A state with its resources: as they were given, and flattened."""
+
+    number: int
+    given: object
+    amounts: tuple[Any, ...]
+    sets: tuple[Any, ...]  # frozensets, or the masks of Bits
+
+    def has_all_of(self, other: _Holder) -> bool:
+        amounts = zip(self.amounts, other.amounts, strict=True)
+        sets = zip(self.sets, other.sets, strict=True)
+        return not any(a < b for a, b in amounts) and all(a | b == a for a, b in sets)
+
+
+def sound(oracle: Oracle, dominance: Callable[[Any], Any]) -> Iterator[Finding]:
+    """At each place, go from the states nearest to a goal to the farthest."""
+    for place, holders in _places(oracle, dominance).items():
+        # Whoever has all of some nearer state's resources has all of one of these.
+        poorest: list[_Holder] = []
+        for equally_far in _by_distance(oracle, holders):
+            for rich in equally_far:
+                oracle.expansion.tick()
+                for poor in filter(rich.has_all_of, poorest):
+                    yield Finding("dominance", _unsound(oracle, place, rich, poor))
+                    return
+            for new in equally_far:
+                oracle.expansion.tick()
+                if not any(map(new.has_all_of, poorest)):
+                    poorest = [*(old for old in poorest if not old.has_all_of(new)), new]
+
+
+def _by_distance(oracle: Oracle, holders: list[_Holder]) -> list[list[_Holder]]:
+    """Groups of states that are equally far from a goal, the nearest first."""
+    ranks: dict[int, tuple[Cost, float]] = {}
+    level: Cost = -1
+    free_moves = 0 in oracle.expansion.costs
+    for number in sorted((holder.number for holder in holders), key=oracle.remaining.__getitem__):
+        if not ranks or oracle.exceeds(oracle.remaining[number], level):
+            level = oracle.remaining[number]
+        ranks[number] = level, oracle.moves[number] if free_moves else 0
+
+    def rank(holder: _Holder) -> tuple[Cost, float]:
+        return ranks[holder.number]
+
+    return [list(group) for _, group in groupby(sorted(holders, key=rank), rank)]
+
+
+def _places(oracle: Oracle, dominance: Callable[[Any], Any]) -> dict[Any, list[_Holder]]:
+    places: dict[Any, list[_Holder]] = defaultdict(list)
+    shapes: dict[Any, object] = {}
+    for number, state in enumerate(oracle.expansion.states):
+        pair = dominance(state)
+        oracle.expansion.refuse_mutation(number, "dominance")
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            cause = f"returned {brief(pair)}; it must return (place, resources)"
+            raise blame(dominance, "dominance", state, cause)
+        place, given = pair
+        if problem := unhashable(place):
+            raise blame(dominance, "dominance", state, f"returned the place {problem}")
+        amounts: list[Any] = []
+        sets: list[Any] = []
+        try:
+            shape = _flatten(given, amounts, sets)
+            if shapes.setdefault(place, shape) != shape:
+                raise ValueError(f"they do not compare with {brief(places[place][0].given)}")
+        except ValueError as error:
+            cause = f"returned the resources {brief(given)}; {error}"
+            raise blame(dominance, "dominance", state, cause) from None
+        places[place].append(_Holder(number, given, tuple(amounts), tuple(sets)))
+    return places
+
+
+def _flatten(resources: object, amounts: list[Any], sets: list[Any]) -> object:
+    """Sort resources into the two lists, and return their shape."""
+    if isinstance(resources, tuple):
+        return [_flatten(item, amounts, sets) for item in resources]
+    if isinstance(resources, Bits):
+        sets.append(resources.mask)
+        return Bits
+    if isinstance(resources, frozenset | set):
+        sets.append(frozenset(resources))
+        return frozenset
+    if (amount := plain_number(resources)) is None:
+        raise ValueError("they must be a number, a frozenset, Bits(mask), or a tuple of these")
+    amounts.append(amount)
+    return float
+
+
+def _unsound(oracle: Oracle, place: object, rich: _Holder, poor: _Holder) -> str:
+    far, near = oracle.remaining[rich.number], oracle.remaining[poor.number]
+    if far == inf:
+        loss = f"the first reaches no goal, and the second does at the cost {near}"
+    elif oracle.exceeds(far, near):
+        loss = f"the first reaches a goal at the cost {far}, and the second at {near}"
+    else:
+        loss = (
+            f"at the cost {near} the first needs {oracle.moves[rich.number]} moves to a goal and"
+            f" the second {oracle.moves[poor.number]}, which matters where moves can cost 0"
+        )
+    advice = "is something missing from the place?"
+    if rich.amounts != poor.amounts:
+        advice = (
+            "is something missing from the place, is less better (negate it),"
+            " or is the number a mask (use Bits)?"
+        )
+    first, second = (brief(oracle.expansion.states[each.number]) for each in (rich, poor))
+    return (
+        f"{first} would displace {second} at the place {brief(place)}, as {brief(rich.given)} is"
+        f" at least {brief(poor.given)}; but {loss}; {advice}"
+    )

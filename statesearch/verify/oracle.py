@@ -1,0 +1,176 @@
+"""The bridge to networkx, in both directions. No other module imports networkx."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from math import inf, isclose
+from typing import IO, Any
+
+import networkx as nx
+
+from statesearch.errors import OptionError, brief
+from statesearch.limits import Limits
+from statesearch.model import HINTS, model_of
+from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.verify.expansion import Expansion
+
+# Sums of floats differ by less than this share when they are added in another order.
+ROUNDING = 1e-10
+
+
+class _StandIn(Enum):
+    """networkx refuses None as a node."""
+
+    NONE = None
+
+
+def to_networkx(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> nx.DiGraph[Any]:
+    """Every reachable state as a node of a `DiGraph`, whatever the hints say.
+
+    Nodes have the attributes `start` and `goal`; edges have `weight`, and `label` where the move
+    has one. Of parallel edges the cheapest is kept. The state None becomes a stand-in whose
+    `value` is None. Raises LimitError past `limits`, by default 200,000 states.
+    """
+    expansion = _expanded(space, limits)
+    return _graph(expansion, [_StandIn.NONE if s is None else s for s in expansion.states])
+
+
+def from_networkx(
+    graph: nx.Graph[Any],
+    source: object,
+    target: object,
+    weight: str | Callable[[Any, Any, Any], Cost | None] | None = "weight",
+) -> Space[Any]:
+    """The space of the ways from `source` to `target` in any graph or multigraph.
+
+    `weight` means what it does in networkx: an edge attribute, 1 where it is missing; None, for 1
+    everywhere; or a function of `(u, v, data)` that may return None to hide an edge. A move's
+    label is the edge's `label`, or else its key in a multigraph. The graph is not copied.
+    """
+    for role, node in (("source", source), ("target", target)):
+        if node not in graph:
+            raise OptionError(f"the {role} {brief(node)} is not a node of the graph")
+    view = _GraphView(graph, target, weight)
+    return Space(
+        [source], view.successors, view.is_goal, goals=[target], predecessors=view.predecessors
+    )
+
+
+@dataclass(frozen=True)
+class _GraphView:
+    graph: Any
+    target: object
+    weight: str | Callable[[Any, Any, Any], Cost | None] | None
+
+    def is_goal(self, node: object) -> bool:
+        return bool(node == self.target)
+
+    def successors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
+        for other, data in self.graph.adj[node].items():
+            yield from self._edges(node, other, data, other)
+
+    def predecessors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
+        incoming = self.graph.pred if self.graph.is_directed() else self.graph.adj
+        for other, data in incoming[node].items():
+            yield from self._edges(other, node, data, other)
+
+    def _edges(
+        self, tail: object, head: object, data: Any, other: object
+    ) -> Iterator[tuple[Any, Cost, object]]:
+        weight, multi = self.weight, self.graph.is_multigraph()
+        if callable(weight):
+            if (cost := weight(tail, head, data)) is not None:
+                yield other, cost, None if multi else data.get("label")
+            return
+        for key, attributes in data.items() if multi else [(None, data)]:
+            cost = 1 if weight is None else attributes.get(weight, 1)
+            yield other, cost, attributes.get("label", key)
+
+
+class Oracle:
+    """What networkx says of an expanded space. States go by their numbers."""
+
+    def __init__(self, expansion: Expansion) -> None:
+        self.expansion = expansion
+        self._backward: nx.DiGraph[int] = nx.DiGraph()
+        self._backward.add_nodes_from(range(len(expansion.states)))
+        self._backward.add_weighted_edges_from(
+            (head, tail, cost)
+            for tail, edges in enumerate(expansion.edges)
+            for head, (cost, _) in edges.items()
+        )
+        self._least = min(filter(None, expansion.costs), default=1)
+        self.remaining = self._to_goals("weight")
+        starts = (expansion.numbers.get(start, -1) for start in expansion.model.starts)
+        self.cost = min((self.remaining[start] for start in starts if start >= 0), default=inf)
+
+    @cached_property
+    def moves(self) -> list[float]:
+        """The fewest moves to a goal at the remaining cost."""
+
+        def on_best_way(head: int, tail: int, data: dict[str, Any]) -> int | None:
+            through = data["weight"] + self.remaining[head]
+            return None if self.exceeds(through, self.remaining[tail]) else 1
+
+        return self._to_goals(on_best_way)
+
+    def exceeds(self, first: Cost, second: Cost) -> bool:
+        """Whether `first` is the larger by more than the rounding of floats."""
+        if first <= second:
+            return False
+        if first == inf or not (isinstance(first, float) or isinstance(second, float)):
+            return True
+        return not isclose(first, second, rel_tol=ROUNDING, abs_tol=ROUNDING * float(self._least))
+
+    def _to_goals(self, weight: Any) -> list[Cost]:
+        goals, found = self.expansion.goals, {}
+        if goals:
+            found = nx.multi_source_dijkstra_path_length(self._backward, goals, weight=weight)
+        return [found.get(number, inf) for number in self._backward]
+
+
+def portable_graph(
+    space: Any, limits: Limits | None, clean: Callable[[str], str]
+) -> nx.DiGraph[int]:
+    """The graph with numbers for nodes, and only values that a file can hold."""
+    expansion = _expanded(space, limits)
+    graph = _graph(expansion, list(range(len(expansion.states))))
+    for number, state in enumerate(expansion.states):
+        graph.nodes[number]["state"] = clean(repr(state))
+    whole = expansion.cost_types <= {int}
+    for _, _, data in graph.edges(data=True):
+        data["weight"] = data["weight"] if whole else float(data["weight"])
+        if "label" in data:
+            data["label"] = clean(str(data["label"]))
+    return graph
+
+
+def write_graphml(graph: nx.DiGraph[int], file: IO[bytes]) -> None:
+    nx.write_graphml(graph, file, named_key_ids=True)
+
+
+def write_node_link(graph: nx.DiGraph[int], file: IO[bytes]) -> None:
+    file.write(json.dumps(nx.node_link_data(graph, edges="edges")).encode() + b"\n")
+
+
+def _expanded(space: Any, limits: Limits | None) -> Expansion:
+    expansion = Expansion(model_of(space, HINTS), limits)
+    expansion.expand()
+    return expansion
+
+
+def _graph(expansion: Expansion, nodes: list[Any]) -> nx.DiGraph[Any]:
+    graph: nx.DiGraph[Any] = nx.DiGraph()
+    starts = {expansion.numbers[start] for start in expansion.model.starts}
+    for number, node in enumerate(nodes):
+        graph.add_node(node, start=number in starts, goal=number in expansion.goals)
+    for tail, edges in zip(nodes, expansion.edges, strict=True):
+        for head, (cost, label) in edges.items():
+            graph.add_edge(tail, nodes[head], weight=cost)
+            if label is not None:
+                graph[tail][nodes[head]]["label"] = label
+    return graph

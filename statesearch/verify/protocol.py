@@ -1,0 +1,141 @@
+"""Checks that a space keeps the protocol, beyond what expanding it has shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+from statesearch.errors import LimitError, StateSearchError, brief
+from statesearch.space import Cost, listed
+from statesearch.verify.expansion import Expansion
+from statesearch.verify.report import Finding
+
+# A backward search may meet states that no start reaches, even endless ones.
+SPARE_BACKWARD_STATES = 200
+
+
+def costs_add_up(expansion: Expansion) -> Iterator[Finding]:
+    """Expanding has checked each cost; Python must also be able to add them."""
+    types = expansion.cost_types
+    if Decimal in types and (others := types - {int, Decimal}):
+        yield Finding("costs", f"costs mix Decimal and {others.pop().__name__}, which do not add")
+
+
+def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
+    """Call every method again, in another order, and on states that only claim to be equal."""
+    model = expansion.model
+    again = listed("starts", space.starts())
+    if set(again) != set(model.starts):
+        message = f"starts() gave {brief(model.starts)}, and then {brief(again)}"
+        yield Finding("repeatable", message + _why_unequal(again))
+    # The last state of a cut-short expansion has only some of its edges.
+    count = len(expansion.edges) - (not expansion.whole)
+    for number in reversed(range(count)):
+        state = expansion.states[number]
+        if difference := _difference(expansion, number, state):
+            yield Finding(
+                "repeatable", f"{difference} when it was called again{_why_unequal([state])}"
+            )
+    for twin in expansion.twins:
+        number = expansion.numbers[twin]
+        if number < count and (difference := _difference(expansion, number, twin)):
+            message = (
+                f"{difference} for {brief(twin)}, which is equal to that state;"
+                " == and hash() must cover everything that the rules read"
+            )
+            yield Finding("states", message)
+
+
+def _difference(expansion: Expansion, number: int, state: object) -> str | None:
+    shown = expansion.states[number]
+    was_goal = number in expansion.goals
+    if bool(expansion.model.is_goal(state)) != was_goal:
+        return f"is_goal({brief(shown)}) gave {was_goal}, but {not was_goal}"
+    if number in expansion.closed:
+        return None
+    first, second = expansion.known(number), expansion.cheapest(expansion.model.successors, state)
+    if first == second:
+        return None
+    return f"successors({brief(shown)}) gave {_edges(first)}, but {_edges(second)}"
+
+
+def _edges(edges: dict[Any, Cost]) -> str:
+    return brief(list(edges.items())) if edges else "nothing"
+
+
+def _why_unequal(states: Any) -> str:
+    if any(type(state).__eq__ is object.__eq__ for state in states if state is not None):
+        return (
+            "; a state with no __eq__ equals only itself, so use a NamedTuple or a frozen dataclass"
+        )
+    return "; methods must be pure, so keep no visited set, counter or used-up iterator"
+
+
+def goals_agree(expansion: Expansion, goals: list[Any]) -> Iterator[Finding]:
+    """`goals()` must give every reachable goal, and nothing but goals."""
+    for goal in goals:
+        if not expansion.model.is_goal(goal):
+            yield Finding("predecessors", f"goals() gives {brief(goal)}, but is_goal denies it")
+    given = set(goals)
+    for number in sorted(expansion.goals):
+        if (state := expansion.states[number]) not in given:
+            yield Finding("predecessors", f"goals() leaves out the goal {brief(state)}")
+
+
+def mirrored(expansion: Expansion) -> Iterator[Finding]:
+    """Each edge must show in `successors` and in `predecessors`, at one cost."""
+    model, goals = expansion.model, []
+    if model.goals is not None:
+        given = model.goals()
+        if isinstance(given, Iterator):
+            given = list(islice(given, expansion.max_states + 1))
+        goals = list(listed("goals", given))
+        if len(goals) > expansion.max_states:
+            raise LimitError(f"goals() gives more than {expansion.max_states:,} states")
+        yield from goals_agree(expansion, goals)
+    if model.predecessors is None:
+        return
+    incoming: dict[Any, dict[Any, Cost]] = {state: {} for state in (*expansion.states, *goals)}
+    for number, state in enumerate(expansion.states):
+        for child, cost in expansion.known(number).items():
+            incoming[child][state] = cost
+    queue = list(incoming)
+    most = 2 * len(queue) + SPARE_BACKWARD_STATES
+    for state in queue:
+        forward, backward = (
+            incoming[state],
+            expansion.cheapest(model.predecessors, state, "predecessors"),
+        )
+        for parent in {**forward, **backward}:
+            cost = forward.get(parent)
+            if parent not in expansion.numbers:
+                cost = _unreached_cost(expansion, parent, state, backward[parent])
+                if parent not in incoming and len(queue) < most:
+                    incoming[parent] = {}
+                    queue.append(parent)
+            if (
+                cost != backward.get(parent)
+                and expansion.numbers.get(parent) not in expansion.closed
+            ):
+                message = (
+                    f"successors({brief(parent)}) {_yields(state, cost)},"
+                    f" but predecessors({brief(state)}) {_yields(parent, backward.get(parent))}"
+                )
+                yield Finding("predecessors", message)
+
+
+def _unreached_cost(expansion: Expansion, parent: object, state: object, claimed: Cost) -> Cost:
+    try:
+        return expansion.cheapest(expansion.model.successors, parent).get(state)
+    except StateSearchError:
+        raise
+    except Exception:
+        return claimed  # no search calls `successors` on a state that no start reaches
+
+
+def _yields(state: object, cost: Cost | None) -> str:
+    if cost is None:
+        return f"does not yield {brief(state)}"
+    return f"yields {brief(state)} at the cost {cost}"
