@@ -1,0 +1,156 @@
+"""LeetCode 864: the fewest moves to hold every key.
+
+`@` is the start, `#` a wall and `.` open ground. A lower-case letter is a key, and its capital a
+door that opens only to that key. The input is a JSON list of rows, or the bare rows.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from string import ascii_lowercase, ascii_uppercase
+from typing import TYPE_CHECKING, NamedTuple
+
+from statesearch import Bits, Drawing, Edge, Example, Grid, Problem, Source, hookimpl
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+# A cell's value is its place in this string.
+CELLS = ".#" + ascii_lowercase + ascii_uppercase
+WALL, KEY, DOOR = 1, 2, 28
+
+
+class Walker(NamedTuple):
+    row: int
+    col: int
+    keys: int  # a bit for each letter
+
+
+@dataclass(frozen=True)
+class KeysAndDoors:
+    grid: Grid
+    start: tuple[int, int]
+    every_key: int
+
+    def starts(self) -> Iterator[Walker]:
+        yield Walker(*self.start, keys=0)
+
+    def successors(self, state: Walker) -> Iterator[Edge[Walker]]:
+        for row, col in self.grid.neighbors(state.row, state.col):
+            cell = self.grid[row, col]
+            if cell == WALL or (cell >= DOOR and not state.keys >> (cell - DOOR) & 1):
+                continue
+            found = 1 << (cell - KEY) if KEY <= cell < DOOR else 0
+            yield Walker(row, col, state.keys | found), 1
+
+    def is_goal(self, state: Walker) -> bool:
+        return state.keys == self.every_key
+
+    def dominance(self, state: Walker) -> tuple[tuple[int, int], Bits]:
+        return (state.row, state.col), Bits(state.keys)
+
+    def draw(self) -> Drawing:
+        kinds = bytes([0, 1] + [2] * 26 + [3] * 26).ljust(256)
+        return Drawing(
+            Grid(bytes(row).translate(kinds) for row in self.grid),
+            lambda state: (state.row, state.col),
+            layer=lambda state: state.keys,
+            layer_name="keys held",
+            layer_label=letters_of,
+            terrain={1: "wall", 2: "key", 3: "door"},
+            event={2: "key reached", 3: "door passed"},
+            letters={
+                (row, col): CELLS[cell]
+                for row, cells in enumerate(self.grid)
+                for col, cell in enumerate(cells)
+                if cell >= KEY
+            },
+        )
+
+
+def letters_of(keys: int) -> str:
+    return "".join(key for bit, key in enumerate(ascii_lowercase) if keys >> bit & 1) or "none"
+
+
+def parse(source: Source) -> Iterator[KeysAndDoors]:
+    """A case for each list; or, where there is none, for each block of bare rows."""
+    text = source.text
+    if "[" not in text:
+        for block in re.finditer(r"(?:[^\S\n]*\S.*\n?)+", text):
+            yield world(source, list(re.compile(r"(\S(?:.*\S)?)").finditer(text, *block.span())))
+        return
+    opening = re.compile(r"(?:(?:Input:\s*)?grid\s*=\s*)?\[\s*")
+    item = re.compile(r"""["']([^"'\n]*)["']\s*(?:,\s*|(?=]))""")
+    closing = re.compile(r"]\s*")
+    at = len(text) - len(text.lstrip())
+    while at < len(text):
+        rows = []
+        if match := opening.match(text, at):
+            while match := item.match(text, at := match.end()):
+                rows.append(match)
+        if not rows or not (match := closing.match(text, at)):
+            raise source.error('expected a list of rows, such as ["@.a", "#.A"]', *place(text, at))
+        at = match.end()
+        yield world(source, rows)
+
+
+def world(source: Source, rows: list[re.Match[str]]) -> KeysAndDoors:
+    """The space of these rows, each of which is group 1 of a match in the source."""
+    starts: list[tuple[int, int]] = []
+    for number, row in enumerate(rows):
+        cause, col = None, 0
+        starts += [(number, mark.start()) for mark in re.finditer("@", row[1])]
+        if stray := re.search("[^.#@a-zA-Z]", row[1]):
+            cause, col = f"{stray[0]!r} is not a cell; use . # @ and letters", stray.start()
+        elif len(row[1]) != len(rows[0][1]):
+            cause = f"row {number + 1} has {len(row[1])} cells, but row 1 has {len(rows[0][1])}"
+        elif len(starts) > 1:
+            cause, col = "this is a second start (@); there must be one", starts[1][1]
+        if cause:
+            raise source.error(cause, *place(source.text, row.start(1) + col))
+    if not starts:
+        raise source.error("the grid has no start (@)", *place(source.text, rows[0].start(1)))
+    values = bytes.maketrans(f"{CELLS}@".encode(), bytes([*range(len(CELLS)), 0]))
+    grid = Grid(row[1].encode().translate(values) for row in rows)
+    every_key = sum(1 << (cell - KEY) for cell in set().union(*grid) if KEY <= cell < DOOR)
+    return KeysAndDoors(grid, starts[0], every_key)
+
+
+def place(text: str, at: int) -> tuple[int, int]:
+    """The line and the column of an offset."""
+    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+
+
+def inputs() -> SearchStrategy[str]:
+    from hypothesis import strategies as st
+
+    from statesearch.testing import grids
+
+    @st.composite
+    def texts(draw: st.DrawFn) -> str:
+        rows = draw(grids(cells="..#", max_side=5))
+        cells = [(row, col) for row in rows for col in range(len(row))]
+        marks = "@aAbBcC"[: 1 + 2 * draw(st.integers(1, 3))]
+        for (row, col), mark in zip(draw(st.permutations(cells)), marks, strict=False):
+            row[col] = mark
+        return json.dumps(["".join(row) for row in rows]) + "\n"
+
+    return texts()
+
+
+@hookimpl
+def statesearch_problem() -> Problem:
+    return Problem(
+        summary="Fewest moves to hold every key, past locked doors (LeetCode 864)",
+        parse=parse,
+        examples=[
+            Example('["@.a..","###.#","b.A.B"]\n', "8"),
+            Example('["@..aA","..B#.","....b"]\n', "6"),
+            Example('["@Aa"]\n', "-1"),
+            Example("b.A.@.a\n", "8"),
+        ],
+        inputs=inputs,
+    )
