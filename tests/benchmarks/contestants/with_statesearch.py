@@ -1,0 +1,109 @@
+"""The library's side of the benchmarks that time a search and not a whole process."""
+
+import random
+import resource
+from array import array
+from dataclasses import dataclass
+from itertools import chain
+
+from common import Stopwatch, grid_moves, main, read_costs, read_puzzle, slide
+
+from statesearch import Grid, Limits, Space, solve
+from statesearch.plugin.discovery import load_plugin
+from statesearch.plugin.source import read_source
+
+
+def second_solve(space, algorithm, **facts):
+    """The first call compiles; the whole of the second is timed."""
+    solve(space, algorithm)
+    watch = Stopwatch()
+    result = solve(space, algorithm)
+    return watch.stop(result, engine=result.stats.engine, expanded=result.stats.expanded, **facts)
+
+
+def walls(path):
+    (space,) = load_plugin("wall-break-k").spaces(read_source(path))
+    result = second_solve(space, "bfs")
+    return result.cost + 1 if result.solved else -1
+
+
+def boards(path):
+    start, beside = read_puzzle(path)
+
+    def successors(board):
+        for cell in beside[board & 15]:
+            yield slide(board, cell), 1
+
+    def peak_bytes():
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+
+    space = Space([start], successors, lambda board: board == 0)  # no board is 0
+    solve(space, "bfs", "compiled", Limits(max_states=100))
+    before = peak_bytes()
+    stored = solve(space, "bfs").stats.stored
+    each = round((peak_bytes() - before) / stored, 1)
+    return second_solve(space, "bfs", bytes_a_state=each).stats.stored
+
+
+@dataclass(frozen=True)
+class Crossing:
+    grid: Grid
+    start: tuple[int, int]
+    goal: tuple[int, int]
+
+    def starts(self):
+        yield self.start
+
+    def successors(self, cell):
+        for row, col in self.grid.neighbors(*cell):
+            yield (row, col), self.grid[row, col]
+
+    def is_goal(self, cell):
+        return cell == self.goal
+
+
+@dataclass(frozen=True)
+class FloatCrossing(Crossing):
+    costs: array  # a Grid holds only ints
+
+    def successors(self, cell):
+        for row, col in self.grid.neighbors(*cell):
+            yield (row, col), self.costs[row * self.grid.cols + col]
+
+
+def dijkstra(path):
+    costs = read_costs(path)
+    grid = Grid(map(int, row) for row in costs)
+    if isinstance(costs[0][0], int):
+        space = Crossing(grid, (0, 0), grid.last)
+    else:
+        space = FloatCrossing(grid, (0, 0), grid.last, array("d", chain.from_iterable(costs)))
+    del costs
+    return second_solve(space, "dijkstra").cost
+
+
+def interpreted(path):
+    successors, goal = grid_moves(read_costs(path))
+    watch = Stopwatch()
+    space = Space([(0, 0)], successors, lambda cell: cell == goal)
+    result = solve(space, "dijkstra", "interpreted")
+    return watch.stop(result.cost, path=len(result.path))
+
+
+def small_searches(side):
+    """The same thousand trips on a map of any size: it repeats one tile of 100 x 100."""
+    chance, tiles = random.Random(1), int(side) // 100
+    grid = Grid(
+        [bytes(chance.choices(range(1, 10), k=100)) * tiles for _ in range(100)] * tiles,
+    )
+    shift = tiles // 2 * 100
+    starts = [[shift + chance.randrange(40, 55) for _ in "rc"] for _ in range(1000)]
+    spaces = [Crossing(grid, (row, col), (row + 5, col + 5)) for row, col in starts]
+    solve(spaces[0], "dijkstra", "compiled")
+    watch = Stopwatch()
+    results = (solve(space, "dijkstra", "compiled") for space in spaces)
+    costs, setups = zip(*((r.cost, r.stats.compile_seconds) for r in results), strict=True)
+    return watch.stop(sum(costs), longest_setup_ms=round(max(setups) * 1000, 2))
+
+
+main(walls, boards, dijkstra, interpreted, small_searches)
