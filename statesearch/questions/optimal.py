@@ -103,8 +103,8 @@ def optimal_dag(
 
 def _above(cost: Cost, tolerance: float) -> Cost:
     """A limit that lets in `cost` and the floats that tie with it."""
-    margin = slack(cost, tolerance)
-    return max(cost, cost + (margin if isinstance(cost, int | float) else type(cost)(margin)))
+    kind = float if isinstance(cost, int) and cost < 2**53 else type(cost)
+    return cost + kind(slack(cost, tolerance))
 
 
 class _Graph:
