@@ -13,6 +13,7 @@ from statesearch.cli import process
 from statesearch.cli.messages import complain, show_warning
 from statesearch.errors import StateSearchError, suggest
 from statesearch.failure import Exit, Failure
+from statesearch.render.text import plain
 
 COMMANDS = ("run", "list", "info", "new", "check", "stress", "export", "cache")
 
@@ -40,6 +41,9 @@ class _Commands(click.Group):
             warnings.showwarning = show_warning
             try:
                 return super().invoke(ctx)
+            except click.UsageError as error:
+                error.message = plain(error.message)  # it may quote a file's name
+                raise
             except KeyboardInterrupt:
                 process.leave(Exit.INTERRUPTED)
             except BrokenPipeError:

@@ -26,6 +26,10 @@ def run_as_program(main: Callable[[], object]) -> NoReturn:
     """Run `main`, and end the process."""
     global _is_program
     _is_program = True
+    for descriptor, name in ((1, "stdout"), (2, "stderr")):
+        if getattr(sys, name) is None:  # closed by the shell, as with 2>&-
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+            setattr(sys, name, os.fdopen(descriptor, "w"))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -85,3 +89,13 @@ def _give_back(stream: TextIO) -> None:
     os.dup2(stream.fileno(), 1)
     with suppress(OSError):  # the write that failed has been reported
         stream.close()
+
+
+def columns(stream: TextIO) -> int:
+    """The width of the window that shows a stream. `shutil` would ask descriptor 1 instead."""
+    with suppress(KeyError, ValueError):
+        if (chosen := int(os.environ["COLUMNS"])) > 0:
+            return chosen
+    with suppress(OSError, ValueError):
+        return os.get_terminal_size(stream.fileno()).columns or 80
+    return 80

@@ -1,0 +1,109 @@
+"""Files and folders, and the cases in them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from statesearch.errors import InputError, StateSearchError
+from statesearch.plugin.loaded import Plugin
+from statesearch.plugin.source import Source
+
+# What lies beside inputs without being one: hidden files, backups, notes, answers, code, pictures.
+_NOT_AN_INPUT = (
+    r"\..*|.*~|__pycache__|__MACOSX|thumbs\.db|desktop\.ini"
+    r"|(readme|licen[cs]e|answers?|expected)(\.\w+)?"
+    r"|.*\.(bak|md|rst|out|ans|expected|py|pyc|svg|png|html?)"
+)
+
+
+class Place(NamedTuple):
+    """Where a case is. Both numbers count from 1; case 0 stands for the input as a whole."""
+
+    name: str
+    file: int
+    case: int = 0
+    # For counting the cases. Left out of the first, so that one-case files are freed at once.
+    source: Source | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}: case {self.case}" if self.case else self.name
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file, or "-". One that was found in a folder may turn out to be part of another."""
+
+    path: str
+    found: bool = False
+    fault: Exception | None = None
+
+
+def inputs_in(paths: Sequence[str]) -> list[Input]:
+    """Each path in turn, with the files under a folder in its place."""
+    inputs = []
+    for path in paths:
+        if path == "-" or not os.path.isdir(path):
+            inputs.append(Input(path))
+        else:
+            empty = Input(path, fault=InputError("this folder holds no input", path))
+            inputs += list(_walk(path)) or [empty]
+    return inputs
+
+
+def _walk(folder: str) -> Iterator[Input]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: _natural(entry.name))
+    except OSError as error:
+        yield Input(folder, fault=InputError(f"cannot be read: {error.strerror}", folder))
+        return
+    for entry in entries:
+        if re.fullmatch(_NOT_AN_INPUT, entry.name, re.IGNORECASE | re.DOTALL):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path)
+        elif os.path.isfile(entry.path) or not os.path.exists(entry.path):  # a dead link is news
+            yield Input(entry.path, found=True)
+
+
+def _natural(name: str) -> tuple[list[str | int], str]:
+    """A key that puts `2.in` before `10.in`."""
+    pieces = re.split(r"(\d+)", name.lower())
+    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], name
+
+
+def cases_in(
+    inputs: Sequence[Input], plugin: Plugin, read: Callable[[str], Source]
+) -> Iterator[tuple[Place, Any]]:
+    """Each space, or the error that ends an input. The plugin is never ahead of the caller."""
+    helpers: set[str] = set()
+    doubtful: list[tuple[Place, Exception]] = []
+    for number, each in enumerate(inputs, 1):
+        whole = Place("<stdin>" if each.path == "-" else each.path, number)
+        if each.fault:
+            yield whole, each.fault
+            continue
+        source, case = None, 0
+        try:
+            source = read(each.path)
+            for case, space in enumerate(plugin.spaces(source), 1):
+                yield Place(whole.name, number, case, source if case > 1 else None), space
+        except (StateSearchError, MemoryError) as error:
+            if each.found and not case and isinstance(error, InputError):
+                doubtful.append((whole, _without_frames(error)))
+            else:
+                yield whole, error
+        helpers.update(map(os.path.realpath, getattr(source, "siblings_read", ())))
+    # A file that another input reads, as a scenario reads its map, is not a bad input.
+    yield from (entry for entry in doubtful if os.path.realpath(entry[0].name) not in helpers)
+
+
+def _without_frames(error: Exception) -> Exception:
+    """The error, which no longer keeps the text of its file alive."""
+    from traceback import clear_frames
+
+    clear_frames(error.__traceback__)
+    return error

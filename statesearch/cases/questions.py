@@ -1,0 +1,100 @@
+"""`--count`, `--top` and `--tradeoffs`, as parts of a report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from statesearch.cases.report import Report, Request, path_lines, path_record
+from statesearch.cases.values import json_cost, json_value, long_numbers
+from statesearch.errors import LimitError, OptionError, SpaceError
+from statesearch.plugin.loaded import Plugin
+from statesearch.questions import optimal_dag, shortest_paths, tradeoffs
+from statesearch.render.text import number, plain
+from statesearch.result import Progress, Result
+
+
+class Questions:
+    """Each method adds its answer to the report, or as much as is sure before it raises."""
+
+    def __init__(
+        self,
+        space: Any,
+        plugin: Plugin,
+        request: Request,
+        report: Report,
+        on_progress: Callable[[Progress], object] | None,
+    ) -> None:
+        self._space, self._plugin, self._request, self._report = space, plugin, request, report
+        settings = request.settings
+        self._ignore = settings.ignore
+        self._how: dict[str, Any] = {
+            "engine": settings.engine,
+            "limits": settings.limits,
+            "on_progress": on_progress,
+        }
+
+    def count(self) -> None:
+        with self._asking("count", None):
+            paths = optimal_dag(self._space, ignore=self._ignore, **self._how)
+            try:
+                count = self._report.record["count"] = paths.count()
+            except SpaceError as refusal:  # the question is at fault, not the plugin
+                raise OptionError(str(refusal)) from refusal
+            with long_numbers():
+                self._report.lines.append(f"optimal paths: {count}")
+
+    def top(self) -> None:
+        with self._asking("top", []):
+            paths = shortest_paths(self._space, ignore=self._ignore, **self._how)
+            for rank, result in zip(range(self._request.top or 0), paths, strict=False):
+                self._add("top", f"path {rank + 1}", result, {}, with_path=True)
+
+    def tradeoffs(self) -> None:
+        with self._asking("tradeoffs", []):
+            if getattr(self._space, "dominance", None) is None:
+                kind = type(self._space).__name__
+                raise OptionError(
+                    f"--tradeoffs needs the resources of dominance(); {kind} has none"
+                )
+            try:
+                self._add_front(tradeoffs(self._space, **self._how))
+            except LimitError as error:
+                if partial := getattr(error, "partial", None):
+                    self._add_front(partial)
+                raise
+
+    def _add_front(self, front: Any) -> None:
+        for result, left in zip(front, front.resources, strict=True):
+            with long_numbers():
+                title, extra = f"with {plain(left)} left", {"resources": json_value(left)}
+            self._add("tradeoffs", title, result, extra, with_path=self._request.path)
+
+    def _add(
+        self, key: str, title: str, result: Result[Any], extra: dict[str, Any], *, with_path: bool
+    ) -> None:
+        with long_numbers():
+            answer = self._plugin.answer(result)
+            if self._request.json:
+                row = {"answer": answer, "cost": json_cost(result.cost), **extra}
+                self._report.record[key].append(row | (path_record(result) if with_path else {}))
+                return
+            lines = self._report.lines
+            lines.append(f"{title}: {plain(answer)} (cost {plain(result.cost)})")
+            lines += [f"  {line}" for line in (path_lines(result) if with_path else ())]
+
+    @contextmanager
+    def _asking(self, key: str, blank: object) -> Iterator[None]:
+        """An answer that is not whole says so itself, for a reader who sees no standard error."""
+        report = self._report
+        report.record[key] = blank
+        try:
+            yield
+        except Exception as error:
+            report.record.setdefault("incomplete", []).append(key)
+            report.lines.append(f"--{key} is incomplete")
+            if isinstance(error, LimitError):
+                bound = number(error.lower_bound)
+                raise LimitError(f"--{key}: {error}; lower bound {bound}") from error
+            raise

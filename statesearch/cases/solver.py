@@ -1,0 +1,114 @@
+"""Answers one case, in this process or in a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from statesearch.cases.report import Report, Request, outcome_record, path_lines, path_record
+from statesearch.cases.values import long_numbers
+from statesearch.engines import missed_compilation
+from statesearch.failure import Exit, Failure
+from statesearch.plugin.loaded import Plugin
+from statesearch.render.text import number
+from statesearch.result import Progress, Result, Stats, Status
+
+
+@dataclass(frozen=True)
+class Solver:
+    """Never raises: what goes wrong is in the report, beside what was found before it."""
+
+    plugin: Plugin
+    request: Request
+    on_progress: Callable[[Progress], object] | None = None
+
+    def __call__(self, space: Any) -> Report:
+        report = Report()
+        with self._noting_failure(report):
+            result = self.request.settings.solve(space, self.on_progress)
+            with long_numbers():
+                self._answer(result, report)
+            if result.status is not Status.LIMIT:
+                self._ask(space, report)
+            self._draw(result, report)
+        return report
+
+    @contextmanager
+    def _noting_failure(self, report: Report) -> Iterator[None]:
+        try:
+            with self.plugin.blamed():
+                yield
+        except Exception as error:
+            report.failures.append(Failure.of(error))
+
+    def _answer(self, result: Result[Any], report: Report) -> None:
+        request = self.request
+        if request.stats:
+            report.notes.append(_statistics(result.stats))
+        if missed_compilation(result.stats):
+            report.advice = (
+                f"{result.stats.engine_reason}; running interpreted, which is much slower"
+            )
+        if result.status is Status.LIMIT:
+            report.failures.append(Failure(Exit.LIMIT, _stopped(result)))
+        else:
+            report.answer = self.plugin.answer(result)
+        report.record.update(outcome_record(result))
+        if result.solved and not result.optimal:
+            report.notes.append(
+                f"not proved optimal: {result.stats.algorithm} found the cost"
+                f" {number(result.cost)}; lower bound {number(result.lower_bound)}"
+            )
+        if request.path and request.json:
+            report.record.update(path_record(result))
+        elif request.path:
+            report.lines += path_lines(result)
+
+    def _ask(self, space: Any, report: Report) -> None:
+        for name in ("count", "top", "tradeoffs"):
+            if getattr(self.request, name):
+                from statesearch.cases.questions import Questions
+
+                questions = Questions(space, self.plugin, self.request, report, self.on_progress)
+                with self._noting_failure(report):
+                    getattr(questions, name)()
+
+    def _draw(self, result: Result[Any], report: Report) -> None:
+        request = self.request
+        if request.draw:
+            from statesearch.render.terminal import draw_text
+
+            drawing = draw_text(result, width=request.columns, color=request.color)
+            report.record["drawing"] = drawing
+            report.lines.append(drawing)
+        if request.picture:
+            from tempfile import TemporaryDirectory
+
+            from statesearch.render.picture import save_picture
+
+            # Only the caller knows the file's name, and a worker may not see its folder.
+            with TemporaryDirectory() as folder:
+                file = Path(folder, f"picture{request.picture}")
+                answer = "no answer" if report.answer is None else report.answer
+                save_picture(result, file, title=f"{self.plugin.name}: {answer[:60]}")
+                report.picture = file.read_bytes()
+
+
+def _stopped(result: Result[Any]) -> str:
+    limit = str(result.limit).replace("_", "-")
+    cause = "the memory limit (--max-memory)" if limit == "max-memory" else f"the limit --{limit}"
+    return (
+        f"no answer: stopped at {cause} after {result.stats.expanded:,} states;"
+        f" lower bound {number(result.lower_bound)}"
+    )
+
+
+def _statistics(stats: Stats) -> str:
+    return (
+        f"expanded={stats.expanded} generated={stats.generated} stored={stats.stored}"
+        f" seconds={stats.seconds:.3f} compile_seconds={stats.compile_seconds:.3f}"
+        f" algorithm={stats.algorithm} engine={stats.engine} ({stats.engine_reason})"
+    )

@@ -1,0 +1,100 @@
+"""Writes the reports of `run`: answers to standard output, all else to standard error."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TextIO
+
+from statesearch.cases.inputs import Place
+from statesearch.cases.report import Report
+from statesearch.cases.values import harmless
+from statesearch.cli.messages import complain, say, show_warning
+from statesearch.cli.progress import ProgressLine
+from statesearch.errors import InputError
+from statesearch.failure import Exit, Failure, gravest
+
+NO_ANSWER = "?"
+
+
+class Printer:
+    """The first case waits for a second before it takes a placeholder or a picture's number."""
+
+    def __init__(
+        self, out: TextIO, progress: ProgressLine, *, json: bool, picture: Path | None
+    ) -> None:
+        self.code = Exit.ANSWERED
+        self._out, self._progress, self._json, self._picture = out, progress, json, picture
+        self._on_terminal = out.isatty()
+        self._cases = 0
+        self._first: Report | None = None
+        self._advised = False
+
+    def show(self, place: Place, outcome: Report | Exception) -> None:
+        """Print the report of a case, or the error of a case or of a whole input."""
+        report = outcome if isinstance(outcome, Report) else Report(failures=[Failure.of(outcome)])
+        if place.case:
+            self._show_case(place, report)
+        if report.advice and not self._advised:
+            self._advised = True
+            self._say(report.advice)
+        for note in report.notes:
+            self._say(f"{place}: {note}")
+        has_place = isinstance(outcome, InputError) and outcome.file
+        for failure in report.failures:
+            self._fail(failure, "" if has_place else f"{place}: ")
+        self._progress.finished(place)
+
+    def warn(self, message: Warning | str, *_: object, **__: object) -> None:
+        self._progress.erase()
+        show_warning(message)
+
+    def finish(self) -> None:
+        """There are no more cases."""
+        if self._first and self._cases == 1:
+            if not self._json and self._first.answer is None:
+                self._write(self._first.lines)
+            self._save(self._first, "")
+        elif self._picture and self._cases:
+            pattern = self._picture.with_stem(f"{self._picture.stem}-N")
+            self._say(f"the picture of case N is {pattern}, for N from 1 to {self._cases}")
+
+    def _show_case(self, place: Place, report: Report) -> None:
+        self._cases += 1
+        if self._cases == 1:
+            self._first = report
+        elif self._first:
+            if not self._json and self._first.answer is None:
+                self._write([NO_ANSWER, *self._first.lines])
+            self._save(self._first, "-1")
+            self._first = None
+        if self._json:
+            self._write([report.as_json(place.name, place.case)])
+        elif report.answer is not None:
+            self._write([harmless(report.answer), *report.lines])
+        elif self._cases > 1:
+            self._write([NO_ANSWER, *report.lines])
+        if self._cases > 1:
+            self._save(report, f"-{self._cases}")
+
+    def _write(self, lines: list[str]) -> None:
+        if self._on_terminal:
+            self._progress.erase()
+        self._out.write("\n".join([*lines, ""]))
+        self._out.flush()
+
+    def _save(self, report: Report, number: str) -> None:
+        if self._picture and report.picture is not None:
+            file = self._picture.with_stem(self._picture.stem + number)
+            try:
+                file.write_bytes(report.picture)
+            except OSError as error:
+                self._fail(Failure.of(error), "cannot write the picture: ")
+
+    def _say(self, message: str) -> None:
+        self._progress.erase()
+        say(message)
+
+    def _fail(self, failure: Failure, place: str) -> None:
+        self._progress.erase()
+        complain(failure, place)
+        self.code = gravest(self.code, failure.code)

@@ -1,0 +1,175 @@
+"""Where chunks of work go: to processes of our own, or to any executor."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import warnings
+from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Protocol
+from weakref import WeakSet
+
+from statesearch import memory
+from statesearch.errors import OptionError
+from statesearch.parallel.parts import Part
+from statesearch.parallel.worker import Letter, Reply, work
+
+_SERVE = (
+    "import sys; sys.path[:] = sys.argv[1:]; from statesearch.parallel.worker import serve; serve()"
+)
+
+
+class Workers(Protocol):
+    """Runs `work` somewhere."""
+
+    def size(self) -> int:
+        """How many chunks can be at work at once."""
+
+    def memory_each(self) -> int | None:
+        """The default memory limit of a search; None where a worker can tell for itself."""
+
+    def submit(
+        self, letters: list[Letter], parts: Iterable[Part], *, again: bool
+    ) -> Future[Reply | None]:
+        """Start a chunk. With `again`, a worker has said that it lacks some of the parts."""
+
+    def close(self) -> None:
+        """Stop at once whatever was started here."""
+
+
+def cores() -> int:
+    """The processors that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def workers_for(jobs: int | None, executor: Executor | None) -> Workers:
+    """The workers behind the arguments of `solve_many`."""
+    if executor is None:
+        return Processes(jobs or cores())
+    if type(executor).__module__.startswith("distributed."):
+        from statesearch.parallel.cluster import Cluster
+
+        return Cluster.behind(executor)
+    if not hasattr(executor, "submit"):
+        raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+    return Borrowed(executor, jobs or getattr(executor, "_max_workers", None) or cores())
+
+
+def _unsent(parts: Iterable[Part], sent: WeakSet[Part], again: bool) -> dict[str, bytes]:
+    fresh = [part for part in parts if again or part not in sent]
+    sent.update(fresh)
+    return {part.key: part.payload for part in fresh}
+
+
+class Processes:
+    """Worker processes, each tended by a thread, so that a death costs only its own chunk.
+
+    They are not forked, which is unsafe beside threads, and unlike those of `multiprocessing`
+    they do not run the caller's script again.
+    """
+
+    def __init__(self, size: int, *, quiet: bool = False) -> None:
+        self._size = size
+        self._stderr = subprocess.DEVNULL if quiet else None
+        self._threads = ThreadPoolExecutor(size, initializer=_leave_interrupts_to_main_thread)
+        self._mine = threading.local()
+        self._started: list[subprocess.Popen[bytes]] = []
+        self._closed = False
+
+    def size(self) -> int:
+        return self._size
+
+    def memory_each(self) -> int:
+        return memory.default_limit() // self._size
+
+    def submit(
+        self, letters: list[Letter], parts: Iterable[Part], *, again: bool
+    ) -> Future[Reply | None]:
+        return self._threads.submit(self._exchange, letters, parts, again)
+
+    def close(self) -> None:
+        self._closed = True
+        for process in self._started:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        while self._started:
+            _reap(self._started.pop())
+
+    def _exchange(self, letters: list[Letter], parts: Iterable[Part], again: bool) -> Reply | None:
+        mine = self._mine
+        if getattr(mine, "process", None) is None or mine.process.poll() is not None:
+            mine.process, mine.sent = self._start(), WeakSet()
+        process = mine.process
+        try:
+            pickle.dump((letters, _unsent(parts, mine.sent, again)), process.stdin)
+            process.stdin.flush()
+            reply: Reply | None = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)  # its own exit code says more than that of our kill
+            code = _reap(process)
+            ending = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+            raise ChildProcessError(ending) from None
+        return reply
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-c", _SERVE, *map(str, sys.path)]
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._stderr)
+        self._started.append(process)
+        if self._closed:
+            process.kill()
+        return process
+
+
+def _leave_interrupts_to_main_thread() -> None:
+    """A child inherits the mask, so Ctrl-C draws no traceback from one that is starting."""
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+
+
+def _reap(process: subprocess.Popen[bytes]) -> int:
+    process.kill()
+    for pipe in filter(None, (process.stdin, process.stdout)):
+        with suppress(OSError):
+            pipe.close()
+    return process.wait()
+
+
+class Borrowed:
+    """The caller's executor. It cannot address a worker, so a worker asks for what it lacks."""
+
+    def __init__(self, executor: Executor, size: int) -> None:
+        self._executor, self._size = executor, size
+        self._sent: WeakSet[Part] = WeakSet()
+        self._spare: Processes | None = None
+
+    def size(self) -> int:
+        return self._size
+
+    def memory_each(self) -> int:
+        return memory.default_limit() // self._size
+
+    def submit(
+        self, letters: list[Letter], parts: Iterable[Part], *, again: bool
+    ) -> Future[Reply | None]:
+        if self._spare is None:
+            try:
+                return self._executor.submit(work, letters, _unsent(parts, self._sent, again))
+            except BrokenExecutor:
+                message = "the executor has broken; the batch goes on in processes of its own"
+                warnings.warn(message, stacklevel=1)
+                self._spare = Processes(self._size)
+        return self._spare.submit(letters, parts, again=again)
+
+    def close(self) -> None:
+        if self._spare is not None:
+            self._spare.close()
