@@ -6,7 +6,7 @@ casing, so nothing hangs on telling red from green. Marks differ in shape as wel
 
 from __future__ import annotations
 
-from statesearch.render.world import NAMED_TONES, SHADES
+from statesearch.render.world import NAMED_TONES, SHADES, WALL
 
 Color = tuple[int, int, int]
 
@@ -14,31 +14,36 @@ PAPER, INK, FAINT = "#ffffff", "#1d2430", "#566070"
 PATH, EVENT = "#d53e00", "#ffd60a"
 
 LEVELS = 15
-_HEAT: list[Color] = [(255, 245, 184), (186, 228, 188), (110, 196, 204), (66, 140, 208)]
+_HEAT: list[Color] = [(255, 245, 184), (196, 232, 190), (124, 202, 208), (88, 156, 218)]
 _OPEN: Color = (243, 243, 245)
+_WALL_REACHED: Color = (82, 92, 112)
 _NAMED: list[Color] = [
     (48, 54, 66),
     (230, 159, 0),
     (170, 85, 150),
     (0, 122, 90),
     (140, 110, 80),
-    (140, 146, 160),
+    (110, 100, 200),
 ]
-# A grid with more cells than this on a side is too fine to read: its terrain gives way to heat.
-FINE = 250
+_PALE_WALL: Color = (150, 156, 170)
+# Cells on a side: past the first, terrain gives way to heat; past the second, walls fade too.
+FINE, FINEST = 250, 550
 
 
-def palette(fine: bool) -> list[Color]:
+def palette(side: int) -> list[Color]:
     """The colour at `16 * tone + level`, where level 0 is a cell that was not explored."""
     shades = [_mix(_OPEN, (110, 100, 90), (shade + 1) / SHADES) for shade in range(SHADES)]
     heats = [_heat(level / (LEVELS - 1)) for level in range(LEVELS)]
-    colors = []
-    for tone, ground in enumerate([_OPEN, *_NAMED, *shades]):
+    fine, colors = side > FINE, []
+    named = [_PALE_WALL, *_NAMED[1:]] if side > FINEST else _NAMED
+    for tone, ground in enumerate([_OPEN, *named, *shades]):
         if tone > NAMED_TONES:
             share = 1 - 0.5 * (tone - NAMED_TONES) / SHADES
         else:
-            share = 1 if tone == 0 else 0.55 if fine else 0.16
-        colors += [ground, *(_mix(ground, heat, share) for heat in heats)]
+            share = 1 if tone == 0 else 0.6 if fine else 0.3
+        lit = [_mix(ground, heat, share) for heat in heats]
+        # Walls that each had a tint of their own would no longer read as walls.
+        colors += [ground, *([_WALL_REACHED] * LEVELS if tone == WALL and not fine else lit)]
     return colors
 
 

@@ -14,7 +14,7 @@ from statesearch.render.route import Route, route_of
 from statesearch.render.shapes import Cells, Figure, Line, Patch, Point, Shape, Text, text_width
 from statesearch.render.tables import Table, table_of
 from statesearch.render.text import clipped, effort, outcome, plain
-from statesearch.render.world import World
+from statesearch.render.world import WALL, World
 from statesearch.result import Result
 
 MARGIN = 20
@@ -55,7 +55,7 @@ def figure_of(
         notes = [table.note] if table.note else []
     else:
         explored, notes = explore(result, world) if heated else (None, [])
-        _add_world(figure, world, route_of(result, world), explored and heat_of(explored))
+        _add_world(figure, world, route_of(result, world), heat_of(explored) if explored else None)
     for note in notes:
         _write(figure, plain(note), 13, FAINT)
     figure.height += MARGIN - 8
@@ -92,7 +92,7 @@ def _add_table(figure: Figure, table: Table) -> None:
 def _add_world(figure: Figure, world: World, route: Route, heat: Heat | None) -> None:
     side = max(world.rows, world.cols)
     scale = max(1, min(BOARD // side, LARGEST_CELL if side > 12 else 44))
-    palette = colors.palette(fine=side > colors.FINE)
+    palette = colors.palette(side)
     # No byte carries into the next, so one sum of big ints does every cell.
     packed = int.from_bytes(world.tones()) * 16 + int.from_bytes(heat.levels if heat else b"")
     indexes = packed.to_bytes(len(world.ground))
@@ -113,7 +113,7 @@ def _add_world(figure: Figure, world: World, route: Route, heat: Heat | None) ->
     figure.height += LINE
 
 
-def path_width(route: Route, world: World, scale: float) -> float:
+def _path_width(route: Route, world: World, scale: float) -> float:
     """In pixels: bold, unless the path is so long that it would paint over the world."""
     bold = max(scale * 0.24, 2.5)
     crowded = len(route.cells) * bold > 0.2 * len(world.ground) * scale
@@ -131,7 +131,7 @@ def _marks(board: Cells, world: World, route: Route) -> Iterator[Shape]:
 
     points = [centre(*corner) for corner in route.corners(world.cols)]
     if len(points) > 1:
-        width = path_width(route, world, scale)
+        width = _path_width(route, world, scale)
         if width >= 2.5:
             yield Line(points, width + 2.5, PAPER)
         yield Line(points, width, PATH)
@@ -148,7 +148,8 @@ def _marks(board: Cells, world: World, route: Route) -> Iterator[Shape]:
         ink = INK if cell in eventful else colors.ink_on(under)
         yield Text(*at(cell), letter, scale * 0.55, ink, "middle", bold=True)
     if route.goal is not None:
-        yield from _end("G", radius, *at(route.goal), eventful=route.goal in eventful)
+        struck = route.goal in eventful and route.goal not in world.letters
+        yield from _end(route.goal_letter, radius, *at(route.goal), eventful=struck)
     for cell in route.starts:
         yield from _end("S", radius, *at(cell))
 
@@ -179,7 +180,7 @@ def _legend(board: Cells, world: World, route: Route, heat: Heat | None) -> Iter
     if route.starts:
         yield _Entry(partial(_end, "S", 8), "start")
     if route.goal is not None:
-        yield _Entry(partial(_end, "G", 8), "goal")
+        yield _Entry(partial(_end, route.goal_letter, 8), "goal")
     if len(route.cells) > 1:
         yield _Entry(stroke, "path")
     for index, (event, cells) in enumerate(route.events.items()):
@@ -189,6 +190,9 @@ def _legend(board: Cells, world: World, route: Route, heat: Heat | None) -> Iter
     named = {kind.name: kind.tone for kind in world.kinds[1:] if not kind.shaded}
     for name, tone in named.items():
         yield _Entry(partial(swatch, 16 * tone), name)
+        lit = range(16 * tone + 1, 16 * tone + 16) if tone == WALL else ()
+        if indexes := [index for index in lit if index in board.indexes]:
+            yield _Entry(partial(swatch, indexes[len(indexes) // 2]), f"{name} reached")
     if shaded:
         low, high = shaded[0].name.split()[0], shaded[-1].name.split()[-1]
         yield _ramp(board, [16 * kind.tone for kind in shaded], low, high, "cell value")

@@ -40,6 +40,6 @@ def _by_cost(explored: Explored) -> Heat:
     top = max(cost for cost in first if cost is not None)
     steps, whole = LEVELS - 1, top or 1
     cells = bytes(0 if cost is None else 1 + int(cost / whole * steps) for cost in first)
-    scale = list(range(1, LEVELS + 1)) if top else [1]
+    scale = sorted(set(cells) - {0})
     high = f"{top:.6g}" if isinstance(top, float) else number(top)
     return Heat(cells, "cost to reach a cell", "0", high, scale)

@@ -48,7 +48,7 @@ def replay(result: Result[Any], most: int | None = None) -> Replay:
     cut = stats.expanded >= most if again is None else again.limit == "max_memory"
     if cut and len(visits) <= stats.expanded:
         return Replay(visits, f"only the first {len(visits):,} expansions are shown")
-    if again is not None and not interrupted and _ending(again) != _ending(result):
+    if not (cut or interrupted) and (again is None or _ending(again) != _ending(result)):
         return Replay(None, "what was explored is left out: a second search went differently")
     return Replay(visits)
 
@@ -122,4 +122,7 @@ def explore(result: Result[Any], world: World) -> tuple[Explored | None, list[st
     """What a search explored, if that can be had, and the notes to show with it."""
     again = replay(result)
     explored = None if again.visits is None else Explored(again.visits, world)
-    return explored, [again.note] if again.note else []
+    notes = [again.note] if again.note else []
+    if explored and result.stats.algorithm == "bidirectional":
+        notes.append("each cost is from the end at which that half of the search began")
+    return explored, notes

@@ -21,6 +21,7 @@ class Route:
     starts: list[int]
     goal: int | None
     events: dict[str, list[int]]
+    goal_letter: str
 
     def corners(self, cols: int) -> Iterator[tuple[int, int]]:
         """The `(row, col)` of both ends of the path, and of each turn."""
@@ -39,7 +40,7 @@ class Route:
     def caption(self, event: str) -> str:
         """An event with its count; the goal's own mark can hide one."""
         cells = self.events[event]
-        hidden = ", counting the goal" if self.goal in cells else ""
+        hidden = ", counting the goal" if self.goal in cells and self.goal_letter == "G" else ""
         return f"{event} ({len(cells):,}{hidden})"
 
 
@@ -47,10 +48,15 @@ def route_of(result: Result[Any], world: World) -> Route:
     """The path of a solved search; of any other, only where it began and was bound for."""
     if not result.solved:
         starts = map(world.cell_of, islice(result.space.starts(), MOST_STARTS))
-        return Route([], list(dict.fromkeys(starts)), world.goal, {})
+        return Route([], list(dict.fromkeys(starts)), world.goal, {}, _letter(world, world.goal))
     cells = list(map(world.cell_of, result.path))
     events: dict[str, list[int]] = {}
     for cell in islice(dict.fromkeys(cells), 1, None):
         if event := world.kinds[world.ground[cell]].event:
             events.setdefault(event, []).append(cell)
-    return Route(cells, cells[:1], cells[-1], events)
+    return Route(cells, cells[:1], cells[-1], events, _letter(world, cells[-1]))
+
+
+def _letter(world: World, goal: int | None) -> str:
+    """A goal that has a letter of its own, such as the last key, keeps it."""
+    return "G" if goal is None else world.letters.get(goal, "G")

@@ -36,12 +36,18 @@ def _steps(result: Result[Any], most: int) -> Table:
     def row(index: int) -> tuple[str, ...]:
         state, cost, label = steps[index]
         move = "" if label is None else clipped(plain(label), 60)
-        return str(index + 1), move, number(cost), number(totals[index]), state_text(state)
+        return (
+            str(index + 1),
+            move,
+            number(cost),
+            number(totals[index]),
+            state_text(result.space, state),
+        )
 
     middle = most // 2 if left_out else len(steps)
     rows = [
         ("step", "move", "cost", "total", "state"),
-        ("0", "", "", "0", state_text(result.path[0])),
+        ("0", "", "", "0", state_text(result.space, result.path[0])),
         *map(row, range(middle)),
         *([("...", "", "", "", "")] if left_out else []),
         *map(row, range(middle + left_out, len(steps))),
@@ -58,6 +64,8 @@ def _reached(result: Result[Any]) -> Table:
     if again.visits is None:
         return Table(("cost", "reached"), [], note=again.note)
     pairs = islice(zip(again.visits.costs(), again.visits.states(), strict=True), MOST_REACHED)
-    rows: list[tuple[str, ...]] = [(number(cost), state_text(state)) for cost, state in pairs]
+    rows: list[tuple[str, ...]] = [
+        (number(cost), state_text(result.space, state)) for cost, state in pairs
+    ]
     note = f"only the first {MOST_REACHED} states are shown"
     return Table(("cost", "reached"), rows, note=note if len(again.visits) > len(rows) else None)

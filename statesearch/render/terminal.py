@@ -28,8 +28,8 @@ class Mark(NamedTuple):
 
 
 START, GOAL = Mark("S", "1;7"), Mark("G", "1;7")
-PATH, REACHED = Mark("o", "1;36"), Mark("+", "36")
-EVENTS = [Mark(glyph, "1;7;33") for glyph in "X*!?"]
+PATH, REACHED = Mark("*", "1;36"), Mark(".", "36")
+EVENTS = [Mark(glyph, "1;7;33") for glyph in "X!?@"]
 GROUND = [Mark(" "), *(Mark(glyph, "2") for glyph in "#%&=~$")]
 # For a character that stands for many cells: from all open to none.
 DENSITIES = [Mark(" "), *(Mark(glyph, "2") for glyph in ".:#")]
@@ -84,7 +84,9 @@ class _Sheet:
         for row in self._marks:
             yield f"|{gap}{gap.join(map(self._painted, row))}{gap}|"
         yield rule
-        yield from self._wrapped([*reversed(self._legend.items()), *terrain.items()])
+        seen = {mark.glyph for row in self._marks for mark in row}
+        legend = [*reversed(self._legend.items()), *terrain.items()]
+        yield from self._wrapped([each for each in legend if not seen.isdisjoint(each[1].glyph)])
         yield from map(plain, notes)
 
     def _ground(self) -> list[list[Mark]]:
@@ -127,12 +129,12 @@ class _Sheet:
             return notes
         cells = list(compress(range(len(world.ground)), explored.counts))
         if self._wide > 1:
-            self._put(cells, REACHED, "reached")
+            self._put(cells, REACHED._replace(glyph="+"), "reached")
             return notes
         for cell in cells:
             row, col = divmod(cell, world.cols)
             kind = world.kinds[world.ground[cell]]
-            if kind.tone and not kind.shaded:
+            if kind.tone and not kind.shaded and cell not in world.letters:
                 self._put([cell], Mark("x", REACHED.style), f"{kind.name} reached")
             else:
                 self._marks[row][col] = REACHED
@@ -142,21 +144,21 @@ class _Sheet:
     def _mark_route(self, route: Route) -> None:
         """From the least to the most important, so that a crowded character shows the latter."""
         letters = self._world.letters if self._wide == 1 else {}
-        self._put(route.cells, PATH, "path")
+        self._put(route.cells, PATH, None)
         for index, (event, cells) in enumerate(route.events.items()):
             lettered = letters.keys() >= set(cells)
             self._put(
                 cells, EVENTS[index % len(EVENTS)], None if lettered else route.caption(event)
             )
-        path = self._legend.pop("path", None)
-        if path:
-            self._legend["path"] = path
+        if route.cells:
+            self._legend["path"] = PATH
         for cell, letter in letters.items():
             row, col = divmod(cell, self._world.cols)
             if _columns(letter) == 1:
                 self._marks[row][col] = self._marks[row][col]._replace(glyph=letter)
-        if route.goal is not None and route.goal not in letters:
-            self._put([route.goal], GOAL, "goal")
+        if route.goal is not None:
+            glyph = route.goal_letter if _columns(route.goal_letter) == 1 else GOAL.glyph
+            self._put([route.goal], GOAL._replace(glyph=glyph), "goal")
         self._put(route.starts, START, "start")
 
     def _put(self, cells: Iterable[int], mark: Mark, name: str | None) -> None:
@@ -185,7 +187,7 @@ class _Sheet:
 
 
 def _density(share: float) -> Mark:
-    return DENSITIES[(share > 0.05) + (share > 0.45) + (share > 0.75)]
+    return DENSITIES[(share > 0.15) + (share > 0.45) + (share > 0.75)]
 
 
 def _columns(text: str) -> int:

@@ -27,9 +27,18 @@ def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[: max(length - 3, 1)] + "..."
 
 
-def state_text(state: object) -> str:
-    """A state, short and harmless."""
-    return clipped(plain(brief(state)), 120)
+def shown(value: object) -> str:
+    """The `repr` of a value, short and harmless."""
+    return clipped(plain(brief(value)), 120)
+
+
+def state_text(space: object, state: object) -> str:
+    """A state, in the words of its space if that has `describe`."""
+    describe = getattr(space, "describe", None)
+    if not callable(describe):
+        return shown(state)
+    words = describe(state)
+    return clipped(plain(words), 120)
 
 
 def number(value: Any) -> str:

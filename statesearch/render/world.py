@@ -14,6 +14,7 @@ from statesearch.grid.grid import Grid
 from statesearch.render.text import clipped, number, plain
 
 # Tones: 0 is open ground, then those of named terrain, then the shades of unnamed values.
+WALL = 1
 NAMED_TONES = 6
 SHADES = 9
 MOST_NAMES = 255 - SHADES

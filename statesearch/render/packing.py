@@ -1,0 +1,132 @@
+"""Packs millions of visits into a few megabytes for the page; page.js has the reverse.
+
+Visits are sorted by cell, where neighbours differ little, and each column is stored as deflated
+differences. Only the sort is a loop in Python: the rest is slicing and big-int arithmetic.
+"""
+
+from __future__ import annotations
+
+import sys
+import zlib
+from array import array
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, compress
+from typing import Any, NamedTuple
+
+from statesearch.render.replay import Explored
+
+# Up to this many visits, a step of the replay is one visit; beyond, there are fewer, larger steps.
+MOST_SINGLE_STEPS = 30_000
+LARGE_STEPS = 200
+# The characters that the visits may take up, which leaves room for the rest in 10 MB.
+BUDGET = 8_500_000
+# Differences are stored about the middle of their range, so values must stay in the lower half.
+MOST_EXACT_COST = 1 << 30
+MOST_ROUNDED_COST = 1e38
+
+
+class Packed(NamedTuple):
+    """The fields for the page, and how many visits of each cell it keeps, if not all."""
+
+    fields: dict[str, Any]
+    kept: int | None
+
+
+def deflated(data: bytes) -> str:
+    """Bytes as text."""
+    return b64encode(zlib.compress(data)).decode()
+
+
+def column(values: array[int]) -> list[str]:
+    """The differences between unsigned values, as a plane for each byte, the lowest first."""
+    size, length = values.itemsize, values.itemsize * len(values)
+    if sys.byteorder == "big":
+        values = values[:]
+        values.byteswap()
+    data = values.tobytes()
+    number = int.from_bytes(data, "little") + int.from_bytes(b"\x80" * length, "little")
+    number -= int.from_bytes(data[:-size], "little") << 8 * size
+    data = number.to_bytes(length, "little")
+    return [_plane(data[byte::size]) for byte in range(size)]
+
+
+def _plane(data: bytes) -> str:
+    # On such noisy data, looking for runs alone is many times quicker, and packs about as well.
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    return b64encode(packer.compress(data) + packer.flush()).decode()
+
+
+def pack_visits(explored: Explored, layers: array[int]) -> Packed:
+    """The step, the layer and the cost of each visit. `layers` has a 16-bit index for each."""
+    total, counts = len(explored.cells), explored.counts
+    stride = 1 if total <= MOST_SINGLE_STEPS else -(-total // LARGE_STEPS)
+    steps = array("H")
+    for step in range(-(-total // stride)):
+        steps += array("H", [step]) * min(stride, total - step * stride)
+    costs, rounded = _costs(explored.visits.costs())
+    words = array("Q", [0]) * total
+    for field, values in zip(_fields(words), (costs, layers, steps), strict=True):
+        field[:] = memoryview(values)
+    del costs, steps
+    words = _by_cell(words, explored.cells, counts)
+    columns, kept = _columns(words, counts), None
+    while (size := _size(columns)) > BUDGET and (most := max(counts)) > 1:
+        kept = _share_that_fits(counts, BUDGET / size, most)
+        masks = {count: (b"\1" * kept)[:count].ljust(count, b"\0") for count in set(counts)}
+        words = array("Q", compress(words, b"".join(map(masks.__getitem__, counts))))
+        counts = [min(count, kept) for count in counts]
+        columns = _columns(words, counts)
+    return Packed({"total": total, "stride": stride, "rounded": rounded, **columns}, kept)
+
+
+def _costs(costs: Sequence[Any]) -> tuple[array[int], bool]:
+    """Small whole costs as they are; others as the bits of a 32-bit float, which keep the order."""
+    top = max(costs)
+    try:
+        if top < MOST_EXACT_COST:
+            return array("I", iter(costs)), False
+    except TypeError:
+        pass
+    values: Iterable[Any] = iter(costs)
+    if top > MOST_ROUNDED_COST:
+        values = (min(cost, MOST_ROUNDED_COST) for cost in costs)
+    return array("I", array("f", values).tobytes()), True
+
+
+def _fields(words: array[int]) -> tuple[memoryview, memoryview, memoryview]:
+    """The cost, the layer and the step inside each word, so that the sort moves them as one."""
+    view = memoryview(words).cast("B")
+    return view.cast("I")[::2], view.cast("H")[2::4], view.cast("H")[3::4]
+
+
+def _by_cell(words: array[int], cells: Sequence[int], counts: list[int]) -> array[int]:
+    """A counting sort, which keeps the visits of a cell in their order."""
+    free = list(accumulate(counts, initial=0))
+    ordered = words[:]
+    slots = memoryview(ordered)
+    for cell, word in zip(cells, words, strict=True):
+        slot = free[cell]
+        slots[slot] = word
+        free[cell] = slot + 1
+    return ordered
+
+
+def _columns(words: array[int], counts: list[int]) -> dict[str, list[str]]:
+    fields = zip(("costs", "layers", "steps"), _fields(words), strict=True)
+    columns = {name: column(array(field.format, field.tobytes())) for name, field in fields}
+    return {"counts": column(array("I", counts)), **columns}
+
+
+def _size(columns: dict[str, list[str]]) -> int:
+    return sum(len(plane) for planes in columns.values() for plane in planes)
+
+
+def _share_that_fits(counts: list[int], share: float, most: int) -> int:
+    """How many visits to keep of each cell, so that a little under this share of all is left."""
+    room, kept = 0.9 * share * sum(counts), most - 1
+    cells_with = Counter(counts)
+    while kept > 1 and sum(min(count, kept) * n for count, n in cells_with.items()) > room:
+        kept = kept * 9 // 10
+    return kept

@@ -1,0 +1,109 @@
+"""The replay page: one file that holds its style, its script and its data."""
+
+from __future__ import annotations
+
+import json
+from array import array
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from statesearch.errors import OptionError
+from statesearch.render import colors
+from statesearch.render.budgets import budget_table
+from statesearch.render.markup import table_html, tag
+from statesearch.render.packing import MOST_SINGLE_STEPS, column, deflated, pack_visits
+from statesearch.render.replay import Explored, explore
+from statesearch.render.route import route_of
+from statesearch.render.tables import Table, table_of
+from statesearch.render.text import effort, outcome, state_text, statistics
+from statesearch.render.world import World
+from statesearch.result import Result
+
+MOST_STEPS = 2000
+MOST_LAYERS = 5000
+LONGEST_SIDE = 32_000  # of a canvas
+
+
+def page_of(result: Result[Any], world: World | None, title: str | None) -> str:
+    """The page of a result. Without a world there is nothing to replay, and it has only tables."""
+    sections = []
+    if world is None:
+        heading = "Steps" if result.solved else "Reached"
+        sections.append(_section(heading, table_of(result, MOST_STEPS)))
+        player = script = ""
+    else:
+        if max(world.rows, world.cols) > LONGEST_SIDE:
+            cause = f"a browser cannot replay a grid with over {LONGEST_SIDE:,} cells on a side"
+            raise OptionError(f"{cause}; save it as .png or .svg")
+        # No "<" is left in the data, so nothing in it can end the script.
+        data = json.dumps(_data(result, world), separators=(",", ":")).replace("<", "\\u003c")
+        player = _asset("player.html")
+        code = "\n".join(map(_asset, ("visits.js", "board.js", "page.js")))
+        script = f'<script id="data" type="application/json">{data}</script>\n'
+        script += f'<script type="module">\n{code}</script>'
+    if budgets := budget_table(result, world):
+        sections.append(_section("Cost against budget", budgets))
+    sections.append(_section("Statistics", Table(("name", "value"), list(statistics(result)))))
+    return Template(_asset("page.html")).substitute(
+        title=tag("title", title or "statesearch"),
+        heading=tag("h1", title or "Search") + tag("p", f"{outcome(result)}; {effort(result)}"),
+        style=f":root {{ --path: {colors.PATH}; --event: {colors.EVENT}; }}\n{_asset('page.css')}",
+        player=player,
+        sections="\n".join(sections),
+        script=script,
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("web", name).read_text(encoding="utf-8")
+
+
+def _section(heading: str, table: Table) -> str:
+    body = f'<div class="scroll" tabindex="0">{table_html(table)}</div>'
+    return f"<section>{tag('h2', heading)}{body}</section>"
+
+
+def _data(result: Result[Any], world: World) -> dict[str, Any]:
+    route = route_of(result, world)
+    explored, notes = explore(result, world)
+    visited = explored.layers() if explored else []
+    on_path = list(map(world.layer_of, result.path))
+    layers = sorted({*visited, *on_path}, reverse=True) if world.drawing.layer else []
+    if len(layers) > MOST_LAYERS:
+        notes.append(f"{world.layer_name} is left out: it has over {MOST_LAYERS:,} values")
+        layers = []
+    index = {layer: at for at, layer in enumerate(layers)}
+
+    def indexed(values: Any) -> array[int]:
+        return array("H", map(index.__getitem__, values) if layers else bytes(2 * len(values)))
+
+    return {
+        "rows": world.rows,
+        "cols": world.cols,
+        "ground": deflated(world.ground),
+        "kinds": [{**kind._asdict(), "shaded": kind.shaded} for kind in world.kinds],
+        "palette": colors.palette(max(world.rows, world.cols)),
+        "letters": list(world.letters.items()),
+        "layerName": world.layer_name,
+        "layers": list(map(world.layer_label, layers)),
+        "path": column(array("I", route.cells)),
+        "pathLayers": column(indexed(on_path)),
+        "starts": route.starts,
+        "goal": route.goal,
+        "goalLetter": route.goal_letter,
+        "events": [[route.caption(event), cells] for event, cells in route.events.items()],
+        "visits": explored and _visits(result.space, explored, indexed(visited), notes),
+        "notes": notes,
+    }
+
+
+def _visits(
+    space: object, explored: Explored, layers: array[int], notes: list[str]
+) -> dict[str, Any]:
+    fields, kept = pack_visits(explored, layers)
+    if kept is not None:
+        notes.append(f"to keep this page small, it has only the first {kept:,} visits to each cell")
+    states = explored.visits.states() if len(explored.cells) <= MOST_SINGLE_STEPS else ()
+    text = "\n".join(state_text(space, state) for state in states)
+    return {**fields, "revisits": explored.revisits, "states": deflated(text.encode())}

@@ -1,0 +1,215 @@
+// Draws the grid: cells on a canvas at a pixel each, and marks in SVG over it.
+
+const ALL = -1;
+const WALL = 1;
+const LEVELS = 15;
+const FRONTIER = [245, 110, 0];
+const byId = (id) => document.getElementById(id);
+
+function element(name, attributes = {}, ...children) {
+  const drawn = ["svg", "rect", "path", "text"].includes(name);
+  const node = drawn
+    ? document.createElementNS(byId("marks").namespaceURI, name)
+    : document.createElement(name);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  node.append(...children); // a string stays text
+  return node;
+}
+
+function patch(kind, x, y, radius, round) {
+  const box = { x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius };
+  return element("rect", { class: kind, ...box, rx: round ? radius : 2 });
+}
+
+function endMark(letter, x, y, radius, kind = "end") {
+  const text = element("text", { x, y, "font-size": radius * 1.35 }, letter);
+  return [patch(kind, x, y, radius, letter === "S"), text];
+}
+
+function eventMark(kind, x, y, radius, crossed) {
+  const disc = patch("event", x, y, radius, kind % 2 === 0);
+  const arm = radius * 0.42;
+  const d = `M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
+  return crossed && radius > 4 ? [disc, element("path", { class: "cross", d })] : [disc];
+}
+
+class Board {
+  constructor(world, visits) {
+    Object.assign(this, { world, visits, zoom: 1, scale: 1 });
+    const canvas = Object.assign(byId("cells"), { width: world.cols, height: world.rows });
+    this.context = canvas.getContext("2d");
+    this.image = this.context.createImageData(world.cols, world.rows);
+    const bytes = [...world.palette, FRONTIER].flatMap((color) => [...color, 255]);
+    this.colors = new Uint32Array(new Uint8Array(bytes).buffer);
+    this.tones = world.ground.map((kind) => 16 * world.kinds[kind].tone);
+    const visited = (cell) => visits.first[cell] < visits.first[cell + 1];
+    this.wallsReached = this.tones.some((tone, cell) => tone === 16 * WALL && visited(cell));
+  }
+
+  countsVisits(layer) {
+    return layer === ALL && this.visits.revisits && this.visits.mostVisits > 1;
+  }
+
+  visitLevel(count) {
+    return 1 + Math.floor(((LEVELS - 1) * (count - 1)) / (this.visits.mostVisits - 1));
+  }
+
+  // Paints the search after `step` steps, and returns the cell that the last of them visited.
+  paint(step, layer) {
+    const { first, steps, layers, costs, topCost, lastStep } = this.visits;
+    const { colors, tones } = this;
+    const pixels = new Uint32Array(this.image.data.buffer);
+    const recent = step === lastStep ? step : step - Math.ceil(lastStep / 100);
+    const counting = this.countsVisits(layer);
+    let latest = null;
+    for (let cell = 0; cell < pixels.length; cell++) {
+      let count = 0;
+      let cost = 0;
+      let last = -1;
+      for (let i = first[cell]; i < first[cell + 1] && steps[i] < step; i++) {
+        if (layer !== ALL && layers[i] !== layer) continue;
+        if (count++ === 0) cost = costs[i];
+        last = steps[i];
+      }
+      let color = tones[cell];
+      if (count && last >= recent) color = colors.length - 1;
+      else if (count && counting) color += this.visitLevel(count);
+      else if (count) color += 1 + Math.floor(((LEVELS - 1) * cost) / (topCost || 1));
+      if (count && last === step - 1) latest = cell;
+      pixels[cell] = colors[color];
+    }
+    this.context.putImageData(this.image, 0, 0);
+    return latest;
+  }
+
+  // Fits the grid to the window, times the zoom, and keeps the same place in the middle.
+  resize() {
+    const { rows, cols } = this.world;
+    const frame = byId("window");
+    const padding = 22;
+    const tallest = Math.max(innerHeight - 270, 300);
+    const fit = Math.min((frame.offsetWidth - padding) / cols, (tallest - padding) / rows, 56);
+    const scale = fit * this.zoom;
+    const middle = (start, size) => ((start + size / 2) * scale) / this.scale - size / 2;
+    const left = middle(frame.scrollLeft, frame.clientWidth);
+    const top = middle(frame.scrollTop, frame.clientHeight);
+    this.scale = scale;
+    frame.style.maxHeight = `${tallest + 1}px`;
+    Object.assign(byId("board").style, { width: `${cols * scale}px`, height: `${rows * scale}px` });
+    frame.scrollTo(left, top);
+  }
+
+  centre(cell) {
+    const { cols } = this.world;
+    return [((cell % cols) + 0.5) * this.scale, (Math.floor(cell / cols) + 0.5) * this.scale];
+  }
+
+  cellAt(event) {
+    const { rows, cols } = this.world;
+    const box = byId("board").getBoundingClientRect();
+    const row = Math.floor((event.clientY - box.top) / this.scale);
+    const col = Math.floor((event.clientX - box.left) / this.scale);
+    return row >= 0 && row < rows && col >= 0 && col < cols ? row * cols + col : null;
+  }
+
+  outline(id, cell) {
+    const box = byId(id);
+    box.toggleAttribute("hidden", cell === null);
+    if (cell === null) return;
+    const [x, y] = this.centre(cell);
+    const side = Math.max(this.scale, 8);
+    const place = { x: x - side / 2, y: y - side / 2, width: side, height: side };
+    for (const [key, value] of Object.entries(place)) box.setAttribute(key, value);
+  }
+
+  // The moves of the path that end in a layer, with each straight stretch as one line.
+  trace(layer) {
+    const { path, pathLayers } = this.world;
+    const shown = (i) => i > 0 && i < path.length && (layer === ALL || pathLayers[i] === layer);
+    const point = (i) => this.centre(path[i]).map((value) => value.toFixed(1)).join(" ");
+    const parts = [];
+    for (let i = 1; i < path.length; i++) {
+      if (!shown(i)) continue;
+      if (!shown(i - 1)) parts.push(`M${point(i - 1)}`);
+      const [a, b, c] = [i - 1, i, i + 1].map((at) => path[at] % this.world.cols);
+      const straight = path[i + 1] - path[i] === path[i] - path[i - 1] && c - b === b - a;
+      if (!straight || !shown(i + 1)) parts.push(`L${point(i)}`);
+    }
+    return parts.join("");
+  }
+
+  drawMarks(layer) {
+    const { world, scale, tones } = this;
+    const bold = Math.max(scale * 0.24, 2.5);
+    const crowded = world.path.length * bold > 0.2 * tones.length * scale;
+    const width = crowded ? Math.min(bold, scale * 0.3) : bold;
+    const line = (kind, d, size) => element("path", { class: kind, d, "stroke-width": size });
+    const d = this.trace(layer);
+    const route = new DocumentFragment();
+    if (layer !== ALL) route.append(line("path elsewhere", this.trace(ALL), width));
+    if (width >= 2.5) route.append(line("casing", d, width + 2.5));
+    route.append(line("path", d, width));
+    const letters = new Map(scale >= 12 ? world.letters : []);
+    const eventful = new Set(world.events.flatMap(([, cells]) => cells));
+    const radius = Math.max(scale * 0.36, eventful.size <= 100 ? 5.5 : 2);
+    world.events.forEach(([, cells], kind) => {
+      for (const cell of cells) {
+        route.append(...eventMark(kind, ...this.centre(cell), radius, !letters.has(cell)));
+      }
+    });
+    byId("route").replaceChildren(route);
+
+    const fixed = new DocumentFragment();
+    for (const [cell, letter] of letters) {
+      const [x, y] = this.centre(cell);
+      const [red, green, blue] = world.palette[tones[cell]];
+      const light = 3 * red + 6 * green + blue < 1000 && !eventful.has(cell);
+      const style = { class: light ? "light" : "", "font-size": scale * 0.55 };
+      fixed.append(element("text", { x, y, ...style }, letter));
+    }
+    const end = (letter, cell, kind) =>
+      fixed.append(...endMark(letter, ...this.centre(cell), Math.max(scale * 0.42, 8), kind));
+    if (world.goal !== null) {
+      const struck = eventful.has(world.goal) && world.goalLetter === "G";
+      end(world.goalLetter, world.goal, struck ? "event" : "end");
+    }
+    for (const cell of world.starts) end("S", cell);
+    byId("fixed").replaceChildren(fixed);
+  }
+
+  drawLegend(layer, costText) {
+    const { world, visits } = this;
+    const icon = (...shapes) => element("svg", {}, ...shapes);
+    const swatch = (color) => element("i", { style: `background: rgb(${color})` });
+    const bar = (colors) => element("span", { class: "swatches" }, ...colors.map(swatch));
+    const ramp = (indexes) => bar(indexes.map((index) => world.palette[index]));
+    const entries = [];
+    if (world.starts.length) entries.push([icon(...endMark("S", 9, 9, 8)), "start"]);
+    if (world.goal !== null) entries.push([icon(...endMark(world.goalLetter, 9, 9, 8)), "goal"]);
+    const stroke = element("path", { class: "path", d: "M2 9h14", "stroke-width": 4 });
+    if (world.path.length > 1) entries.push([icon(stroke), "path"]);
+    const lettered = new Set(world.letters.map(([cell]) => cell));
+    world.events.forEach(([caption, cells], kind) => {
+      entries.push([icon(...eventMark(kind, 9, 9, 7, !lettered.has(cells[0]))), caption]);
+    });
+    const named = world.kinds.slice(1).filter((kind) => !kind.shaded);
+    for (const [name, tone] of new Map(named.map((kind) => [kind.name, kind.tone]))) {
+      entries.push([ramp([16 * tone]), name]);
+      if (tone === WALL && this.wallsReached) {
+        entries.push([ramp([16 * tone + 8]), `${name} reached`]);
+      }
+    }
+    const shades = world.kinds.filter((kind) => kind.shaded).map((kind) => 16 * kind.tone);
+    if (shades.length) entries.push([ramp(shades), "cell value, low to high"]);
+    if (visits.total) entries.push([ramp([0]), "not explored"], [bar([FRONTIER]), "frontier"]);
+    const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+    if (this.countsVisits(layer)) {
+      const levels = new Set(upTo(visits.mostVisits).map((count) => this.visitLevel(count)));
+      entries.push(["1", ramp([...levels]), `${visits.mostVisits} visits to a cell`]);
+    } else if (visits.total) {
+      const levels = ramp(upTo(visits.topCost ? LEVELS : 1));
+      entries.push(["0", levels, `${costText(visits.topCost)} cost to reach a cell`]);
+    }
+    byId("legend").replaceChildren(...entries.map((entry) => element("li", {}, ...entry)));
+  }
+}

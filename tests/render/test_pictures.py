@@ -1,0 +1,191 @@
+import io
+import re
+import subprocess
+import sys
+from base64 import b64decode
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, random_grid
+from statesearch import Limits, OptionError, Source, Space, save_picture, solve, tradeoffs
+from statesearch.plugin.discovery import load_plugin
+from statesearch.render import colors, notebook, picture
+from statesearch.render.figure import figure_of
+from statesearch.render.shapes import Cells, Line
+from statesearch.render.world import world_of
+
+ROOT = Path(__file__).parents[2]
+NASTY = '</text></title></script><img src=x onerror="alert(1)">&\x1b[2J\0\udc80 미로'
+
+
+def svg(result, folder, **options):
+    save_picture(result, folder / "x.svg", **options)
+    return ElementTree.parse(folder / "x.svg").getroot()
+
+
+def words(root):
+    return [text.text for text in root.findall(".//{*}text")]
+
+
+def board_of(result):
+    figure = figure_of(result, world_of(result.space))
+    return figure, next(shape for shape in figure.shapes if isinstance(shape, Cells))
+
+
+def test_the_picture_in_the_readme_is_what_is_drawn_today(tmp_path):
+    (space,) = load_plugin("wall-break-k").spaces(Source((ROOT / "examples/maze.txt").read_text()))
+    save_picture(solve(space), tmp_path / "walls.svg")
+    redraw = "save_picture(solve(space), 'docs/walls.svg'), with no title"
+    assert (tmp_path / "walls.svg").read_text() == (ROOT / "docs/walls.svg").read_text(), redraw
+
+
+def test_the_legend(tmp_path):
+    text = words(svg(solve(Walls(DETOUR, 1)), tmp_path, title="detour.txt"))
+    assert text[0] == "detour.txt"
+    assert text[1].startswith("Cost 8 in 8 moves, optimal")
+    assert {"start", "goal", "path", "wall broken (1)", "wall", "visits to a cell"} <= set(text)
+
+
+def test_heat_is_where_the_search_went():
+    _, board = board_of(solve(Walls(SEALED, 1)))
+    lit = "".join("1" if index % 16 else "0" for index in board.indexes)
+    assert lit == "11100" + "11100" + "11000"
+    assert bytes(index // 16 for index in board.indexes) == b"".join(SEALED)
+
+
+def test_a_cell_that_is_visited_twice_is_hotter():
+    _, board = board_of(solve(Walls(DETOUR, 1)))
+    # Cell (2, 4) is reached with the break spent and without; cell (0, 0) only once.
+    assert (board.indexes[0], board.indexes[14]) == (1, colors.LEVELS)
+
+
+@pytest.mark.parametrize("unit", [1, 0.1, Fraction(1, 3), Decimal("0.5"), 10**400])
+def test_without_revisits_heat_is_the_cost(tmp_path, unit):
+    result = solve(hills(grid_of("1111"), lambda value: value * unit))
+    assert [index % 16 for index in board_of(result)[1].indexes] == [1, 5, 10, 15]
+    save_picture(result, tmp_path / "x.html")
+
+
+def test_the_line_runs_through_the_corners_of_the_path():
+    figure, board = board_of(solve(Walls(DETOUR, 0)))
+    line = next(s for s in figure.shapes if isinstance(s, Line) and s.color == colors.PATH)
+    cells = [((y - board.y) // board.scale, (x - board.x) // board.scale) for x, y in line.points]
+    assert cells == [(0, 0), (0, 4), (2, 4), (2, 0), (4, 0), (4, 4)]
+
+
+def test_a_png_has_a_pixel_for_each_cell_and_the_svg_the_same(tmp_path):
+    result = solve(Walls(random_grid(20, 1200, 0.3), 1), limits=Limits(max_states=300))
+    figure, board = board_of(result)
+    expected = b"".join(bytes(board.colors[index]) for index in board.indexes)
+    source = svg(result, tmp_path).find(".//{*}image").get("href").partition(",")[2]
+    assert Image.open(io.BytesIO(b64decode(source))).convert("RGB").tobytes() == expected
+    save_picture(result, tmp_path / "x.PNG")
+    with Image.open(tmp_path / "x.PNG") as image:
+        assert image.size == (figure.width, figure.height)
+        middle = image.crop((board.x, board.y + 10, board.x + 1200, board.y + 11))
+    assert middle.tobytes() == expected[3 * 12000 : 3 * 13200]
+
+
+def test_the_colours_differ_without_their_hues():
+    def light(color):
+        return 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2]
+
+    palette = colors.palette(10)
+    ramp = [light(color) for color in palette[1:16]]
+    assert all(first > second for first, second in pairwise(ramp))
+    assert ramp[0] - ramp[-1] > 80
+    assert ramp[-1] - max(map(light, palette[16:32])) > 40
+
+
+@pytest.mark.parametrize("space", [doubling(names=(NASTY, NASTY)), None])
+def test_text_stays_text(tmp_path, space):
+    named = {"terrain": {1: NASTY}, "event": NASTY, "letters": {(0, 1): "<"}}
+    result = solve(space or Walls(DETOUR, 1, named))
+    root = svg(result, tmp_path, title=NASTY)
+    assert words(root)[0].endswith('onerror="alert(1)">&\\x1b[2J\\x00\\udc80 미로')
+    known = {"svg", "title", "rect", "text", "g", "path", "polyline"}
+    assert {element.tag.partition("}")[2] for element in root.iter()} <= known
+    assert "<img src=x" not in result._repr_html_()
+    save_picture(result, tmp_path / "x.png", title=NASTY)
+
+
+def test_a_space_that_is_no_grid_gets_its_steps(tmp_path):
+    assert {"add one", "double", "3.5"} <= set(words(svg(solve(doubling(5)), tmp_path)))
+
+
+def test_the_result_of_a_question_gets_its_path(tmp_path):
+    text = words(svg(tradeoffs(Walls(DETOUR, 1))[-1], tmp_path))
+    assert text[0].startswith("Cost 16 in 16 moves, not proved optimal")
+    assert "path" in text
+    assert "not explored" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("x.jpg", "must end in .svg, .png or .html"),
+        ("x", "must end in"),
+        ("missing/x.svg", "there is no folder"),
+        ("folder.svg", "it is a folder"),
+        ("x" * 300 + ".svg", "too long"),
+    ],
+)
+def test_a_bad_path(tmp_path, name, cause):
+    (tmp_path / "folder.svg").mkdir()
+    with pytest.raises(OptionError, match=f"cannot write the picture .*{cause}"):
+        save_picture(solve(doubling()), tmp_path / name)
+
+
+def test_only_png_needs_pillow(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    with pytest.raises(OptionError, match=re.escape("Pillow: install the extra statesearch[png]")):
+        picture.check_picture_path(tmp_path / "x.png")
+    picture.check_picture_path(tmp_path / "x.svg")
+
+
+def test_drawing_loads_nothing_heavy(tmp_path):
+    script = f"""
+import sys
+from statesearch import Drawing, Space, save_picture, solve
+from statesearch.render.terminal import draw_text
+draw = lambda: Drawing([[0]], lambda state: state)
+result = solve(Space([(0, 0)], lambda state: [], bool, draw=draw))
+draw_text(result)
+for name in ("x.svg", "x.html"):
+    save_picture(result, {str(tmp_path)!r} + "/" + name)
+print(sys.modules.keys() & {{"PIL", "numpy", "rich", "llvmlite", "networkx"}})
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("set()\n", "")
+
+
+def notebook_picture(result):
+    return b64decode(re.search('base64,([^"]*)', result._repr_html_())[1]).decode()
+
+
+def test_a_notebook_shows_a_summary_and_the_picture(monkeypatch):
+    result = solve(Walls(DETOUR, 1))
+    assert "<strong>Cost 8 in 8 moves, optimal</strong>" in result._repr_html_()
+    assert "visits to a cell" in notebook_picture(result)
+    monkeypatch.setattr(notebook, "QUICK_SECONDS", -1)
+    assert "visits to a cell" not in notebook_picture(result)
+    assert "wall broken" in notebook_picture(result)
+
+
+def test_a_notebook_stays_short_for_a_long_path():
+    result = solve(Space([0], lambda n: [(n + 1, 1)], lambda n: n == 3000), engine="interpreted")
+    assert "2,988 steps left out" in result._repr_html_()
+    assert len(result._repr_html_()) < 4000
+    assert len(repr(result)) < 100
+
+
+def test_a_notebook_shows_the_answer_when_the_drawing_is_broken():
+    html = solve(Walls(DETOUR, 1, {"goal": (9, 9)}))._repr_html_()
+    assert "Cost 8" in html
+    assert "No picture: SpaceError" in html

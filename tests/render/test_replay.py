@@ -1,0 +1,92 @@
+"""A picture shows the search that gave the result, and no other."""
+
+from collections import Counter
+
+import pytest
+
+from render.worlds import DETOUR, Walls, hills, random_grid
+from statesearch import Grid, Limits, Space, solve, tradeoffs
+from statesearch.render import replay as module
+from statesearch.render.replay import explore, replay
+from statesearch.render.world import world_of
+from statesearch.run import VisitLog
+
+MAZE = Walls(random_grid(9, 12, 0.3), 2)
+
+
+def spied(space, asked):
+    def is_goal(state):
+        asked.append(state)
+        return space.is_goal(state)
+
+    return Space(space.starts, space.successors, is_goal, None, space.dominance, draw=space.draw)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"algorithm": "dijkstra"},
+        {"algorithm": "beam", "width": 2},
+        {"ignore": ["dominance"]},
+        {"limits": Limits(max_states=30)},
+        {"limits": Limits(max_cost=6)},
+    ],
+)
+def test_the_visits_are_the_states_that_the_search_took(options):
+    asked = []
+    result = solve(spied(MAZE, asked), engine="interpreted", **options)
+    taken = asked[1:]  # the first call is a check of the space
+    explored, notes = explore(result, world_of(MAZE))
+    assert (list(explored.visits.states()), notes) == (taken, [])
+    assert list(explored.layers()) == [state[2] for state in taken]
+    counts = Counter(row * 12 + col for row, col, _ in taken)
+    assert list(explored.counts) == [counts[cell] for cell in range(9 * 12)]
+
+
+def test_both_engines_give_the_same_visits(engine):
+    expected = replay(solve(MAZE, engine="interpreted")).visits
+    explored, _ = explore(solve(MAZE, engine=engine), world_of(MAZE))
+    assert list(explored.cells) == [row * 12 + col for row, col, _ in expected.states()]
+    assert list(explored.visits.costs()) == list(expected.costs())
+
+
+def test_a_search_that_ran_out_of_time_stops_at_the_same_state():
+    endless = Space([0], lambda n: [(n + 1, 1)], lambda n: False)
+    result = solve(endless, engine="interpreted", limits=Limits(max_seconds=0.01))
+    again = replay(result)
+    assert (len(again.visits or ()), again.note) == (result.stats.expanded, None)
+
+
+def test_a_search_that_changed_from_bfs_to_dijkstra():
+    result = solve(hills(Grid([[1, 1, 1, 1, 5, 1]])))
+    assert list(replay(result).visits.costs()) == [0, 1, 2, 3, 8, 9]
+
+
+def test_a_recording_that_is_cut_says_so(monkeypatch):
+    monkeypatch.setitem(module.MOST_VISITS, "interpreted", 10)
+    again = replay(solve(MAZE, engine="interpreted"))
+    assert (len(again.visits), again.note) == (10, "only the first 10 expansions are shown")
+
+
+@pytest.mark.parametrize("goal", [2, 9])
+def test_a_space_that_has_changed_is_not_passed_off_as_the_same(goal):
+    goals = [5]
+    result = solve(Space([0], lambda n: [(n + 1, 1)], goals.__contains__))
+    goals[0] = goal
+    again = replay(result)
+    assert again.visits is None
+    assert "a second search went differently" in again.note
+
+
+def test_the_result_of_a_question_has_no_search_to_repeat():
+    assert replay(tradeoffs(Walls(DETOUR, 1))[-1]).visits is None
+
+
+def test_a_search_that_is_not_drawn_records_nothing(monkeypatch):
+    added = []
+    monkeypatch.setattr(VisitLog, "add", lambda *visit: added.append(visit))
+    result = solve(MAZE, engine="interpreted")
+    assert not added
+    replay(result)
+    assert added
