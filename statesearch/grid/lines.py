@@ -1,0 +1,159 @@
+"""A cursor over the lines of an input, which tells what kind of line it is at."""
+
+from __future__ import annotations
+
+import re
+
+from statesearch.grid.cells import Cells
+from statesearch.grid.items import Fault
+from statesearch.grid.labels import Found, label_at
+from statesearch.grid.names import Names, Role
+
+# Each label on a line has the rest of it looked at again, so a bound keeps the time linear.
+MAX_STOPS = 60
+
+_TEXT = re.compile(r"\S|\Z")
+_NUMBERS = re.compile(r"""[-+.,;|"' \t]*+[0-9][-+.,;|"' \t0-9eE]*+|[0-9]++ ?x ?[0-9]++""")
+_FENCE = re.compile(r"(?:```++|~~~++) ?[\w+#-]*+")
+_RULE = re.compile(r"""[-=_*~,;|:+"' \t]++""")  # or a spreadsheet's empty row
+_COMMENT = re.compile(r"//|/\*|<!--|[#%>]|(?:\*|--)(?!\S)")
+_REMARK = re.compile(r"[ \t](?:#|//)")
+_BULLET = re.compile(r"[-,;\u2022][ \t]*+(?![-+.,;\s0-9])")
+_OPENING = re.compile(r"""`?(?:[{}\])]|(?!\[[0-9]++\] ?[^\W0-9])[\[(]\s*+(?:[-+0-9"'\[({#/]|$))""")
+_LIST = re.compile(r"""\{|\[\s*+(?:[\[0-9"']|$)""")
+_NESTED = re.compile(
+    r"""[\[{(]\s*+(?:(?:new )?[\w.!]{1,40}+(?:\[\])? ?)?[\[{(]\s*+[-0-9"']|\[\s*+["']|[\[{(]$"""
+)
+_ASSIGNMENT = re.compile(
+    r"""[`"'$]?[^\W0-9][\w \t.:<>&*"'\[\]]{0,100}+(?:,\][\w ]{0,40}+)?(?<![<>])=(?!=)"""
+)
+_NAMED = re.compile(r"""[`"']?([^\W0-9]\w{0,40}+)[`"']?[ \t]*+(:?)[ \t,;]*+""")
+_INLINE_LABEL = re.compile(r"(?:Input|Explanation)\**+:")
+
+
+class Lines:
+    """`at` is the place reached, and `gap` whether a blank line, or the like, was just passed."""
+
+    def __init__(self, text: str, names: Names, cells: Cells) -> None:
+        self.text = text
+        self.names = names
+        self.cells = cells
+        self.at = 0
+        self.gap = False
+        self._end = -1  # of the line
+        self._stops = 0
+
+    def advance(self) -> bool:
+        """Move to the next text that is not a space; False if there is none."""
+        text, start = self.text, self.at
+        found = _TEXT.search(text, start)
+        self.at = at = found.start() if found else start
+        self.gap |= text.count("\n", start, at) > 1
+        if at > self._end:
+            end = text.find("\n", at)
+            self._end, self._stops = (len(text) if end < 0 else end), 0
+        return at < len(text)
+
+    def move(self, at: int) -> None:
+        """Go to another place, which may be on this line."""
+        self._stops += 1
+        if self._stops > MAX_STOPS:
+            raise Fault("this line has too many labels or comments; break it up", at)
+        if at < self.at:
+            self._end = -1
+        self.at = at
+
+    def rest(self) -> str:
+        """What is left of the line."""
+        return self.text[self.at : self._end].rstrip()
+
+    def leave(self) -> None:
+        """Go to the end of the line."""
+        self.at, self.gap = self._end, False
+
+    def leave_prose(self) -> None:
+        """Go to the end of the line, or to a label within it."""
+        inline = _INLINE_LABEL.search(self.text, self.at + 1, self._end)
+        if inline:
+            self.move(inline.start())
+        else:
+            self.leave()
+
+    def label(self) -> Found | None:
+        """The label here."""
+        text, at = self.text, self.at
+        if text[at].isdigit():
+            return None
+        mark = _COMMENT.match(text, at)
+        label = label_at(text, mark.end() if mark else at)
+        if label is None or self.names.is_wanted(label.word):
+            return None
+        # Behind a comment mark a heading counts, but an old input or answer does not.
+        return None if mark and text[label.end : self._end].strip() else label
+
+    def skip_filler(self, line: str) -> bool:
+        """Pass a comment, a fence or a rule, if `line` is one. It parts rows like a blank line."""
+        if line.startswith(("/*", "<!--")):
+            closer = "*/" if line[0] == "/" else "-->"
+            end = self.text.find(closer, self.at + 2)
+            self.move(len(self.text) if end < 0 else end + len(closer))
+        elif _COMMENT.match(line) or _FENCE.fullmatch(line) or _RULE.fullmatch(line):
+            self.leave()
+        else:
+            return False
+        self.gap = True
+        return True
+
+    def is_row(self, line: str) -> bool:
+        """Whether `line` is a row, a header or bare numbers."""
+        if characters := self.cells.characters:
+            others = sum(map(line.count, set(line).difference(characters)))
+            if line[0] in characters and others <= 1 and " " not in line:
+                return True
+        elif line[0] in "#*" and self._is_like_neighbor(line):
+            return True
+        return _NUMBERS.fullmatch(without_remark(line)) is not None
+
+    def is_statement(self, line: str) -> bool:
+        """Whether `line` begins code, JSON or a named value."""
+        line = line[bullet(line) :]
+        if _OPENING.match(line) or _ASSIGNMENT.match(line) or _NESTED.search(line):
+            return True
+        named = _NAMED.match(line)
+        if named is None:
+            return False
+        meaning, rest = self.names.meaning(named[1]), without_remark(line[named.end() :])
+        is_wanted = isinstance(meaning, str)
+        if not rest:
+            return is_wanted
+        if _NUMBERS.fullmatch(rest):
+            return is_wanted or bool(named[2])
+        return bool(named[2]) and (is_wanted or meaning in (Role.ROWS, Role.COLS, Role.SIDE))
+
+    def opens_grid(self, line: str) -> bool:
+        """Whether `line` begins as a grid would, unlike prose that only mentions one."""
+        if self.is_row(line) or _LIST.match(line):
+            return True
+        return bool(_ASSIGNMENT.match(line) and (line.endswith("=") or _NESTED.search(line)))
+
+    def _is_like_neighbor(self, line: str) -> bool:
+        """Whether what looks like a comment is rather a row with such a mark for a wall."""
+        if not self.cells.of_characters(re.sub(r"[\s,]", "", line.replace(line[0], "1"))):
+            return False
+        reach = len(line) + 200
+        above = self.text[max(self.at - reach, 0) : self.at].rsplit("\n", 2)[-2:-1]
+        below = self.text[self._end + 1 : self._end + reach].split("\n", 1)[:1]
+        others = (other.strip() for other in above + below)
+        return any(len(other) == len(line) and _NUMBERS.fullmatch(other) for other in others)
+
+
+def without_remark(line: str) -> str:
+    """A line of numbers without the comment behind it."""
+    remark = _REMARK.search(line) if "#" in line or "//" in line else None
+    return (line[: remark.start()].rstrip() if remark else line).strip("`")
+
+
+def bullet(line: str) -> int:
+    """The length of the list mark, or the leading comma, with which a line begins."""
+    mark = _BULLET.match(line)
+    return mark.end() if mark else 0

@@ -1,0 +1,62 @@
+"""What the names in an input stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+
+
+class Role(Enum):
+    """What a name stands for, when it is not one of the plugin's numbers. Values are names."""
+
+    GRID = "grid maze map board matrix mat arr array cells field"
+    ROWS = "rows height h r nrows numrows"
+    COLS = "cols columns width w c ncols numcols"
+    SIDE = "n m size"  # Baekjoon has N rows, and LeetCode has m
+    ANSWER = (
+        "output out expected expect expectedoutput expectedresult want answer ans result res"
+        " explanation solution"
+    )
+    REMARK = (
+        "id name title label problem case test testcase index seed date description comment note"
+        " source url author version tags meta metadata dtype difficulty"
+    )
+
+
+_ROLES = {name: role for role in Role for name in role.value.split()}
+
+
+class Names:
+    """The numbers that a plugin wants, under all their spellings."""
+
+    def __init__(self, wanted: Sequence[str], aliases: Mapping[str, Iterable[str]]) -> None:
+        self.wanted = wanted
+        spellings = {alias: name for name in wanted for alias in aliases.get(name, ())}
+        self._exact = spellings | {name: name for name in wanted}
+        self._folded = {_folded(spelling): name for spelling, name in self._exact.items()}
+
+    def meaning(self, word: str) -> str | Role | None:
+        """The wanted number, or else the role, that `word` names."""
+        if word in self._exact:
+            return self._exact[word]
+        for key in (_folded(word), stem(word)):
+            if found := self._folded.get(key) or _ROLES.get(key):
+                return found
+        return None
+
+    def is_wanted(self, word: str) -> bool:
+        """Whether `word` names one of the plugin's numbers."""
+        return isinstance(self.meaning(word), str)
+
+    def is_ignored(self, word: str) -> bool:
+        """Whether `word` names something that is no part of the problem."""
+        return self.meaning(word) in (Role.ANSWER, Role.REMARK)
+
+
+def stem(word: str) -> str:
+    """A name without its case's number: `grid` for `Grid_2`."""
+    return _folded(word).rstrip("0123456789")
+
+
+def _folded(word: str) -> str:
+    return word.lower().replace("_", "").replace("-", "").replace(" ", "")

@@ -1,0 +1,123 @@
+"""Sorts an input into rows, statements, titles and labels, and skips answers and explanations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from statesearch.grid.items import Fault, Item, Label, Row, Title
+from statesearch.grid.labels import Found
+from statesearch.grid.lines import Lines, bullet, without_remark
+from statesearch.grid.literals import Statement
+
+
+class Scanner:
+    """The items of a text, in order."""
+
+    def __init__(self, lines: Lines, max_depth: int) -> None:
+        self._lines = lines
+        self._max_depth = max_depth
+        self._seen_data = False
+        self._labelled = False  # whether the latest case stood under `Input`
+        self._answer_word = ""  # which stood above the latest answer
+
+    def __iter__(self) -> Iterator[Item]:
+        lines = self._lines
+        while lines.advance():
+            at, gap = lines.at, lines.gap
+            if label := lines.label():
+                yield Label(label.kind, at)
+                self._follow(label)
+            elif lines.is_row(line := lines.rest()):
+                self._seen_data = True
+                is_drawn = line[0] in lines.cells.characters
+                yield Row(line if is_drawn else without_remark(line), at, gap=gap)
+                lines.leave()
+            elif lines.skip_filler(line):
+                pass
+            elif lines.is_statement(line):
+                yield from self._statement(at + bullet(line))
+            else:
+                yield Title(line, at, gap)
+                lines.leave()
+
+    def _statement(self, at: int) -> Iterator[Item]:
+        lines = self._lines
+        statement = Statement(lines.text, at, lines.names, self._max_depth)
+        for item in statement.read():
+            if isinstance(item, Row):
+                item.gap = lines.gap
+            lines.gap, self._seen_data = False, True
+            yield item
+        lines.move(statement.end)
+
+    def _follow(self, label: Found) -> None:
+        """Move past a label, and past what it introduces unless that is input."""
+        self._lines.move(label.end)
+        self._lines.gap = False
+        if label.kind in ("input", "case"):
+            self._labelled = label.kind == "input"
+            return
+        if label.kind == "answer":
+            self._answer_word = label.word
+        may_hold_grids = label.kind == "note" or self._skip_answer()
+        if may_hold_grids and self._seen_data:
+            self._skip_explanation()
+        else:
+            self._skip_prose()
+
+    def _unlabelled_lines(self) -> Iterator[str]:
+        """Each line up to the next label. One is passed only when the next is asked for."""
+        lines = self._lines
+        while lines.advance() and not lines.label():
+            line = lines.rest()
+            if lines.is_row(line) or not lines.skip_filler(line):
+                yield line
+                lines.leave_prose()
+
+    def _skip_answer(self) -> bool:
+        """Pass an answer, or a list of them. True if it is a grid, which may go on."""
+        lines = self._lines
+        # "Output 1" may be a heading, but "Output: 1" is the whole answer.
+        is_whole = bool(lines.rest()) and not lines.text[lines.at - 1].isspace()
+        for number, line in enumerate(self._unlabelled_lines()):
+            is_lone = len(line.split(None, 1)) == 1 and line[0] not in "[{"
+            if number:
+                is_digits = len(line) > 1 and lines.cells.of_characters(line)
+                if is_whole or lines.gap or not is_lone or is_digits:
+                    break
+            elif not is_lone and lines.opens_grid(line):
+                return True
+        return False
+
+    def _skip_prose(self) -> None:
+        """Pass what follows an answer, up to the next data."""
+        lines = self._lines
+        for line in self._unlabelled_lines():
+            if lines.is_row(line) or (line[0] != "(" and lines.is_statement(line)):
+                return
+
+    def _skip_explanation(self) -> None:
+        """A grid here may be a picture. It is a case only if an answer of its own follows."""
+        lines = self._lines
+        first: int | None = None  # where the first grid begins
+        doubtful: int | None = None  # and the first that nothing shows to be a picture
+        introduced = True
+        for line in self._unlabelled_lines():
+            if not lines.opens_grid(line):
+                introduced = line.endswith(":")
+                continue
+            first = first or lines.at
+            if lines.gap or not (introduced or self._labelled):
+                doubtful = doubtful or lines.at
+        label = lines.label() if lines.at < len(lines.text) else None
+        if label and label.kind == "answer" and first:
+            if not doubtful or label.word != self._answer_word:
+                raise _doubt(first)
+            lines.move(doubtful)
+        elif doubtful and not (self._labelled and label):
+            raise _doubt(doubtful)
+
+
+def _doubt(at: int) -> Fault:
+    cause = "this could belong to the answer above, or be another case"
+    return Fault(f"{cause}; take it out, or put Input: above it", at)

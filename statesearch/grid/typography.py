@@ -1,0 +1,42 @@
+"""Takes off what word processors, web pages and comments put around an input. Lines stay put."""
+
+from __future__ import annotations
+
+import re
+
+_SPACES = "\v\f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_PLAIN = {
+    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
+    **dict.fromkeys(_SPACES, " "),
+    **dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
+    **dict.fromkeys("\u2018\u2019", "'"),
+    **dict.fromkeys("\u201c\u201d", '"'),
+    **dict.fromkeys("\u2212\u2013", "-"),
+    "\u2026": "...",
+    "\u3001": ",",
+    "\u3002": " ",
+    "\xd7": "x",
+    "&nbsp;": " ",
+    "&quot;": '"',
+    "\\[": " [",  # as Markdown escapes them
+    "\\]": " ]",
+}
+_TAG = r"</?(?:pre|code|strong|b|em|p|span|div|br)(?: [^<>\n]{0,200}+)?>"
+_MARK = r"(?m)^[ \t]*+(?://++!?|#++|/\*++|\*++(?![^\s/])/?|>++|--(?!\S)|%++|<!--)|\*/|-->"
+
+
+def plain(text: str) -> str:
+    """The text with ASCII spaces, digits and punctuation, and without HTML tags."""
+    for odd, usual in _PLAIN.items():
+        if (odd.isascii() or not text.isascii()) and odd in text:
+            text = text.replace(odd, usual)
+    return re.sub(_TAG, _blank, text) if "</" in text else text
+
+
+def uncommented(text: str) -> str:
+    """The text with spaces in place of one layer of comment marks."""
+    return re.sub(_MARK, _blank, text)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
