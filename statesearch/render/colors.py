@@ -26,16 +26,16 @@ _NAMED: list[Color] = [
     (110, 100, 200),
 ]
 _PALE_WALL: Color = (150, 156, 170)
-# Cells on a side: past the first, terrain gives way to heat; past the second, walls fade too.
-FINE, FINEST = 250, 550
+# Pixels to a cell. Under the second, terrain gives way to heat; under the first, walls fade too.
+SMALL, LARGE = 2, 4
 
 
-def palette(side: int) -> list[Color]:
+def palette(scale: int) -> list[Color]:
     """The colour at `16 * tone + level`, where level 0 is a cell that was not explored."""
     shades = [_mix(_OPEN, (110, 100, 90), (shade + 1) / SHADES) for shade in range(SHADES)]
     heats = [_heat(level / (LEVELS - 1)) for level in range(LEVELS)]
-    fine, colors = side > FINE, []
-    named = [_PALE_WALL, *_NAMED[1:]] if side > FINEST else _NAMED
+    fine, colors = scale < LARGE, []
+    named = [_PALE_WALL, *_NAMED[1:]] if scale < SMALL else _NAMED
     for tone, ground in enumerate([_OPEN, *named, *shades]):
         if tone > NAMED_TONES:
             share = 1 - 0.5 * (tone - NAMED_TONES) / SHADES

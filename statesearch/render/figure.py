@@ -92,7 +92,7 @@ def _add_table(figure: Figure, table: Table) -> None:
 def _add_world(figure: Figure, world: World, route: Route, heat: Heat | None) -> None:
     side = max(world.rows, world.cols)
     scale = max(1, min(BOARD // side, LARGEST_CELL if side > 12 else 44))
-    palette = colors.palette(side)
+    palette = colors.palette(scale)
     # No byte carries into the next, so one sum of big ints does every cell.
     packed = int.from_bytes(world.tones()) * 16 + int.from_bytes(heat.levels if heat else b"")
     indexes = packed.to_bytes(len(world.ground))

@@ -49,13 +49,7 @@ def column(values: array[int]) -> list[str]:
     number = int.from_bytes(data, "little") + int.from_bytes(b"\x80" * length, "little")
     number -= int.from_bytes(data[:-size], "little") << 8 * size
     data = number.to_bytes(length, "little")
-    return [_plane(data[byte::size]) for byte in range(size)]
-
-
-def _plane(data: bytes) -> str:
-    # On such noisy data, looking for runs alone is many times quicker, and packs about as well.
-    packer = zlib.compressobj(strategy=zlib.Z_RLE)
-    return b64encode(packer.compress(data) + packer.flush()).decode()
+    return [deflated(data[byte::size]) for byte in range(size)]
 
 
 def pack_visits(explored: Explored, layers: array[int]) -> Packed:
@@ -103,7 +97,7 @@ def _fields(words: array[int]) -> tuple[memoryview, memoryview, memoryview]:
 
 def _by_cell(words: array[int], cells: Sequence[int], counts: list[int]) -> array[int]:
     """A counting sort, which keeps the visits of a cell in their order."""
-    free = list(accumulate(counts, initial=0))
+    free = memoryview(array("I", accumulate(counts, initial=0)))
     ordered = words[:]
     slots = memoryview(ordered)
     for cell, word in zip(cells, words, strict=True):

@@ -83,7 +83,7 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
         "cols": world.cols,
         "ground": deflated(world.ground),
         "kinds": [{**kind._asdict(), "shaded": kind.shaded} for kind in world.kinds],
-        "palette": colors.palette(max(world.rows, world.cols)),
+        "palettes": [(scale, colors.palette(scale)) for scale in (colors.LARGE, colors.SMALL, 0)],
         "letters": list(world.letters.items()),
         "layerName": world.layer_name,
         "layers": list(map(world.layer_label, layers)),

@@ -39,8 +39,6 @@ class Board {
     const canvas = Object.assign(byId("cells"), { width: world.cols, height: world.rows });
     this.context = canvas.getContext("2d");
     this.image = this.context.createImageData(world.cols, world.rows);
-    const bytes = [...world.palette, FRONTIER].flatMap((color) => [...color, 255]);
-    this.colors = new Uint32Array(new Uint8Array(bytes).buffer);
     this.tones = world.ground.map((kind) => 16 * world.kinds[kind].tone);
     const visited = (cell) => visits.first[cell] < visits.first[cell + 1];
     this.wallsReached = this.tones.some((tone, cell) => tone === 16 * WALL && visited(cell));
@@ -87,13 +85,17 @@ class Board {
     const { rows, cols } = this.world;
     const frame = byId("window");
     const padding = 22;
-    const tallest = Math.max(innerHeight - 270, 300);
+    const tallest = Math.max(Math.min(innerHeight - 270, 1.1 * innerWidth), 300);
     const fit = Math.min((frame.offsetWidth - padding) / cols, (tallest - padding) / rows, 56);
     const scale = fit * this.zoom;
     const middle = (start, size) => ((start + size / 2) * scale) / this.scale - size / 2;
     const left = middle(frame.scrollLeft, frame.clientWidth);
     const top = middle(frame.scrollTop, frame.clientHeight);
     this.scale = scale;
+    [, this.palette] = this.world.palettes.find(([least]) => scale >= least);
+    const bytes = [...this.palette, FRONTIER].flatMap((color) => [...color, 255]);
+    this.colors = new Uint32Array(new Uint8Array(bytes).buffer);
+    byId("cells").style.imageRendering = scale < 1 ? "auto" : "pixelated";
     frame.style.maxHeight = `${tallest + 1}px`;
     Object.assign(byId("board").style, { width: `${cols * scale}px`, height: `${rows * scale}px` });
     frame.scrollTo(left, top);
@@ -162,7 +164,7 @@ class Board {
     const fixed = new DocumentFragment();
     for (const [cell, letter] of letters) {
       const [x, y] = this.centre(cell);
-      const [red, green, blue] = world.palette[tones[cell]];
+      const [red, green, blue] = this.palette[tones[cell]];
       const light = 3 * red + 6 * green + blue < 1000 && !eventful.has(cell);
       const style = { class: light ? "light" : "", "font-size": scale * 0.55 };
       fixed.append(element("text", { x, y, ...style }, letter));
@@ -182,7 +184,7 @@ class Board {
     const icon = (...shapes) => element("svg", {}, ...shapes);
     const swatch = (color) => element("i", { style: `background: rgb(${color})` });
     const bar = (colors) => element("span", { class: "swatches" }, ...colors.map(swatch));
-    const ramp = (indexes) => bar(indexes.map((index) => world.palette[index]));
+    const ramp = (indexes) => bar(indexes.map((index) => this.palette[index]));
     const entries = [];
     if (world.starts.length) entries.push([icon(...endMark("S", 9, 9, 8)), "start"]);
     if (world.goal !== null) entries.push([icon(...endMark(world.goalLetter, 9, 9, 8)), "goal"]);

@@ -92,7 +92,6 @@ function chooseLayer(layer) {
   const choices = world.layers.length + 1;
   view.layer = ((layer + 1 + choices) % choices) - 1;
   byId("layer").value = view.layer;
-  board.drawLegend(view.layer, costText);
   layOut();
 }
 
@@ -101,6 +100,7 @@ function layOut() {
   byId("zoom-out").disabled = board.zoom === 1;
   byId("zoom-in").disabled = board.scale >= LARGEST_CELL;
   board.drawMarks(view.layer);
+  board.drawLegend(view.layer, costText);
   show();
 }
 
