@@ -64,6 +64,8 @@ def solve_many(
     """
     if jobs is not None and not (isinstance(jobs, int) and jobs >= 0):
         raise OptionError(f"jobs must be a whole number, 0 or more, not {jobs!r}")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     chosen = Settings(**settings).checked()
     items = ((space, space) for space in spaces)
     outcomes: _Outcomes
@@ -110,13 +112,20 @@ def _on_threads(
     """Threads share the spaces themselves, so nothing is pickled."""
     job = settings.within(memory.default_limit() // size).solve
     started: deque[tuple[Any, Future[Result[Any] | Exception]]] = deque()
+
+    def collect(leave: int) -> _Outcomes:
+        while started and (len(started) > leave or started[0][1].done()):
+            space, future = started.popleft()
+            yield space, future.result()
+
     try:
         for space, _ in items:
             started.append((space, executor.submit(attempt, job, space)))
-            while started and (len(started) > 4 * size or started[0][1].done()):
-                yield started[0][0], started.popleft()[1].result()
-        while started:
-            yield started[0][0], started.popleft()[1].result()
+            yield from collect(4 * size)
+        yield from collect(0)
+    except Exception:
+        yield from collect(0)  # what `spaces` raised waits for the results before it
+        raise
     finally:
         for _, future in started:
             future.cancel()

@@ -86,9 +86,8 @@ def run_console(body, place):
             timeout=120,
         )
         status = done.returncode
-        assert doctest.OutputChecker().check_output(tidy(shown), tidy(done.stdout), FLAGS), (
-            f"{place}: $ {command}\n--- the page shows\n{shown}--- it printed\n{done.stdout}"
-        )
+        same = doctest.OutputChecker().check_output(tidy(shown), tidy(done.stdout), FLAGS)
+        assert same, f"{place}: $ {command}\n--- shown\n{shown}--- printed\n{done.stdout}"
 
 
 def tidy(output):

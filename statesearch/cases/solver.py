@@ -13,7 +13,7 @@ from statesearch.cases.values import long_numbers
 from statesearch.engines import missed_compilation
 from statesearch.failure import Exit, Failure
 from statesearch.plugin.loaded import Plugin
-from statesearch.render.text import number
+from statesearch.render.text import counted, number
 from statesearch.result import Progress, Result, Stats, Status
 
 
@@ -99,9 +99,10 @@ class Solver:
 
 def _stopped(result: Result[Any]) -> str:
     limit = str(result.limit).replace("_", "-")
-    cause = "the memory limit (--max-memory)" if limit == "max-memory" else f"the limit --{limit}"
+    causes = {"max-memory": "the memory limit (--max-memory)", "algorithm": "the algorithm's limit"}
+    cause = causes.get(limit, f"the limit --{limit}")
     return (
-        f"no answer: stopped at {cause} after {result.stats.expanded:,} states;"
+        f"no answer: stopped at {cause} after {counted(result.stats.expanded, 'expansion')};"
         f" lower bound {number(result.lower_bound)}"
     )
 

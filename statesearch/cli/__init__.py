@@ -26,7 +26,7 @@ class _Commands(click.Group):
         process.run_as_program(lambda: self.main(*args, **kwargs))
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]  # once its command is loaded, `list` is a module here
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
@@ -34,7 +34,7 @@ class _Commands(click.Group):
             return command
         if ctx.resilient_parsing:
             return None
-        ctx.fail(f"No such command {cmd_name!r}; {suggest(cmd_name, list(COMMANDS))}")
+        ctx.fail(f"No such command {cmd_name!r}; {suggest(cmd_name, [*COMMANDS])}")
 
     def invoke(self, ctx: click.Context) -> Any:
         with warnings.catch_warnings():
@@ -42,8 +42,9 @@ class _Commands(click.Group):
             try:
                 return super().invoke(ctx)
             except click.UsageError as error:
-                error.message = plain(error.message)  # it may quote a file's name
-                raise
+                if error.message.replace("\n", "").isprintable():
+                    raise
+                ctx.fail(plain(error.format_message()))  # it quotes a hostile file name
             except KeyboardInterrupt:
                 process.leave(Exit.INTERRUPTED)
             except BrokenPipeError:

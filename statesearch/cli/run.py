@@ -52,7 +52,7 @@ class _AlgorithmOption(click.Option):
     """Looks for installed algorithms only when help is asked for."""
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        self.help = f"One of {', '.join(_algorithms())}. By default, the plugin's choice."
+        self.help = f"{', '.join(_algorithms())}, or a .py file. By default, the plugin's choice."
         return super().get_help_record(ctx)
 
 

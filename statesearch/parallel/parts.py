@@ -107,7 +107,7 @@ def pickled_data(value: object, is_known: Callable[[type], bool]) -> tuple[bytes
                 if not is_known(inner):
                     raise pickle.PicklingError
             elif not (callable(inner) or isinstance(inner, Enum)):
-                if type(inner).__eq__ is object.__eq__:
+                if type(inner).__eq__ is vars(object)["__eq__"]:
                     raise pickle.PicklingError
                 immutable = immutable and frozen_members(inner) is not None
             return NotImplemented

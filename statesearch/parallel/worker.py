@@ -16,6 +16,8 @@ from time import perf_counter
 from traceback import format_exception
 from typing import Any, NamedTuple, TypeAlias
 
+import cloudpickle
+
 from statesearch import collector
 from statesearch.errors import StateSearchError
 from statesearch.parallel.parts import Shelf
@@ -109,8 +111,6 @@ def _portable(error: Exception) -> Exception:
 
 
 def _sealed(outcome: object, classes: list[str]) -> bytes:
-    import cloudpickle
-
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def persistent_id(self, value: object) -> str | None:
             if isinstance(value, type) and class_name(value) in classes:

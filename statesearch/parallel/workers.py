@@ -16,7 +16,6 @@ from typing import Protocol
 from weakref import WeakSet
 
 from statesearch import memory
-from statesearch.errors import OptionError
 from statesearch.parallel.parts import Part
 from statesearch.parallel.worker import Letter, Reply, work
 
@@ -58,8 +57,6 @@ def workers_for(jobs: int | None, executor: Executor | None) -> Workers:
         from statesearch.parallel.cluster import Cluster
 
         return Cluster.behind(executor)
-    if not hasattr(executor, "submit"):
-        raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     return Borrowed(executor, jobs or getattr(executor, "_max_workers", None) or cores())
 
 

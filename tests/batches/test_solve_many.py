@@ -1,0 +1,131 @@
+import itertools
+import multiprocessing
+import os
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pytest
+
+from statesearch import Limits, OptionError, Space, SpaceError, StateSearchError, solve_many
+
+
+class Rung(NamedTuple):
+    height: int
+
+
+@dataclass(frozen=True)
+class Ladder:
+    top: int
+    cost: int = 1
+
+    def starts(self):
+        return [Rung(0)]
+
+    def successors(self, rung):
+        yield Rung(rung.height + 1), self.cost, "up"
+
+    def is_goal(self, rung):
+        return rung.height == self.top
+
+
+def processes():
+    return ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))
+
+
+@pytest.fixture(params=["here", "jobs", "threads", "processes"])
+def where(request):
+    if request.param in ("here", "jobs"):
+        yield {"jobs": 2 if request.param == "jobs" else None}
+        return
+    with ThreadPoolExecutor(2) if request.param == "threads" else processes() as executor:
+        yield {"executor": executor}
+
+
+def test_results_are_whole_and_in_order_and_a_failure_keeps_its_place(where):
+    spaces = [Ladder(3), Ladder(1, cost=-1), Ladder(10**6), *map(Ladder, range(100))]
+    first, failed, cut, *rest = solve_many(spaces, limits=Limits(max_states=200), **where)
+    assert isinstance(failed, SpaceError)
+    assert cut.status == "limit"
+    assert [result.cost for result in rest] == list(range(100))
+    assert first.space is spaces[0]
+    assert [type(state) for state in first.path] == [Rung] * 4
+    assert [step.label for step in first.steps] == ["up"] * 3
+
+
+def test_an_endless_supply_streams(where):
+    results = solve_many(map(Ladder, itertools.count()), **where)
+    assert [result.cost for result in itertools.islice(results, 5)] == [0, 1, 2, 3, 4]
+    results.close()
+
+
+def test_a_failure_can_be_raised_instead():
+    results = solve_many([Ladder(1), Ladder(1, cost=-1)], return_exceptions=False)
+    assert next(results).cost == 1
+    with pytest.raises(SpaceError, match="-1"):
+        next(results)
+
+
+def test_an_error_of_the_supply_comes_after_the_results_before_it(where):
+    def spaces():
+        yield from map(Ladder, range(3))
+        raise KeyError("no more")
+
+    costs = []
+    with pytest.raises(KeyError, match="no more"):
+        for result in solve_many(spaces(), **where):
+            costs.append(result.cost)
+    assert costs == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{"jobs": -1}, {"jobs": 1.5}, {"algorithm": "bsf"}, {"limits": 3}, {"executor": 3}],
+)
+def test_a_bad_argument_is_an_error_at_once(arguments):
+    with pytest.raises(OptionError):
+        solve_many([], **arguments)
+
+
+def test_an_exception_that_does_not_unpickle_still_arrives():
+    class Picky(Exception):
+        def __init__(self, first, second):
+            super().__init__(first + second)
+
+    def moves(state):
+        raise Picky("no ", "luck")
+
+    (failed,) = solve_many([Space([0], moves, bool)], jobs=2)
+    assert "Picky: no luck" in str(failed)
+
+
+def test_a_broken_executor_loses_only_the_case_that_broke_it():
+    spaces = [Ladder(1), Space([0], lambda state: os._exit(9), bool), *map(Ladder, range(20))]
+    with processes() as executor, pytest.warns(UserWarning, match="has broken"):
+        first, failed, *rest = solve_many(spaces, executor=executor)
+    assert isinstance(failed, StateSearchError)
+    assert [result.cost for result in [first, *rest]] == [1, *range(20)]
+
+
+SCRIPT = """
+from typing import NamedTuple
+from statesearch import Space, solve_many
+
+class Count(NamedTuple):
+    n: int
+
+def moves(state):
+    yield Count(state.n + 1), 1
+
+spaces = [Space([Count(n)], moves, lambda state: state.n == 9) for n in range(3)]
+results = list(solve_many(spaces, jobs=2, engine=ENGINE))
+print([(result.cost, type(result.path[0]) is Count) for result in results])
+"""
+
+
+def test_a_script_needs_no_main_guard(tmp_path, engine):
+    (tmp_path / "script.py").write_text(SCRIPT.replace("ENGINE", repr(engine)))
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[(9, True), (8, True), (7, True)]\n", "")
