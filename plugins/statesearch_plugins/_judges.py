@@ -1,6 +1,27 @@
-"""What the four grid plugins share: the judges' formats, and budgets that compile."""
+"""What the four grid plugins share: the judges' formats and inputs, and budgets that compile."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from statesearch import Grid
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+# Mistakes show where the breaks run out, so most generated budgets are small.
+BREAKS = (1, 1, 1, 2, 2, 3, 10)
+
+
+def mazes() -> SearchStrategy[list[list[int]]]:
+    """Grids whose first and last cells are open, as the judges promise and solutions assume."""
+    from statesearch.testing import grids
+
+    def opened(rows: list[list[int]]) -> list[list[int]]:
+        rows[0][0] = rows[-1][-1] = 0
+        return rows
+
+    return grids().map(opened)
 
 
 def baekjoon_text(rows: list[list[int]], *numbers: int) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Drawing, Edge, Example, Grid, Problem, Source, hookimpl, read_grids
+from statesearch import Drawing, Edge, Example, Grid, Problem, Source, hookimpl, read_grids, solve
 from statesearch_plugins._judges import fitted, leetcode_text
 
 if TYPE_CHECKING:
@@ -70,7 +70,18 @@ def inputs() -> SearchStrategy[str]:
 
     from statesearch.testing import grids
 
-    return strategies.builds(leetcode_text, grids(), strategies.integers(1, 5))
+    def text(rows: list[list[int]], spare: int) -> str:
+        """Mistakes show where the health is just enough, or one short."""
+        grid = Grid(rows)
+        most = grid.rows + grid.cols  # the judge's bound, and enough for any grid
+        safest = solve(HealthWalk(grid, most), engine="interpreted")
+        enough = most - safest.path[-1].health + 1
+        return leetcode_text(rows, max(1, min(enough + spare, most)))
+
+    two_cells_or_more = grids().filter(lambda rows: len(rows) * len(rows[0]) > 1)
+    return strategies.builds(
+        text, two_cells_or_more, strategies.sampled_from([0, 0, 0, -1, -1, 1, -3, 9])
+    )
 
 
 @hookimpl

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from statesearch import Example, Problem, Source, hookimpl, read_grids
-from statesearch_plugins._judges import fitted, leetcode_text
+from statesearch_plugins._judges import BREAKS, fitted, leetcode_text, mazes
 from statesearch_plugins.walls import WallBreaking
 
 if TYPE_CHECKING:
@@ -25,9 +25,10 @@ def parse(source: Source) -> Iterator[WallBreaking]:
 def inputs() -> SearchStrategy[str]:
     from hypothesis import strategies
 
-    from statesearch.testing import grids
+    def text(rows: list[list[int]], k: int) -> str:
+        return leetcode_text(rows, min(k, len(rows) * len(rows[0])))  # the judge's bound
 
-    return strategies.builds(leetcode_text, grids(), strategies.integers(1, 3))
+    return strategies.builds(text, mazes(), strategies.sampled_from(BREAKS))
 
 
 @hookimpl

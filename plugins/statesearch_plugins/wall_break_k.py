@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from statesearch import Example, Problem, Source, hookimpl, read_grids
-from statesearch_plugins._judges import baekjoon_text, fitted
+from statesearch_plugins._judges import BREAKS, baekjoon_text, fitted, mazes
 from statesearch_plugins.walls import WallBreaking, cells_on_path
 
 if TYPE_CHECKING:
@@ -26,9 +26,7 @@ def parse(source: Source) -> Iterator[WallBreaking]:
 def inputs() -> SearchStrategy[str]:
     from hypothesis import strategies
 
-    from statesearch.testing import grids
-
-    return strategies.builds(baekjoon_text, grids(), strategies.integers(1, 3))
+    return strategies.builds(baekjoon_text, mazes(), strategies.sampled_from(BREAKS))
 
 
 @hookimpl

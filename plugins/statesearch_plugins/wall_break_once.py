@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from statesearch import Example, Problem, Source, hookimpl, read_grids
-from statesearch_plugins._judges import baekjoon_text
+from statesearch_plugins._judges import baekjoon_text, mazes
 from statesearch_plugins.walls import WallBreaking, cells_on_path
 
 if TYPE_CHECKING:
@@ -23,11 +23,7 @@ def parse(source: Source) -> Iterator[WallBreaking]:
 
 
 def inputs() -> SearchStrategy[str]:
-    from hypothesis import strategies
-
-    from statesearch.testing import grids
-
-    return strategies.builds(baekjoon_text, grids())
+    return mazes().map(baekjoon_text)
 
 
 @hookimpl
