@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from itertools import compress
-from typing import TypeVar
+from typing import Any
 
 from hypothesis import strategies as st
 
@@ -16,18 +16,16 @@ from statesearch.space import S, Space, StateSpace
 
 __all__ = ["check_plugin", "check_space", "grids"]
 
-T = TypeVar("T")
-
 # Whether a row or a column is kept. This shrinks to False, which deletes the whole line.
 _KEPT = st.sampled_from([False, *[True] * 7])
 
 
 def grids(
-    cells: Sequence[T] = (0, 1),  # type: ignore[assignment]
+    cells: Sequence[Any] = (0, 1),
     max_side: int = 6,
     *,
     min_side: int = 1,
-) -> st.SearchStrategy[list[list[T]]]:
+) -> st.SearchStrategy[list[list[Any]]]:
     """A Hypothesis strategy of rectangles, as lists of rows. It shrinks by whole rows and columns.
 
     cells: what a cell may hold, the plainest first; repeat a value to make it more common.
@@ -44,7 +42,7 @@ def grids(
         return kept
 
     @st.composite
-    def rectangles(draw: st.DrawFn) -> list[list[T]]:
+    def rectangles(draw: st.DrawFn) -> list[list[Any]]:
         height, width = draw(side), draw(side)
         rows, cols = kept_lines(draw, height), kept_lines(draw, width)
         whole = [[draw(cell) for _ in cols] for _ in rows]

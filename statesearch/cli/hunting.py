@@ -14,6 +14,7 @@ import click
 
 from statesearch.cli.messages import say
 from statesearch.cli.options import COUNT
+from statesearch.cli.process import columns
 from statesearch.errors import OptionError
 from statesearch.render.text import clipped, plain
 
@@ -86,7 +87,8 @@ def show_path(out: TextIO, title: str, result: Result[Any]) -> None:
     """Draw a search under a title."""
     from statesearch.render.terminal import color_wanted, draw_text
 
-    print(f"\n{title}:\n{draw_text(result, color=color_wanted(out))}", file=out)
+    drawing = draw_text(result, width=columns(out), color=color_wanted(out))
+    print(f"\n{title}:\n{drawing}", file=out)
 
 
 def save_input(out: TextIO, text: str, plugin: str, path: Path | None) -> None:

@@ -13,6 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import pluggy
 
+from statesearch.algorithms import method_named
 from statesearch.errors import OptionError, PluginError, brief, suggest
 from statesearch.plugin import hooks
 from statesearch.plugin.blame import blamed, broken
@@ -46,6 +47,12 @@ def is_file_plugin(name: str) -> bool:
 def load_plugin(name: str | os.PathLike[str]) -> Plugin:
     """Import one plugin, and no other."""
     found = load_hook(os.fspath(name), PROJECT, "statesearch_problem", Problem)
+    if found.value.algorithm != "auto":
+        try:
+            method_named(found.value.algorithm)
+        except OptionError as error:
+            hook = getattr(sys.modules.get(found.module), "statesearch_problem", None)
+            raise _at(found.name, found.module, hook, str(error)) from None
     return Plugin(found.name, found.value, found.origin, found.module)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from math import inf
 from typing import Any
@@ -21,10 +21,10 @@ EXPANSIONS_PER_STATE = 1000
 IDASTAR_EXPANSIONS_PER_STATE = 4
 
 
-def agree(space: Any, oracle: Oracle, extra: Iterable[str]) -> Iterator[Finding]:
+def agree(space: Any, oracle: Oracle) -> Iterator[Finding]:
     """Every exact algorithm that applies must give the oracle's cost, by a legal path."""
     wrong: dict[str, list[str]] = {}
-    for algorithm, engine in _runs(oracle, extra):
+    for algorithm, engine in _runs(oracle):
         rate = IDASTAR_EXPANSIONS_PER_STATE if algorithm == "idastar" else EXPANSIONS_PER_STATE
         budget = SPARE_EXPANSIONS + rate * len(oracle.expansion.states)
         try:
@@ -49,13 +49,13 @@ def agree(space: Any, oracle: Oracle, extra: Iterable[str]) -> Iterator[Finding]
         yield Finding("algorithms", f"{fault}: {', '.join(runs)}")
 
 
-def _runs(oracle: Oracle, extra: Iterable[str]) -> Iterator[tuple[str, str]]:
+def _runs(oracle: Oracle) -> Iterator[tuple[str, str]]:
     model = oracle.expansion.model
     applies = {
         "bfs": len(oracle.expansion.costs) <= 1,
         "bidirectional": bool(model.goals and model.predecessors),
     }
-    for name in dict.fromkeys([*BUILT_IN, "auto", *extra]):
+    for name in [*BUILT_IN, "auto"]:
         method = method_for(name, model)
         if method.exact and applies.get(name, True):
             yield name, "interpreted"

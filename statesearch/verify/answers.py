@@ -14,6 +14,9 @@ from statesearch.plugin.source import Source
 from statesearch.result import Result
 from statesearch.search import solve
 
+# Examples and generated inputs are small: these only end a search that would go on for ever.
+LIMITS = Limits(max_states=20_000_000, max_seconds=30)
+
 
 def source_of(plugin: Plugin, text: str, name: str, options: Mapping[str, str]) -> Source:
     """A text that the plugin itself supplies; it may name files beside the plugin."""
@@ -21,12 +24,12 @@ def source_of(plugin: Plugin, text: str, name: str, options: Mapping[str, str]) 
     return Source(text, name, Path(file).parent if file else Path(), options)
 
 
-def answer_of(plugin: Plugin, source: Source, limits: Limits) -> tuple[str, list[Result[Any]]]:
+def answer_of(plugin: Plugin, source: Source) -> tuple[str, list[Result[Any]]]:
     """What `run` would print, and the search behind each line."""
     lines, results = [], []
     for space in plugin.spaces(source):
         with plugin.blamed():
-            results.append(solve(space, plugin.problem.algorithm, limits=limits))
+            results.append(solve(space, plugin.problem.algorithm, limits=LIMITS))
         lines.append(plugin.answer(results[-1]))
     return "\n".join(lines), results
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,6 @@ from statesearch.verify.checks import cross_check
 from statesearch.verify.hunt import Hunt
 from statesearch.verify.report import SCOPE, Finding, Report, merge, record
 
-EXAMPLE_SECONDS = 30
 # Each space that is too large takes seconds to say so, and the verdict is already settled.
 MOST_TOO_LARGE = 3
 GENERATED = "the generated input"
@@ -145,9 +144,8 @@ class Audit:
     def _example(self, example: Example, expand: bool, case: Case) -> None:
         if expand:
             self._cross_check(case)
-        limits = replace(self._limits, max_seconds=self._limits.max_seconds or EXAMPLE_SECONDS)
         try:
-            answer, results = answer_of(self.plugin, case.source, limits)
+            answer, results = answer_of(self.plugin, case.source)
         except LimitError as error:
             record(case.report, [Finding("examples", str(error), "not checked")])
         except SpaceError as error:
@@ -161,10 +159,9 @@ class Audit:
 
     def _cross_check(self, case: Case) -> None:
         """Check each space of an input, as far as the first that fails."""
-        algorithms = [self.plugin.problem.algorithm]
         for number, space in enumerate(self.plugin.spaces(case.source), 1):
             with self.plugin.blamed():
-                report = cross_check(space, self._limits, algorithms=algorithms)
+                report = cross_check(space, self._limits)
             merge(case.report, report, f"case {number}" if number > 1 else "")
             if report.failures:
                 case.space = space

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -16,19 +16,16 @@ from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding, Report, record
 
 
-def cross_check(
-    space: StateSpace[S] | Space[S], limits: Limits | None = None, *, algorithms: Iterable[str] = ()
-) -> Report:
+def cross_check(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> Report:
     """Expand a space in full, and check its methods, its hints and the engines against networkx.
 
     This cannot tell whether `successors` follows the rules of the problem: only examples can.
 
     limits: a space past these, by default 200,000 states, is "not checked" and never `ok`.
-    algorithms: installed algorithms to run as well as the built-in ones.
     """
     report = Report()
     try:
-        _check(space, limits, [algorithms] if isinstance(algorithms, str) else algorithms, report)
+        _check(space, limits, report)
     except LimitError as error:
         record(report, [_too_large(error)])
     except SpaceError as error:
@@ -37,7 +34,7 @@ def cross_check(
     return report
 
 
-def _check(space: Any, limits: Limits | None, extra: Iterable[str], report: Report) -> None:
+def _check(space: Any, limits: Limits | None, report: Report) -> None:
     model = model_of(space)
     expansion = Expansion(model, limits)
     try:
@@ -53,7 +50,7 @@ def _check(space: Any, limits: Limits | None, extra: Iterable[str], report: Repo
         record(report, [Finding("states", message, "note")])
     _run(report, "costs", protocol.costs_add_up(expansion))
     _run(report, "repeatable", protocol.repeatable(space, expansion))
-    if report.failures:
+    if report.failures or not (expansion.whole or model.heuristic):
         return  # there is no one graph for the oracle to search
 
     oracle = Oracle(expansion)
@@ -66,7 +63,7 @@ def _check(space: Any, limits: Limits | None, extra: Iterable[str], report: Repo
     if model.goals or model.predecessors:
         _run(report, "predecessors", protocol.mirrored(expansion))
     report.checked.update(["algorithms", "compiles"] if model.starts else ["algorithms"])
-    record(report, agreement.agree(space, oracle, extra))
+    record(report, agreement.agree(space, oracle))
 
 
 def _run(report: Report, check: str, findings: Iterator[Finding]) -> None:

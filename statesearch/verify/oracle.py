@@ -139,8 +139,11 @@ def portable_graph(
     """The graph with numbers for nodes, and only values that a file can hold."""
     expansion = _expanded(space, limits)
     graph = _graph(expansion, list(range(len(expansion.states))))
+    describe = getattr(space, "describe", None)
     for number, state in enumerate(expansion.states):
-        graph.nodes[number]["state"] = clean(repr(state))
+        graph.nodes[number]["state"] = clean(
+            str(describe(state)) if callable(describe) else repr(state)
+        )
     whole = expansion.cost_types <= {int}
     for _, _, data in graph.edges(data=True):
         data["weight"] = data["weight"] if whole else float(data["weight"])

@@ -7,14 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
-from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
 from statesearch.result import Result
 from statesearch.verify.answers import answer_of, same_answer, source_of
 from statesearch.verify.child import Reply
 from statesearch.verify.hunt import Hunt
-
-PLUGIN_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ def stress(
     def test(text: str) -> Difference | None:
         source = source_of(plugin, text, "<generated>", options or {})
         try:
-            answer, results = answer_of(plugin, source, Limits(max_seconds=PLUGIN_SECONDS))
+            answer, results = answer_of(plugin, source)
         except InputError as error:
             if options:
                 raise  # they are the user's, and may be what is wrong

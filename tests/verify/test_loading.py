@@ -1,0 +1,165 @@
+"""Finding and loading plugins, sound and broken, and writing new ones."""
+
+import importlib.metadata
+import os
+import pickle
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from statesearch import LimitError, Limits, OptionError, PluginError, Source, solve
+from statesearch.plugin.discovery import load_plugin, plugin_names
+from statesearch.plugin.entries import entries
+
+INPUT = "[[0,1,0],[0,1,0]]\n1\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "at", "cause"),
+    [
+        ("from typing", "import nunpy\nfrom typing", "import nunpy", "No module named 'nunpy'; is"),
+        ("def answer(result):", "def answer(result)", "def answer", "SyntaxError: expected ':'"),
+        ("from typing", "raise SystemExit(0)\nfrom typing", "raise System", "called sys.exit(0)"),
+        ("statesearch_problem", "statesearch_problme", "@hookimpl", "mean 'statesearch_problem'?"),
+        ("@hookimpl\n", "", "def statesearch_problem", "lacks @hookimpl"),
+        ("statesearch_problem()", "statesearch_problem(x)", "@hookimpl", "with no arguments"),
+        ("return Problem(", "Problem(", "@hookimpl", "returned None; it must return Problem"),
+        ("inputs=inputs,", "inputs=inputs(),", "return Problem(", "not inputs=inputs()"),
+        ("parse=parse,", "parse=parse, algorithm='astra',", "@hookimpl", "did you mean 'astar'?"),
+        ("yield Puzzle(grid, k)", "Puzzle(grid, k)", "def parse", "parse gave None"),
+        ("yield Puzzle(grid, k)", "raise SystemExit(2)", "raise System", "called sys.exit(2)"),
+        ("self.grid[row, col]", "self.grid[row, 9]", "self.grid[row, 9]", "IndexError"),
+        ("return result.cost if", "result.cost if", "def answer", "answer returned None"),
+    ],
+)
+def test_a_broken_plugin_exits_4_with_its_place_and_cause(cli, edited, old, new, at, cause):
+    text = edited((old, new))
+    done = cli("run", "maze.py", "--engine", "interpreted", input=INPUT)
+    line = text[: text.index(at)].count("\n") + 1
+    assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (4, "", 1)
+    assert f"plugin maze: maze.py:{line}: " in done.stderr and cause in done.stderr
+
+
+def test_debug_shows_the_traceback(cli, edited):
+    edited(("from typing", "1 / 0\nfrom typing"))
+    assert "Traceback" not in cli("check", "maze.py").stderr
+    assert "    1 / 0" in cli("check", "maze.py", "--debug").stderr
+
+
+def test_a_file_with_no_hook(cli):
+    Path("empty.py").touch()
+    with pytest.raises(PluginError, match=r"empty\.py: it has no statesearch_problem"):
+        load_plugin("empty.py")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("helth-walk", "did you mean 'health-walk'?"),
+        ("maze", "did you mean the file maze.py?"),
+        ("absent.py", "cannot read the plugin absent.py"),
+        ("inputs/maze.txt", "the plugin comes before the input"),
+    ],
+)
+def test_an_unknown_name(edited, name, words):
+    edited()
+    with pytest.raises(OptionError) as raised:
+        load_plugin(name)
+    assert words in str(raised.value)
+
+
+def test_a_file_s_spaces_pickle_its_edits_show_and_its_neighbours_import(edited):
+    edited()
+    first = load_plugin("maze.py")
+    (space,) = first.spaces(Source(INPUT))
+    assert pickle.loads(pickle.dumps(space)) == space
+    Path("maze_words.py").write_text("MORE = 'Most'")
+    edited(("from typing", "from maze_words import MORE\nfrom typing"), ('"Fewest', 'MORE + "'))
+    assert load_plugin("maze.py").problem.summary.startswith("Most moves")
+    assert pickle.loads(pickle.dumps(space)) == space
+
+
+def test_answer_is_never_called_for_a_limit(edited):
+    edited(("return result.cost if", "return 1 / 0 if 1 else 0 if"))
+    plugin = load_plugin("maze.py")
+    (space,) = plugin.spaces(Source(INPUT))
+    with pytest.raises(LimitError, match="max_states"):
+        plugin.answer(solve(space, limits=Limits(max_states=1)))
+
+
+def install(folder, distribution, line):
+    info = Path(folder, f"{distribution.replace('-', '_')}-1.0.dist-info")
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text(f"Name: {distribution}\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(f"[other]\nx = y\n\n[statesearch]\n{line}\n")
+    sys.path.append(os.path.abspath(folder))
+
+
+def test_a_broken_or_clashing_plugin_stops_no_other(cli):
+    install("site", "first-dist", "twice = a\nlost = absent_module")
+    install("site", "second-dist", "twice = b")
+    assert {"twice", "lost", "health-walk"} <= set(plugin_names())
+    with pytest.raises(PluginError, match=r"claimed by first-dist \(a\) and second-dist \(b\)"):
+        load_plugin("twice")
+    with pytest.raises(PluginError, match="plugin lost: ModuleNotFoundError"):
+        load_plugin("lost")
+    assert load_plugin("health-walk").origin == "statesearch"
+    listed = cli("list")
+    assert listed.exit_code == 0 and "wall-break-once" in listed.stdout
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_entries_are_those_of_importlib(cli, zipped):
+    install("early", "same-dist", "new = a.b:c [extra]")
+    install("late", "same-dist", "hidden = d")
+    if zipped:
+        with zipfile.ZipFile("packed.zip", "w") as archive:
+            archive.writestr("z-1.dist-info/METADATA", "Name: z\n")
+            archive.writestr("z-1.dist-info/entry_points.txt", "[statesearch]\nzipped = z\n")
+        sys.path.append(os.path.abspath("packed.zip"))
+    theirs = importlib.metadata.entry_points(group="statesearch")
+    ours = entries("statesearch")
+    assert sorted(ours) == sorted((it.name, it.value.split()[0], it.dist.name) for it in theirs)
+    assert ("zipped" in plugin_names()) == zipped
+
+
+def test_a_new_file_runs_and_passes_untouched(cli):
+    assert "Wrote my-maze.py" in cli("new", "my-maze").stdout
+    assert cli("run", "my-maze.py", input="[[0,1,0],[0,1,0]] 1\n").stdout == "3\n"
+    done = cli("check", "my-maze.py", "--runs", 5)
+    assert done.exit_code == 0 and "compiles      yes" in done.stdout
+
+
+def test_new_overwrites_nothing(cli):
+    Path("maze").mkdir()
+    for path, flags in (("maze.py", []), ("maze/README.md", ["--package"])):
+        Path(path).write_text("mine")
+        done = cli("new", "maze", *flags)
+        assert done.exit_code == 2 and "already exists" in done.stderr
+        assert Path(path).read_text() == "mine"
+    assert os.listdir("maze") == ["README.md"]
+
+
+@pytest.mark.parametrize("arguments", [["a b"], [""], ['x"y'], ["health-walk", "--package"]])
+def test_new_refuses_a_bad_name(cli, arguments):
+    assert (cli("new", *arguments).exit_code, os.listdir()) == (2, [])
+
+
+def test_a_new_package_installs_and_passes_its_test(cli, tmp_path):
+    pytest.importorskip("hatchling")
+    pytest.importorskip("pip")
+    cli("new", "queue", "--package")
+    offline = ["--no-index", "--no-build-isolation", "--no-deps", "--disable-pip-version-check"]
+    pip = [sys.executable, "-m", "pip", "install", "--no-cache-dir", *offline, "--target", "site"]
+    done = subprocess.run([*pip, "./queue"], capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    sys.path.append(str(tmp_path / "site"))
+    assert load_plugin("queue").origin == "statesearch-queue"
+    assert Path(sys.modules["statesearch_queue"].__file__).parent == tmp_path / "site"
+    assert cli("run", "queue", input=INPUT).stdout == "3\n"
+    tests = {}
+    exec(Path("queue/tests/test_statesearch_queue.py").read_text(), tests)
+    tests["test_the_plugin_passes_every_check"]()
