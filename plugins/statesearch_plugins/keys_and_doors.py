@@ -7,13 +7,12 @@ door that opens only to that key. The input is a JSON list of rows, or the bare 
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_lowercase, ascii_uppercase
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Bits, Drawing, Edge, Example, Grid, Problem, Source, hookimpl
+from statesearch import Bits, Drawing, Edge, Example, Grid, Problem, Source, hookimpl, read_grids
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 # A cell's value is its place in this string.
 CELLS = ".#" + ascii_lowercase + ascii_uppercase
 WALL, KEY, DOOR = 1, 2, 28
+VALUES = bytes.maketrans(f"{CELLS}@".encode(), bytes([*range(len(CELLS)), 0]))
 
 
 class Walker(NamedTuple):
@@ -76,52 +76,22 @@ def letters_of(keys: int) -> str:
 
 
 def parse(source: Source) -> Iterator[KeysAndDoors]:
-    """A case for each list; or, where there is none, for each block of bare rows."""
-    text = source.text
-    if "[" not in text:
-        for block in re.finditer(r"(?:[^\S\n]*\S.*\n?)+", text):
-            yield world(source, list(re.compile(r"(\S(?:.*\S)?)").finditer(text, *block.span())))
-        return
-    opening = re.compile(r"(?:(?:Input:\s*)?grid\s*=\s*)?\[\s*")
-    item = re.compile(r"""["']([^"'\n]*)["']\s*(?:,\s*|(?=]))""")
-    closing = re.compile(r"]\s*")
-    at = len(text) - len(text.lstrip())
-    while at < len(text):
-        rows = []
-        if match := opening.match(text, at):
-            while match := item.match(text, at := match.end()):
-                rows.append(match)
-        if not rows or not (match := closing.match(text, at)):
-            raise source.error('expected a list of rows, such as ["@.a", "#.A"]', *place(text, at))
-        at = match.end()
-        yield world(source, rows)
-
-
-def world(source: Source, rows: list[re.Match[str]]) -> KeysAndDoors:
-    """The space of these rows, each of which is group 1 of a match in the source."""
-    starts: list[tuple[int, int]] = []
-    for number, row in enumerate(rows):
-        cause, col = None, 0
-        starts += [(number, mark.start()) for mark in re.finditer("@", row[1])]
-        if stray := re.search("[^.#@a-zA-Z]", row[1]):
-            cause, col = f"{stray[0]!r} is not a cell; use . # @ and letters", stray.start()
-        elif len(row[1]) != len(rows[0][1]):
-            cause = f"row {number + 1} has {len(row[1])} cells, but row 1 has {len(rows[0][1])}"
-        elif len(starts) > 1:
-            cause, col = "this is a second start (@); there must be one", starts[1][1]
-        if cause:
-            raise source.error(cause, *place(source.text, row.start(1) + col))
-    if not starts:
-        raise source.error("the grid has no start (@)", *place(source.text, rows[0].start(1)))
-    values = bytes.maketrans(f"{CELLS}@".encode(), bytes([*range(len(CELLS)), 0]))
-    grid = Grid(row[1].encode().translate(values) for row in rows)
-    every_key = sum(1 << (cell - KEY) for cell in set().union(*grid) if KEY <= cell < DOOR)
-    return KeysAndDoors(grid, starts[0], every_key)
-
-
-def place(text: str, at: int) -> tuple[int, int]:
-    """The line and the column of an offset."""
-    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+    text, at = source.text, -1  # the latest @ in the text, for the line of an error
+    for (marks,) in read_grids(source, cells=f"{CELLS}@", header=False):
+        rows = [bytes(row).decode() for row in marks]
+        cells = "".join(rows)
+        if "@" not in cells:
+            line = text.count("\n", 0, max(text.find(rows[0], at + 1), 0)) + 1
+            raise source.error("the grid has no start (@)", line)
+        at = text.find("@", at + 1)
+        if cells.count("@") > 1:
+            line = text.count("\n", 0, text.find("@", at + 1)) + 1
+            raise source.error("this is a second start (@); a grid has one", line)
+        yield KeysAndDoors(
+            Grid(row.encode().translate(VALUES) for row in rows),
+            start=divmod(cells.index("@"), marks.cols),
+            every_key=sum(1 << bit for bit, key in enumerate(ascii_lowercase) if key in cells),
+        )
 
 
 def inputs() -> SearchStrategy[str]:

@@ -91,9 +91,8 @@ def parse(source: Source) -> Iterator[Route]:
     elif "map" in source.options:
         grid = map_beside(source, source.options["map"])
     if not lines or not re.fullmatch(r"version\s+1(\.0)?", lines[0][1]):
-        cause = "expected `version 1` to begin a scenario"
-        more = ", as the map has all its rows" if grid else ", or `type octile` to begin a map"
-        raise source.error(cause + more, lines[0][0] if lines else None)
+        cause = "expected `version 1` to begin a scenario, or `type octile` to begin a map"
+        raise source.error(cause, lines[0][0] if lines else None)
 
     maps: dict[str, Grid] = {}
     for line, text in lines[1:]:
@@ -124,10 +123,7 @@ def map_beside(source: Source, name: str, line: int | None = None) -> Grid:
         cause = f"the map {name} is not in {source.folder.absolute()}"
         raise source.error(f"{cause}; put it there, or give --set map=FILE", line)
     file = source.sibling(name)
-    grid, rest = read_map(file, numbered_lines(file))
-    if rest and not rest[0][1].startswith("version"):
-        raise file.error(f"the map has more than the {grid.rows} rows of its header", rest[0][0])
-    return grid
+    return read_map(file, numbered_lines(file))[0]
 
 
 def read_map(source: Source, lines: list[tuple[int, str]]) -> tuple[Grid, list[tuple[int, str]]]:
@@ -139,7 +135,7 @@ def read_map(source: Source, lines: list[tuple[int, str]]) -> tuple[Grid, list[t
             raise source.error(f"expected `{form}` in the header of the map", line)
         header[form] = text.split()[-1]
     height, width = int(header["height N"]), int(header["width N"])
-    rows = lines[4 : 4 + height]
+    rows, rest = lines[4 : 4 + height], lines[4 + height :]
     for line, row in rows:
         if stray := re.search("[^.GSW@OT]", row):
             cause = f"{stray[0]!r} is not a terrain; a map's {height} rows hold . G S W @ O T"
@@ -148,7 +144,9 @@ def read_map(source: Source, lines: list[tuple[int, str]]) -> tuple[Grid, list[t
             raise source.error(f"the row has {len(row)} cells, but the width is {width}", line)
     if len(rows) < height:
         raise source.error(f"the map has {len(rows)} rows, but its height is {height}", lines[1][0])
-    return Grid(row.encode().translate(TERRAIN) for _, row in rows), lines[4 + height :]
+    if rest and not rest[0][1].startswith("version"):
+        raise source.error(f"the map has more rows than its height, {height}", rest[0][0])
+    return Grid(row.encode().translate(TERRAIN) for _, row in rows), rest
 
 
 def option(source: Source, grid: Grid, end: str) -> Cell:

@@ -43,7 +43,7 @@ def _format(source: Source) -> str:
         return "graphml"
     if re.search(r"^[ \t]*p[ \t]+sp[ \t]+\S+[ \t]+\S", source.text, re.MULTILINE):
         return "dimacs"
-    return "csv" if first and "," in first[1] and "{" not in first[1] else "edges"
+    return "csv" if first and re.search("[,;]", first[1]) and "{" not in first[1] else "edges"
 
 
 def _edge_list(source: Source) -> Arcs:

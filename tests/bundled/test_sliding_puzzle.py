@@ -1,0 +1,101 @@
+import json
+from itertools import pairwise, permutations
+
+import networkx as nx
+import pytest
+
+from bundled.running import answers, public_cases, refusal, results, spaces, table
+from statesearch import solve
+
+NAME = "sliding-puzzle"
+
+
+def graph_of(rows, cols):
+    graph = nx.Graph()
+    graph.add_nodes_from(permutations(range(rows * cols)))
+    for board in list(graph):
+        for cell, tile in enumerate(board):
+            if manhattan(divmod(cell, cols), divmod(board.index(0), cols)) == 1:
+                graph.add_edge(board, tuple({0: tile, tile: 0}.get(t, t) for t in board))
+    return graph
+
+
+def manhattan(a, b):
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
+@pytest.mark.parametrize("goal", ["blank-last", "blank-first"])
+@pytest.mark.parametrize(("rows", "cols"), [(2, 3), (3, 2), (2, 2), (1, 4), (4, 1)])
+def test_against_networkx(engine, rows, cols, goal):
+    graph, tiles = graph_of(rows, cols), range(1, rows * cols)
+    solved = (0, *tiles) if goal == "blank-first" else (*tiles, 0)
+    right = nx.shortest_path_length(graph, solved)
+    text = "\n".join(
+        json.dumps([board[at : at + cols] for at in range(0, len(board), cols)]) for board in graph
+    )
+    for number, (board, space) in enumerate(zip(graph, spaces(NAME, text, goal=goal), strict=True)):
+        assert bool(space.starts()) == (board in right)
+        if len(graph) < 100 or number % 13 == 0:
+            result = solve(space, "idastar", engine)
+            assert result.cost == right.get(board)
+            assert all(graph.has_edge(a.tiles, b.tiles) for a, b in pairwise(result.path))
+            assert solve(space, "bidirectional").cost == result.cost
+
+
+def test_a_large_unsolvable_board_needs_no_search():
+    (result,) = results(NAME, " ".join(map(str, [2, 1, *range(3, 10_000), 0])))
+    assert (result.status, result.stats.expanded) == ("unsolvable", 0)
+
+
+def test_moves_are_labelled_with_the_tile():
+    (result,) = results(NAME, "[[1,2,3],[0,4,5]]")
+    assert [step.label for step in result.steps] == [4, 5]
+    assert result.space.describe(result.path[-1]) == [[1, 2, 3], [4, 5, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("board = [[1,2,3],[4,0,5]]", ["1"]),
+        ("[\n [1, 2],\n [0, 3]\n]\n[[0]]", ["1", "0"]),
+        ("[1, 2, 0, 3]", ["1"]),
+        ("1 2 0 3\n\n1,2,3,4,5,6,0,7,8\n", ["1", "2"]),
+        ("1 2 3 4\n5 0 6 7\n", ["2"]),
+    ],
+)
+def test_forms(text, right):
+    assert answers(NAME, text) == right
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 2 3 0\n1 1 3 0", "in:2: a board of 4 cells holds 0 (the blank) to 3, each once, but 2"),
+        ("1 2 3 4 5 0", "in:1: 6 numbers do not make a square board"),
+        ("1 2 x 0", "in:1:5: 'x' is not a tile's number"),
+        ("[[0]]\n[[1,2],[0]]", "in:2: row 2 has 1 tiles, but row 1 has 2"),
+        ("[[1,2],\n[3 0]]", "in:2:4: not JSON"),
+        ("[[true,0]]", "in:1: expected rows of whole numbers"),
+        ("[" * 5000, "in:1: expected rows of whole numbers"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_input(text, message):
+    assert refusal(NAME, text).startswith(message)
+
+
+def test_a_bad_goal():
+    assert "blank-last or blank-first, not 'first'" in refusal(NAME, "0", goal="first")
+
+
+def test_published_cases(public_data, engine):
+    for text, right in public_cases(public_data, NAME):
+        assert answers(NAME, text, engine) == [right]
+
+
+def test_korf_sample_compiled(public_data):
+    boards = (public_data / "korf100" / "korf100.txt").read_text().splitlines()
+    lengths = dict(table(public_data / "korf100" / "answers.tsv"))
+    for instance in (12, 55, 79):  # the three with the fewest nodes
+        found = answers(NAME, boards[instance - 1], "compiled", goal="blank-first")
+        assert found == [lengths[str(instance)]]
