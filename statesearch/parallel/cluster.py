@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import logging
+import threading
 import warnings
 from collections.abc import Iterable
 from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -16,6 +19,7 @@ from statesearch.parallel.parts import Part
 from statesearch.parallel.worker import Letter, Reply, work
 
 CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 2
 
 
 class Cluster:
@@ -24,11 +28,11 @@ class Cluster:
     Scattered data would be lost with the worker that held it; a task is run again.
     """
 
-    def __init__(self, client: Any, executor: Any = None, *, owned: bool = False) -> None:
+    def __init__(self, client: Any, *, owned: bool = False, **restrictions: Any) -> None:
         self._client, self._owned = client, owned
-        self._executor = executor or client.get_executor(pure=False)
+        self._restrictions = {**restrictions, "pure": False}
         self._parts: WeakKeyDictionary[Part, Any] = WeakKeyDictionary()
-        self._size, self._counted = 0, monotonic()
+        self._size, self._recount_at = 1, 0.0
         if not client.nthreads():
             warnings.warn("the cluster has no worker yet; waiting for one", stacklevel=1)
             client.wait_for_workers(1)
@@ -38,7 +42,7 @@ class Cluster:
         """The cluster of a Dask client, or of the executor that it gave."""
         if hasattr(executor, "get_executor"):
             return cls(executor)
-        return cls(executor._client, executor)
+        return cls(executor._client, **executor._kwargs)
 
     @classmethod
     def at(cls, address: str) -> Cluster:
@@ -49,7 +53,8 @@ class Cluster:
             cause = "a cluster needs Dask; in the checkout, run: pip install '.[cluster]'"
             raise OptionError(cause) from None
         # What goes wrong reaches the user as a line for each case, without Dask's tracebacks.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
@@ -58,9 +63,13 @@ class Cluster:
 
     def size(self) -> int:
         """Workers come and go, so they are counted again now and then."""
-        if self._client.status == "running" and (not self._size or monotonic() > self._counted + 2):
-            self._size, self._counted = sum(self._client.nthreads().values()), monotonic()
-        return max(self._size, 1)
+        self._require_connection()
+        if monotonic() >= self._recount_at:
+            with suppress(Exception):  # the client finds out for itself if the scheduler is gone
+                threads = self._client.nthreads(callback_timeout=RECOUNT_SECONDS)
+                self._size = max(sum(threads.values()), 1)
+            self._recount_at = monotonic() + RECOUNT_SECONDS
+        return self._size
 
     def memory_each(self) -> int | None:
         """Below the limit at which Dask would kill the smallest worker."""
@@ -75,14 +84,25 @@ class Cluster:
     def submit(
         self, letters: list[Letter], parts: Iterable[Part], *, again: bool
     ) -> Future[Reply | None]:
+        self._require_connection()
         payloads = {part.key: self._task_of(part) for part in parts}
-        future: Future[Reply | None] = self._executor.submit(work, letters, payloads)
+        task = self._client.submit(work, letters, payloads, **self._restrictions)
+        # Not through Dask's executor, whose future never ends if a worker dies with the result.
+        future: Future[Reply | None] = Future()
+        task.add_done_callback(partial(_hand_over, future))
+        future.add_done_callback(lambda _: future.cancelled() and task.cancel())
         return future
 
     def close(self) -> None:
         self._parts.clear()
         if self._owned:
             self._client.close()
+
+    def _require_connection(self) -> None:
+        if self._client.status in ("closing", "closed"):
+            raise ConnectionError(
+                "the Dask scheduler is gone; the cases that are left have no answer"
+            )
 
     def _task_of(self, part: Part) -> Any:
         if part not in self._parts:
@@ -91,3 +111,16 @@ class Cluster:
                 key = f"statesearch_part-{part.key}"
                 self._parts[part] = self._client.submit(bytes, part.payload, key=key)
         return self._parts[part]
+
+
+def _hand_over(future: Future[Reply | None], task: Any) -> None:
+    """In a thread of its own, since a result that was lost is waited for again."""
+
+    def fetch() -> None:
+        try:
+            future.set_result(task.result())
+        except BaseException as error:
+            future.set_exception(error)
+
+    if future.set_running_or_notify_cancel():
+        threading.Thread(target=fetch, daemon=True).start()

@@ -24,8 +24,6 @@ CHUNK_SECONDS = 0.1
 LARGEST_CHUNK = 64
 # How far the workers may get beyond one slow item.
 MOST_WAITING = 4096
-# A worker may be killed from outside. An item that takes two with it is held to be the cause.
-ATTEMPTS = 2
 TICK_SECONDS = 0.1
 
 
@@ -34,7 +32,7 @@ class _Slot(Generic[T]):
     tag: T
     parcel: Parcel | None = None  # None once there is an outcome
     outcome: Any = None
-    losses: int = 0
+    suspect: bool = False  # whether it has been lost in a chunk of its own
 
     def settle(self, outcome: object) -> None:
         self.parcel, self.outcome = None, outcome
@@ -78,12 +76,19 @@ class _Batch(Generic[T]):
         self.broke: Exception | None = None  # what `items` raised; it waits for earlier outcomes
         self._job, self._items, self._workers, self._packer = job, items, workers, packer
         self._chunk_size = 1
+        self._suspects: deque[_Slot[T]] = deque()
 
     def step(self) -> None:
         """Start a chunk if there is room for one, else wait a little; take in the replies."""
         room = len(self.running) < 2 * self._workers.size() and len(self.slots) < MOST_WAITING
-        if feed := self.more and room:
+        if feed := self.more and room and not self._suspects:
             self._submit(self._next_chunk())
+        elif self._suspects and not self.running:
+            # The last attempt is made with nothing else at work that could kill the worker.
+            if self._suspects[0].parcel:
+                self._submit([self._suspects[0]])
+            else:
+                self._suspects.popleft()
         for future in wait(self.running, 0 if feed else TICK_SECONDS, FIRST_COMPLETED).done:
             self._receive(future, self.running.pop(future))
 
@@ -142,9 +147,11 @@ class _Batch(Generic[T]):
     def _lost(self, chunk: list[_Slot[T]], error: BaseException) -> None:
         """Send each item again by itself, so that only one that is to blame can fail."""
         for slot in chunk:
-            slot.losses += len(chunk) == 1
-            if slot.losses < ATTEMPTS:
+            if len(chunk) > 1:
                 self._submit([slot])
+            elif not slot.suspect:
+                slot.suspect = True
+                self._suspects.append(slot)
             else:
-                cause = str(error).partition("\n")[0] or type(error).__name__
+                cause = str(error).partition(". ")[0] or type(error).__name__
                 slot.settle(StateSearchError(f"workers were lost twice on this case: {cause}"))

@@ -1,5 +1,6 @@
 """A real Dask cluster, with worker processes on loopback."""
 
+import itertools
 import os
 import signal
 import socket
@@ -84,6 +85,14 @@ def test_every_answer_arrives_once_though_a_worker_is_killed(client):
     maps_on_worker = Counter(pid for pid, _ in {result.path[0][:2] for result in results})
     assert len(maps_on_worker) >= 2
     assert set(maps_on_worker.values()) == {1}
+
+
+def test_a_closed_client_ends_the_batch(client):
+    with distributed.Client(client.scheduler.address, set_as_default=False) as other:
+        results = solve_many(itertools.repeat(Space([1], list, bool)), executor=other)
+        assert next(results).cost == 0
+    with pytest.raises(ConnectionError, match="scheduler is gone"):
+        list(results)
 
 
 def test_a_scheduler_that_is_not_there_is_one_line(monkeypatch):
