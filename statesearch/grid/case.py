@@ -63,8 +63,10 @@ class Case:
             if role is Role.SIDE:
                 sides.remove(claimed)
 
-    def values(self, wanted: Sequence[str], overridden: Sequence[str]) -> dict[str, Value]:
-        """The value of each number that is not overridden."""
+    def values(
+        self, wanted: Sequence[str], overridden: Sequence[str], keys: Sequence[str]
+    ) -> dict[str, Value]:
+        """The value of each number that is not overridden. `keys` are all those of `--set`."""
         unnamed = [name for name in wanted if name not in self.named]
         needed = [name for name in unnamed if name not in overridden]
         if self.unknown:
@@ -76,7 +78,10 @@ class Case:
             raise one_too_many(extra.text, extra.at, wanted)
         if len(self.bare) < len(needed):
             name = needed[len(self.bare)]
-            raise Fault(f"{name} is missing; add it to the input, or pass --set {name}=N", self.at)
+            cause = f"{name} is missing; add it to the input, or pass --set {name}=N"
+            if keys and not overridden:
+                cause += f" (--set gives only {', '.join(map(shown, keys))})"
+            raise Fault(cause, self.at)
         takers = unnamed if len(self.bare) == len(unnamed) else needed
         if len(self.bare) != len(takers):
             cause = f"cannot tell which of {', '.join(unnamed)} these numbers are; name them"

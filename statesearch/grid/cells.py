@@ -23,6 +23,8 @@ def fields(row: Row) -> Sequence[str]:
     """The parts of a row. Where each is one character they may come as one string, for speed."""
     if row.values:
         return [value.text for value in row.values]
+    if row.drawn:
+        return [row.text]
     text = row.text.strip(_EDGES)
     if "..." in text:
         raise Fault(CUT_OFF, row.at + row.text.index("..."))

@@ -20,8 +20,8 @@ def digit_rows(data: bytes, digits: bytes) -> tuple[Grid, list[int]] | None:
     if numbers is None or len(numbers) < 2:
         return None
     rows, cols = numbers[:2]
-    # One column is left to the grammar: such a header could be a row.
-    if rows < 1 or cols < 2 or len(body) != rows * (cols + 1) - 1:
+    # Above one row or one column the header could be a row itself, which the grammar weighs.
+    if rows < 2 or cols < 2 or len(body) != rows * (cols + 1) - 1:
         return None
     breaks = b"\n" * (rows - 1)
     if not body[cols :: cols + 1] == body.translate(None, digits) == breaks:

@@ -28,9 +28,6 @@ from statesearch.grid.numbers import is_number, size
 from statesearch.grid.rows import Items, Rows
 from statesearch.grid.scanner import Scanner
 
-_ELISION = re.compile(
-    r"^\W{0,3}\.\.\.|truncated|omitted|more (?:lines|rows|char)|view (?:all|more)"
-)
 _SIZES = (Role.ROWS, Role.COLS, Role.SIDE)
 
 
@@ -80,8 +77,6 @@ class Grammar:
             case Label():
                 self._label(item)
             case Title():
-                if self._case.grid is not None and _ELISION.search(item.text.lower()):
-                    raise Fault(CUT_OFF, item.at)
                 self._title, self._parted = item, True
             case Name():
                 self._name(item)
@@ -218,7 +213,8 @@ class Grammar:
     def _are_numbers(self, row: Row) -> bool:
         grid, first = self._case.grid, self._plain
         if grid is None or first is None:
-            return not row.bracketed and len(fields(row)) <= self._slots()
+            is_last = self._slots() > 0 and not isinstance(self._items.next, Row | Table)
+            return not row.bracketed and (is_last or len(fields(row)) <= self._slots())
         packed = grid.cols > 1 and self._cells.is_packed(first, grid.cols)
         return self._rows.are_numbers(row, self._slots(), grid.cols, packed)
 

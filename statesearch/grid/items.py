@@ -38,6 +38,7 @@ class Row:
     """A line of numbers, or the inside of a flat list.
 
     values: the cells of a list that had to be read token by token; `text` is then empty.
+    drawn: whether it is a line of a grid that is drawn with characters.
     gap: whether a blank line, or the like, stands above it.
     """
 
@@ -46,6 +47,7 @@ class Row:
     name: str = ""
     bracketed: bool = False
     values: Sequence[Value] = ()
+    drawn: bool = False
     gap: bool = False
 
 
@@ -78,7 +80,7 @@ class Title:
 
 @dataclass(slots=True)
 class Label:
-    """A line that ends a case. `kind` is "case", "input", "answer" or "note"."""
+    """A line that ends a case. `kind` is "case", "input", "answer", "explanation" or "note"."""
 
     kind: str
     at: int

@@ -6,24 +6,25 @@ import re
 from typing import NamedTuple
 
 _WORDS = {
-    "input": "input inputs stdin 입력 입력값 输入 輸入 入力 入力例 输入样例 ввод entrada eingabe",
+    "input": (
+        "input inputs stdin 입력 입력값 输入 輸入 输入样例 样例输入 入力 入力例"
+        " ввод entrada eingabe"
+    ),
     "answer": (
         "output outputs expected expect answer answers ans result stdout"
-        " 출력 정답 답 결과 기댓값 输出 輸出 答案 预期结果 输出样例 出力 出力例"
+        " 출력 정답 답 결과 기댓값 输出 輸出 答案 预期结果 输出样例 样例输出 出力 出力例"
         " вывод ответ выходные salida ausgabe"
     ),
-    "note": (
-        "explanation explain constraints note notes hint followup"
-        " 설명 힌트 제한 解释 解釋 说明 提示 説明"
-    ),
+    "explanation": "explanation explain constraints 설명 제한 解释 解釋 説明",
+    "note": "note notes hint 힌트 说明 提示",
     "case": "example sample case test testcase 예제 예시 반례 테스트 示例 样例 пример",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _QUALIFIERS = frozenset({"your", "my", "correct", "actual", "the", "final", "standard"})
 _FILLERS = frozenset({"copy", "복사", "data", "данные", "value", "is"})
 
-# A word or an ordinal, with the marks that may decorate it.
-_PIECE = re.compile(r"[ \t*_`#\[\]<>()【】=-]{0,40}+(?:([^\W\d_]{1,12}+)|([0-9]{1,4}+))")
+_START = re.compile(r"[ \t*_`\[<(【=-]{0,40}+")
+_PIECE = re.compile(r"[ \t*_#-]{0,4}+(?:([^\W\d_]{1,12}+)|([0-9]{1,2}+))")  # a word or an ordinal
 _END = re.compile(r"[ \t*_`#\[\]>)】.-]{0,40}+(?:(?:==++[ \t]*+)?(?=\n|\Z)|(:=?|=>?|→)[*_]*+)")
 _ORDINAL = re.compile(r"[ \t]*+[1-9][0-9]?[ \t]*+(?=\n|\Z)")
 _ANSWER = re.compile(r"[ \t]++(?=(?:-?[0-9]++|[Tt]rue|[Ff]alse)[ \t]*+(?:\n|\Z))")
@@ -39,7 +40,9 @@ class Found(NamedTuple):
 
 def label_at(text: str, at: int) -> Found | None:
     """The label that begins at `at`: a few known words, then a colon or the end of the line."""
-    kind, word, titled = "", "", False
+    kind, word, titled, numbered = "", "", False, False
+    if start := _START.match(text, at):
+        at = start.end()
     for _ in range(6):
         piece = _PIECE.match(text, at)
         if piece is None:
@@ -49,10 +52,14 @@ def label_at(text: str, at: int) -> Found | None:
             if kind in ("", "case"):  # "Sample Output" is an answer, and so is "Output sample"
                 kind, word = _KINDS[this], this
                 titled |= kind == "case"
-        elif this not in _QUALIFIERS and not (kind and (not this or this in _FILLERS)):
+        elif not this:  # any more digits than one ordinal's may be a row
+            if not kind or numbered or (kind != "case" and piece[2][:-1] == "0"):
+                return None
+            numbered = True
+        elif this not in _QUALIFIERS and not (kind and this in _FILLERS):
             return None
         if kind and (end := _END.match(text, at)):
-            ordinal = _ORDINAL.match(text, end.end()) if kind == "case" and this else None
+            ordinal = _ORDINAL.match(text, end.end()) if kind == "case" and not numbered else None
             return Found(kind, word, (ordinal or end).end())
         # "ans 16" gives an answer, but "Sample Output 1" stands above one.
         if kind == "answer" and not titled and (answer := _ANSWER.match(text, at)):

@@ -8,12 +8,13 @@ from statesearch.grid.cells import Cells
 from statesearch.grid.items import Fault
 from statesearch.grid.labels import Found, label_at
 from statesearch.grid.names import Names, Role
+from statesearch.grid.numbers import DIMENSIONS
 
 # Each label on a line has the rest of it looked at again, so a bound keeps the time linear.
 MAX_STOPS = 60
 
 _TEXT = re.compile(r"\S|\Z")
-_NUMBERS = re.compile(r"""[-+.,;|"' \t]*+[0-9][-+.,;|"' \t0-9eE]*+|[0-9]++ ?x ?[0-9]++""")
+_NUMBERS = re.compile(r"""[-+.,;|"' \t]*+[0-9][-+.,;|"' \t0-9eE]*+|""" + DIMENSIONS)
 _FENCE = re.compile(r"(?:```++|~~~++) ?[\w+#-]*+")
 _RULE = re.compile(r"""[-=_*~,;|:+"' \t]++""")  # or a spreadsheet's empty row
 _COMMENT = re.compile(r"//|/\*|<!--|[#%>]|(?:\*|--)(?!\S)")
@@ -27,6 +28,7 @@ _NESTED = re.compile(
 _ASSIGNMENT = re.compile(
     r"""[`"'$]?[^\W0-9][\w \t.:<>&*"'\[\]]{0,100}+(?:,\][\w ]{0,40}+)?(?<![<>])=(?!=)"""
 )
+_CODE = re.compile(r"(?:new |\w{1,40}+: ?)?[\w.!]{0,40}+[\[({]")
 _NAMED = re.compile(r"""[`"']?([^\W0-9]\w{0,40}+)[`"']?[ \t]*+(:?)[ \t,;]*+""")
 _INLINE_LABEL = re.compile(r"(?:Input|Explanation)\**+:")
 
@@ -40,6 +42,7 @@ class Lines:
         self.cells = cells
         self.at = 0
         self.gap = False
+        self.answered = False  # whether an answer has come since the last data
         self._end = -1  # of the line
         self._stops = 0
 
@@ -88,6 +91,8 @@ class Lines:
         label = label_at(text, mark.end() if mark else at)
         if label is None or self.names.is_wanted(label.word):
             return None
+        if label.kind == "note" and not self.answered:  # elsewhere it is a mere title
+            return None
         # Behind a comment mark a heading counts, but an old input or answer does not.
         return None if mark and text[label.end : self._end].strip() else label
 
@@ -106,13 +111,16 @@ class Lines:
 
     def is_row(self, line: str) -> bool:
         """Whether `line` is a row, a header or bare numbers."""
-        if characters := self.cells.characters:
-            others = sum(map(line.count, set(line).difference(characters)))
-            if line[0] in characters and others <= 1 and " " not in line:
-                return True
-        elif line[0] in "#*" and self._is_like_neighbor(line):
+        if self.is_drawn(line) or (line[0] in "#*" and self._is_like_neighbor(line)):
             return True
-        return _NUMBERS.fullmatch(without_remark(line)) is not None
+        return not line.startswith("-- ") and _NUMBERS.fullmatch(without_remark(line)) is not None
+
+    def is_drawn(self, line: str) -> bool:
+        """Whether `line` is a row of characters, even with wrong ones among them."""
+        characters = self.cells.characters
+        if line[0] not in characters or " " in line:
+            return False
+        return not line[0].isalnum() or set(line) <= set(characters)
 
     def is_statement(self, line: str) -> bool:
         """Whether `line` begins code, JSON or a named value."""
@@ -134,7 +142,9 @@ class Lines:
         """Whether `line` begins as a grid would, unlike prose that only mentions one."""
         if self.is_row(line) or _LIST.match(line):
             return True
-        return bool(_ASSIGNMENT.match(line) and (line.endswith("=") or _NESTED.search(line)))
+        if _ASSIGNMENT.match(line) and line.endswith("="):
+            return True
+        return bool(_NESTED.search(line) and (_ASSIGNMENT.match(line) or _CODE.match(line)))
 
     def _is_like_neighbor(self, line: str) -> bool:
         """Whether what looks like a comment is rather a row with such a mark for a wall."""

@@ -52,6 +52,7 @@ class _Group:
     words: list[Value] = field(default_factory=list)  # since the last value, name or comma
     declared: tuple[int, int] | None = None
     stray: Value | None = None  # a word that stood where a value should
+    filled: bool = False  # whether a value has come since the last comma
 
 
 class Statement:
@@ -91,7 +92,10 @@ class Statement:
         top = self._groups[0]
         if kind == "word" and top.items and not top.name and not top.words:
             return not self._names.is_wanted(text) and label_at(self._text, at) is not None
-        return kind == "line" and not text.startswith("\\")
+        if kind != "line" or text.startswith("\\"):
+            return False
+        is_due = top.name and not top.words and self._names.is_wanted(top.name.name)
+        return not (is_due and self._text[at + len(text) : at + len(text) + 1].isdigit())
 
     def _take(self, kind: str, text: str, at: int) -> None:
         group = self._groups[-1]
@@ -130,8 +134,11 @@ class Statement:
     def _comma(self, group: _Group, text: str, at: int) -> None:
         if text == ";" and group.opener in ("[", "("):  # [0; 3] repeats, and [0 1; 1 0] does not
             raise _unexpected(Value(text, at))
-        if not (group is self._groups[0] and self._spoken_name(group)):
+        if group.opener and text == "," and not (group.filled or group.words or group.name):
+            raise Fault("a place in this list is empty", at, exact=True)
+        if group.opener or not self._spoken_name(group):
             self._separate(group)
+        group.filled = False
 
     def _spoken_name(self, group: _Group) -> bool:
         """Whether the words are just a name, as in `k 3`."""
@@ -149,6 +156,8 @@ class Statement:
         word = (wanted or known or (words[:1] if group.name else words))[-1]
         if group.name and self._names.is_ignored(group.name.name):
             word = words[0]
+        elif self._names.meaning(words[-1].text) is Role.ANSWER:  # as in `k = Output: 3`
+            word = words[-1]
         group.name = Name(word.text, word.at)
 
     def _scalar(self, group: _Group, value: Value) -> None:
@@ -169,7 +178,7 @@ class Statement:
             group.words = []
 
     def _add(self, group: _Group, data: list[Datum]) -> None:
-        name, group.name, group.words = group.name, None, []
+        name, group.name, group.words, group.filled = group.name, None, [], True
         if name and self._names.is_ignored(name.name):
             # `test = {grid: ...}` wraps a case, but `expected = [[...]]` does not.
             wraps = self._names.meaning(name.name) is Role.REMARK and (
@@ -203,13 +212,14 @@ class Statement:
         if not flat and not group.items:  # a type such as [[Int]], or an empty list
             outer.words.append(group.stray or Value(group.opener + closer, group.at))
             return
-        if group.stray:
+        is_block = group.opener == "{" and all(item.name for item in group.items)
+        if group.stray and not is_block:  # a block of code may well call the solution
             raise _unexpected(group.stray)
+        if outer.words and outer.words[0].text in "!*.<>?":
+            raise _unexpected(outer.words[0])
         data: list[Datum] = [flat] if flat else _gathered(group)
         if group.opener == "(" and outer.words:
             data = self._called(outer, group, data)
-        elif any(word.text == "*" for word in outer.words) and outer.items:
-            raise _unexpected(outer.words[0])
         self._add(outer, data)
 
     def _called(self, outer: _Group, group: _Group, data: list[Datum]) -> list[Datum]:

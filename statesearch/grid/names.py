@@ -19,7 +19,7 @@ class Role(Enum):
     )
     REMARK = (
         "id name title label problem case test testcase index seed date description comment note"
-        " source url author version tags meta metadata dtype difficulty"
+        " source url author version tags meta metadata dtype difficulty level puzzle page time year"
     )
 
 

@@ -6,6 +6,8 @@ import re
 
 MAX_DIGITS = 4000  # a little under what `int` takes; converting more would take quadratic time
 
+DIMENSIONS = r"(?:[Ss]ize:? ?)?([0-9]++) ?x ?([0-9]++)"
+
 _NUMBER = re.compile(
     r"([-+]?)(?=\.?[0-9])([0-9][0-9_]*+)?(?:\.([0-9]*+))?(?:[eE]([-+]?[0-9]{1,9}))?[lLuU]{0,3}"
 )

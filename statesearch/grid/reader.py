@@ -128,11 +128,11 @@ class _Reader:
 
         names = Names(list(self.least), self.aliases)
         grammar = Grammar(text, names, Cells(self.cells), self.header, self.source.max_depth)
-        cases = []
+        cases, keys = [], list(self.source.options)
         for grid, case in grammar.cases():
             case.check_sizes(grid)
             numbers = {}
-            for name, value in case.values(names.wanted, overridden).items():
+            for name, value in case.values(names.wanted, overridden, keys).items():
                 try:
                     numbers[name] = self._number(name, value.text)
                 except ValueError as error:

@@ -9,12 +9,12 @@ from statesearch.grid.case import Header
 from statesearch.grid.cells import Cells, Line, fields, margin
 from statesearch.grid.grid import Grid
 from statesearch.grid.items import Fault, Item, Row, Table, Title, counted
-from statesearch.grid.numbers import size
+from statesearch.grid.numbers import DIMENSIONS, size
 
 _WORD = re.compile(r"[^\s,;|\[\]\"']++")
 _PROSE = re.compile(r"[^\W\d_]{2}|[^\0-\x7f]")
 _MISSING = re.compile(r"\b(?:nan|n/?a|null|none)\b", re.IGNORECASE)
-_TIMES = re.compile(r"([0-9]++) ?x ?([0-9]++)")
+_TIMES = re.compile(DIMENSIONS)
 
 
 class Items:
@@ -72,7 +72,7 @@ class Rows:
                 raise _header_or_row(row)
             return isinstance(below, Table)
         width = self.width_of(below)
-        if width != cols:
+        if width != cols and not (below.text.isdigit() and len(below.text) == cols):
             is_alike = len(fields(below)) == len(parts)
             if is_alike:
                 return bool(self._header and self._cells.wide)

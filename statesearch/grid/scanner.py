@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from statesearch.grid.items import Fault, Item, Label, Row, Title
+from statesearch.grid.items import CUT_OFF, Fault, Item, Label, Row, Title
 from statesearch.grid.labels import Found
 from statesearch.grid.lines import Lines, bullet, without_remark
 from statesearch.grid.literals import Statement
+
+_ELISION = re.compile(
+    r"^\W{0,3}\.\.\.|truncated|omitted|more (?:lines|rows|char)|view (?:all|more)"
+)
+
+_POINT = re.compile(r"\( ?[0-9]")  # as a path begins: (0,0) -> (0,1)
 
 
 class Scanner:
@@ -28,12 +35,14 @@ class Scanner:
                 yield Label(label.kind, at)
                 self._follow(label)
             elif lines.is_row(line := lines.rest()):
-                self._seen_data = True
-                is_drawn = line[0] in lines.cells.characters
-                yield Row(line if is_drawn else without_remark(line), at, gap=gap)
+                self._seen_data, lines.answered = True, False
+                drawn = lines.is_drawn(line)
+                yield Row(line if drawn else without_remark(line), at, drawn=drawn, gap=gap)
                 lines.leave()
             elif lines.skip_filler(line):
                 pass
+            elif self._seen_data and len(line) < 60 and _ELISION.search(line.lower()):
+                raise Fault(CUT_OFF, at)
             elif lines.is_statement(line):
                 yield from self._statement(at + bullet(line))
             else:
@@ -46,7 +55,7 @@ class Scanner:
         for item in statement.read():
             if isinstance(item, Row):
                 item.gap = lines.gap
-            lines.gap, self._seen_data = False, True
+            self._seen_data, lines.answered, lines.gap = True, False, False
             yield item
         lines.move(statement.end)
 
@@ -58,8 +67,8 @@ class Scanner:
             self._labelled = label.kind == "input"
             return
         if label.kind == "answer":
-            self._answer_word = label.word
-        may_hold_grids = label.kind == "note" or self._skip_answer()
+            self._answer_word, self._lines.answered = label.word, True
+        may_hold_grids = label.kind != "answer" or self._skip_answer()
         if may_hold_grids and self._seen_data:
             self._skip_explanation()
         else:
@@ -79,21 +88,24 @@ class Scanner:
         lines = self._lines
         # "Output 1" may be a heading, but "Output: 1" is the whole answer.
         is_whole = bool(lines.rest()) and not lines.text[lines.at - 1].isspace()
-        for number, line in enumerate(self._unlabelled_lines()):
+        begun = False
+        for line in self._unlabelled_lines():
             is_lone = len(line.split(None, 1)) == 1 and line[0] not in "[{"
-            if number:
-                is_digits = len(line) > 1 and lines.cells.of_characters(line)
-                if is_whole or lines.gap or not is_lone or is_digits:
-                    break
-            elif not is_lone and lines.opens_grid(line):
-                return True
+            if not begun:
+                if not is_lone and lines.opens_grid(line):
+                    return True
+                begun = True
+            elif is_whole or lines.gap or not is_lone:
+                break
+            elif len(line) > 1 and lines.cells.of_characters(line):  # 10 may be an answer or a row
+                raise _doubt(lines.at)
         return False
 
     def _skip_prose(self) -> None:
         """Pass what follows an answer, up to the next data."""
         lines = self._lines
         for line in self._unlabelled_lines():
-            if lines.is_row(line) or (line[0] != "(" and lines.is_statement(line)):
+            if lines.is_row(line) or (lines.is_statement(line) and not _POINT.match(line)):
                 return
 
     def _skip_explanation(self) -> None:
@@ -101,13 +113,14 @@ class Scanner:
         lines = self._lines
         first: int | None = None  # where the first grid begins
         doubtful: int | None = None  # and the first that nothing shows to be a picture
-        introduced = True
+        introduced, parted = True, False  # by a colon; from the label, by a blank line
         for line in self._unlabelled_lines():
+            parted |= lines.gap
             if not lines.opens_grid(line):
                 introduced = line.endswith(":")
                 continue
             first = first or lines.at
-            if lines.gap or not (introduced or self._labelled):
+            if parted or not (introduced or self._labelled):
                 doubtful = doubtful or lines.at
         label = lines.label() if lines.at < len(lines.text) else None
         if label and label.kind == "answer" and first:

@@ -20,7 +20,7 @@ class _Options(Mapping[str, str]):
     """The `--set` options. It notes which keys were asked for, so that a misspelt one shows."""
 
     def __init__(self, values: Mapping[str, str]) -> None:
-        self._values = dict(values._values if isinstance(values, _Options) else values)
+        self._values: dict[str, str] = dict(values)
         self.asked: set[str] = set()
 
     def __getitem__(self, key: str) -> str:
