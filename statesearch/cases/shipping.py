@@ -55,7 +55,8 @@ class _Package(NamedTuple):
 
 def _imported_from(folder: Path) -> Iterator[Path]:
     for name, module in list(sys.modules.items()):
-        file, stem = vars(module).get("__file__"), folder.joinpath(*name.split("."))
+        file = getattr(module, "__dict__", {}).get("__file__")
+        stem = folder.joinpath(*name.split("."))
         if file in (f"{stem}.py", str(stem / "__init__.py")):
             yield Path(file)
 

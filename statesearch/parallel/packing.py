@@ -1,8 +1,8 @@
 """The sending side: turns each item into a parcel, and a worker's reply into an outcome.
 
-In a parcel's pickle, a persistent id is either the key of a part, or `(key, holder)` for a small
-immutable object around parts, such as a `Grid`. A worker swaps such a holder for the first that
-it saw under that key, since the compiled engine knows the data that it has converted by identity.
+In a parcel's pickle, a persistent id is either `[key, *classes]` for a part, or `(key, holder)` for
+a small immutable object around parts, such as a `Grid`. A worker swaps such a holder for the first
+that it saw under that key, since the compiled engine knows data that it has converted by identity.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ import cloudpickle
 from statesearch.parallel.parts import (
     ATOMS,
     LARGE_BYTES,
+    SPARE_HOLDERS,
     Part,
     Shelf,
     frozen_members,
@@ -65,7 +66,7 @@ class Packer:
 
     def __init__(self, job: Callable[[Any], object], brought: Iterable[str] = ()) -> None:
         self._job = job
-        self._job_part = Part.of(cloudpickle.dumps(job))
+        self._job_part = Part(cloudpickle.dumps(job))
         self._brought = set(brought)
         self._known: Shelf[_Known] = Shelf()
         self._holders: Shelf[tuple[object, str]] = Shelf()
@@ -81,7 +82,7 @@ class Packer:
                 cloudpickle.unregister_pickle_by_value(module)
         parcel.payload = file.getvalue()
         self._known.trim(len(parcel.parts))
-        self._holders.trim(0)
+        self._holders.trim(SPARE_HOLDERS)
         return parcel
 
     def workers_have(self, module: str) -> bool:
@@ -96,14 +97,14 @@ class Packer:
         known = self._known.get(id(value))
         if known and known.immutable:
             return known.part
-        data = pickled_data(value, lambda kind: self.workers_have(kind.__module__))
-        if data is None or len(data[0]) < LARGE_BYTES:
+        data = pickled_data(value, self.workers_have)
+        if data is None or len(data.payload) < LARGE_BYTES:
             return None
-        payload, immutable = data
-        if known and known.part.payload == payload:
+        payload, classes, immutable = data
+        if known and (known.part.payload, known.part.classes) == (payload, classes):
             return known.part
         self._known.drop(id(value))
-        fresh = _Known(value, Part.of(payload), immutable)
+        fresh = _Known(value, Part(payload, classes), immutable)
         return self._known.keep(id(value), lambda: fresh, len(payload)).part
 
     def holder_key(self, value: object) -> str | None:
@@ -144,7 +145,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return None
         if part := self._packer.part(value):
             self._parcel.parts[part.key] = part
-            return part.key
+            return [part.key, *part.classes]
         if type(value) not in ATOMS and (key := self._packer.holder_key(value)):
             self._as_it_is.add(id(value))
             return key, value

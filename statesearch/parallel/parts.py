@@ -5,9 +5,10 @@ from __future__ import annotations
 import io
 import pickle
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from enum import Enum
-from typing import Any, Generic, TypeVar
+from types import BuiltinFunctionType, FunctionType
+from typing import Any, Generic, NamedTuple, TypeVar
 from uuid import uuid4
 
 T = TypeVar("T")
@@ -16,6 +17,7 @@ LARGE_BYTES = 1024
 LARGE_ITEMS = 32
 SHELF_BYTES = 64_000_000
 SHELF_ITEMS = 4096
+SPARE_HOLDERS = 16
 
 ATOMS = frozenset({int, float, complex, bool, type(None), str, bytes})
 _CONTAINERS = (tuple, frozenset, list, set, dict)
@@ -25,12 +27,9 @@ _CONTAINERS = (tuple, frozenset, list, set, dict)
 class Part:
     """A pickle, under a key that no other has, in any batch."""
 
-    key: str
     payload: bytes
-
-    @classmethod
-    def of(cls, payload: bytes) -> Part:
-        return cls(uuid4().hex, payload)
+    classes: tuple[type, ...] = ()
+    key: str = field(default_factory=lambda: uuid4().hex)
 
 
 class Shelf(Generic[T]):
@@ -92,21 +91,33 @@ def frozen_members(value: Any) -> tuple[object, ...] | None:
     return None
 
 
-def pickled_data(value: object, is_known: Callable[[type], bool]) -> tuple[bytes, bool] | None:
-    """A pickle of plain data, and whether that data is immutable.
+class Data(NamedTuple):
+    """A pickle of plain data, and the classes in it that a worker could not import."""
 
-    None where identity matters: an object that compares by identity would not be found in a
-    dict that was pickled apart from it.
+    payload: bytes
+    classes: tuple[type, ...]
+    immutable: bool
+
+
+def pickled_data(value: object, workers_have: Callable[[str], bool]) -> Data | None:
+    """None where identity matters.
+
+    An object that compares by identity would not be found in a dict that was pickled apart from it.
     """
     immutable = True
+    classes: list[type] = []
 
     class DataPickler(pickle.Pickler):
         def reducer_override(self, inner: Any) -> Any:
             nonlocal immutable
             if isinstance(inner, type):
-                if not is_known(inner):
+                if not workers_have(inner.__module__):
+                    classes.append(inner)
+                    return _carried_class, (len(classes) - 1,)
+            elif isinstance(inner, FunctionType | BuiltinFunctionType):
+                if not workers_have(inner.__module__ or "builtins"):
                     raise pickle.PicklingError
-            elif not (callable(inner) or isinstance(inner, Enum)):
+            elif not isinstance(inner, Enum):
                 if type(inner).__eq__ is vars(object)["__eq__"]:
                     raise pickle.PicklingError
                 immutable = immutable and frozen_members(inner) is not None
@@ -121,4 +132,20 @@ def pickled_data(value: object, is_known: Callable[[type], bool]) -> tuple[bytes
         hash(value)
     except (TypeError, ValueError):
         immutable = False
-    return file.getvalue(), immutable
+    return Data(file.getvalue(), tuple(classes), immutable)
+
+
+def unpickled_data(payload: bytes, classes: list[type]) -> object:
+    """The value again, given the worker's copies of `Data.classes`."""
+
+    class DataUnpickler(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            found = super().find_class(module, name)
+            return classes.__getitem__ if found is _carried_class else found
+
+    return DataUnpickler(io.BytesIO(payload)).load()
+
+
+def _carried_class(index: int) -> type:
+    """Only a name in a pickle."""
+    raise pickle.UnpicklingError(f"class {index} travels apart; use unpickled_data")

@@ -20,7 +20,7 @@ import cloudpickle
 
 from statesearch import collector
 from statesearch.errors import StateSearchError
-from statesearch.parallel.parts import Shelf
+from statesearch.parallel.parts import SPARE_HOLDERS, Shelf, unpickled_data
 
 # A pickle of (job, item), the keys of its parts, and the classes that the sender has.
 Letter: TypeAlias = tuple[bytes, list[str], list[str]]
@@ -49,9 +49,9 @@ class _Part:
         self._payload: bytes | None = payload
         self.size = len(payload)
 
-    def value(self) -> object:
+    def value(self, classes: list[type]) -> object:
         if self._payload is not None:
-            self._value, self._payload = pickle.loads(self._payload), None
+            self._value, self._payload = unpickled_data(self._payload, classes), None
         return self._value
 
 
@@ -82,15 +82,15 @@ def work(letters: list[Letter], payloads: dict[str, bytes]) -> Reply | None:
 
 def _outcome(payload: bytes, parts: dict[str, _Part]) -> object:
     class Unpickler(pickle.Unpickler):
-        def persistent_load(self, name: str | tuple[str, object]) -> object:
-            if isinstance(name, str):
-                return parts[name].value()
+        def persistent_load(self, name: list[Any] | tuple[str, object]) -> object:
+            if isinstance(name, list):
+                return parts[name[0]].value(name[1:])
             key, holder = name
             return _holders.keep(key, lambda: holder, sum(part.size for part in parts.values()))
 
     try:
         with _lock:
-            _holders.trim(len(parts) + 16)
+            _holders.trim(SPARE_HOLDERS)
             job, item = Unpickler(io.BytesIO(payload)).load()
     except Exception as error:
         return StateSearchError(f"a worker cannot load this case: {_named(error)}")

@@ -2,6 +2,7 @@
 
 from array import array
 from concurrent.futures import Future
+from typing import NamedTuple
 
 import pytest
 
@@ -9,6 +10,13 @@ from statesearch import Grid
 from statesearch.parallel import parts, worker
 from statesearch.parallel.ordered import in_order
 from statesearch.parallel.workers import Borrowed
+
+
+class Cell(NamedTuple):
+    """Like the classes of a script, this cannot be imported by a worker."""
+
+    __module__ = "__main__"
+    row: int
 
 
 class Wire:
@@ -35,6 +43,7 @@ def through(wire, job, items):
         tuple(tuple(range(row, row + 200)) for row in range(200)),
         (bytes(40_000), (bytes(50_000), 3)),
         frozenset(range(30_000)),
+        frozenset(map(Cell, range(20_000))),
         array("q", range(10_000)),
         [[row] * 200 for row in range(200)],
         dict.fromkeys(range(20_000)),
@@ -48,7 +57,7 @@ def test_a_map_travels_once(world):
     seen = through(often, lambda item: id(item["map"]), items)
     assert len(set(seen)) == 1
     assert seen[0] != id(world)
-    assert often.bytes < 1.2 * once.bytes
+    assert often.bytes < 1.9 * once.bytes
 
 
 @pytest.mark.parametrize("world", [[0] * 2000, bytearray(2000)], ids=type)

@@ -116,8 +116,10 @@ from statesearch import Space, solve_many
 class Count(NamedTuple):
     n: int
 
+SLOW = frozenset(map(Count, range(8, 500)))
+
 def moves(state):
-    yield Count(state.n + 1), 1
+    yield Count(state.n + 1), 2 if state in SLOW else 1
 
 spaces = [Space([Count(n)], moves, lambda state: state.n == 9) for n in range(3)]
 results = list(solve_many(spaces, jobs=2, engine=ENGINE))
@@ -128,4 +130,4 @@ print([(result.cost, type(result.path[0]) is Count) for result in results])
 def test_a_script_needs_no_main_guard(tmp_path, engine):
     (tmp_path / "script.py").write_text(SCRIPT.replace("ENGINE", repr(engine)))
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("[(9, True), (8, True), (7, True)]\n", "")
+    assert (done.stdout, done.stderr) == ("[(10, True), (9, True), (8, True)]\n", "")
