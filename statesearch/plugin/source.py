@@ -56,12 +56,14 @@ class Source:
         max_depth: int = MAX_DEPTH,
     ) -> None:
         self._text = unify_line_ends(text)
-        self._options = _Options(options or {})
+        # A source that a plugin cuts from another shares its record of what was looked up.
+        self._options = options if isinstance(options, _Options) else _Options(options or {})
         self._empty_file = False
         self.name = name
         self.folder = Path(folder)
         self.max_bytes = max_bytes
         self.max_depth = max_depth
+        self.siblings_read: list[Path] = []
 
     @property
     def text(self) -> str:
@@ -90,8 +92,9 @@ class Source:
 
     def sibling(self, name: str | Path) -> Source:
         """Another file, such as a map, found from this one's folder and read in the same way."""
-        other = _read(self.folder / name, None, self.max_bytes, self.max_depth)
-        other._options = self._options
+        self.siblings_read.append(self.folder / name)
+        other = _read(self.folder / name, self._options, self.max_bytes, self.max_depth)
+        other.siblings_read = self.siblings_read
         return other
 
     def __repr__(self) -> str:

@@ -113,6 +113,7 @@ def test_a_sibling_has_the_same_decoding_and_limits(saved):
     saved("map\r\n".encode("utf-16"), "a.map")
     saved(b"0" * 21, "big.map")
     assert source.sibling("a.map").text == "map\n"
+    assert source.siblings_read == [source.folder / "a.map"]
     with pytest.raises(InputError, match=r"big.map: .*limit of 20"):
         source.sibling("big.map")
 
