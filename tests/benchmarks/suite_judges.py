@@ -28,10 +28,11 @@ def wall_break_once(workshop, kind):
     side, rows, work = maze(workshop, kind)
     path = workshop.file(f"once-{kind}.txt", generators.digit_grid(rows, side, side))
     warm, cold = warm_and_cold("wall-break-once", path)
-    python = script("Python by hand", "by_hand", "walls", path)
+    python = script("Python by hand, nested lists", "by_hand", "walls_by_rows", path)
+    flat = script("Python by hand, one flat list", "by_hand", "walls", path)
     return Benchmark(
         work,
-        [warm, cold, python, workshop.cpp("walls", path)],
+        [warm, cold, python, flat, workshop.cpp("walls", path)],
         [targets.seconds(cold, 2), targets.megabytes(cold, 192), targets.faster(warm, 3, python)],
     )
 

@@ -36,6 +36,26 @@ def walls(path):
     return watch.stop(-1)
 
 
+def walls_by_rows(path):
+    """The same search as most accepted solutions have it: nested lists and bounds checks."""
+    grid, breaks = read_walls(path)
+    rows, cols = len(grid), len(grid[0])
+    best = [[-1] * cols for _ in grid]
+    best[0][0] = breaks
+    queue = deque([(0, 0, breaks, 1)])
+    while queue:
+        row, col, breaks, length = queue.popleft()
+        if row == rows - 1 and col == cols - 1:
+            return length
+        for r, c in ((row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)):
+            if 0 <= r < rows and 0 <= c < cols:
+                left = breaks - grid[r][c]
+                if left > best[r][c]:
+                    best[r][c] = left
+                    queue.append((r, c, left, length + 1))
+    return -1
+
+
 def health(path):
     import json
 
@@ -124,4 +144,4 @@ def dimacs(path, source, target):
     return -1
 
 
-main(walls, health, boards, dijkstra, keys, dimacs)
+main(walls, walls_by_rows, health, boards, dijkstra, keys, dimacs)
