@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from statesearch.grid.grid import Grid
     from statesearch.grid.reader import read_grids
     from statesearch.limits import Limits
-    from statesearch.plugin.algorithm import Algorithm
+    from statesearch.plugin.algorithm import Algorithm, Task
     from statesearch.plugin.hooks import hookimpl
     from statesearch.plugin.problem import Example, Problem
     from statesearch.plugin.source import Source
@@ -59,6 +59,7 @@ __all__ = [
     "Stats",
     "Status",
     "Step",
+    "Task",
     "cross_check",
     "distances",
     "from_networkx",
@@ -80,7 +81,7 @@ _HOMES = {
     "grid.grid": "Grid",
     "grid.reader": "read_grids",
     "limits": "Limits",
-    "plugin.algorithm": "Algorithm",
+    "plugin.algorithm": "Algorithm Task",
     "plugin.hooks": "hookimpl",
     "plugin.problem": "Example Problem",
     "plugin.source": "Source",

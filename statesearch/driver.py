@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
+from os import PathLike
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.algorithms import BUILT_IN, Method, method_for
 from statesearch.edges import blame
@@ -18,6 +19,9 @@ from statesearch.result import Progress, Result, Stats, Status
 from statesearch.run import CostsDiffer, FellBack, Found, Run, Slices, Visits
 from statesearch.space import Cost
 from statesearch.watch import Watch
+
+if TYPE_CHECKING:
+    from statesearch.plugin.algorithm import Algorithm
 
 SLICE_SECONDS = 0.01
 PROGRESS_SECONDS = 0.05
@@ -34,7 +38,7 @@ class Driver:
         self,
         space: Any,
         model: Model,
-        algorithm: str | Method = "auto",
+        algorithm: str | PathLike[str] | Algorithm | Method = "auto",
         engine: str = "auto",
         limits: Limits | None = None,
         on_progress: Callable[[Progress], object] | None = None,
@@ -60,6 +64,8 @@ class Driver:
             width=_setting(self._method, "beam", "width", width, DEFAULT_WIDTH, inf),
             record=record,
         )
+        if model.heuristic is None:
+            self._blank.weight = 1
         self._options = {
             "algorithm": algorithm,
             "ignore": [name for name in ("heuristic", "dominance") if not getattr(model, name)],
@@ -70,6 +76,7 @@ class Driver:
         self._run = self._blank
         self._slices: Slices | None = None
         self._slice = 0
+        self._mid_slice = False
         self._goals = self._repeats = 0
         self._bound: Cost = 0
         self._reported = -inf
@@ -112,7 +119,9 @@ class Driver:
         slices = self._slices or self._restart()
         while True:
             run = self._run
-            run.pause_at = int(min(run.expanded + self._slice, target))
+            # A slice outlasts the goals within it, or many goals would starve the limits.
+            end = run.pause_at if self._mid_slice else run.expanded + self._slice
+            run.pause_at, self._mid_slice = int(min(end, target)), False
             began = perf_counter()
             try:
                 found = next(slices)
@@ -136,7 +145,9 @@ class Driver:
                     return None
                 if self._chooser.should_compile(run, self._watch.seconds):
                     slices = self._restart()
-            elif self._repeats:
+                continue
+            self._mid_slice = True
+            if self._repeats:
                 self._repeats -= 1  # both engines find the same goals in the same order
             else:
                 self._goals += 1
@@ -150,7 +161,7 @@ class Driver:
             return self._slices
         self.close()
         self._bound = max(self._bound, self._run.lower_bound)
-        self._run, self._repeats = run, self._goals
+        self._run, self._repeats, self._mid_slice = run, self._goals, False
         self._slices = slices or self._method.start(model, run)
         self._slice = SLICES[self._chooser.engine][0]
         return self._slices

@@ -27,6 +27,10 @@ def blame(method: Callable[..., Any], name: str, state: object, cause: str) -> S
 
 def plain_number(value: Any) -> Cost | None:
     """A number as Python's own type, so that NumPy's narrow ones cannot wrap; else None."""
+    if type(value) is int:
+        return value
+    if type(value) is float:
+        return value if value == value else None
     if isinstance(value, Integral):
         return operator.index(value)
     if isinstance(value, Rational):
@@ -57,7 +61,7 @@ def split_edge(
     moves: Moves, state: object, edge: Any, name: str = "successors"
 ) -> tuple[Any, Cost]:
     """The state and the cost of an edge, after every check. Loops call this off their fast path."""
-    if not isinstance(edge, tuple | list) or len(edge) not in (2, 3):
+    if not isinstance(edge, (tuple, list)) or len(edge) not in (2, 3):
         raise blame(moves, name, state, f"yielded {brief(edge)}, which has no cost; {EDGE_FORM}")
     child, cost = edge[0], plain_number(edge[1])
     if cost is None or not 0 <= cost < inf:
@@ -68,8 +72,8 @@ def split_edge(
         if _outline(edge) == _outline(state):
             cause += f"; {EDGE_FORM}"
         raise blame(moves, name, state, cause)
-    if cause := unhashable(child) or "":
-        raise blame(moves, name, state, f"yielded the state {cause}")
+    if problem := unhashable(child):
+        raise blame(moves, name, state, f"yielded the state {problem}")
     return child, cost
 
 

@@ -73,6 +73,9 @@ class Chooser:
         if method.kernel is None:
             self._refuse(f"{method.name} runs only in the interpreted engine", prefix="")
             return None
+        if run.record and method.kernel == "idastar":
+            self.reason = "IDA* records its visits only in the interpreted engine"
+            return None
         if not model.starts:
             self.reason = "there are no starts"
             return None

@@ -44,11 +44,16 @@ class OptionError(StateSearchError, ValueError):
 
 
 class LimitError(StateSearchError):
-    """A limit cut short a question whose answer is only true when it is whole."""
+    """A limit cut short a question whose answer is only true when it is whole.
+
+    lower_bound: no path that is missing costs less.
+    partial: the part of the answer that is certain, where the question has such a part.
+    """
 
     def __init__(self, message: str, lower_bound: object = None) -> None:
         super().__init__(message)
         self.lower_bound = lower_bound
+        self.partial: object = None
 
 
 _BRIEF = reprlib.Repr()

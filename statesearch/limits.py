@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from numbers import Number
 
+from statesearch.edges import plain_number
 from statesearch.errors import OptionError
 from statesearch.space import Cost
 
@@ -27,5 +27,7 @@ class Limits:
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
-            if value is not None and not (isinstance(value, Number) and value >= 0):  # type: ignore[operator]
+            number = plain_number(value)
+            if value is not None and (number is None or number < 0):
                 raise OptionError(f"{field.name} must be a number, 0 or more, not {value!r}")
+            object.__setattr__(self, field.name, number)

@@ -34,7 +34,7 @@ class Model:
 
 def model_of(space: Any, ignore: Iterable[str] = ()) -> Model:
     """Check that `space` follows the protocol, and take its methods."""
-    ignored = {ignore} if isinstance(ignore, str) else set(ignore)
+    ignored = {ignore} if isinstance(ignore, str) else set(ignore or ())
     for name in ignored.difference(HINTS):
         raise OptionError(f"cannot ignore {name!r}; {suggest(str(name), list(HINTS))}")
     if isinstance(space, type):
@@ -98,6 +98,6 @@ def _warn_of_near_misses(space: object) -> None:
     misses = [(member, name) for name in absent for member in _near_misses(space, name)]
     for member, name in misses:
         message = f"{kind.__name__}.{member}() is never called; did you mean {name}()?"
-        warnings.warn(message, stacklevel=5)
+        warnings.warn(message, stacklevel=4)
     if not misses and kind.__module__ != "types":  # each SimpleNamespace has its own methods
         _spell_checked.add(kind)

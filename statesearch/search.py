@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Generic
+from os import PathLike
+from typing import TYPE_CHECKING, Generic
 
 from statesearch.driver import Driver
+from statesearch.edges import plain_number
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.model import model_of
 from statesearch.result import Progress, Result
 from statesearch.space import Cost, S, Space, StateSpace
+
+if TYPE_CHECKING:
+    from statesearch.plugin.algorithm import Algorithm
 
 
 class Search(Generic[S]):
@@ -19,7 +24,7 @@ class Search(Generic[S]):
     def __init__(
         self,
         space: StateSpace[S] | Space[S],
-        algorithm: str = "auto",
+        algorithm: str | PathLike[str] | Algorithm = "auto",
         engine: str = "auto",
         limits: Limits | None = None,
         ignore: Iterable[str] = (),
@@ -36,10 +41,11 @@ class Search(Generic[S]):
 
     def advance(self, expansions: int) -> Result[S] | None:
         """Expand up to that many more states. None until there is a result, then that result."""
-        if expansions < 0:
+        count = plain_number(expansions)
+        if count is None or count < 0:
             raise OptionError(f"expansions must be 0 or more, not {expansions!r}")
         if self._result is None:
-            self._result = self._driver.advance(expansions)
+            self._result = self._driver.advance(count)
             if self._result is not None:
                 self._driver.close()
         return self._result
@@ -47,7 +53,7 @@ class Search(Generic[S]):
 
 def solve(
     space: StateSpace[S] | Space[S],
-    algorithm: str = "auto",
+    algorithm: str | PathLike[str] | Algorithm = "auto",
     engine: str = "auto",
     limits: Limits | None = None,
     ignore: Iterable[str] = (),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from functools import lru_cache
 from math import inf
 from time import perf_counter
 
@@ -14,6 +15,12 @@ from statesearch.run import Run
 BYTES_PER_NODE = 250
 # Asking the system costs more than a tiny search does.
 UNMEASURED_STATES = 64
+
+
+@lru_cache(maxsize=1)
+def _default_limit(second: int) -> int:
+    """Asked of the system once a second, since that takes longer than a small search."""
+    return memory.default_limit()
 
 
 class Watch:
@@ -43,7 +50,7 @@ class Watch:
     def max_memory(self) -> float:
         """The limit in bytes; the default is worked out when it is first needed."""
         if self._max_memory is None:
-            self._max_memory = memory.default_limit()
+            self._max_memory = _default_limit(int(perf_counter()))
         return self._max_memory
 
     def exceeded(self, run: Run) -> str | None:

@@ -1,5 +1,83 @@
-from statesearch.run import NotCompiled
+"""Finds or makes the machine code for a search."""
+
+from __future__ import annotations
+
+import os
+import threading
+from dataclasses import dataclass
+from importlib import import_module
+from time import perf_counter
+
+from statesearch.compiled import loop
+from statesearch.compiled.slices import slices
+from statesearch.compiled.work import Plan, Work
+from statesearch.jit.errors import Unsupported
+from statesearch.jit.layout import Layout
+from statesearch.jit.program import Call, Program, compile_call
+from statesearch.jit.reads import Converted
+from statesearch.model import Model
+from statesearch.run import NotCompiled, Run, Slices
+
+MAX_PROGRAMS = 128
+
+# By algorithm, code of `successors` and shape of the starts; the latest last.
+_programs: list[tuple[object, Program, Plan]] = []
+_building = threading.Lock()
 
 
-def prepare(kernel, model, build):
-    raise NotCompiled("the compiled engine is not available")
+@dataclass(frozen=True)
+class Prepared:
+    """`setup_seconds` is about what it will take to prepare the next such search."""
+
+    call: Call
+    plan: Plan
+    model: Model
+    setup_seconds: float
+
+    def start(self, run: Run) -> Slices:
+        return slices(self.call, self.plan, self.model, run)
+
+
+def prepare(kernel: str, model: Model, build: bool) -> Prepared | None:
+    """None if there is no code for it yet, and `build` is false. Raises NotCompiled."""
+    memo: dict[int, Converted] = {}
+    try:
+        states = Layout("state", model.starts)
+        key = (kernel, getattr(model.successors, "__code__", None), states.shape)
+        if (prepared := _reuse(key, model, memo)) or not build:
+            return prepared
+        with _building:
+            return _reuse(key, model, memo) or _build(key, new_plan(kernel, states), model, memo)
+    except Unsupported as refusal:
+        raise NotCompiled(_explained(refusal, model)) from None
+    except RecursionError:
+        raise NotCompiled("the code is nested too deeply") from None
+
+
+def new_plan(kernel: str, states: Layout) -> Plan:
+    module = import_module(f"statesearch.compiled.{kernel}")
+    steps = (module.take, module.visit, module.offer, module.reindex)
+    numbers = (Layout(what, floats=True) for what in ("resource", "cost"))
+    return Plan(kernel, *steps, states, Layout("place"), *numbers)
+
+
+def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | None:
+    began = perf_counter()
+    for known, program, plan in _programs[::-1]:
+        if known == key and (call := program.bind([model], memo)):
+            return Prepared(call, plan, model, perf_counter() - began)
+    return None
+
+
+def _build(key: object, plan: Plan, model: Model, memo: dict[int, Converted]) -> Prepared:
+    call = compile_call(loop.run, [model], [plan, Work], memo)
+    _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
+    return Prepared(call, plan, model, 0.0)
+
+
+def _explained(refusal: Unsupported, model: Model) -> str:
+    """A refusal of the starts has no line of its own, and takes that of `successors`."""
+    code = getattr(model.successors, "__code__", None)
+    if not refusal.where and code:
+        refusal.where = f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}"
+    return str(refusal)

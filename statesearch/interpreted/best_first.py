@@ -8,6 +8,7 @@ from math import inf
 from typing import Any, TypeAlias
 
 from statesearch.edges import checked_estimate, diagnose, split_edge
+from statesearch.errors import OptionError
 from statesearch.interpreted.bfs import EDGES_PER_PAUSE
 from statesearch.interpreted.fronts import Fronts
 from statesearch.model import Model
@@ -59,7 +60,7 @@ def best_first(model: Model, run: Run) -> Slices:
                     estimate = checked_estimate(heuristic, child)
                     if estimate == inf:
                         continue
-                    key = total + weight * estimate
+                    key = total + (estimate if weight == 1 else _weighted(weight, estimate))
                 number += stride
                 if old is not None:
                     dropped.add(old[1])
@@ -97,7 +98,7 @@ def best_first(model: Model, run: Run) -> Slices:
                 run.generated, run.stored, run.latest = generated, stored, state
                 bounds.reach(top)
                 yield None
-            if not heuristic or nearest is None or estimate < nearest[4]:
+            if not heuristic or nearest is None or key - cost < nearest[0] - nearest[3]:
                 nearest = node
             if log is not None:
                 log.add(state, cost)
@@ -115,6 +116,14 @@ def best_first(model: Model, run: Run) -> Slices:
         run.generated, run.stored = max(generated, 0), stored
         if run.limit == "max_states":
             bounds.reach(top)
+
+
+def _weighted(weight: Cost, estimate: Cost) -> Cost:
+    try:
+        return weight * estimate
+    except TypeError:
+        kind = type(estimate).__name__
+        raise OptionError(f"the heuristic is a {kind}, so the weight must be one too") from None
 
 
 class _Bounds:

@@ -1,0 +1,102 @@
+"""Dijkstra and A*. A cheaper way to a state is a new node, and the old one is marked as dropped."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from statesearch.compiled.nodes import add_node, added, float_mark, is_nearest, key_for
+from statesearch.compiled.queue import pop, push
+from statesearch.compiled.table import located, note_stray, reindex, resources_at, slot_of
+from statesearch.compiled.work import (
+    DROPPED,
+    EXHAUSTED,
+    GO_ON,
+    NARROW,
+    OUTSIDE,
+    TOO_DEAR,
+    TOO_MANY,
+    UNBOUNDED,
+    Plan,
+    Work,
+)
+from statesearch.jit.memory import wrapping
+from statesearch.model import Model
+from statesearch.resources import covers
+
+__all__ = ["offer", "reindex", "take", "visit"]
+
+
+@wrapping
+def take(model: Model, plan: Plan, work: Work) -> int:
+    while (node := pop(plan, work, model.heuristic is not None)) >= 0:
+        if not work.marks[node] & DROPPED:
+            work.node, work.bound = node, max(work.bound, work.key)
+            return TOO_DEAR if work.key > work.max_cost else GO_ON
+    return EXHAUSTED
+
+
+@wrapping
+def visit(model: Model, plan: Plan, work: Work) -> None:
+    if is_nearest(model, plan, work):
+        work.nearest = work.node
+    if work.recording:
+        work.visits[work.visit_count] = work.node
+        work.visit_count += 1
+
+
+@wrapping
+def offer(model: Model, plan: Plan, work: Work, state: Any, step: int, is_float: bool) -> int:
+    mark = float_mark(plan, work, is_float)
+    cost = added(plan, work.costs[work.node] if work.node >= 0 else 0, step, mark)
+    place, resources = located(model, plan, state)
+    slot = slot_of(model, plan, work, place)
+    if slot < 0:
+        note_stray(work, place)
+        return OUTSIDE
+    newest = work.slots[slot] - work.base
+    if _is_beaten(model, plan, work, newest, cost, resources):
+        return GO_ON
+    key = key_for(model, plan, state, cost, mark)
+    if key == UNBOUNDED:
+        return GO_ON
+    is_new = newest < 0 or model.dominance is not None
+    if is_new and work.stored >= work.max_states:
+        return TOO_MANY
+    node = add_node(plan, work, state)
+    if node < 0:
+        return NARROW
+    work.stored += is_new
+    work.slots[slot] = node + work.base
+    work.costs[node], work.marks[node] = cost, mark
+    if model.dominance is not None:
+        _drop_beaten(model, plan, work, node, newest, resources)
+    elif newest >= 0:
+        work.marks[newest] |= DROPPED
+    push(plan, work, key, node, model.heuristic is not None)
+    return GO_ON
+
+
+@wrapping
+def _is_beaten(model: Model, plan: Plan, work: Work, rival: int, cost: int, resources: Any) -> bool:
+    if model.dominance is None:
+        return rival >= 0 and work.costs[rival] <= cost
+    while rival >= 0:
+        if work.costs[rival] <= cost and covers(resources_at(model, plan, work, rival), resources):
+            return True
+        rival = work.rivals[rival]
+    return False
+
+
+@wrapping
+def _drop_beaten(
+    model: Model, plan: Plan, work: Work, node: int, rival: int, resources: Any
+) -> None:
+    """Put `node` at the head of its place's Pareto set, and leave out those that it beats."""
+    kept, cost = node, work.costs[node]
+    while rival >= 0:
+        if cost <= work.costs[rival] and covers(resources, resources_at(model, plan, work, rival)):
+            work.marks[rival] |= DROPPED
+        else:
+            work.rivals[kept] = kept = rival
+        rival = work.rivals[rival]
+    work.rivals[kept] = -1

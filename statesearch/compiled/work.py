@@ -1,0 +1,127 @@
+"""What a compiled search and the Python around it share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from statesearch.jit.layout import Layout
+from statesearch.jit.memory import Bytes, HalfWords, Record, Rows, Words, record
+
+__all__ = ["Bytes", "HalfWords", "Rows", "Words"]  # `record` looks the annotations up by name
+
+# What a call is to do.
+SEARCH, REINDEX, TRACE = range(3)
+# Why it came back. After FULL, OUTSIDE or NARROW, Python makes room and the expansion is done again;
+# the successors that were stored the first time are then turned away as repeats.
+GO_ON, PAUSED, GOAL, EXHAUSTED, TOO_DEAR, TOO_MANY, COSTS_DIFFER, FULL, OUTSIDE, NARROW = range(10)
+# Where the search stands with its current node.
+TO_TAKE, TO_TEST, TO_EXPAND = range(3)
+# The bits of a node's mark.
+DROPPED, FLOAT_COST, ON_PATH = 1, 2, 4
+
+# Larger than any cost, as an int or as the bits of a float.
+UNBOUNDED = (1 << 63) - 2
+BUCKETS = 64
+AXES = 6
+
+
+@record
+class Axis(Record):
+    """The ints from `low` on that the dense table has room for, in one word of a place."""
+
+    low: int
+    size: int
+    stray: int  # the word of the place that did not fit
+
+
+@record
+class Work(Record):
+    """Costs are ints, or else the bits of floats, which compare in the same way."""
+
+    task: int
+    phase: int
+    node: int  # -1 stands for the parent of the starts
+    key: int  # of that node: its cost, plus its heuristic
+    bound: int
+    max_cost: int
+    max_states: int
+    pause_at: int
+    expanded: int
+    generated: int
+    stored: int
+    needed: int  # edges of an expansion that stopped: all for FULL, those so far for TOO_MANY
+    nearest: int
+    nearest_estimate: int
+    starts: Rows
+    start_count: int
+
+    # A node is a state with one way to it. These are indexed by node.
+    count: int
+    capacity: int
+    rows: Rows
+    parents: HalfWords
+    costs: Words
+    marks: Bytes
+    rivals: HalfWords  # the next node at the same place
+    behind: HalfWords  # the next node in the same bucket
+
+    # For each place, its newest node plus `base`. Raising `base` empties the table.
+    slots: HalfWords
+    base: int
+    hashed: int
+    axis0: Axis
+    axis1: Axis
+    axis2: Axis
+    axis3: Axis
+    axis4: Axis
+    axis5: Axis
+
+    # Breadth-first search.
+    level_end: int
+    unit: int  # the cost of every edge; -1 before the first
+
+    # The priority queue.
+    heap: Words
+    heap_size: int
+    heads: HalfWords
+    tails: HalfWords
+    occupied: int
+
+    # IDA*.
+    next_bound: int
+    keys: Words
+    saved_rows: Rows
+    saved_parents: HalfWords
+    saved_count: int  # so many nodes are still as they were saved
+
+    recording: int
+    visits: HalfWords
+    visit_count: int
+
+    # The nodes that a task other than SEARCH goes over, and what it writes.
+    first: int
+    last: int
+    output: Words
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        return self.axis0, self.axis1, self.axis2, self.axis3, self.axis4, self.axis5
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is fixed when a search is compiled.
+
+    take: moves on to the next node. offer: takes in an edge. visit: notes a node before its test.
+    """
+
+    name: str
+    take: Callable[..., int]
+    visit: Callable[..., None]
+    offer: Callable[..., int]
+    reindex: Callable[..., None]
+    states: Layout
+    places: Layout
+    resources: Layout
+    costs: Layout

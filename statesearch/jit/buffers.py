@@ -1,0 +1,47 @@
+"""Addresses of Python's buffers, with no need for NumPy."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+import sys
+from array import array
+from typing import Any
+
+_STRIDED_READ_ONLY = 0x11C  # PyBUF_FULL_RO
+_NATIVE = "@=" + ("<" if sys.byteorder == "little" else ">")
+
+_get = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_int)(
+    ("PyObject_GetBuffer", ctypes.pythonapi)
+)
+_release = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("PyBuffer_Release", ctypes.pythonapi))
+
+
+def address(view: memoryview) -> int:
+    """Where the first item is, for as long as `view` lives."""
+    buffer = (ctypes.c_size_t * 16)()  # room for a Py_buffer, whose first field is the address
+    _get(view, buffer, _STRIDED_READ_ONLY)
+    _release(buffer)
+    first: int = buffer[0]
+    return first
+
+
+def number_code(view: memoryview) -> str | None:
+    """The `struct` code of a buffer of native numbers."""
+    code = view.format.lstrip(_NATIVE)
+    known = len(code) == 1 and code in "bBhHiIlLqQnNfd?"
+    return code if known and struct.calcsize(code) == view.itemsize else None
+
+
+def is_numpy(cls: type) -> bool:
+    return cls.__module__ == "numpy"
+
+
+def is_buffer(cls: type) -> bool:
+    return cls in (bytes, bytearray, array, memoryview) or (
+        is_numpy(cls) and cls.__name__ in ("ndarray", "memmap")
+    )
+
+
+def words_of_floats(numbers: Any) -> array[int]:
+    return array("q", array("d", numbers).tobytes())

@@ -1,0 +1,161 @@
+"""What compiled code takes from Python objects, as a recipe that can be followed for new ones.
+
+Each read fetches an object from an earlier one. Code is used again only if every read passes its
+guard: the same function, the same constant, data of the same shape.
+"""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from statesearch.jit.data import Converter
+from statesearch.jit.values import Value
+
+
+def _global(function: FunctionType, name: str) -> object:
+    space = function.__globals__
+    return space[name] if name in space else function.__builtins__[name]
+
+
+FETCH: dict[str, Callable[[Any, Any], Any]] = {
+    "attribute": getattr,
+    "item": lambda obj, key: obj[key],
+    "global": _global,
+    "cell": lambda function, index: function.__closure__[index].cell_contents,
+    "super": lambda obj, key: super(key, obj),
+    "default": lambda f, key: (f.__kwdefaults__ if isinstance(key, str) else f.__defaults__)[key],
+    "partial": lambda call, key: (call.keywords if isinstance(key, str) else call.args)[key],
+    "partial form": lambda call, _: (len(call.args), *call.keywords),
+    "given": lambda _, obj: obj,
+    "itself": lambda obj, _: obj,
+}
+
+
+class Converted(NamedTuple):
+    shape: Value
+    words: list[int]
+    keep: object
+
+
+class _Shelf:
+    """Immutable data, converted once, for as long as somebody else holds the object too."""
+
+    SIZE = 64
+
+    def __init__(self) -> None:
+        self._entries: dict[int, tuple[object, Converted]] = {}
+        self._lock = threading.Lock()
+
+    def convert(self, obj: object) -> Converted:
+        if entry := self._entries.get(id(obj)):
+            return entry[1]
+        converter = Converter()
+        shape, columns = converter.convert([obj])
+        converted = Converted(shape, [column[0] for column in columns], converter.keep)
+        if converter.immutable and converter.keep and not isinstance(obj, bytes):
+            with self._lock:
+                # Two references are the entry's own and the argument of getrefcount.
+                live = [each for each in self._entries.values() if sys.getrefcount(each[0]) > 2]
+                kept = [*live[-self.SIZE :], (obj, converted)]
+                self._entries = {id(each[0]): each for each in kept}
+        return converted
+
+
+convert = _Shelf().convert
+
+# The reads whose constants have been seen to change. Code that is made from now on takes them as
+# data, so that a global which is set for each search does not cost a compilation each.
+varying: set[Hashable] = set()
+
+
+@dataclass
+class Read:
+    """guard: "constant", "identity", "type", "code", "alias", "length" or "data"."""
+
+    parent: int
+    fetch: str
+    key: Any
+    guard: str = "type"
+    expected: Any = None
+    name: Hashable = None  # the read's entry in `varying`
+
+
+@dataclass
+class Binding:
+    """The words that compiled code reads, and the objects that they point into."""
+
+    words: list[int] = field(default_factory=list)
+    keep: list[object] = field(default_factory=list)
+
+
+@dataclass
+class Recipe:
+    """`pinned` are the words, by position, on whose values the code relies."""
+
+    reads: list[Read] = field(default_factory=list)
+    pinned: dict[int, int] = field(default_factory=dict)
+
+    def follow(self, arguments: Sequence[object], memo: dict[int, Converted]) -> Binding | None:
+        """None if the code does not fit these arguments. `memo` spares converting twice."""
+        objects: list[Any] = []
+        data = []
+        for read in self.reads:
+            try:
+                obj = FETCH[read.fetch](
+                    objects[read.parent] if read.parent >= 0 else arguments, read.key
+                )
+            except Exception:
+                return None
+            objects.append(obj)
+            if read.guard == "data":
+                data.append((obj, read.expected))
+            elif not _passes(read, obj, objects):
+                return None
+        binding = Binding()
+        for obj, shape in data:
+            converted = convert_once(obj, memo)
+            if converted.shape != shape:
+                return None
+            binding.words += converted.words
+            binding.keep.append(converted.keep)
+        fits = all(binding.words[index] == word for index, word in self.pinned.items())
+        return binding if fits else None
+
+
+def convert_once(obj: object, memo: dict[int, Converted]) -> Converted:
+    if id(obj) not in memo:
+        shape, words, keep = convert(obj)
+        memo[id(obj)] = Converted(shape, words, (obj, keep))  # holding `obj` keeps its id unique
+    return memo[id(obj)]
+
+
+def _passes(read: Read, obj: Any, objects: list[Any]) -> bool:
+    match read.guard:
+        case "constant":
+            same = obj is read.expected or (is_literal(obj) and repr(obj) == repr(read.expected))
+            if not same:
+                varying.add(read.name)
+            return same
+        case "identity":
+            return obj is read.expected
+        case "code":
+            return type(obj) is FunctionType and obj.__code__ is read.expected
+        case "alias":
+            return obj is objects[read.expected]
+        case "length":
+            return type(obj) is tuple and len(obj) == read.expected
+    return type(obj) is read.expected
+
+
+def is_literal(obj: object, room: int = 64) -> bool:
+    """Whether `obj` is small and immutable enough to be written into the code."""
+    if type(obj) is tuple:
+        return len(obj) <= room and all(is_literal(item, room // len(obj)) for item in obj)
+    if type(obj) is str:
+        return len(obj) <= 64
+    return obj is None or type(obj) in (int, bool, float)

@@ -1,0 +1,137 @@
+"""The one shape that can hold two kinds of value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import repeat
+
+from statesearch.jit.values import (
+    BLANK,
+    INT,
+    NEVER,
+    NONE,
+    UNSET,
+    AnyTuple,
+    Bool,
+    Flavor,
+    Float,
+    Int,
+    List,
+    Marker,
+    Maybe,
+    Mixed,
+    Number,
+    Opaque,
+    Seq,
+    Table,
+    Tuple,
+    Value,
+    describe,
+)
+
+_BLANKS = repeat(BLANK)
+
+
+def shape_of(value: Value) -> Value:
+    if isinstance(value, List):
+        return Seq(BLANK, INT, value.item, "list", home="local")
+    if isinstance(value, Tuple):
+        return Tuple(tuple(map(shape_of, value.items)), value.cls, value.names)
+    return value.rebuilt(_BLANKS)
+
+
+def parts(shape: Value) -> Iterator[Value]:
+    """A shape and everything within it."""
+    yield shape
+    if isinstance(shape, Tuple):
+        for item in shape.items:
+            yield from parts(item)
+    elif isinstance(shape, Maybe):
+        yield from parts(shape.value)
+
+
+def is_local(shape: Value) -> bool:
+    """Whether the shape points into memory that running the same code again would overwrite."""
+    return any(isinstance(part, Seq) and part.home == "local" for part in parts(shape))
+
+
+def join_all(shapes: Iterable[Value]) -> Value:
+    return reduce(join, shapes, NEVER)
+
+
+def join(first: Value, second: Value) -> Value:
+    """Opaque where no shape holds both, which is an error only if the value is then used."""
+    if first == second or second is NEVER:
+        return first
+    if first is NEVER:
+        return second
+    for absent in (UNSET, NONE):
+        if _may_be(first, absent) or _may_be(second, absent):
+            return Maybe(BLANK, join(_without(first, absent), _without(second, absent)), absent)
+    match first, second:
+        case (Opaque() as opaque, _) | (_, Opaque() as opaque):
+            return opaque
+        case Number() as one, Number() as other:
+            return _join_numbers(one, other)
+        case Tuple() as ours, Tuple() as theirs if len(ours.items) == len(theirs.items):
+            items = tuple(map(join, ours.items, theirs.items))
+            if (ours.cls, ours.names) == (theirs.cls, theirs.names):
+                return Tuple(items, ours.cls, ours.names)
+            if ours.is_tuple and theirs.is_tuple:
+                return Tuple(items, AnyTuple)
+        case Table() as ours, Table() as theirs if ours.kind == theirs.kind:
+            keys, values = join(ours.keys, theirs.keys), join(ours.values, theirs.values)
+            if isinstance(keys, Seq) and isinstance(values, Seq):
+                return Table(keys, values, ours.index, ours.kind)
+        case _:
+            if joined := _join_sequences(_as_seq(first), _as_seq(second)):
+                return joined
+    return Opaque(f"uses a value that may be {describe(first)} or {describe(second)}")
+
+
+def _may_be(shape: Value, absent: Marker) -> bool:
+    return shape is absent or (isinstance(shape, Maybe) and shape.absent is absent)
+
+
+def _without(shape: Value, absent: Marker) -> Value:
+    if shape is absent:
+        return NEVER
+    return shape.value if isinstance(shape, Maybe) and shape.absent is absent else shape
+
+
+def _join_numbers(first: Number, second: Number) -> Number:
+    flavor = first.flavor | second.flavor
+    kinds = {type(first), type(second)}
+    if len(kinds) == 1:
+        return type(first)(BLANK, flavor)
+    if Bool in kinds:
+        flavor |= Flavor(boolish=True)
+    return Mixed(BLANK, flavor) if Float in kinds or Mixed in kinds else Int(BLANK, flavor)
+
+
+def _as_seq(shape: Value) -> Seq | None:
+    if isinstance(shape, Tuple) and shape.cls is tuple:
+        item = join_all(shape.items)
+        if not isinstance(item, Opaque) and not is_local(item):
+            home = "local" if shape.items else "data"
+            return Seq(BLANK, INT, item, "tuple", "", home, len(shape.items))
+    return shape if isinstance(shape, Seq) else None
+
+
+def _join_sequences(first: Seq | None, second: Seq | None) -> Seq | None:
+    if first is None or second is None:
+        return None
+    kind = first.kind
+    if kind != second.kind:
+        if "str" in (kind, second.kind) or "bytes" in (kind, second.kind):
+            return None
+        kind = "sequence"
+    item = join(first.item, second.item)
+    filled = [seq for seq in (first, second) if seq.item is not NEVER or seq.code] or [first]
+    if len({seq.code for seq in filled}) > 1:
+        return None
+    if any(seq.home == "data" and seq.item != item for seq in filled):
+        return None  # data is never copied into another layout
+    home = "local" if any(seq.home == "local" for seq in filled) else "data"
+    return Seq(BLANK, INT, item, kind, filled[0].code, home, first.guess or second.guess)
