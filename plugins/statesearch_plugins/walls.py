@@ -58,4 +58,4 @@ class WallBreaking:
 
 def cells_on_path(result: Result[Walker]) -> object:
     """Baekjoon counts both ends of the path."""
-    return result.cost + 1 if result.solved else -1
+    return -1 if result.cost is None else result.cost + 1

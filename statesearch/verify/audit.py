@@ -108,6 +108,8 @@ class Audit:
             if not self.plugin.problem.examples:
                 cause = "has no examples and no inputs() strategy; add one, or name an INPUT"
                 raise OptionError(f"nothing to check: {self.plugin.name} {cause}")
+            if options:
+                raise OptionError("--set needs an INPUT here: examples have their own options")
             message = "there is no inputs() strategy, so only the examples were tried"
             record(self._rest, [Finding("inputs", message, "note")])
             return

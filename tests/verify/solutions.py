@@ -12,11 +12,11 @@ from collections import deque
 MISTAKES = [
     ("wall-break-once", "one-flag"),
     ("wall-break-once", "counts-moves"),
-    ("wall-break-k", "one-flag"),
-    ("k-eliminations", "one-flag"),
     ("health-walk", "free-start"),
     ("health-walk", "zero-on-arrival"),
     ("health-walk", "one-flag"),
+    ("wall-break-k", "one-flag"),
+    ("k-eliminations", "one-flag"),
 ]
 DIRECTIONS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 

@@ -88,6 +88,8 @@ def test_bad_usage_exits_2(cli, edited):
     Path("bad.txt").write_text("[[0,7]\n")
     for extra in (["bad.txt"], ["absent.txt"], ["--set", "kk=1"], ["--save", "no/where.txt"]):
         assert cli(*CHECK, *extra).exit_code == 2
+    edited(("        inputs=inputs,\n", ""))
+    assert "--set needs an INPUT" in cli(*CHECK, "--set", "k=1").stderr
     edited(("        inputs=inputs,\n", ""), ("examples=[", "examples=() and ["))
     assert "nothing to check" in cli(*CHECK).stderr
 
