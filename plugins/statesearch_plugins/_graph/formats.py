@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from statesearch import Source
@@ -20,6 +20,7 @@ Edges = Iterator[tuple[str, str, float]]
 TAILS = ("source", "from", "src", "tail", "origin", "start", "node1")
 HEADS = ("target", "to", "dst", "head", "destination", "dest", "end", "node2")
 WEIGHTS = ("weight", "cost", "length", "distance")
+SERIALS = ("", "id", "key")  # columns that only number the rows
 
 
 def read_arcs(source: Source) -> Arcs:
@@ -91,40 +92,62 @@ def _is_aside(row: list[str]) -> bool:
 
 def _table(source: Source, rows: Rows) -> Edges:
     """The edges in rows of `tail head`, of `tail head cost`, or of the columns of a header."""
-    first_line, first = next(rows, (0, []))
-    if not first:
+    top = list(islice(rows, 2))
+    if not top:
         return
+    first_line, first = top[0]
     if len(first) < 2:
         raise source.error("expected two nodes, and perhaps a cost", first_line)
-    titles = [title.lower() for title in first]
-    tail, head = ([titles.index(t) for t in known if t in titles] for known in (TAILS, HEADS))
-    unnamed = len(first) > 2 and all(number(title) is None for title in first)
-    # "start end 5" is an edge.
-    titled = bool(tail and head) and (len(first) == 2 or number(first[2]) is None)
-    ends = (tail[0], head[0]) if titled else (0, 1)
-    if titled or unnamed:
-        others = [title for column, title in enumerate(first) if column not in ends]
-        lone = len(others) == 1 and others[0].lower() not in ("id", "key")
-        name = _weight_name(source, others, others, default=others[0] if lone else None)
-        weight = None if name is None else first.index(name)
+    ends, doubtful = _titled_ends(first), False
+    if ends is None and len(first) > 2 and all(number(title) is None for title in first):
+        free = [at for at, title in enumerate(first) if title.lower() not in SERIALS + WEIGHTS]
+        if len(free) < 2:
+            raise source.error("expected the columns `source` and `target`", first_line)
+        ends, doubtful = (free[0], free[1]), True
+    if ends:
+        del top[0]
+        weight = _weight_column(source, first, ends, top[0][1] if top else [])
     else:
         if len(first) > 3:
             cause = f"{len(first)} columns need a header, such as `source target weight ...`"
             raise source.error(cause, first_line)
-        rows = chain([(first_line, first)], rows)
         if (wanted := source.options.get("weight")) not in (None, "none"):
             raise source.error(f"there is no header to name the column {wanted!r}", first_line)
-        weight = 2 if len(first) == 3 and wanted is None else None
-    for line, row in rows:
+        ends, weight = (0, 1), 2 if len(first) == 3 and wanted is None else None
+    for line, row in chain(top, rows):
         if len(row) != len(first):
             cause = f"the line has {len(row)} fields, but line {first_line} has {len(first)}"
             raise source.error(cause, line)
         start, end = row[ends[0]], row[ends[1]]
         if not start or not end:
             raise source.error("a node has no name", line)
-        if unnamed and not titled and (start in first[:2] or end in first[:2]):
+        if doubtful and (start in first[:2] or end in first[:2]):
             cost_of(source, first[2], first_line)  # that was no header, but an edge with a bad cost
         yield start, end, 1 if weight is None else cost_of(source, row[weight], line)
+
+
+def _titled_ends(first: list[str]) -> tuple[int, int] | None:
+    """The columns of the two ends, if this is a header that has the usual names for them."""
+    titles = [title.lower() for title in first]
+    tails, heads = ([titles.index(t) for t in known if t in titles] for known in (TAILS, HEADS))
+    is_edge = len(first) > 2 and number(first[2]) is not None  # such as "start end 5"
+    return (tails[0], heads[0]) if tails and heads and not is_edge else None
+
+
+def _weight_column(
+    source: Source, titles: list[str], ends: tuple[int, int], sample: list[str]
+) -> int | None:
+    names = [title for at, title in enumerate(titles) if title and at not in ends]
+    values = dict(zip(titles, sample, strict=False))
+    others = [name for name in names if name.lower() not in SERIALS]
+    # A column of words is no cost; but if all are words, the first row may just be wrong.
+    possible = [
+        name
+        for name in others
+        if name.lower() in WEIGHTS or number(values.get(name, "")) is not None
+    ] or others
+    name = _weight_name(source, names, possible, possible[0] if len(possible) == 1 else None)
+    return None if name is None else titles.index(name)
 
 
 def _weight_name(
@@ -155,7 +178,8 @@ def _attributed(
     possible = [
         name
         for name, value in values.items()
-        if name.lower() in WEIGHTS or (name != "id" and number(str(value)) is not None)
+        if name.lower() in WEIGHTS
+        or (name.lower() not in SERIALS and number(str(value)) is not None)
     ]
     name = _weight_name(source, values, possible)
 
