@@ -51,6 +51,7 @@ class Grammar:
         self._plain: Row | None = None  # the grid's first row, unless it was a nested list
         self._seen = False  # any grid
         self._grid_name = ""
+        self._lone: Row | None = None  # a first grid that may be just a number in a title
         self._count: Row | None = None  # the number of cases, where the input begins with it
 
     def cases(self) -> Iterator[tuple[Grid, Case]]:
@@ -182,6 +183,8 @@ class Grammar:
         self._began(table)
 
     def _began(self, first: Row | Table) -> None:
+        if self._seen and self._lone:
+            raise one_too_many(self._lone.text, self._lone.at, self._names.wanted)
         self._case.at = first.at
         self._plain = first if isinstance(first, Row) else None
         self._promise, self._parted, self._seen = None, False, True
@@ -206,6 +209,8 @@ class Grammar:
             case.grid = self._rows.under(case.header, row)
             self._began(row)
         elif not self._lone_number(row):
+            if not self._seen and not self._promise and self._is_lone(row):
+                self._lone = row
             above = self._title if self._previous is self._title else None
             case.grid = self._rows.unheaded(row, above, self._slots())
             self._began(row)
@@ -248,13 +253,17 @@ class Grammar:
             self._case.header = Header(number, number, row.at)
         return is_header or isinstance(below, Table) or is_side
 
+    def _is_lone(self, row: Row) -> bool:
+        """Whether the row just taken is a number by itself, as much as it is a grid of one row."""
+        parts, below = fields(row), self._items.next
+        if row.bracketed or len(parts) > 1 or (isinstance(below, Row) and not below.gap):
+            return False
+        return is_number(parts[0]) and not re.match("0[0-9]", parts[0])
+
     def _refuse_leftover(self, row: Row) -> None:
         """Refuse rows with no header that may well be a part of the case above, or its answer."""
         case, first = self._case, self._plain
-        parts = fields(row)
-        below = self._items.next
-        is_lone = len(parts) == 1 and is_number(parts[0]) and not row.bracketed
-        is_lone &= not (isinstance(below, Row) and not below.gap) and not re.match("0.", parts[0])
+        parts, is_lone = fields(row), self._is_lone(row)
         ends_in_value = self._previous is not first
         if case.grid is not None and first and not self._parted:
             width = self._rows.width_of(row)

@@ -7,6 +7,7 @@ import re
 from statesearch.grid.cells import Cells
 from statesearch.grid.items import Fault
 from statesearch.grid.labels import Found, label_at
+from statesearch.grid.literals import TARGETS
 from statesearch.grid.names import Names, Role
 from statesearch.grid.numbers import DIMENSIONS
 
@@ -18,6 +19,8 @@ _NUMBERS = re.compile(r"""[-+.,;|"' \t]*+[0-9][-+.,;|"' \t0-9eE]*+|""" + DIMENSI
 _FENCE = re.compile(r"(?:```++|~~~++) ?[\w+#-]*+")
 _RULE = re.compile(r"""[-=_*~,;|:+"' \t]++""")  # or a spreadsheet's empty row
 _COMMENT = re.compile(r"//|/\*|<!--|[#%>]|(?:\*|--)(?!\S)")
+_SHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,9}[!?]|#*+[,;\t]++[0-9])")  # as in #DIV/0!
+_NOT_A_ROW = re.compile(r"-- |[0-9]{4}-[0-9][0-9]-[0-9][0-9]$")  # a comment, or a date
 _REMARK = re.compile(r"[ \t](?:#|//)")
 _BULLET = re.compile(r"[-,;\u2022][ \t]*+(?![-+.,;\s0-9])")
 _OPENING = re.compile(r"""`?(?:[{}\])]|(?!\[[0-9]++\] ?[^\W0-9])[\[(]\s*+(?:[-+0-9"'\[({#/]|$))""")
@@ -111,9 +114,9 @@ class Lines:
 
     def is_row(self, line: str) -> bool:
         """Whether `line` is a row, a header or bare numbers."""
-        if self.is_drawn(line) or (line[0] in "#*" and self._is_like_neighbor(line)):
+        if self.is_drawn(line) or (line[0] in "#*" and self._is_marked_row(line)):
             return True
-        return not line.startswith("-- ") and _NUMBERS.fullmatch(without_remark(line)) is not None
+        return not _NOT_A_ROW.match(line) and _NUMBERS.fullmatch(without_remark(line)) is not None
 
     def is_drawn(self, line: str) -> bool:
         """Whether `line` is a row of characters, even with wrong ones among them."""
@@ -125,7 +128,7 @@ class Lines:
     def is_statement(self, line: str) -> bool:
         """Whether `line` begins code, JSON or a named value."""
         line = line[bullet(line) :]
-        if _OPENING.match(line) or _ASSIGNMENT.match(line) or _NESTED.search(line):
+        if _OPENING.match(line) or _assigns(line) or _NESTED.search(line):
             return True
         named = _NAMED.match(line)
         if named is None:
@@ -144,10 +147,12 @@ class Lines:
             return True
         if _ASSIGNMENT.match(line) and line.endswith("="):
             return True
-        return bool(_NESTED.search(line) and (_ASSIGNMENT.match(line) or _CODE.match(line)))
+        return bool(_NESTED.search(line) and (_assigns(line) or _CODE.match(line)))
 
-    def _is_like_neighbor(self, line: str) -> bool:
-        """Whether what looks like a comment is rather a row with such a mark for a wall."""
+    def _is_marked_row(self, line: str) -> bool:
+        """Whether what looks like a comment is rather a row with such a mark for a cell."""
+        if _SHEET_ERROR.match(line):
+            return True
         if not self.cells.of_characters(re.sub(r"[\s,]", "", line.replace(line[0], "1"))):
             return False
         reach = len(line) + 200
@@ -155,6 +160,10 @@ class Lines:
         below = self.text[self._end + 1 : self._end + reach].split("\n", 1)[:1]
         others = (other.strip() for other in above + below)
         return any(len(other) == len(line) and _NUMBERS.fullmatch(other) for other in others)
+
+
+def _assigns(line: str) -> bool:
+    return bool(_ASSIGNMENT.match(line) or TARGETS.match(line))
 
 
 def without_remark(line: str) -> str:

@@ -34,6 +34,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+TARGETS = re.compile(r"((?:[^\W0-9]\w{0,40}+, ?){1,9}\w{1,40}+) ?:?=(?!=)")  # as in `n, m = 7, 4`
 _KEY = re.compile(r"\s*+(?::|=>)")
 _BOUNDS = re.compile(r"\[([0-9]{1,9})(?:\]\[|, ?)([0-9]{1,9})\]$")
 _CONTAINER = re.compile(r"array|list|vec|matrix|tensor|tuple|dict|^(?:of|mat|seq)$", re.IGNORECASE)
@@ -67,6 +68,18 @@ class Statement:
 
     def read(self) -> list[Datum | Name]:
         """What the statement holds. Afterwards, `end` is where it stopped."""
+        targets = TARGETS.match(self._text, self.end)
+        if targets is None:
+            return self._read()
+        self.end = targets.end()
+        items, names = self._read(), targets[1].split(",")
+        if len(items) != len(names) or any(item.name for item in items):
+            raise Fault("the names and the values on this line do not pair up", targets.start())
+        for item, name in zip(items, names, strict=True):
+            item.name = name.strip()
+        return items
+
+    def _read(self) -> list[Datum | Name]:
         top = self._groups[0]
         while token := _TOKEN.match(self._text, self.end):
             kind = str(token.lastgroup)
@@ -174,7 +187,10 @@ class Statement:
             text = first.text if len(group.words) < 2 else first.text + "..."
             self._add(group, [Value(text, first.at, is_text=True)])
         elif group.words:
-            group.stray = group.stray or group.words[0]
+            is_dtype = (
+                group.opener == "(" and group.items and _SCALAR.fullmatch(group.words[-1].text)
+            )
+            group.stray = group.stray or (None if is_dtype else group.words[0])
             group.words = []
 
     def _add(self, group: _Group, data: list[Datum]) -> None:

@@ -189,19 +189,21 @@ class Rows:
     def _refuse_spoilt_row(self, title: Title, width: int, packed: bool) -> None:
         if self._is_spoilt_row(title, width, packed):
             row = Row(title.text, title.at)
-            self._cells.convert(row, self._cells.split(row, packed))
-            raise Fault("this line could be a title or a row", title.at)
+            if len(parts := self._cells.split(row, packed)) == width:
+                self._cells.convert(row, parts)
+            cause = "this line could be a title or a row with a mistake"
+            raise Fault(f"{cause}; if it is a title, part it from the rows by a blank line", row.at)
 
     def _is_spoilt_row(self, title: Title, width: int, packed: bool) -> bool:
         """Whether a line that is not a row is too like one to be passed over as a title."""
         words = _WORD.findall(title.text)
-        if packed:
-            rows = (word for word in words if width <= len(word) * 2 and len(word) <= width * 2)
-            return any(self._cell_share(word) >= max(width / 2, len(word) / 2) for word in rows)
-        count = sum(map(self._cells.is_cell, words))
         has_prose = _PROSE.search(_MISSING.sub("", title.text))
+        if packed:
+            runs = (word for word in words if len(word) > 1 or not has_prose)
+            return any(self._cell_share(run) * 2 >= max(width, len(run)) for run in runs)
+        count = sum(map(self._cells.is_cell, words))
         if not has_prose:
-            return count > 0 or (len(title.text) == width == 1)
+            return count > 0 or width == len(words) == 1
         return count >= max(2, width / 2)
 
     def _cell_share(self, word: str) -> int:

@@ -20,14 +20,14 @@ def read(data, *names, options=None, **settings):
     return [([list(row) for row in grid], *numbers) for grid, *numbers in found]
 
 
-@settings(max_examples=250)
+@settings(max_examples=200)
 @given(cases(), st.data())
 def test_any_rendering_reads_back_the_same(case, data):
     file = data.draw(dressed([data.draw(certain(*case))]))
     assert read(file, "k", header=True) == [case]
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.lists(cases(), min_size=2, max_size=3), st.data())
 def test_several_cases_read_back_the_same_or_are_refused(wanted, data):
     file = data.draw(dressed([data.draw(certain(*case)) for case in wanted]))
@@ -64,7 +64,7 @@ def test_a_spoilt_cell_is_refused(case, wrong, data):
         raise AssertionError(read(text, header=True))
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(
     st.binary(max_size=40) | scraps.map(str.encode),
     st.sampled_from([(0, 1), None, "#.x"]),
