@@ -15,6 +15,7 @@ from statesearch.result import Result
 from statesearch.space import Bits
 
 # The front is a search of its own, often of the whole space, which may be endless.
+# It gets this long, and twice what the search took.
 MOST_SECONDS = 3
 MOST_ROWS = 200
 
@@ -24,7 +25,8 @@ def budget_table(result: Result[Any], world: World | None) -> Table | None:
     space = result.space
     if not result.solved or getattr(space, "dominance", None) is None:
         return None
-    limits = replace(result._options.get("limits") or Limits(), max_seconds=MOST_SECONDS)
+    seconds = MOST_SECONDS + 2 * result.stats.seconds
+    limits = replace(result._options.get("limits") or Limits(), max_seconds=seconds)
     engine = "compiled" if result.stats.engine == "compiled" else "auto"
     front: Any
     note = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from statesearch.render.colors import LEVELS
@@ -25,7 +26,7 @@ def heat_of(explored: Explored) -> Heat:
     return _by_visits(explored.counts) if explored.revisits else _by_cost(explored)
 
 
-def _by_visits(counts: list[int]) -> Heat:
+def _by_visits(counts: Sequence[int]) -> Heat:
     most = max(counts)
     levels = [0, *(1 + (LEVELS - 1) * extra // (most - 1) for extra in range(most))]
     cells = bytes(map(levels.__getitem__, counts))

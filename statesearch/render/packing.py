@@ -1,7 +1,7 @@
 """Packs millions of visits into a few megabytes for the page; page.js has the reverse.
 
 Visits are sorted by cell, where neighbours differ little, and each column is stored as deflated
-differences. Only the sort is a loop in Python: the rest is slicing and big-int arithmetic.
+differences. Slicing and big-int arithmetic do that without a loop in Python.
 """
 
 from __future__ import annotations
@@ -12,10 +12,11 @@ from array import array
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, compress
+from itertools import compress
 from typing import Any, NamedTuple
 
 from statesearch.render.replay import Explored
+from statesearch.render.sorting import sort_by_cell
 
 # Up to this many visits, a step of the replay is one visit; beyond, there are fewer, larger steps.
 MOST_SINGLE_STEPS = 30_000
@@ -60,16 +61,16 @@ def pack_visits(explored: Explored, layers: array[int]) -> Packed:
     for step in range(-(-total // stride)):
         steps += array("H", [step]) * min(stride, total - step * stride)
     costs, rounded = _costs(explored.visits.costs())
-    words = array("Q", [0]) * total
+    words = array("q", [0]) * total
     for field, values in zip(_fields(words), (costs, layers, steps), strict=True):
         field[:] = memoryview(values)
     del costs, steps
-    words = _by_cell(words, explored.cells, counts)
+    words = sort_by_cell(explored.cells, counts, words)
     columns, kept = _columns(words, counts), None
     while (size := _size(columns)) > BUDGET and (most := max(counts)) > 1:
         kept = _share_that_fits(counts, BUDGET / size, most)
         masks = {count: (b"\1" * kept)[:count].ljust(count, b"\0") for count in set(counts)}
-        words = array("Q", compress(words, b"".join(map(masks.__getitem__, counts))))
+        words = array("q", compress(words, b"".join(map(masks.__getitem__, counts))))
         counts = [min(count, kept) for count in counts]
         columns = _columns(words, counts)
     return Packed({"total": total, "stride": stride, "rounded": rounded, **columns}, kept)
@@ -95,29 +96,17 @@ def _fields(words: array[int]) -> tuple[memoryview, memoryview, memoryview]:
     return view.cast("I")[::2], view.cast("H")[2::4], view.cast("H")[3::4]
 
 
-def _by_cell(words: array[int], cells: Sequence[int], counts: list[int]) -> array[int]:
-    """A counting sort, which keeps the visits of a cell in their order."""
-    free = memoryview(array("I", accumulate(counts, initial=0)))
-    ordered = words[:]
-    slots = memoryview(ordered)
-    for cell, word in zip(cells, words, strict=True):
-        slot = free[cell]
-        slots[slot] = word
-        free[cell] = slot + 1
-    return ordered
-
-
-def _columns(words: array[int], counts: list[int]) -> dict[str, list[str]]:
+def _columns(words: array[int], counts: Sequence[int]) -> dict[str, list[str]]:
     fields = zip(("costs", "layers", "steps"), _fields(words), strict=True)
     columns = {name: column(array(field.format, field.tobytes())) for name, field in fields}
-    return {"counts": column(array("I", counts)), **columns}
+    return {"counts": column(array("I", iter(counts))), **columns}
 
 
 def _size(columns: dict[str, list[str]]) -> int:
     return sum(len(plane) for planes in columns.values() for plane in planes)
 
 
-def _share_that_fits(counts: list[int], share: float, most: int) -> int:
+def _share_that_fits(counts: Sequence[int], share: float, most: int) -> int:
     """How many visits to keep of each cell, so that a little under this share of all is left."""
     room, kept = 0.9 * share * sum(counts), most - 1
     cells_with = Counter(counts)

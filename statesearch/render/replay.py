@@ -10,6 +10,7 @@ from typing import Any
 
 from statesearch.driver import Driver
 from statesearch.model import model_of
+from statesearch.render.sorting import count_by_cell
 from statesearch.render.world import World
 from statesearch.result import Result
 from statesearch.run import Visits
@@ -67,12 +68,9 @@ class Explored:
             self._find_fault(world.cell_of)
 
     @cached_property
-    def counts(self) -> list[int]:
+    def counts(self) -> Sequence[int]:
         """How many visits each cell had."""
-        counts = [0] * len(self._world.ground)
-        for cell in self.cells:
-            counts[cell] += 1
-        return counts
+        return count_by_cell(self.cells, len(self._world.ground))
 
     @property
     def revisits(self) -> bool:

@@ -1,5 +1,6 @@
 """A picture shows the search that gave the result, and no other."""
 
+from array import array
 from collections import Counter
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from render.worlds import DETOUR, Walls, hills, random_grid
 from statesearch import Grid, Limits, Space, solve, tradeoffs
 from statesearch.render import replay as module
+from statesearch.render import sorting
 from statesearch.render.replay import explore, replay
 from statesearch.render.world import world_of
 from statesearch.run import VisitLog
@@ -90,3 +92,15 @@ def test_a_search_that_is_not_drawn_records_nothing(monkeypatch):
     assert not added
     replay(result)
     assert added
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_visits_are_counted_and_sorted_alike_in_both_engines(monkeypatch, compiled):
+    if compiled:
+        monkeypatch.setattr(sorting, "MANY_VISITS", 0)
+        monkeypatch.setattr(sorting, "SimpleNamespace", None)  # so that it cannot fall back
+    cells = [index * index % 7 for index in range(100)]
+    counts = sorting.count_by_cell(cells, 8)
+    assert list(counts) == [cells.count(cell) for cell in range(8)]
+    ordered = sorting.sort_by_cell(cells, counts, array("q", range(100)))
+    assert list(ordered) == sorted(range(100), key=cells.__getitem__)
