@@ -24,7 +24,8 @@ class Skip(Exception):
 class Contestant:
     """A command that prints answers, and perhaps a JSON line of facts last on standard error.
 
-    cache: "cold" runs get an empty cache of machine code; "warm" ones follow an untimed run.
+    cache: "cold" runs get an empty cache of machine code; "warm" ones follow an untimed run;
+        None shares the warm cache without that run.
     slow: run once, under a time-out, and not at all with `--skip-slow`.
     expected: the right answers, where they are not those of the whole benchmark.
     read: turns standard output and error into answers and facts.

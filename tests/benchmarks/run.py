@@ -23,7 +23,7 @@ def read_settings():
     add("names", nargs="*", metavar="NAME", help="a benchmark, or a family such as rcsp")
     add("--repeat", type=int, default=3, help="runs to take the median of (3)")
     add("--skip-slow", action="store_true", help="leave out the slow peers, which no target needs")
-    add("--timeout", type=float, default=60, help="seconds for a slow peer's single run (60)")
+    add("--timeout", type=float, default=45, help="seconds for a slow peer's single run (45)")
     add("--korf", type=int, default=10, metavar="N", help="how many of Korf's 100 boards (10)")
     add("--scale", type=float, default=1, help="shrink the inputs, to try the harness itself (1)")
     settings = parser.parse_args()

@@ -67,8 +67,8 @@ def small_searches(workshop):
         script(f"a {side} x {side} map", "with_statesearch", "small_searches", side)
         for side in (4000, 100)
     )
-    # Compiling again, or copying the large map, would take more than 5 ms.
-    setup = targets.fact(large, "longest_setup_ms", 5, "ms to set up any one search")
+    # Compiling again, or copying the large map, would take more than 1 ms.
+    setup = targets.fact(large, "mean_setup_ms", 1, "ms to set up a search")
     work = "the same 1,000 small searches, compiled"
     return Benchmark(work, [large, small], [targets.within(large, 1.25, small), setup], "search")
 

@@ -10,7 +10,7 @@ from harness import Benchmark, Target, product, script
 RCSP_FILES = (1, 3, 5, 7, 9, 11, 13, 14, 15, 17, 21, 23)
 
 
-def with_stats(*arguments):
+def with_stats(*arguments, cache="warm"):
     """statesearch with `--json`, to learn which engine did most of the work."""
 
     def read(output, _errors):
@@ -20,7 +20,7 @@ def with_stats(*arguments):
             work[case["stats"]["engine"]] += case["stats"]["expanded"]
         return answers, {"engine": max(work, key=work.get), "expanded": sum(work.values())}
 
-    return product("statesearch", *arguments, "--json", read=read)
+    return product("statesearch", *arguments, "--json", cache=cache, read=read)
 
 
 def published(path):
@@ -45,7 +45,8 @@ def on_map(name, lengths, contestants, goals=()):
 
 def movingai(workshop, name, has_target=True):
     world, path, lengths = scenario(workshop, name)
-    ours, cpp = with_stats("movingai", path), workshop.cpp("movingai", world, path)
+    ours = with_stats("movingai", path, cache=None)  # too long to need an untimed run
+    cpp = workshop.cpp("movingai", world, path)
     goals = [targets.compiled(ours), targets.within(ours, 1.5, cpp)] if has_target else []
     return on_map(name, lengths, [ours, cpp], goals)
 
@@ -58,7 +59,10 @@ def beside_pathfinding(workshop):
 
 def jobs(workshop):
     _, path, lengths = scenario(workshop, "16room_000")
-    two, one = (product(f"--jobs {count}", "movingai", path, "--jobs", count) for count in (2, 1))
+    two, one = (
+        product(f"--jobs {count}", "movingai", path, "--jobs", count, cache=None)
+        for count in (2, 1)
+    )
     return on_map("16room_000", lengths, [two, one], [targets.faster(two, 1.6, one)])
 
 

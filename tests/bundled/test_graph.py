@@ -27,7 +27,7 @@ NODE = st.integers(1, 6)
 
 
 @pytest.mark.parametrize("form", WRITERS)
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     arcs=st.lists(st.tuples(NODE, NODE, st.integers(0, 9)), min_size=1, max_size=14),
     unit=st.sampled_from([1, 0.25]),

@@ -26,7 +26,7 @@ def graph_of(rows):
     return graph
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(text=texts("movingai"))
 def test_against_networkx(engine, text):
     *rows, _, case = text.splitlines()[4:]

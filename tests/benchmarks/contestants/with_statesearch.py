@@ -1,10 +1,11 @@
 """The library's side of the benchmarks that time a search and not a whole process."""
 
 import random
-import resource
+import re
 from array import array
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 
 from common import Stopwatch, grid_moves, main, read_costs, read_puzzle, slide
 
@@ -27,6 +28,11 @@ def walls(path):
     return result.cost + 1 if result.solved else -1
 
 
+def memory(kind):
+    """This process's resident bytes: VmRSS now, or VmHWM at the peak."""
+    return 1024 * int(re.search(rf"{kind}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
 def boards(path):
     start, beside = read_puzzle(path)
 
@@ -34,14 +40,11 @@ def boards(path):
         for cell in beside[board & 15]:
             yield slide(board, cell), 1
 
-    def peak_bytes():
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-
     space = Space([start], successors, lambda board: board == 0)  # no board is 0
     solve(space, "bfs", "compiled", Limits(max_states=100))
-    before = peak_bytes()
+    before = memory("VmRSS")
     stored = solve(space, "bfs").stats.stored
-    each = round((peak_bytes() - before) / stored, 1)
+    each = round((memory("VmHWM") - before) / stored, 1)
     return second_solve(space, "bfs", bytes_a_state=each).stats.stored
 
 
@@ -103,7 +106,7 @@ def small_searches(side):
     watch = Stopwatch()
     results = (solve(space, "dijkstra", "compiled") for space in spaces)
     costs, setups = zip(*((r.cost, r.stats.compile_seconds) for r in results), strict=True)
-    return watch.stop(sum(costs), longest_setup_ms=round(max(setups) * 1000, 2))
+    return watch.stop(sum(costs), mean_setup_ms=round(sum(setups) / len(setups) * 1000, 3))
 
 
 main(walls, boards, dijkstra, interpreted, small_searches)
