@@ -34,7 +34,7 @@ def budget_table(result: Result[Any], world: World | None) -> Table | None:
         front = tradeoffs(space, engine=engine, limits=limits)
     except LimitError as error:
         front = error.partial
-        note = "Cut short by a limit, so dearer ways may be missing; --tradeoffs finds them all."
+        note = "Cut short by a limit, so ways may be missing. For all of them, use --tradeoffs."
     except SpaceError as error:  # such as resources that compare at each goal, but not across them
         return Table((), [], note=str(error))
     if not front:

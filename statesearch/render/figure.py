@@ -22,6 +22,7 @@ LINE = 24
 NARROWEST = 520
 # Cells are as large as fits in this many pixels, between 1 pixel and the largest.
 BOARD, LARGEST_CELL = 1100, 26
+LETTER_CELL, FEW_LETTERS = 12, 60
 MOST_STEPS = 60
 
 
@@ -120,6 +121,11 @@ def _path_width(route: Route, world: World, scale: float) -> float:
     return min(bold, max(scale * 0.3, 1)) if crowded else bold
 
 
+def _letters(world: World, scale: int) -> dict[int, str]:
+    """Letters outgrow small cells, which only a few of them can afford to."""
+    return world.letters if scale >= LETTER_CELL or len(world.letters) <= FEW_LETTERS else {}
+
+
 def _marks(board: Cells, world: World, route: Route) -> Iterator[Shape]:
     scale = board.scale
 
@@ -135,9 +141,9 @@ def _marks(board: Cells, world: World, route: Route) -> Iterator[Shape]:
         if width >= 2.5:
             yield Line(points, width + 2.5, PAPER)
         yield Line(points, width, PATH)
-    letters = world.letters if scale >= 12 else {}
+    letters = _letters(world, scale)
     crowd = sum(map(len, route.events.values()))
-    radius = max(scale * 0.36, 5.5 if crowd <= 100 else 2)
+    radius = max(scale * 0.36, 7 if letters else 5.5 if crowd <= 200 else 2.5)
     for kind, cells in enumerate(route.events.values()):
         for cell in cells:
             yield from _event(kind, radius, *at(cell), cross=cell not in letters)
@@ -146,7 +152,10 @@ def _marks(board: Cells, world: World, route: Route) -> Iterator[Shape]:
     for cell, letter in letters.items():
         under = board.colors[board.indexes[cell]]
         ink = INK if cell in eventful else colors.ink_on(under)
-        yield Text(*at(cell), letter, scale * 0.55, ink, "middle", bold=True)
+        if scale < LETTER_CELL and cell not in eventful:
+            ink = INK
+            yield Patch(*at(cell), 7, PAPER, INK)
+        yield Text(*at(cell), letter, max(scale * 0.55, 10), ink, "middle", bold=True)
     if route.goal is not None:
         struck = route.goal in eventful and route.goal not in world.letters
         yield from _end(route.goal_letter, radius, *at(route.goal), eventful=struck)
@@ -184,7 +193,7 @@ def _legend(board: Cells, world: World, route: Route, heat: Heat | None) -> Iter
     if len(route.cells) > 1:
         yield _Entry(stroke, "path")
     for index, (event, cells) in enumerate(route.events.items()):
-        lettered = board.scale >= 12 and world.letters.keys() >= set(cells)
+        lettered = _letters(world, board.scale).keys() >= set(cells)
         yield _Entry(partial(_event, index, 7, cross=not lettered), route.caption(event))
     shaded = [kind for kind in world.kinds if kind.shaded]
     named = {kind.name: kind.tone for kind in world.kinds[1:] if not kind.shaded}

@@ -119,7 +119,7 @@ class _Sheet:
             marks.append([_density(sum(block) / (SHADES * len(block))) for block in blocks])
         if len(world.kinds) > 1:
             name = "high ground" if world.kinds[1].shaded else world.kinds[1].name
-            self._legend[f"more and more {name}"] = Mark(".:#", "2")
+            self._legend[f"{name}, sparse to dense"] = Mark(".:#", "2")
         return marks
 
     def _mark_reached(self, result: Result[Any]) -> list[str]:

@@ -53,9 +53,10 @@ def test_both_engines_give_the_same_visits(engine):
     assert list(explored.visits.costs()) == list(expected.costs())
 
 
-def test_a_search_that_ran_out_of_time_stops_at_the_same_state():
+def test_a_search_that_ran_out_of_time_stops_at_the_same_state(engine):
     endless = Space([0], lambda n: [(n + 1, 1)], lambda n: False)
-    result = solve(endless, engine="interpreted", limits=Limits(max_seconds=0.01))
+    solve(endless, engine=engine, limits=Limits(max_states=1))  # compiling would take all the time
+    result = solve(endless, engine=engine, limits=Limits(max_seconds=0.01))
     again = replay(result)
     assert (len(again.visits or ()), again.note) == (result.stats.expanded, None)
 

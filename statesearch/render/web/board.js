@@ -151,9 +151,9 @@ class Board {
     if (layer !== ALL) route.append(line("path elsewhere", this.trace(ALL), width));
     if (width >= 2.5) route.append(line("casing", d, width + 2.5));
     route.append(line("path", d, width));
-    const letters = new Map(scale >= 12 ? world.letters : []);
+    const letters = new Map(scale >= 12 || world.letters.length <= 60 ? world.letters : []);
     const eventful = new Set(world.events.flatMap(([, cells]) => cells));
-    const radius = Math.max(scale * 0.36, eventful.size <= 100 ? 5.5 : 2);
+    const radius = Math.max(scale * 0.36, letters.size ? 7 : eventful.size <= 200 ? 5.5 : 2.5);
     world.events.forEach(([, cells], kind) => {
       for (const cell of cells) {
         route.append(...eventMark(kind, ...this.centre(cell), radius, !letters.has(cell)));
@@ -165,8 +165,10 @@ class Board {
     for (const [cell, letter] of letters) {
       const [x, y] = this.centre(cell);
       const [red, green, blue] = this.palette[tones[cell]];
-      const light = 3 * red + 6 * green + blue < 1000 && !eventful.has(cell);
-      const style = { class: light ? "light" : "", "font-size": scale * 0.55 };
+      const bare = !eventful.has(cell);
+      if (bare && scale < 12) fixed.append(patch("end", x, y, 7, false));
+      const light = bare && scale >= 12 && 3 * red + 6 * green + blue < 1000;
+      const style = { class: light ? "light" : "", "font-size": Math.max(scale * 0.55, 10) };
       fixed.append(element("text", { x, y, ...style }, letter));
     }
     const end = (letter, cell, kind) =>
