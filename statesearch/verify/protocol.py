@@ -66,7 +66,8 @@ def _edges(edges: dict[Any, Cost]) -> str:
 
 
 def _why_unequal(states: Any) -> str:
-    if any(type(state).__hash__ is object.__hash__ for state in states if state is not None):
+    kinds: set[Any] = {type(state) for state in states if state is not None}
+    if any(kind.__eq__ is object.__eq__ for kind in kinds):
         return (
             "; a state with no __eq__ equals only itself, so use a NamedTuple or a frozen dataclass"
         )

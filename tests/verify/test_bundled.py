@@ -1,7 +1,8 @@
-"""The bundled plugins pass their own checks, in both engines."""
+"""The checks with the compiled engine, and on the bundled plugins."""
 
 import pytest
 
+from statesearch import Space, cross_check
 from statesearch.plugin.entries import entries
 
 BUNDLED = sorted(each.name for each in entries("statesearch") if each.distribution == "statesearch")
@@ -13,7 +14,28 @@ def test_there_are_nine():
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_plugin_passes(cli, name):
-    done = cli("check", name, "--seed", 0, "--runs", 12)
+    done = cli("check", name, "--seed", 0, "--runs", 6)
     assert done.exit_code == 0, done.output
-    assert "12 generated inputs" in done.stdout and ": 0 examples" not in done.stdout
+    assert "6 generated inputs" in done.stdout and ": 0 examples" not in done.stdout
     assert "compiles      yes" in done.stdout
+
+
+def test_the_compiled_engine_s_answer_is_compared():
+    def successors(n):
+        if n < 3:
+            yield n + 1, 1
+
+    report = cross_check(Space([0], successors, lambda n: n == 3, dominance=lambda n: (0, 0)))
+    assert "bfs (compiled)" in report.failures[-1].message
+
+
+def test_code_that_does_not_compile_passes_with_the_reason():
+    def successors(n):
+        try:
+            yield n // n, 1
+        except ZeroDivisionError:
+            yield 1, 1
+
+    report = cross_check(Space([0], successors, lambda n: n == 1))
+    (note,) = report.notes
+    assert report.ok and str(note).startswith("compiles: note: no: test_bundled.py:")

@@ -113,7 +113,7 @@ def test_grids_keep_their_bounds(rows):
 
 
 def test_grids_shrink_to_what_matters():
-    assert find(grids(), lambda rows: sum(map(sum, rows)) >= 2) in ([[1, 1]], [[1], [1]])
+    assert find(grids(max_side=4), lambda rows: sum(map(sum, rows)) >= 2) in ([[1, 1]], [[1], [1]])
 
 
 @pytest.mark.parametrize("name", ["out.graphml", "out.JSON"])

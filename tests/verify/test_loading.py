@@ -129,7 +129,7 @@ def test_entries_are_those_of_importlib(cli, zipped):
 def test_a_new_file_runs_and_passes_untouched(cli):
     assert "Wrote my-maze.py" in cli("new", "my-maze").stdout
     assert cli("run", "my-maze.py", input="[[0,1,0],[0,1,0]] 1\n").stdout == "3\n"
-    done = cli("check", "my-maze.py", "--runs", 5)
+    done = cli("check", "my-maze.py", "--runs", 5, "--seed", 0)
     assert done.exit_code == 0 and "compiles      yes" in done.stdout
 
 
@@ -148,7 +148,7 @@ def test_new_refuses_a_bad_name(cli, arguments):
     assert (cli("new", *arguments).exit_code, os.listdir()) == (2, [])
 
 
-def test_a_new_package_installs_and_passes_its_test(cli, tmp_path):
+def test_a_new_package_installs_and_passes_its_test(cli, tmp_path, uncompiled):
     pytest.importorskip("hatchling")
     pytest.importorskip("pip")
     cli("new", "queue", "--package")
