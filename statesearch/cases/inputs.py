@@ -96,7 +96,7 @@ def cases_in(
                 doubtful.append((whole, _without_frames(error)))
             else:
                 yield whole, error
-        helpers.update(map(os.path.realpath, getattr(source, "siblings_read", ())))
+        helpers.update(map(os.path.realpath, source.siblings_read if source else ()))
     # A file that another input reads, as a scenario reads its map, is not a bad input.
     yield from (entry for entry in doubtful if os.path.realpath(entry[0].name) not in helpers)
 

@@ -8,12 +8,14 @@ that it saw under that key, since the compiled engine knows data that it has con
 from __future__ import annotations
 
 import io
+import linecache
+import marshal
 import pickle
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -29,7 +31,7 @@ from statesearch.parallel.parts import (
     is_large,
     pickled_data,
 )
-from statesearch.parallel.worker import Letter, class_name
+from statesearch.parallel.worker import Letter, class_name, code_with_source
 
 
 @dataclass
@@ -71,6 +73,7 @@ class Packer:
         self._known: Shelf[_Known] = Shelf()
         self._holders: Shelf[tuple[object, str]] = Shelf()
         self._importable = cache(_importable)
+        self.source = cache(lambda file: "".join(linecache.getlines(file)))
 
     def pack(self, item: object) -> Parcel:
         parcel, file = Parcel(), io.BytesIO()
@@ -152,6 +155,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return None
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle would drop the name of its file
+            return code_with_source, (marshal.dumps(value), self._packer.source(value.co_filename))
         if isinstance(value, type):
             self._parcel.classes.setdefault(class_name(value), set()).add(value)
         if isinstance(value, type | FunctionType):

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import _thread
 import io
+import linecache
+import marshal
 import os
 import pickle
 import signal
 import sys
 import threading
 import warnings
-from functools import partial
+from functools import lru_cache, partial
 from queue import SimpleQueue
 from time import perf_counter
 from traceback import format_exception
+from types import CodeType
 from typing import Any, NamedTuple, TypeAlias
 
 import cloudpickle
@@ -57,6 +60,20 @@ class _Part:
 
 def class_name(kind: type) -> str:
     return f"{kind.__module__}:{kind.__qualname__}"
+
+
+def code_with_source(marshalled: bytes, source: str) -> CodeType:
+    """Code from a script or a notebook, with its source where the compiler will look for it."""
+    code: CodeType = marshal.loads(marshalled)
+    return _first_like(code, code.co_filename, source)
+
+
+@lru_cache(maxsize=4096)
+def _first_like(code: CodeType, file: str, source: str) -> CodeType:
+    """Machine code is used again only for the very same code object."""
+    if source and "".join(linecache.getlines(file)) != source:
+        linecache.cache[file] = len(source), None, io.StringIO(source).readlines(), file
+    return code
 
 
 def work(letters: list[Letter], payloads: dict[str, bytes]) -> Reply | None:

@@ -72,6 +72,16 @@ def test_a_map_that_changes_travels_again(world):
     assert through(Wire(), lambda item: sum(item[0][0]), items()) == list(range(1, 21))
 
 
+def test_a_closure_keeps_its_code_object_and_its_own_values():
+    functions = [lambda number=number: number for number in range(5)]
+    first = {}
+
+    def job(item):
+        return item(), item.__code__ is first.setdefault("code", item.__code__)
+
+    assert through(Wire(), job, functions) == [(number, True) for number in range(5)]
+
+
 def test_equal_lists_stay_apart():
     items = [[[0] * 2000, [0] * 2000]]
     assert through(Wire(), lambda item: item[0] is item[1], items) == [False]

@@ -1,4 +1,5 @@
 import itertools
+import linecache
 import multiprocessing
 import os
 import subprocess
@@ -107,6 +108,16 @@ def test_a_broken_executor_loses_only_the_case_that_broke_it():
         first, failed, *rest = solve_many(spaces, executor=executor)
     assert isinstance(failed, StateSearchError)
     assert [result.cost for result in [first, *rest]] == [1, *range(20)]
+
+
+def test_code_with_no_file_compiles_on_a_worker(monkeypatch):
+    cell = "def moves(n):\n    yield n + 1, 1\ndef is_goal(n):\n    return n == 4\n"
+    entry = len(cell), None, cell.splitlines(keepends=True), "<cell 1>"
+    monkeypatch.setitem(linecache.cache, "<cell 1>", entry)  # as a notebook does
+    exec(compile(cell, "<cell 1>", "exec"), names := {"__name__": "__main__"})
+    space = Space([0], names["moves"], names["is_goal"])
+    (result,) = solve_many([space], jobs=2, engine="compiled", return_exceptions=False)
+    assert (result.cost, result.stats.engine) == (4, "compiled")
 
 
 SCRIPT = """
