@@ -99,3 +99,9 @@ def test_korf_sample_compiled(public_data):
     for instance in (12, 55, 79):  # the three with the fewest nodes
         found = answers(NAME, boards[instance - 1], "compiled", goal="blank-first")
         assert found == [lengths[str(instance)]]
+
+
+def test_korf_boards_are_solvable_for_their_own_goal_only(public_data):
+    text = (public_data / "korf100" / "korf100.txt").read_text()
+    assert [len(space.starts()) for space in spaces(NAME, text, goal="blank-first")] == [1] * 100
+    assert not any(space.starts() for space in spaces(NAME, text))
