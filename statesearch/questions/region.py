@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from statesearch.edges import checked_edges
+from statesearch.edges import checked_edges, plain_number
 from statesearch.model import Model
 from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.ties import within
@@ -58,22 +58,27 @@ class Region:
                 self.costs.append(cost)
             else:
                 self.costs[number] = cost  # A* reopened it
+        # The search has checked every edge but those of the state at which a limit stopped it.
+        for _ in checked_edges(model.successors, state) if self.states else ():
+            inquiry.check()
         self.goals: list[int] = []
         self.incoming = Incoming(array("q", [-1]) * len(self.states), array("q"), array("q"), [])
         self._connect(model, inquiry, margin)
 
     def _connect(self, model: Model, inquiry: Inquiry, margin: float | None) -> None:
-        numbers, costs, incoming, check = self.numbers, self.costs, self.incoming, inquiry.check
+        number_of, costs, incoming = self.numbers.get, self.costs, self.incoming
+        first, link, sources, steps = incoming.first, incoming.link, incoming.source, incoming.cost
         for source, state in enumerate(self.states):
-            check()
+            inquiry.check()
             if model.is_goal(state):
                 self.goals.append(source)
-            for child, step, _ in checked_edges(model.successors, state):
-                target = numbers.get(child)
-                if target is None or target == source:
-                    check()  # the edges of one state may be endless
-                elif margin is None or within(costs[source] + step, costs[target], margin):
-                    incoming.link.append(incoming.first[target])
-                    incoming.first[target] = len(incoming.source)
-                    incoming.source.append(source)
-                    incoming.cost.append(step)
+            for edge in model.successors(state):
+                target = number_of(edge[0], source)
+                if target == source:
+                    continue
+                step = edge[1] if type(edge[1]) is int else plain_number(edge[1])
+                if margin is None or within(costs[source] + step, costs[target], margin):
+                    link.append(first[target])
+                    first[target] = len(sources)
+                    sources.append(source)
+                    steps.append(step)

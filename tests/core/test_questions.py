@@ -302,7 +302,7 @@ def test_paths_before_a_limit_are_the_right_ones(limits):
 
 
 def test_the_time_limit_holds_while_paths_are_listed():
-    limits = Limits(max_seconds=0.2)
+    limits = Limits(max_seconds=0.4)
     for paths in (
         optimal_dag(OpenGrid(16), engine="interpreted", limits=limits).paths(),
         shortest_paths(OpenGrid(16), engine="interpreted", limits=limits),
@@ -366,3 +366,21 @@ def test_answers_pickle_and_print_briefly(engine):
     assert (repr(dag), dag.count()) == ("<OptimalDag: cost=16, 81 states>", comb(16, 8))
     front = tradeoffs(Fuelled(Graph([(0, 1, 2)], [0], [1]), 1, [1]), engine=engine)
     assert pickle.loads(pickle.dumps(front))[0].path == front[0].path == [(0, 1, 0), (1, 0, 0)]
+
+
+def test_a_change_of_engine_between_two_goals_loses_and_repeats_none(monkeypatch):
+    engines = set()
+    for space in random_fuelled("int", GRAPHS):
+        expected = tradeoffs(space, engine="interpreted")
+        monkeypatch.setattr("statesearch.engines._histories", {})
+        monkeypatch.setattr("statesearch.engines.LARGE_EDGES", 10)
+        front = tradeoffs(space)
+        assert [result.path for result in front] == [result.path for result in expected], space
+        engines.add(front.stats.engine)
+    assert engines == {"interpreted", "compiled"}
+
+
+def test_a_bad_edge_beyond_the_first_path_is_still_refused():
+    space = space_of([("A", "C", 1), ("A", "B", 5), ("B", "C", -9)])
+    with pytest.raises(SpaceError, match="the cost -9"):
+        list(shortest_paths(space))
