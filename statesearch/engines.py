@@ -10,7 +10,7 @@ from statesearch.algorithms import Method
 from statesearch.errors import OptionError, SpaceError, suggest
 from statesearch.model import Model
 from statesearch.result import Stats
-from statesearch.run import NotCompiled, Run, Slices
+from statesearch.run import FellBack, NotCompiled, Run, Slices
 
 ENGINES = ("auto", "compiled", "interpreted")
 
@@ -120,6 +120,9 @@ class Chooser:
         except NotCompiled as refusal:
             self._history.setup_seconds = None
             self._refuse(str(refusal), NOT_COMPILED)
+            return None
+        except FellBack as fault:
+            self.fall_back(str(fault))
             return None
         finally:
             self.compile_seconds += perf_counter() - began

@@ -11,12 +11,12 @@ from time import perf_counter
 from statesearch.compiled import loop
 from statesearch.compiled.slices import slices
 from statesearch.compiled.work import Plan, Work
-from statesearch.jit.errors import Unsupported
+from statesearch.jit.errors import HUGE_INT, Unsupported
 from statesearch.jit.layout import Layout
 from statesearch.jit.program import Call, Program, compile_call
 from statesearch.jit.reads import Converted
 from statesearch.model import Model
-from statesearch.run import NotCompiled, Run, Slices
+from statesearch.run import FellBack, NotCompiled, Run, Slices
 
 MAX_PROGRAMS = 128
 
@@ -39,7 +39,7 @@ class Prepared:
 
 
 def prepare(kernel: str, model: Model, build: bool) -> Prepared | None:
-    """None if there is no code for it yet, and `build` is false. Raises NotCompiled."""
+    """None if there is no code for it yet, and `build` is false. Raises NotCompiled or FellBack."""
     memo: dict[int, Converted] = {}
     try:
         states = Layout("state", model.starts)
@@ -49,7 +49,9 @@ def prepare(kernel: str, model: Model, build: bool) -> Prepared | None:
         with _building:
             return _reuse(key, model, memo) or _build(key, new_plan(kernel, states), model, memo)
     except Unsupported as refusal:
-        raise NotCompiled(_explained(refusal, model)) from None
+        # A huge int is an overflow like any other, though it is met before the first step.
+        kind = FellBack if HUGE_INT in refusal.cause else NotCompiled
+        raise kind(_explained(refusal, model)) from None
     except RecursionError:
         raise NotCompiled("the code is nested too deeply") from None
 

@@ -87,7 +87,7 @@ def is_nearest(model: Model, plan: Plan, work: Work) -> bool:
 
 @wrapping
 def trace(plan: Plan, work: Work) -> None:
-    """Write the states from node `first` back to a start, as far as they fit. `last` counts them."""
+    """Write the states from node `first` back to a start, if they fit. `last` counts them."""
     node, size = work.first, plan.states.size
     work.last = 0
     while node >= 0:

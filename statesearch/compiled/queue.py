@@ -1,6 +1,6 @@
 """The priority queue: a ring of buckets for int keys just above the bound, and a heap for the rest.
 
-Equal keys leave oldest first, or with `newest_first` the other way round, whichever part they are in.
+Equal keys leave oldest first, or newest first, whichever part they are in.
 """
 
 from __future__ import annotations
@@ -57,7 +57,7 @@ def _before(key: int, order: int, other_key: int, other_order: int) -> bool:
 
 @wrapping
 def _sift_up(work: Work, hole: int, key: int, order: int) -> None:
-    """Entry `n`, from 1, is the words `2n` and `2n + 1`, so that two siblings share a cache line."""
+    """Entry `n`, from 1, is the words `2n` and `2n + 1`, so siblings share a cache line."""
     heap = work.heap
     while hole > 1 and _before(key, order, heap[hole & -2], heap[hole | 1]):
         heap[2 * hole], heap[2 * hole + 1] = heap[hole & -2], heap[hole | 1]

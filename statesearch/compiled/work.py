@@ -12,7 +12,7 @@ __all__ = ["Bytes", "HalfWords", "Rows", "Words"]  # `record` looks the annotati
 
 # What a call is to do.
 SEARCH, REINDEX, TRACE = range(3)
-# Why it came back. After FULL, OUTSIDE or NARROW, Python makes room and the expansion is done again;
+# Why it came back. After FULL, OUTSIDE or NARROW, Python makes room and the expansion is redone;
 # the successors that were stored the first time are then turned away as repeats.
 GO_ON, PAUSED, GOAL, EXHAUSTED, TOO_DEAR, TOO_MANY, COSTS_DIFFER, FULL, OUTSIDE, NARROW = range(10)
 # Where the search stands with its current node.

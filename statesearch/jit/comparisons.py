@@ -141,8 +141,8 @@ def equal(t: Translator, left: Value, right: Value, within: bool = False) -> Boo
         return Bool(_flag(t, t.choose(same_length, itemwise, lambda: Bool(0))))
     if isinstance(left, Seq) and isinstance(right, Seq) and left.kind == "str":
         if left.length.ref == right.length.ref == 1:
-            codes = (load_cell(t, each.pointer, "w", INT) for each in (left, right))
-            return equal(t, *codes)
+            first, second = (load_cell(t, each.pointer, "w", INT) for each in (left, right))
+            return equal(t, first, second)
         return Bool(_flag(t, t.call_library(library.equal_text, left, right)))
     return Bool(_flag(t, t.call_library(library.equal_items, left, right)))
 

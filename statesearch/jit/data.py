@@ -11,6 +11,7 @@ from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias
 
 from statesearch.jit import buffers, records
+from statesearch.jit.errors import HUGE_INT
 from statesearch.jit.hashing import build_index
 from statesearch.jit.shapes import join_all
 from statesearch.jit.storage import EXACT_IN_DOUBLE, cell_shape
@@ -39,7 +40,12 @@ Columns: TypeAlias = tuple[Value, list[Sequence[int]]]
 
 _NUMBERS: dict[type, Value] = {int: INT, bool: BOOL, float: FLOAT}
 _SETS = {set, frozenset}
-_DICTS = {dict: "dict", OrderedDict: "dict", defaultdict: "defaultdict", Counter: "Counter"}
+_DICTS: dict[type, str] = {
+    dict: "dict",
+    OrderedDict: "dict",
+    defaultdict: "defaultdict",
+    Counter: "Counter",
+}
 _MAX_DEPTH = 8
 # Tuples of like items up to this long are held by value; longer ones are pointed to.
 _SHORT = 3
@@ -66,7 +72,7 @@ class Converter:
         try:
             return self._convert(values, kinds)
         except OverflowError:
-            return self._refuse("an int of more than 64 bits")
+            return self._refuse(HUGE_INT)
         finally:
             self._within.pop()
 
@@ -192,7 +198,7 @@ class Converter:
             return Seq(BLANK, INT, INT, "bytes", "B"), self._spans(values, joined, 1)
         self.immutable = False
         try:
-            views = list(map(memoryview, values))
+            views = [memoryview(value) for value in values]
         except (TypeError, ValueError):
             return self._refuse("an array that does not hold numbers")
         forms = {(buffers.number_code(view), view.ndim) for view in views}

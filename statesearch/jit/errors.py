@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+HUGE_INT = "an int of more than 64 bits"
+
 
 class Unsupported(Exception):
     """The code is outside the subset. `cause` is a phrase such as "builds a set"."""

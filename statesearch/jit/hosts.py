@@ -8,7 +8,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from statesearch.jit import buffers, reads
-from statesearch.jit.errors import Unsupported
+from statesearch.jit.errors import HUGE_INT, Unsupported
 from statesearch.jit.ir import INT_MAX, INT_MIN, Builder, Ref, float_ref
 from statesearch.jit.source import is_ours
 from statesearch.jit.values import (
@@ -40,7 +40,7 @@ def literal(builder: Builder, obj: object) -> Value:
             return Bool(int(obj))
         case int():
             fits = INT_MIN <= obj <= INT_MAX
-            return Int(obj) if fits else Opaque("uses an int of more than 64 bits")
+            return Int(obj) if fits else Opaque(f"uses {HUGE_INT}")
         case float():
             return Float(float_ref(obj))
         case str():

@@ -230,6 +230,12 @@ def _list(t: Translator, items: Value | None = None, /) -> Value:
     return lists.collected(t, items, iteration.COPYING if isinstance(items, Stream) else 255)
 
 
+def _next(t: Translator, items: Value, /, *default: Value) -> Value:
+    if not isinstance(items, Stream) or len(default) > 1:
+        raise Unsupported(f"calls next on {describe(items)}")
+    return t.call_library(library.first, items, *default)
+
+
 def _extreme(symbol: str, t: Translator, *args: Value, **named: Value) -> Value:
     if len(args) == 2 and not named:
         first, second = args
@@ -264,6 +270,7 @@ def _carried_out() -> dict[object, Implementation]:
         list: _list,
         max: partial(_extreme, ">"),
         min: partial(_extreme, "<"),
+        next: _next,
         ord: _ord,
         pow: _pow,
         range: iterators.counted,

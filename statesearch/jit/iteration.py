@@ -78,7 +78,7 @@ def stream_of(t: Translator, view: View) -> Stream:
 def _unrolled_length(t: Translator, view: View, unroll: int) -> int | None:
     length = view.length()
     if isinstance(length.ref, int):
-        return length.ref if length.ref <= max(unroll, 1) or not view.alike else None
+        return length.ref if length.ref <= unroll or not view.alike else None
     if view.likely is not None and (unroll == BUILDING or not view.alike):
         t.check(t.compare("eq", length.ref, view.likely), "zips sequences of different lengths")
         return view.likely

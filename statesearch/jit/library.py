@@ -110,8 +110,6 @@ def all_true(items: Iterable[object], /) -> bool:
 
 
 def first(items: Iterable[Any], /, *default: Any) -> Any:
-    if isinstance(items, (tuple, list)):
-        raise TypeError("calls next on something that is no iterator")
     for item in items:
         return item
     if not default:
@@ -356,7 +354,6 @@ BUILT_INS: dict[object, Callable[..., Any]] = {
     divmod: lambda left, right, /: (left // right, left % right),
     filter: filtered,
     map: mapped,
-    next: first,
     sorted: sorted_list,
     sum: total,
     itertools.chain: chained,

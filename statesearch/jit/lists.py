@@ -70,7 +70,7 @@ def _holds_rows(target: List) -> bool:
 def _admit(t: Translator, target: List, value: Value) -> Value:
     """`value` in the shape of the list's items, which widens if it must."""
     if target.shared:
-        raise Unsupported("changes a list that has met another on a different path")
+        raise Unsupported("changes a list that was chosen at run time")
     value = settled(t, t.storable(value), target.item)
     item = join(target.item, shape_of(value))
     if is_local(item):
@@ -84,9 +84,7 @@ def changeable(t: Translator, owner: Value) -> List:
     if not isinstance(owner, List):
         raise Unsupported(f"changes {describe(owner)} that it did not make")
     if owner.shared or _holds_rows(owner):
-        raise Unsupported(
-            "changes a list of lists, or one that has met another on a different path"
-        )
+        raise Unsupported("changes a list of lists, or one that was chosen at run time")
     return owner
 
 

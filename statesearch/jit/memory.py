@@ -88,7 +88,7 @@ class Array(Record):
     def _cell(self, index: int) -> Any:
         if not 0 <= index < self.length:
             raise IndexError(index)
-        return self.CELL.from_address(self.address + index * ctypes.sizeof(self.CELL))  # type: ignore[attr-defined]
+        return self.CELL.from_address(self.address + index * ctypes.sizeof(self.CELL))
 
     def __getitem__(self, index: int) -> int:
         value: int = self._cell(index).value

@@ -52,7 +52,7 @@ def _keys(t: Translator, table: Table, /) -> Value:
     return Table(table.keys, table.values, table.index, "set")
 
 
-_SEARCHES = {"index": library.index_of, "count": library.count_of}
+_SEARCHES: dict[str, Implementation] = {"index": library.index_of, "count": library.count_of}
 # By the kind of the owner: those that the translator carries out, and those written in the subset.
 _NATIVE: dict[str, dict[str, Implementation]] = {
     "own list": {"append": _append, "extend": _extend, "pop": _pop, "copy": _copy},

@@ -54,7 +54,7 @@ def get_field(t: Translator, owner: Fields, name: str) -> Value | None:
         return None
     offset = owner.offset + getattr(owner.cls, name).offset
     if issubclass(kind, memory.Array):
-        code = memory.WIDTH_CODES[ctypes.sizeof(kind.CELL)]  # type: ignore[attr-defined]
+        code = memory.WIDTH_CODES[ctypes.sizeof(kind.CELL)]
         return Seq(_load(t, offset, "ptr"), Int(_load(t, offset + 8)), INT, "array", code, "array")
     return Fields(kind, offset) if issubclass(kind, memory.Record) else Int(_load(t, offset))
 

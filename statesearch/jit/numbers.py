@@ -8,7 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from statesearch.jit import library
-from statesearch.jit.errors import Unsupported
+from statesearch.jit.errors import HUGE_INT, Unsupported
 from statesearch.jit.ir import INT_MAX, INT_MIN, Ref, float_ref
 from statesearch.jit.storage import as_double, as_int, fits_double
 from statesearch.jit.values import PLAIN, Bool, Flavor, Float, Hint, Int, Mixed, Number, Value
@@ -16,7 +16,7 @@ from statesearch.jit.values import PLAIN, Bool, Flavor, Float, Hint, Int, Mixed,
 if TYPE_CHECKING:
     from statesearch.jit.translator import Translator
 
-OVERFLOW = "makes an int of more than 64 bits"
+OVERFLOW = f"makes {HUGE_INT}"
 BY_ZERO = "divides by zero"
 ZERO = float_ref(0.0)
 

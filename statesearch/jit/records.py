@@ -54,12 +54,12 @@ def equal_by_fields(cls: type) -> bool:
         params
         and params.eq
         and not written_method(cls, "__eq__")
-        and all(field.compare for field in dataclasses.fields(cls))
+        and all(field.compare for field in vars(cls)["__dataclass_fields__"].values())
     )
 
 
 def built_from_fields(cls: type) -> bool:
-    """Whether calling the class with its fields, in order or by name, does no more than set them."""
+    """Whether calling the class with its fields does no more than set them."""
     if not is_frozen(cls) or any(
         written_method(cls, name) for name in ("__new__", "__init__", "__post_init__")
     ):

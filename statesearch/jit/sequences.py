@@ -117,9 +117,9 @@ def get_item(t: Translator, owner: Value, index: Value) -> Value:
         return tables.get_item(t, owner, index)
     if isinstance(owner, NdArray):
         return _array_item(t, owner, t.data(index))
-    if isinstance(owner, Tuple) and owner.is_tuple and isinstance(index, Int):
-        if isinstance(index.ref, int) and abs(index.ref) < len(owner.items):
-            return owner.items[index.ref]
+    match owner, index:
+        case Tuple(items, is_tuple=True), Int(int(at)) if abs(at) < len(items):
+            return items[at]
     view = view_of(t, owner)
     from_end = not (isinstance(owner, Seq) and owner.home == "array")
     return view.get(position(t, index, view.length().ref, from_end))
@@ -167,9 +167,14 @@ def _likely_length(value: Value) -> int | None:
 def _as_tuple(t: Translator, fresh: List, guess: int | None) -> Value:
     """A list that nothing else refers to, as a tuple."""
     seq = as_seq(t, fresh)
+    return _loaded(t, seq) or replace(seq, kind="tuple", guess=guess)
+
+
+def _loaded(t: Translator, seq: Seq) -> Tuple | None:
+    """The items in registers, if their number is known and modest."""
     if isinstance(seq.length.ref, int) and seq.length.ref <= iteration.BUILDING:
         return Tuple(tuple(load_item(t, seq, index) for index in range(seq.length.ref)))
-    return replace(seq, kind="tuple", guess=guess)
+    return None
 
 
 def to_tuple(t: Translator, value: Value = Tuple(())) -> Value:  # noqa: B008
@@ -180,9 +185,8 @@ def to_tuple(t: Translator, value: Value = Tuple(())) -> Value:  # noqa: B008
         return Tuple(value.items)
     if isinstance(value, Seq) and (value.kind == "tuple" or value.home == "data"):
         return replace(value, kind="tuple") if value.kind != "str" else _copied(t, value)
-    if isinstance(value, List | Seq) and isinstance(length := as_seq(t, value).length.ref, int):
-        if length <= iteration.BUILDING:
-            return Tuple(tuple(load_item(t, as_seq(t, value), index) for index in range(length)))
+    if isinstance(value, List | Seq) and (whole := _loaded(t, as_seq(t, value))):
+        return whole
     return _copied(t, value)
 
 

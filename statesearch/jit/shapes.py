@@ -57,7 +57,8 @@ def is_local(shape: Value) -> bool:
 
 
 def join_all(shapes: Iterable[Value]) -> Value:
-    return reduce(join, shapes, NEVER)
+    nothing: Value = NEVER
+    return reduce(join, shapes, nothing)
 
 
 def join(first: Value, second: Value) -> Value:

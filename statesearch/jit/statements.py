@@ -189,9 +189,10 @@ def _for(t: Translator, node: ast.For) -> None:
 
     def loop() -> None:
         size = count_nodes(node, (ast.expr,)) + 20 * count_nodes(node, (ast.Call,))
-        big = count_nodes(node, (*YIELDS, ast.For, ast.While))
         items = expressions.iterable(t, node.iter)
-        iteration.iterate(t, items, each, 0 if big else UNROLLED_NODES // size, _changing(t, node))
+        rolled = count_nodes(node, (*YIELDS, ast.For, ast.While)) or isinstance(items, List)
+        unroll = 0 if rolled else UNROLLED_NODES // size
+        iteration.iterate(t, items, each, unroll, _changing(t, node))
         t.execute(node.orelse)
 
     t.run(breaks, loop)

@@ -98,7 +98,7 @@ def get_item(t: Translator, table: Table, key: Value) -> Value:
 def hash_of(t: Translator, key: Value) -> Value:
     """Equal to what `hashing` works out for an equal key."""
     if isinstance(key, Maybe):
-        return t.choose(key.present, lambda: hash_of(t, key.value), lambda: Int(0))
+        return t.choose(key.present, partial(hash_of, t, key.value), lambda: Int(0))
     if key is NONE:
         return Int(0)
     key = t.data(key)

@@ -1,0 +1,54 @@
+"""Runs one function both ways."""
+
+import linecache
+import warnings
+from itertools import count
+
+from statesearch.jit.errors import Fault
+from statesearch.jit.program import compile_call
+
+_numbers = count()
+
+
+def define(source, **names):
+    """The namespace of `source`, whose functions have source text as a notebook's do."""
+    filename = f"snippet{next(_numbers)}.py"
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    namespace = {"__name__": "snippet", **names}
+    exec(compile(source, filename, "exec"), namespace)
+    return namespace
+
+
+def plain(value):
+    """The value with its types spelt out, so that 1, 1.0 and True all differ."""
+    if isinstance(value, tuple):
+        return tuple(map(plain, value))
+    return repr(value.item() if hasattr(value, "item") else value)
+
+
+def interpreted(function, args):
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return plain(function(*args))
+    except Exception:
+        return Fault
+
+
+class Compiled:
+    """Compiles again only for arguments that the code at hand does not fit."""
+
+    def __init__(self, function):
+        self.function = function
+        self.programs = []
+
+    def __call__(self, *args):
+        calls = (program.bind(args, {}) for program in self.programs)
+        call = next(filter(None, calls), None)
+        if call is None:
+            call = compile_call(self.function, args)
+            self.programs.append(call.program)
+        self.program = call.program
+        try:
+            return plain(call())
+        except Fault:
+            return Fault

@@ -1,0 +1,50 @@
+"""Every row of the tables in docs/what-compiles.md."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from compiling import Compiled, define
+from statesearch import SpaceError, solve
+from statesearch.jit.errors import Fault, Unsupported
+
+PAGE = (Path(__file__).parents[2] / "docs" / "what-compiles.md").read_text(encoding="utf-8")
+NAMES = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
+
+
+def rows(start, end):
+    lines = PAGE[PAGE.index(start) : PAGE.index(end)].splitlines()
+    cells = [line.strip("| ").split(" | ") for line in lines if line.startswith("|")]
+    return [[cell.strip("`") for cell in row[1:]] for row in cells if row[0] not in ("what", "---")]
+
+
+def function(example):
+    return define(f"{NAMES}\ndef example(n):\n    return {example}\n")["example"]
+
+
+@pytest.mark.parametrize("row", rows("### Spaces", "### Data"), ids=str)
+def test_a_space_compiles(row):
+    space = function(*row)(1)
+    compiled, expected = (solve(space, engine=engine) for engine in ("compiled", "interpreted"))
+    assert compiled.stats.engine == "compiled"
+    assert compiled.solved
+    assert (compiled.cost, compiled.steps) == (expected.cost, expected.steps)
+
+
+@pytest.mark.parametrize("row", rows("### Data", "## What stays"), ids=str)
+def test_an_expression_compiles(row):
+    example = function(*row)
+    compiled = Compiled(example)
+    for n in range(3):
+        assert compiled(n) is not Fault
+        assert eval(str(compiled(n)).replace("'", "")) == example(n)
+
+
+@pytest.mark.parametrize(("example", "reason"), rows("## What stays", "## The cache"))
+def test_a_refusal_names_its_place_and_cause(example, reason):
+    with pytest.raises((SpaceError, Unsupported), match=rf"snippet\d+\.py:\d+ .*{reason}"):
+        if example.startswith("Space"):
+            solve(function(example)(1), engine="compiled")
+        else:
+            Compiled(function(example))(1)
