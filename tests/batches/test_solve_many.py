@@ -56,6 +56,7 @@ def test_results_are_whole_and_in_order_and_a_failure_keeps_its_place(where):
     assert [step.label for step in first.steps] == ["up"] * 3
 
 
+@pytest.mark.parametrize("where", ["here", "jobs", "threads"], indirect=True)
 def test_an_endless_supply_streams(where):
     results = solve_many(map(Ladder, itertools.count()), **where)
     assert [result.cost for result in itertools.islice(results, 5)] == [0, 1, 2, 3, 4]
@@ -69,6 +70,7 @@ def test_a_failure_can_be_raised_instead():
         next(results)
 
 
+@pytest.mark.parametrize("where", ["here", "jobs", "threads"], indirect=True)
 def test_an_error_of_the_supply_comes_after_the_results_before_it(where):
     def spaces():
         yield from map(Ladder, range(3))
