@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _NEVER = 1 << 30
+_YOUNG = 5000  # a search makes little garbage, so looking for it less often saves time
 _DUE_AFTER = 10  # collections of the middle generation, as in Python itself
 
 
 @contextmanager
 def short_pauses() -> Iterator[None]:
-    """Put off full collections until `catch_up`. Young garbage is collected as ever."""
+    """Put off full collections until `catch_up`. Young garbage is still collected."""
     young, middle, old = gc.get_threshold()
-    gc.set_threshold(young, middle, _NEVER)
+    gc.set_threshold(young and max(young, _YOUNG), middle, _NEVER)
     try:
         yield
     finally:

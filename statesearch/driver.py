@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from statesearch.algorithms import BUILT_IN, Method, method_for
-from statesearch.edges import blame
+from statesearch.edges import blame, too_dear
 from statesearch.engines import Chooser
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
@@ -197,6 +197,8 @@ class Driver:
 
     def _result(self, status: Status, found: Found | None) -> Result[Any]:
         run, chooser = self._run, self._chooser
+        if found and found.cost == inf:
+            raise too_dear(self._model.successors, found.trace()[-2])
         chooser.account(run)
         bound = inf if status is Status.UNSOLVABLE else max(self._bound, run.lower_bound)
         if found and (self._method.exact or bound >= found.cost):

@@ -25,6 +25,11 @@ def blame(method: Callable[..., Any], name: str, state: object, cause: str) -> S
     return SpaceError(f"{place}{name}({brief(state)}) {cause}")
 
 
+def too_dear(moves: Moves, state: object, name: str = "successors") -> SpaceError:
+    """An infinite total would read as no path at all."""
+    return blame(moves, name, state, "takes the cost of a path beyond the largest float")
+
+
 def plain_number(value: Any) -> Cost | None:
     """A number as Python's own type, so that NumPy's narrow ones cannot wrap; else None."""
     if type(value) is int:

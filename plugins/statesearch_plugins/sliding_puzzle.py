@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Edge, Example, Problem, Source, hookimpl
+from statesearch import Edge, Example, Grid, Problem, Source, hookimpl
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -32,6 +32,7 @@ class SlidingPuzzle:
         self.cols = cols
         self.goal, self.cells, self.homes = layout(len(tiles), cols, blank_first)
         self.rows = len(tiles) // cols
+        self.beside = neighbors(self.rows, cols)
         distance = sum(self.away(tile, cell) for cell, tile in enumerate(tiles) if tile)
         self.start = Board(tiles, tiles.index(0), distance)
 
@@ -43,20 +44,9 @@ class SlidingPuzzle:
     def starts(self) -> list[Board]:
         return [self.start] if self.solvable() else []
 
-    def beside(self, cell: int) -> Iterator[int]:
-        row, col = self.cells[cell]
-        if row + 1 < self.rows:
-            yield cell + self.cols
-        if col + 1 < self.cols:
-            yield cell + 1
-        if col > 0:
-            yield cell - 1
-        if row > 0:
-            yield cell - self.cols
-
     def successors(self, board: Board) -> Iterator[Edge[Board]]:
         """A move is labelled with the tile that slides."""
-        for cell in self.beside(board.blank):
+        for cell in self.beside[board.blank]:
             tile = board.tiles[cell]
             tiles = list(board.tiles)
             tiles[board.blank], tiles[cell] = tile, 0
@@ -100,6 +90,16 @@ def layout(size: int, cols: int, blank_first: bool) -> tuple[tuple[int, ...], Pa
     if blank_first:
         return tuple(range(size)), cells, cells
     return (*range(1, size), 0), cells, cells[-1:] + cells[:-1]
+
+
+@lru_cache(maxsize=8)
+def neighbors(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
+    """For each cell, those that a tile can slide in from."""
+    frame = Grid([bytes(cols)] * rows)
+    return tuple(
+        tuple(row * cols + col for row, col in frame.neighbors(*divmod(cell, cols)))
+        for cell in range(rows * cols)
+    )
 
 
 def parse(source: Source) -> Iterator[SlidingPuzzle]:

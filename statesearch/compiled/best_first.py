@@ -6,8 +6,16 @@ from typing import Any
 
 from statesearch.compiled.nodes import add_node, added, float_mark, is_nearest, key_for
 from statesearch.compiled.queue import pop, push
-from statesearch.compiled.table import located, note_stray, reindex, resources_at, slot_of
+from statesearch.compiled.table import (
+    located,
+    note_stray,
+    reindex,
+    resources_at,
+    slot_in_box,
+    slot_of,
+)
 from statesearch.compiled.work import (
+    AXES,
     DROPPED,
     EXHAUSTED,
     GO_ON,
@@ -23,7 +31,7 @@ from statesearch.jit.memory import wrapping
 from statesearch.model import Model
 from statesearch.resources import covers
 
-__all__ = ["offer", "reindex", "take", "visit"]
+__all__ = ["dispatch", "offer", "reindex", "take", "visit"]
 
 
 @wrapping
@@ -42,6 +50,17 @@ def visit(model: Model, plan: Plan, work: Work) -> None:
     if work.recording:
         work.visits[work.visit_count] = work.node
         work.visit_count += 1
+
+
+@wrapping
+def dispatch(model: Model, plan: Plan, work: Work, state: Any, step: int, is_float: bool) -> bool:
+    if model.dominance is not None or plan.states.size > AXES or work.hashed:
+        return False
+    cost = added(plan, work.costs[work.node], step, float_mark(plan, work, is_float))
+    slot = slot_in_box(work, plan.places.words(state))
+    if slot is None:
+        return False
+    return _is_beaten(model, plan, work, work.slots[slot] - work.base, cost, 0)
 
 
 @wrapping

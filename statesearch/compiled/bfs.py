@@ -4,24 +4,33 @@ from __future__ import annotations
 
 from typing import Any
 
-from statesearch.compiled.nodes import add_node, added, float_mark
-from statesearch.compiled.table import located, note_stray, reindex, resources_at, slot_of
+from statesearch.compiled import table
+from statesearch.compiled.nodes import add_node, added, float_mark, state_at
+from statesearch.compiled.table import (
+    located,
+    look_ahead,
+    note_stray,
+    resources_at,
+    slot_in_box,
+    slot_of,
+)
 from statesearch.compiled.work import (
+    AXES,
     COSTS_DIFFER,
     EXHAUSTED,
     GO_ON,
     NARROW,
     OUTSIDE,
+    RANKS,
     TOO_DEAR,
     TOO_MANY,
+    UNRANKED,
     Plan,
     Work,
 )
-from statesearch.jit.memory import wrapping
+from statesearch.jit.memory import within, wrapping
 from statesearch.model import Model
 from statesearch.resources import covers
-
-__all__ = ["offer", "reindex", "take", "visit"]
 
 
 @wrapping
@@ -48,6 +57,28 @@ def visit(model: Model, plan: Plan, work: Work) -> None:
 
 
 @wrapping
+def dispatch(model: Model, plan: Plan, work: Work, state: Any, cost: int, is_float: bool) -> bool:
+    """Whether a state is new cannot be predicted: each is written, and only a new one counted."""
+    place, resources = located(model, plan, state)
+    node = work.count
+    if len(place) > AXES or not plan.resources.whole or node >= work.room or cost != work.unit:
+        look_ahead(work, place)
+        return False
+    slot, rank = slot_in_box(work, place), _rank(plan, resources)
+    if slot is None or not within(rank, RANKS):
+        return False
+    if not work.rows.write(node, plan.states.words(state)):
+        return False
+    best = work.slots[slot]
+    work.slots[slot] = max(best, rank + work.base)
+    work.parents[node] = work.node
+    if not plan.costs.whole:
+        work.marks[node] = float_mark(plan, work, is_float)
+    work.count = node + (rank + work.base > best)
+    return True
+
+
+@wrapping
 def offer(model: Model, plan: Plan, work: Work, state: Any, cost: int, is_float: bool) -> int:
     if cost != work.unit and work.node >= 0:
         if work.unit >= 0:
@@ -58,23 +89,60 @@ def offer(model: Model, plan: Plan, work: Work, state: Any, cost: int, is_float:
     if slot < 0:
         note_stray(work, place)
         return OUTSIDE
-    # States arrive in order of cost, so where resources are one int, the newest has the most.
-    rival = newest = work.slots[slot] - work.base
-    while rival >= 0:
-        if model.dominance is None or covers(resources_at(model, plan, work, rival), resources):
+    newest, ranked = work.slots[slot] - work.base, plan.resources.whole and work.ranked
+    if ranked:
+        if not within(_rank(plan, resources), RANKS):
+            return UNRANKED
+        if _rank(plan, resources) <= newest:
             return GO_ON
-        if plan.resources.whole:
-            break
-        rival = work.rivals[rival]
+    elif _is_beaten(model, plan, work, newest, resources):
+        return GO_ON
     if work.count >= work.max_states:
         return TOO_MANY
     node = add_node(plan, work, state)
     if node < 0:
         return NARROW
-    work.slots[slot] = node + work.base
-    work.stored = work.count
+    work.slots[slot] = (_rank(plan, resources) if ranked else node) + work.base
     if not plan.costs.whole:
         work.marks[node] = float_mark(plan, work, is_float)
     if not plan.resources.whole:
-        work.rivals[node] = newest
+        _unlink_beaten(model, plan, work, node, newest, resources)
     return GO_ON
+
+
+@wrapping
+def _rank(plan: Plan, resources: Any) -> int:
+    return int(resources) + RANKS // 2 if plan.resources.whole else 0
+
+
+@wrapping
+def _is_beaten(model: Model, plan: Plan, work: Work, rival: int, resources: Any) -> bool:
+    """States arrive in order of cost, so where resources are one int, the newest has the most."""
+    while rival >= 0:
+        if model.dominance is None or covers(resources_at(model, plan, work, rival), resources):
+            return True
+        if plan.resources.whole:
+            break
+        rival = work.rivals[rival]
+    return False
+
+
+@wrapping
+def _unlink_beaten(
+    model: Model, plan: Plan, work: Work, kept: int, rival: int, resources: Any
+) -> None:
+    while rival >= 0:
+        if not covers(resources, resources_at(model, plan, work, rival)):
+            work.rivals[kept] = kept = rival
+        rival = work.rivals[rival]
+    work.rivals[kept] = -1
+
+
+@wrapping
+def reindex(model: Model, plan: Plan, work: Work) -> None:
+    if not (plan.resources.whole and work.ranked):
+        table.reindex(model, plan, work)
+        return
+    for node in range(work.first, work.last):
+        place, resources = located(model, plan, state_at(plan, work, node))
+        work.slots[slot_of(model, plan, work, place)] = _rank(plan, resources) + work.base

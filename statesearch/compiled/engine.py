@@ -58,7 +58,7 @@ def prepare(kernel: str, model: Model, build: bool) -> Prepared | None:
 
 def new_plan(kernel: str, states: Layout) -> Plan:
     module = import_module(f"statesearch.compiled.{kernel}")
-    steps = (module.take, module.visit, module.offer, module.reindex)
+    steps = (module.take, module.visit, module.dispatch, module.offer, module.reindex)
     numbers = (Layout(what, floats=True) for what in ("resource", "cost"))
     return Plan(kernel, *steps, states, Layout("place"), *numbers)
 

@@ -60,6 +60,13 @@ def visit(model: Model, plan: Plan, work: Work) -> None:
 
 
 @wrapping
+def dispatch(model: Model, plan: Plan, work: Work, state: Any, step: int, is_float: bool) -> bool:
+    mark = float_mark(plan, work, is_float)
+    cost = added(plan, work.costs[work.node], step, mark)
+    return key_for(model, plan, state, cost, mark) >= work.next_bound
+
+
+@wrapping
 def offer(model: Model, plan: Plan, work: Work, state: Any, step: int, is_float: bool) -> int:
     mark = float_mark(plan, work, is_float)
     cost = added(plan, work.costs[work.node] if work.node >= 0 else 0, step, mark)

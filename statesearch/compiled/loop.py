@@ -38,18 +38,20 @@ def run(model: Model, plan: Plan, work: Work) -> int:
 
 @wrapping
 def search(model: Model, plan: Plan, work: Work) -> int:
+    if plan.full_width:
+        work.rows.width = 8  # as it is already; a constant saves the shifts
     while True:
         if work.phase == TO_TAKE:
             if outcome := plan.take(model, plan, work):
                 return outcome
             work.phase = TO_TEST
 
-        # Collecting the edges first keeps the code small: each `yield` only appends.
-        edges = []
+        # Only a quick test is pasted at each `yield`, which keeps the code small.
+        edges, generated = [], 0
         if work.node < 0:
             for index in range(work.start_count):
                 start = plan.states.value(work.starts.read(index, plan.states.size))
-                edges.append((start, 0, False))
+                edges.append((start, 0, False, 0))
         else:
             state = state_at(plan, work, work.node)
             if work.phase == TO_TEST:
@@ -60,18 +62,22 @@ def search(model: Model, plan: Plan, work: Work) -> int:
                 if model.is_goal(state):
                     return GOAL
             for edge in model.successors(state):
-                edges.append(_checked(plan, edge))
+                child, cost, is_float = _checked(plan, edge)
+                generated += 1
+                in_turn = not plan.dispatch_stores or not edges
+                if not (in_turn and plan.dispatch(model, plan, work, child, cost, is_float)):
+                    edges.append((child, cost, is_float, generated))
 
         if work.count + len(edges) > work.capacity:
             work.needed = len(edges)
             return FULL
-        for index, (child, cost, is_float) in enumerate(edges):
+        for child, cost, is_float, number in edges:
             if outcome := plan.offer(model, plan, work, child, cost, is_float):
-                work.needed = index + 1
+                work.needed = number
                 return outcome
         if work.node >= 0:
             work.expanded += 1
-            work.generated += len(edges)
+            work.generated += generated
         work.phase = TO_TAKE
 
 

@@ -26,6 +26,8 @@ _spare: list[Workspace] = []
 
 
 def slices(call: Callable[[Work], int], plan: Plan, model: Model, run: Run) -> Slices:
+    if run.record and not plan.states.keeps_classes:
+        raise FellBack("some states are NamedTuples and some are plain tuples")
     space = _workspace(plan, model, run)
     space.call, space.limit = call, run.max_memory
     starts = interleave(plan.states.encode(model.starts)) + array("q", [0])
@@ -37,6 +39,7 @@ def slices(call: Callable[[Work], int], plan: Plan, model: Model, run: Run) -> S
         try:
             while True:
                 work.pause_at = run.pause_at
+                work.room = min(work.capacity, work.max_states) * work.ranked
                 outcome = call(work)
                 _report(space, run)
                 if outcome == codes.PAUSED:
@@ -100,7 +103,8 @@ def _highest_within(plan: Plan, limit: Cost) -> int:
 
 def _report(space: Workspace, run: Run) -> None:
     work = space.work
-    run.expanded, run.generated, run.stored = work.expanded, work.generated, work.stored
+    run.expanded, run.generated = work.expanded, work.generated
+    run.stored = work.count if space.plan.name == "bfs" else work.stored
     run.lower_bound = cost_from(space.plan, max(work.bound, 0), False)
     run.memory = space.used
 
@@ -120,6 +124,8 @@ def _mend(space: Workspace, outcome: int) -> bool:
         space.include_stray()
     elif outcome == codes.NARROW:
         space.widen()
+    elif outcome == codes.UNRANKED:
+        space.give_up_ranks()
     else:
         return False
     return True

@@ -7,7 +7,7 @@ from typing import Any
 from statesearch.compiled.nodes import state_at
 from statesearch.compiled.work import AXES, Plan, Work
 from statesearch.jit.hashing import MULTIPLIER
-from statesearch.jit.memory import plain, wrapping
+from statesearch.jit.memory import plain, prefetch, within, wrapping
 from statesearch.model import Model
 from statesearch.space import Bits
 
@@ -45,15 +45,20 @@ def hash_of(words: tuple[int, ...]) -> int:
 
 
 @wrapping
+def slot_in_box(work: Work, place: tuple[int, ...]) -> int | None:
+    slot = 0
+    for axis, word in zip(work.axes, place, strict=False):
+        if not within(word - axis.low, axis.size):
+            return None
+        slot = slot * axis.size + word - axis.low
+    return slot
+
+
+@wrapping
 def slot_of(model: Model, plan: Plan, work: Work, place: tuple[int, ...]) -> int:
     """The slot that has, or is to have, this place's newest node; -1 if it is outside the box."""
     if len(place) <= AXES and not work.hashed:
-        slot, inside = 0, True
-        for axis, word in zip(work.axes, place, strict=False):
-            offset = word - axis.low
-            inside &= 0 <= offset < axis.size
-            slot = slot * axis.size + offset
-        return slot if inside else -1
+        return -1 if (inside := slot_in_box(work, place)) is None else inside
     mask = len(work.slots) - 1
     slot = hash_of(place) & mask
     while (node := work.slots[slot] - work.base) >= 0:
@@ -61,6 +66,13 @@ def slot_of(model: Model, plan: Plan, work: Work, place: tuple[int, ...]) -> int
             break
         slot = slot + 1 & mask
     return slot
+
+
+@wrapping
+def look_ahead(work: Work, place: tuple[int, ...]) -> None:
+    """Fetch the slots of all the successors at once, and not each when its turn comes."""
+    if len(place) <= AXES and work.hashed:
+        prefetch(work.slots, hash_of(place) & len(work.slots) - 1)
 
 
 def note_stray(work: Work, place: tuple[int, ...]) -> None:

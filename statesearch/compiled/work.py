@@ -12,9 +12,11 @@ __all__ = ["Bytes", "HalfWords", "Rows", "Words"]  # `record` looks the annotati
 
 # What a call is to do.
 SEARCH, REINDEX, TRACE = range(3)
-# Why it came back. After FULL, OUTSIDE or NARROW, Python makes room and the expansion is redone;
-# the successors that were stored the first time are then turned away as repeats.
-GO_ON, PAUSED, GOAL, EXHAUSTED, TOO_DEAR, TOO_MANY, COSTS_DIFFER, FULL, OUTSIDE, NARROW = range(10)
+# Why it came back.
+GO_ON, PAUSED, GOAL, EXHAUSTED, TOO_DEAR, TOO_MANY, COSTS_DIFFER = range(7)
+# After these, Python makes room and the expansion is done again. The successors that were stored
+# the first time are then turned away as repeats.
+FULL, OUTSIDE, NARROW, UNRANKED = range(7, 11)
 # Where the search stands with its current node.
 TO_TAKE, TO_TEST, TO_EXPAND = range(3)
 # The bits of a node's mark.
@@ -24,6 +26,7 @@ DROPPED, FLOAT_COST, ON_PATH = 1, 2, 4
 UNBOUNDED = (1 << 63) - 2
 BUCKETS = 64
 AXES = 6
+RANKS = 1 << 16
 
 
 @record
@@ -70,6 +73,7 @@ class Work(Record):
     slots: HalfWords
     base: int
     hashed: int
+    ranked: int  # instead of a node, a slot holds the best resources, as one of RANKS numbers
     axis0: Axis
     axis1: Axis
     axis2: Axis
@@ -79,6 +83,7 @@ class Work(Record):
 
     # Breadth-first search.
     level_end: int
+    room: int  # the nodes that `dispatch` may fill; 0 unless the table is ranked
     unit: int  # the cost of every edge; -1 before the first
 
     # The priority queue.
@@ -113,15 +118,30 @@ class Work(Record):
 class Plan:
     """What is fixed when a search is compiled.
 
-    take: moves on to the next node. offer: takes in an edge. visit: notes a node before its test.
+    take: moves on to the next node.
+    visit: notes that node, before its goal test.
+    dispatch: a short cut that does what `offer` would for common edges, and says if it has.
+    offer: takes in an edge.
+    reindex: puts nodes in a new table.
     """
 
     name: str
     take: Callable[..., int]
     visit: Callable[..., None]
+    dispatch: Callable[..., bool]
     offer: Callable[..., int]
     reindex: Callable[..., None]
     states: Layout
     places: Layout
     resources: Layout
     costs: Layout
+
+    @property
+    def full_width(self) -> bool:
+        """A stack is small, so its rows are not packed."""
+        return self.name == "idastar"
+
+    @property
+    def dispatch_stores(self) -> bool:
+        """If so, an edge must not overtake one that waits for `offer`."""
+        return self.name == "bfs"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from math import prod
 from typing import Any
 
-from statesearch.compiled.work import AXES, BUCKETS, REINDEX, SEARCH, Axis, Plan, Work
+from statesearch.compiled.work import AXES, BUCKETS, RANKS, REINDEX, SEARCH, Axis, Plan, Work
 from statesearch.jit.memory import Region
 
 MAX_NODES = 1 << 30
@@ -47,9 +47,10 @@ class Workspace:
         }
         self._columns = {name: int(size) for name, size in wanted.items() if size}
         self._rows = ("rows", "saved_rows") if stack else ("rows",)
-        work.rows.width = work.saved_rows.width = 8 if stack else 1
+        work.rows.width = work.saved_rows.width = 8 if plan.full_width else 1
         work.base, work.recording = 1, recording
         work.hashed = stack or plan.places.size > AXES
+        work.ranked = plan.name == "bfs" and plan.resources.whole and not work.hashed
         self._attach("heads", BUCKETS, 4)
         self._attach("tails", BUCKETS, 4)
         self._attach("slots", 1, 4)
@@ -81,7 +82,7 @@ class Workspace:
     def empty(self) -> None:
         """Forget the last search, in constant time."""
         work = self.work
-        work.base += self._nodes
+        work.base += max(self._nodes, RANKS)
         work.count = work.heap_size = work.occupied = work.saved_count = work.visit_count = 0
         if work.base > MAX_NODES // 2:
             self._new_table(len(work.slots))
@@ -143,13 +144,17 @@ class Workspace:
         affordable = 8 * volume + work.count * self._node_bytes <= self.limit()
         far = any(abs(low) > 1 << 62 for low, _ in ranges)
         if far or volume > max(FREE_SLOTS, SLOTS_PER_NODE * work.count) or not affordable:
-            work.hashed = True
+            work.hashed, work.ranked = True, False
             self._rehash(work.count + FIRST_CAPACITY // 2)
             self._set_capacity()
             return
         for axis, (low, size) in zip(axes, ranges, strict=True):
             axis.low, axis.size = low, size
         self._new_table(volume)
+
+    def give_up_ranks(self) -> None:
+        self.work.ranked = False
+        self._new_table(len(self.work.slots))
 
     def _rehash(self, nodes: int) -> None:
         slots = 1 << int(nodes / MAX_LOAD).bit_length()

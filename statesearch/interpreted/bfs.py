@@ -26,7 +26,7 @@ def bfs(model: Model, run: Run) -> Slices:
     def admit(state: object, parent: int) -> None:
         if fronts is None:
             reached.add(state)
-        elif not fronts.admit(state):
+        elif not fronts.admit_in_order(state):
             return
         if run.stored >= run.max_states:
             run.limit = "max_states"

@@ -8,7 +8,7 @@ from itertools import count, pairwise
 from math import inf, isclose
 from typing import Any, TypeAlias
 
-from statesearch.edges import Moves, blame, checked_edges, unhashable
+from statesearch.edges import Moves, blame, checked_edges, too_dear, unhashable
 from statesearch.errors import SpaceError, brief
 from statesearch.interpreted.bfs import EDGES_PER_PAUSE
 from statesearch.model import Model
@@ -32,7 +32,7 @@ def bidirectional(model: Model, run: Run) -> Slices:
 
     while not run.limit and forward.settle() and backward.settle():
         bound = forward.frontier[0][0] + backward.frontier[0][0]
-        if bound >= meeting.cost:
+        if bound >= meeting.cost != inf:
             break
         run.lower_bound = bound
         if bound > run.max_cost:
@@ -108,7 +108,10 @@ def _expand(side: _Side, other: _Side, meeting: _Meeting, run: Run) -> Generator
     run.expanded += 1
     for child, step, _ in checked_edges(side.moves, node[2], side.name):
         run.generated += 1
-        meeting.reach(side, other, child, node[0] + step, node)
+        cost, met = node[0] + step, other.reached.get(child)
+        if (cost if met is None else cost + met[0]) == inf:
+            raise too_dear(side.moves, node[2], side.name)
+        meeting.reach(side, other, child, cost, node)
         if run.limit:
             return
         if not run.generated % EDGES_PER_PAUSE:

@@ -18,9 +18,28 @@ class Fronts:
         """The numbers of states that a later one beats are added to `dropped`."""
         self._dominance = dominance
         self._dropped = dropped
+        self._most: dict[Any, int] | None = {}
         self._fronts: dict[Any, list[tuple[Cost, Any, int]]] = {}
 
-    def admit(self, state: object, cost: Cost = 0, number: int = 0) -> bool:
+    def admit_in_order(self, state: object) -> bool:
+        """`admit`, for states that arrive in order of cost: one int a place is then enough."""
+        most = self._most
+        if most is not None:
+            pair = self._dominance(state)
+            if type(pair) is tuple and len(pair) == 2 and type(pair[1]) is int:
+                try:
+                    best = most.get(pair[0])
+                except TypeError:
+                    return self.admit(state, 0, 0)  # which says what is wrong with the place
+                if best is not None and best >= pair[1]:
+                    return False
+                most[pair[0]] = pair[1]
+                return True
+            self._fronts = {place: [(0, best, 0)] for place, best in most.items()}
+            self._most = None
+        return self.admit(state, 0, 0)
+
+    def admit(self, state: object, cost: Cost, number: int) -> bool:
         """Add `state` unless one that is no dearer covers it."""
         place, resources = checked_dominance(self._dominance, state)
         front = self._fronts.get(place)

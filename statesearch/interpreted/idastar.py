@@ -7,7 +7,7 @@ from functools import partial
 from math import inf
 from typing import Any, TypeAlias
 
-from statesearch.edges import checked_estimate, diagnose, split_edge
+from statesearch.edges import checked_estimate, diagnose, split_edge, too_dear
 from statesearch.interpreted.bfs import EDGES_PER_PAUSE
 from statesearch.model import Model
 from statesearch.run import Found, Run, Slices
@@ -75,6 +75,8 @@ class _Descent:
                     if key > bound:
                         if key < following:
                             following = key
+                        elif key == inf:
+                            raise too_dear(successors, state)
                         continue
                     held = len(on_path) + len(waiting)
                     if held >= run.stored:

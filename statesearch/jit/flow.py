@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 
 from statesearch.jit.errors import Unreachable, Unsupported
-from statesearch.jit.ir import Block, Builder, Ref
+from statesearch.jit.ir import LIKELY, Block, Builder, Ref
 from statesearch.jit.shapes import is_local, join, join_all, shape_of
 from statesearch.jit.storage import coerce, settled
 from statesearch.jit.values import NEVER, NONE, Host, Native, Opaque, Stream, Tuple, Value, View
@@ -88,12 +88,12 @@ class Flow(Builder):
         except Unreachable:
             self.where = where
 
-    def choose(self, flag: Ref, yes: Code, no: Code) -> Value:
+    def choose(self, flag: Ref, yes: Code, no: Code, likely: bool = False) -> Value:
         """The value of `yes() if flag else no()`."""
         if isinstance(flag, int):
             return (yes() if flag else no()) or NONE
         first, second, env = self.new_block(), self.new_block(), self.env
-        self.do(f"br i1 {flag}, label %{first.label}, label %{second.label}")
+        self.do(f"br i1 {flag}, label %{first.label}, label %{second.label}{LIKELY * likely}")
         exits: list[Exit] = []
         self.block, self.env = first, dict(env)
         self.run(exits, yes)

@@ -183,8 +183,8 @@ def _chr(t: Translator, code: Value, /) -> Value:
 def _isinstance(t: Translator, value: Value, classes: Value, /) -> Value:
     if isinstance(value, Maybe):
         inner = value.value
-        arms = (partial(_isinstance, t, each, classes) for each in (inner, NONE))
-        return t.choose(value.present, *arms)
+        yes, no = (partial(_isinstance, t, each, classes) for each in (inner, NONE))
+        return t.choose(value.present, yes, no)
     if isinstance(value, Mixed):
         return numbers.split(t, value, lambda each: _isinstance(t, each, classes))
     hosts = classes.items if isinstance(classes, Tuple) else (classes,)
@@ -300,6 +300,7 @@ def _carried_out() -> dict[object, Implementation]:
         memory.prefetch: native.prefetch,
         memory.ticks: native.ticks,
         memory.trailing_zeros: native.trailing_zeros,
+        memory.within: native.within,
         Layout.fit: native.fit,
         Layout.value: native.value_of,
         Layout.words: native.words_of,

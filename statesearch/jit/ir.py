@@ -15,6 +15,7 @@ Ref: TypeAlias = str | int
 
 INT_MIN, INT_MAX = -(1 << 63), (1 << 63) - 1
 MAX_INSTRUCTIONS = 150_000
+LIKELY = ", !prof !0"
 
 _COMPARE: dict[str, Callable[[int, int], bool]] = {
     "eq": operator.eq,
@@ -85,7 +86,7 @@ class Builder:
             self.do(f"br label %fault{number}")
             raise Unreachable
         passed = self.new_block()
-        self.do(f"br i1 {holds}, label %{passed.label}, label %fault{number}, !prof !0")
+        self.do(f"br i1 {holds}, label %{passed.label}, label %fault{number}{LIKELY}")
         self.block = passed
 
     def fail(self, cause: str) -> Unreachable:
@@ -164,6 +165,10 @@ class Builder:
         for block in self.blocks:
             lines.append(f"{block.label}:")
             lines += block.lines
-        lines += [f"fault{number}:\nret i64 {number}" for number in self.faults.values()]
+        # The empty assembly keeps LLVM from moving each fault's number up onto the common path.
+        lines += [
+            f'fault{number}:\ncall void asm sideeffect "", ""()\nret i64 {number}'
+            for number in self.faults.values()
+        ]
         lines += ["}", '!0 = !{!"branch_weights", i32 100000, i32 1}', "!1 = !{}", ""]
         return "\n".join(lines)

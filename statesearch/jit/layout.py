@@ -74,11 +74,17 @@ class Layout:
         return isinstance(self.shape, Int | Bool) or self.shape is NEVER
 
     @property
+    def keeps_classes(self) -> bool:
+        """False if a NamedTuple may be read back as a plain tuple."""
+        return not any(
+            isinstance(part, Tuple) and part.cls is AnyTuple for part in parts(self.shape)
+        )
+
+    @property
     def faithful(self) -> bool:
         """Whether a value that is read back has the very types that were written."""
-        return not any(
-            (isinstance(part, Tuple) and part.cls is AnyTuple)
-            or (isinstance(part, Number) and (part.flavor.boolish or part.flavor.numpy))
+        return self.keeps_classes and not any(
+            isinstance(part, Number) and (part.flavor.boolish or part.flavor.numpy)
             for part in parts(self.shape)
         )
 

@@ -83,7 +83,7 @@ def _compile(text: str) -> bytes:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
         tuning = binding.create_pipeline_tuning_options(speed_level=_OPTIMIZATION)
-        tuning.loop_vectorization = tuning.slp_vectorization = False
+        tuning.loop_vectorization, tuning.slp_vectorization = False, True
         passes = binding.create_pass_builder(machine, tuning)
         passes.getModulePassManager().run(module, passes)
         image: bytes = machine.emit_object(module)

@@ -168,5 +168,10 @@ def ticks() -> int:
     return 0
 
 
+def within(index: int, length: int) -> bool:
+    """One comparison, for a length that is not negative."""
+    return 0 <= index < length
+
+
 def trailing_zeros(word: int) -> int:
     return (word & -word).bit_length() - 1

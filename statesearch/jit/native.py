@@ -141,6 +141,10 @@ def ticks(t: Translator) -> Value:
     return Int(t.emit(f"load i64, ptr {t.ticks}"))
 
 
+def within(t: Translator, index: Value, length: Value, /) -> Value:
+    return Bool(t.compare("ult", t.integer(index).ref, t.integer(length).ref))
+
+
 def trailing_zeros(t: Translator, word: Value, /) -> Value:
     return Int(t.call_external("i64", "llvm.cttz.i64", ("i64", t.integer(word).ref), ("i1", 0)))
 

@@ -17,7 +17,7 @@ from statesearch.jit.data import Converter
 from statesearch.jit.values import Value
 
 
-def _global(function: FunctionType, name: str) -> object:
+def _global(function: Any, name: str) -> object:
     space = function.__globals__
     return space[name] if name in space else function.__builtins__[name]
 

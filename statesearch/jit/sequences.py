@@ -102,10 +102,17 @@ def _element(t: Translator, array: NdArray, index: Ref) -> Value:
 def position(t: Translator, index: Value, length: Ref, from_end: bool = True) -> Int:
     """An index that is checked, and counted from the start."""
     ref = t.integer(index).ref
-    if from_end:
-        ref = t.select(t.compare("slt", ref, 0), "i64", t.plain("add", length, ref), ref)
-    t.check(t.compare("ult", ref, length), OUT_OF_RANGE)
-    return Int(ref)
+    inside = t.compare("ult", ref, length)
+    if not from_end:
+        t.check(inside, OUT_OF_RANGE)
+        return Int(ref)
+
+    def counted_back() -> Value:
+        return position(t, Int(t.plain("add", length, ref)), length, from_end=False)
+
+    if isinstance(ref, int) and ref < 0:
+        return t.integer(counted_back())
+    return t.integer(t.choose(inside, lambda: Int(ref), counted_back, likely=True))
 
 
 def get_item(t: Translator, owner: Value, index: Value) -> Value:

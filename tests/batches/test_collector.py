@@ -16,7 +16,7 @@ def test_old_garbage_waits_for_the_end_of_a_search_and_no_longer():
         alive = weakref.ref(loop)
         gc.collect()
         del loop
-        states = [[] for _ in range(max(len(gc.get_objects()), 200 * settings[0]))]
+        states = [[] for _ in range(max(len(gc.get_objects()), 200 * gc.get_threshold()[0]))]
         assert states and alive()
         collector.catch_up()
         assert not alive()

@@ -5,6 +5,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import pytest
 
@@ -93,6 +94,27 @@ def test_a_state_with_no_words():
 def test_a_path_keeps_the_types_that_the_space_gave():
     space = Space([(0, 0)], lambda s: [((s[0] + 1, s[0] == 0), 1)], lambda s: s[0] == 2)
     assert repr(solve(space, engine="compiled").path) == "[(0, 0), (1, True), (2, False)]"
+
+
+class Count(NamedTuple):
+    n: int
+
+
+def test_recorded_states_keep_their_classes():
+    space = Space([(0,)], lambda s: [(Count(min(s[0] + 1, 2)), 1)], lambda s: False)
+    assert repr(list(distances(space, engine="compiled"))) == "[(0,), Count(n=1), Count(n=2)]"
+
+
+@pytest.mark.parametrize("scale", [1, -1, 20_000, -(2**40)])
+def test_breadth_first_search_with_resources_of_any_size(scale):
+    def successors(state):
+        for turn in (1, 2, 3):
+            yield ((state[0] * turn + 1) % 997, (state[1] + turn) % 5), 1
+
+    space = Space([(0, 0)], successors, lambda s: False, dominance=lambda s: (s[0], s[1] * scale))
+    compiled = solve(space, engine="compiled")
+    assert compiled.stats.engine == "compiled"
+    assert outcome(compiled) == outcome(solve(space, engine="interpreted"))
 
 
 def test_searches_in_threads_are_independent(engine):

@@ -247,7 +247,6 @@ def test_ordinary_names_are_not_warned_of():
         ((2, 2), (2, 1), 1),
         ((2, 1), (1, 2), 2),
     ],
-    ids=str,
 )
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
 def test_which_resources_cover_which(first, second, stored, algorithm):

@@ -103,7 +103,8 @@ sum(both(a)), next(halves(a), -1), next(n for n in BOARD if n > a + 6)
 sum(map(abs, (a, b))), sum(filter(None, (a, 0, b))), sum(itertools.chain(BOARD, range(a)))
 sum(i * (j + a) for i, j in itertools.permutations(range(4), 2))
 sum(x * y for x, y in itertools.product((a, b), range(3)))
-sum(x * y for x, y in itertools.product((a, b), repeat=2)), len(list(itertools.combinations(BOARD, 3)))
+sum(x * y for x, y in itertools.product((a, b), repeat=2))
+len(list(itertools.combinations(BOARD, 3)))
 BOARD[a], BOARD[-1], DIRS[b][0], (a, 0.5)[b], BOARD[1:3], BOARD[::-3]
 BOARD.index(a), BOARD.count(b), a in BOARD, (a, b) in DIRS, a not in [1, 2], b in {0, 3}
 sum(BOARD[a:b]), len(BOARD[a:]), sum(BOARD[a::b]), BOARD[a:] == BOARD[b:]
@@ -133,7 +134,8 @@ sum(cost for _, cost in NESTED[a].items()), NESTED[0].get(b, -1), sum(RAGGED[a] 
 ITEMS[a].weight, ITEMS[b].heavy(), FLOORS[a][0, b], FLOORS[a].last
 CELLS[a, b] + 1, CELLS[a][b] > 2, CELLS.shape, len(CELLS[a]), sum(CELLS[b])
 RAW[a], WIDE[b], len(RAW[a:]), 3 in RAW
-isinstance(a, int), isinstance(a or 0.5, float), isinstance(P(a), tuple), isinstance(maybe(b), tuple)
+isinstance(a, int), isinstance(a or 0.5, float), isinstance(P(a), tuple)
+isinstance(maybe(b), tuple)
 """.strip().splitlines()
 
 BODIES = {
