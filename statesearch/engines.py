@@ -36,6 +36,14 @@ class _History:
 
     edges: int = 0  # interpreted since the last attempt to compile
     setup_seconds: float | None = None  # to start compiled again; None until that has worked
+    failures: int = 0  # each doubles the wait before a run of small searches tries again
+
+    def failed(self) -> None:
+        self.setup_seconds, self.failures = None, self.failures + 1
+
+    @property
+    def due(self) -> bool:
+        return self.edges >> self.failures >= LARGE_RUN_EDGES
 
 
 _histories: dict[Any, _History] = {}
@@ -80,7 +88,7 @@ class Chooser:
             self.reason = "there are no starts"
             return None
         history = self._history = _history(model)
-        build = self._wanted == "compiled" or self._large or history.edges >= LARGE_RUN_EDGES
+        build = self._wanted == "compiled" or self._large or history.due
         if not build:
             if history.setup_seconds is None:
                 return None
@@ -100,7 +108,7 @@ class Chooser:
     def fall_back(self, cause: str) -> None:
         """Compiled code has stopped half-way; the interpreter gives the answer or the traceback."""
         self._open = False
-        self._history.setup_seconds = None
+        self._history.failed()
         self.reason = FELL_BACK + cause
 
     def account(self, run: Run) -> None:
@@ -118,7 +126,7 @@ class Chooser:
 
             prepared = prepare(kernel, model, build)
         except NotCompiled as refusal:
-            self._history.setup_seconds = None
+            self._history.failed()
             self._refuse(str(refusal), NOT_COMPILED)
             return None
         except FellBack as fault:

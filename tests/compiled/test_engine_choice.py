@@ -47,6 +47,12 @@ def test_a_run_of_small_searches_moves_too():
     assert engines == ["interpreted"] * 20 + ["compiled"] * 5
 
 
+def test_a_run_that_cannot_compile_tries_ever_less_often():
+    successors = fresh("max({n + 1})")
+    reasons = [solve(count_to(10_000, successors)).stats.engine_reason for _ in range(35)]
+    assert [turn for turn, reason in enumerate(reasons) if "set" in reason] == [10, 30]
+
+
 def test_slices_stay_even_across_the_move():
     search = Search(count_to(50_000, fresh()))
     assert [search.advance(10_000) is None for _ in range(6)] == [True] * 5 + [False]
