@@ -5,6 +5,8 @@ The exit code is 1 if a contestant failed or gave another answer; a missed targe
 """
 
 import argparse
+import compileall
+import importlib.util
 import sys
 import tempfile
 from pathlib import Path
@@ -70,8 +72,15 @@ def verdicts(name, benchmark):
             yield f"`{name}`", target.text, measured, "met" if met else "**missed**"
 
 
+def write_bytecode():
+    """As pip does on installing. Otherwise PYTHONDONTWRITEBYTECODE would count in every start."""
+    for package in ("statesearch", "statesearch_plugins"):
+        compileall.compile_dir(Path(importlib.util.find_spec(package).origin).parent, quiet=1)
+
+
 def main():
     settings = read_settings()
+    write_bytecode()
     outcomes, failed = [], False
     head("benchmark (what is timed)", "contestant", "median s", "ratio", "peak MB", "notes")
     with tempfile.TemporaryDirectory() as folder:
