@@ -259,6 +259,8 @@ def test_a_corridor_needs_no_recursion(algorithm, engine):
 @pytest.mark.parametrize(("algorithm", "engine"), runs(COMPILED[1:]))
 def test_ctrl_c_stops_a_search_that_would_never_end(algorithm, engine):
     solve(Endless(), algorithm, engine, Limits(max_states=1))
+    # Python drops an interrupt that lands in a collector's callback, and Hypothesis leaves one.
+    callbacks, gc.callbacks[:] = gc.callbacks[:], []
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -267,3 +269,4 @@ def test_ctrl_c_stops_a_search_that_would_never_end(algorithm, engine):
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)
+        gc.callbacks[:] = callbacks
