@@ -1,5 +1,6 @@
 """Small cases that search libraries have got wrong, for every algorithm and engine."""
 
+import gc
 import signal
 from decimal import Decimal
 from fractions import Fraction
