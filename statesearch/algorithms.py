@@ -56,7 +56,7 @@ BUILT_IN = {
         Method("astar", "best_first:best_first", "best_first"),
         Method("idastar", "idastar:idastar", "idastar", ("heuristic",)),
         Method("bidirectional", "bidirectional:bidirectional", None, ()),
-        Method("weighted-astar", "best_first:best_first", exact=False),
+        Method("weighted-astar", "best_first:best_first", "best_first", exact=False),
         Method("beam", "best_first:best_first", exact=False),
     )
 }

@@ -124,7 +124,7 @@ class Chooser:
         try:
             from statesearch.compiled.engine import prepare
 
-            prepared = prepare(kernel, model, build)
+            prepared = prepare(kernel, model, build, run.weight)
         except NotCompiled as refusal:
             self._history.failed()
             self._refuse(str(refusal), NOT_COMPILED)

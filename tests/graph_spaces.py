@@ -11,7 +11,7 @@ from statesearch import Bits
 
 EXACT = ["auto", "dijkstra", "astar", "idastar", "bidirectional"]
 INEXACT = ["weighted-astar", "beam"]
-COMPILED = ["auto", "bfs", "dijkstra", "astar", "idastar"]
+COMPILED = ["auto", "bfs", "dijkstra", "astar", "idastar", "weighted-astar"]
 # Quarters add up without rounding, so that every comparison can be exact.
 COSTS = {
     "unit": [1],

@@ -1,4 +1,4 @@
-"""Dijkstra and A*. A cheaper way to a state is a new node, and the old one is marked as dropped."""
+"""Dijkstra, A* and weighted A*. A cheaper way to a state is a new node, and drops the old one."""
 
 from __future__ import annotations
 
@@ -37,9 +37,15 @@ __all__ = ["dispatch", "offer", "reindex", "take", "visit"]
 @wrapping
 def take(model: Model, plan: Plan, work: Work) -> int:
     while (node := pop(plan, work, model.heuristic is not None)) >= 0:
-        if not work.marks[node] & DROPPED:
-            work.node, work.bound = node, max(work.bound, work.key)
-            return TOO_DEAR if work.key > work.max_cost else GO_ON
+        if work.marks[node] & DROPPED:
+            continue
+        if plan.weighted:
+            work.marks[node] |= DROPPED  # as no longer on the frontier
+            if min(work.key, work.keys[node]) > work.max_cost:
+                work.aside = min(work.aside, work.keys[node])
+                continue
+        work.node, work.bound = node, max(work.bound, work.key)
+        return TOO_DEAR if work.key > work.max_cost and not plan.weighted else GO_ON
     return EXHAUSTED
 
 
@@ -87,6 +93,8 @@ def offer(model: Model, plan: Plan, work: Work, state: Any, step: int, is_float:
     work.stored += is_new
     work.slots[slot] = node + work.base
     work.costs[node], work.marks[node] = cost, mark
+    if plan.weighted:
+        work.keys[node], key = key, key_for(model, plan, state, cost, mark, work.weight)
     if model.dominance is not None:
         _drop_beaten(model, plan, work, node, newest, resources)
     elif newest >= 0:

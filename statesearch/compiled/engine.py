@@ -17,10 +17,12 @@ from statesearch.jit.program import Call, Program, compile_call
 from statesearch.jit.reads import Converted
 from statesearch.model import Model
 from statesearch.run import FellBack, NotCompiled, Run, Slices
+from statesearch.space import Cost
 
 MAX_PROGRAMS = 128
+MAX_WEIGHT = 1 << 53
 
-# By algorithm, code of `successors` and shape of the starts; the latest last.
+# By algorithm, type of weight, code of `successors` and shape of the starts; the latest last.
 _programs: list[tuple[object, Program, Plan]] = []
 _building = threading.Lock()
 
@@ -38,16 +40,20 @@ class Prepared:
         return slices(self.call, self.plan, self.model, run)
 
 
-def prepare(kernel: str, model: Model, build: bool) -> Prepared | None:
+def prepare(kernel: str, model: Model, build: bool, weight: Cost = 1) -> Prepared | None:
     """None if there is no code for it yet, and `build` is false. Raises NotCompiled or FellBack."""
+    if type(weight) not in (int, float) or weight > MAX_WEIGHT:
+        raise NotCompiled(f"the weight is not an int or a float of at most {MAX_WEIGHT}")
+    weighting = None if weight == 1 else type(weight)
     memo: dict[int, Converted] = {}
     try:
         states = Layout("state", model.starts)
-        key = (kernel, getattr(model.successors, "__code__", None), states.shape)
+        key = (kernel, weighting, getattr(model.successors, "__code__", None), states.shape)
         if (prepared := _reuse(key, model, memo)) or not build:
             return prepared
         with _building:
-            return _reuse(key, model, memo) or _build(key, new_plan(kernel, states), model, memo)
+            plan = _new_plan(kernel, states, weighting)
+            return _reuse(key, model, memo) or _build(key, plan, model, memo)
     except Unsupported as refusal:
         # A huge int is an overflow like any other, though it is met before the first step.
         kind = FellBack if HUGE_INT in refusal.cause else NotCompiled
@@ -56,11 +62,12 @@ def prepare(kernel: str, model: Model, build: bool) -> Prepared | None:
         raise NotCompiled("the code is nested too deeply") from None
 
 
-def new_plan(kernel: str, states: Layout) -> Plan:
+def _new_plan(kernel: str, states: Layout, weighting: type | None) -> Plan:
     module = import_module(f"statesearch.compiled.{kernel}")
     steps = (module.take, module.visit, module.dispatch, module.offer, module.reindex)
-    numbers = (Layout(what, floats=True) for what in ("resource", "cost"))
-    return Plan(kernel, *steps, states, Layout("place"), *numbers)
+    costs = Layout("cost", [0.0] if weighting is float else [], floats=True)
+    layouts = (states, Layout("place"), Layout("resource", floats=True), costs)
+    return Plan(kernel, *steps, *layouts, weighted=weighting is not None)
 
 
 def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | None:

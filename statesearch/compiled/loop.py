@@ -5,13 +5,14 @@ from __future__ import annotations
 from math import inf
 from typing import Any
 
-from statesearch.compiled.nodes import as_cost, state_at, trace
+from statesearch.compiled.nodes import as_cost, state_at, survey, trace
 from statesearch.compiled.work import (
     FULL,
     GO_ON,
     GOAL,
     PAUSED,
     REINDEX,
+    SURVEY,
     TO_EXPAND,
     TO_TAKE,
     TO_TEST,
@@ -31,6 +32,8 @@ def run(model: Model, plan: Plan, work: Work) -> int:
         plan.reindex(model, plan, work)
     elif work.task == TRACE:
         trace(plan, work)
+    elif plan.weighted and work.task == SURVEY:
+        survey(work)
     else:
         return search(model, plan, work)
     return GO_ON

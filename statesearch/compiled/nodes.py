@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import Any
 
-from statesearch.compiled.work import FLOAT_COST, UNBOUNDED, Plan, Work
+from statesearch.compiled.work import DROPPED, FLOAT_COST, UNBOUNDED, Plan, Work
 from statesearch.jit.memory import float_bits, float_from_bits, plain, wrapping
 from statesearch.model import Model
 
@@ -55,8 +55,10 @@ def float_mark(plan: Plan, work: Work, is_float: bool) -> int:
     return work.marks[work.node] & FLOAT_COST | FLOAT_COST * is_float
 
 
-def key_for(model: Model, plan: Plan, state: Any, cost: int, is_float: int) -> int:
-    """Cost plus heuristic; UNBOUNDED at a dead end."""
+def key_for(
+    model: Model, plan: Plan, state: Any, cost: int, is_float: int, weight: int | None = None
+) -> int:
+    """Cost plus heuristic, times a weight in the form of a cost; UNBOUNDED at a dead end."""
     if model.heuristic is None:
         return cost
     estimate = plain(model.heuristic(state))
@@ -67,6 +69,10 @@ def key_for(model: Model, plan: Plan, state: Any, cost: int, is_float: int) -> i
         return cost
     if not plan.costs.whole and estimate == inf:
         return UNBOUNDED
+    if weight is not None:
+        # Python's product may be an exact int, so the sum is checked as one.
+        factor = weight if plan.costs.whole else float_from_bits(weight)
+        return added(plan, cost, as_cost(plan, estimate * factor), False)
     return added(plan, cost, as_cost(plan, estimate), is_float or isinstance(estimate, float))
 
 
@@ -83,6 +89,15 @@ def is_nearest(model: Model, plan: Plan, work: Work) -> bool:
         return False
     work.nearest_estimate = estimate
     return True
+
+
+@wrapping
+def survey(work: Work) -> None:
+    """Put in `last` the least cost plus heuristic on weighted A*'s frontier."""
+    work.last = UNBOUNDED
+    for node in range(work.count):
+        if not work.marks[node] & DROPPED:
+            work.last = min(work.last, work.keys[node])
 
 
 @wrapping

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Callable
 
 from statesearch.compiled import work as codes
-from statesearch.compiled.nodes import state_at
+from statesearch.compiled.nodes import as_cost, state_at
 from statesearch.compiled.readout import NodeVisits, cost_from, path_to
 from statesearch.compiled.work import UNBOUNDED, Plan, Work
 from statesearch.compiled.workspace import Workspace
@@ -45,7 +45,12 @@ def slices(call: Callable[[Work], int], plan: Plan, model: Model, run: Run) -> S
                 if outcome == codes.PAUSED:
                     yield None
                 elif outcome == codes.GOAL:
-                    yield Found(_goal_cost(plan, work), path_to(space, model, work.node))
+                    cost = _goal_cost(plan, work)
+                    if plan.weighted:  # any cheaper path runs through the frontier
+                        space.perform(codes.SURVEY, 0)
+                        least = min(work.last, work.aside, work.costs[work.node])
+                        run.lower_bound = cost_from(plan, least, False)
+                    yield Found(cost, path_to(space, model, work.node))
                 elif not _mend(space, outcome):
                     _conclude(space, outcome, run)
                     break
@@ -89,7 +94,8 @@ def _begin(space: Workspace, starts: array[int], count: int, run: Run) -> None:
     work.expanded = work.generated = work.stored = work.key = work.level_end = 0
     # IDA* learns its first bound from a round in which every start is turned away.
     work.bound = -1 if plan.name == "idastar" else 0
-    work.next_bound = work.nearest_estimate = UNBOUNDED
+    work.next_bound = work.nearest_estimate = work.aside = UNBOUNDED
+    work.weight = as_cost(plan, run.weight)
     work.max_states = math.ceil(min(run.max_states, UNBOUNDED))
     work.max_cost = _highest_within(plan, run.max_cost)
 
@@ -106,6 +112,10 @@ def _report(space: Workspace, run: Run) -> None:
     run.expanded, run.generated = work.expanded, work.generated
     run.stored = work.count if space.plan.name == "bfs" else work.stored
     run.lower_bound = cost_from(space.plan, max(work.bound, 0), False)
+    if space.plan.weighted:
+        run.lower_bound /= run.weight
+        if work.aside != UNBOUNDED:
+            run.lower_bound = min(run.lower_bound, cost_from(space.plan, work.aside, False))
     run.memory = space.used
 
 
@@ -137,6 +147,8 @@ def _conclude(space: Workspace, outcome: int, run: Run) -> None:
         raise CostsDiffer(state_at(space.plan, work, work.node))
     if outcome == codes.TOO_DEAR:
         run.limit = "max_cost"
+    elif outcome == codes.EXHAUSTED and work.aside != UNBOUNDED:
+        run.limit, run.lower_bound = "max_cost", cost_from(space.plan, work.aside, False)
     elif outcome == codes.TOO_MANY:
         run.limit = "max_states"
         if work.node >= 0:

@@ -11,7 +11,7 @@ from statesearch.jit.memory import Bytes, HalfWords, Record, Rows, Words, record
 __all__ = ["Bytes", "HalfWords", "Rows", "Words"]  # `record` looks the annotations up by name
 
 # What a call is to do.
-SEARCH, REINDEX, TRACE = range(3)
+SEARCH, REINDEX, TRACE, SURVEY = range(4)
 # Why it came back.
 GO_ON, PAUSED, GOAL, EXHAUSTED, TOO_DEAR, TOO_MANY, COSTS_DIFFER = range(7)
 # After these, Python makes room and the expansion is done again. The successors that were stored
@@ -65,6 +65,7 @@ class Work(Record):
     rows: Rows
     parents: HalfWords
     costs: Words
+    keys: Words  # cost plus heuristic, for IDA* and weighted A*
     marks: Bytes
     rivals: HalfWords  # the next node at the same place
     behind: HalfWords  # the next node in the same bucket
@@ -93,9 +94,12 @@ class Work(Record):
     tails: HalfWords
     occupied: int
 
+    # Weighted A*.
+    weight: int
+    aside: int  # the least cost plus heuristic of a node that was passed over as too dear
+
     # IDA*.
     next_bound: int
-    keys: Words
     saved_rows: Rows
     saved_parents: HalfWords
     saved_count: int  # so many nodes are still as they were saved
@@ -135,6 +139,7 @@ class Plan:
     places: Layout
     resources: Layout
     costs: Layout
+    weighted: bool
 
     @property
     def full_width(self) -> bool:

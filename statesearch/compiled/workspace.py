@@ -41,7 +41,7 @@ class Workspace:
             "marks": stack or queued or not plan.costs.whole,
             "rivals": 4 * (stack or (dominance and (queued or not plan.resources.whole))),
             "behind": 4 * (stack or (queued and plan.costs.whole)),
-            "keys": 8 * stack,
+            "keys": 8 * (stack or plan.weighted),
             "saved_parents": 4 * stack,
             "visits": 4 * recording,
         }

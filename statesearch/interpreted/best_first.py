@@ -104,7 +104,7 @@ def best_first(model: Model, run: Run) -> Slices:
                 log.add(state, cost)
             if is_goal(state):
                 run.generated, run.stored = generated, stored
-                bounds.reach_goal(top, node, frontier)
+                bounds.reach_goal(top, node, frontier, dropped)
                 yield Found(cost, partial(_path, node))
             run.expanded += 1
             edges = successors(state)
@@ -152,11 +152,12 @@ class _Bounds:
         weight = self._run.weight
         self._run.lower_bound = min(key if weight == 1 else key / weight, self._aside)
 
-    def reach_goal(self, key: Cost, goal: Node, frontier: list[Node]) -> None:
+    def reach_goal(self, key: Cost, goal: Node, frontier: list[Node], dropped: set[int]) -> None:
         self.reach(key)
         if self._run.weight != 1:
             # Any cheaper path runs through the frontier.
-            waiting = min((node[3] + node[4] for node in frontier), default=inf)
+            live = (node for node in frontier if node[1] not in dropped)
+            waiting = min((node[3] + node[4] for node in live), default=inf)
             self._run.lower_bound = min(waiting, self._aside, goal[3])
 
     def exhausted(self) -> None:

@@ -33,8 +33,8 @@ def check_exact(space, algorithm):
     return result
 
 
-def outcome(space, algorithm, engine, limits=None):
-    result = solve(space, algorithm, engine, limits)
+def outcome(space, algorithm, engine, limits=None, **options):
+    result = solve(space, algorithm, engine, limits, **options)
     stats = result.stats
     assert stats.engine == engine, stats.engine_reason
     return {
@@ -107,6 +107,21 @@ def test_the_engines_agree_in_every_detail(algorithm, spaces, kind, hinted):
         for limits in (None, some_limits(random)):
             expected = outcome(space, algorithm, "interpreted", limits)
             assert outcome(space, algorithm, "compiled", limits) == expected, (space, limits)
+
+
+@pytest.mark.parametrize(
+    ("spaces", "kind", "weight"),
+    [(random_graphs, "int", 3), (random_graphs, "mixed", 1.5), (random_fuelled, "int", 1.1)],
+)
+def test_the_engines_agree_on_weighted_astar(spaces, kind, weight):
+    random = Random(0)
+    for space in spaces(kind, GRAPHS, True):
+        for limits in (None, some_limits(random)):
+            compiled, expected = (
+                outcome(space, "weighted-astar", engine, limits, weight=weight)
+                for engine in ("compiled", "interpreted")
+            )
+            assert compiled == expected, (space, limits)
 
 
 @pytest.mark.parametrize("algorithm", [*EXACT, "weighted-astar", "beam"])
