@@ -6,7 +6,7 @@ pays for loading the grammar, and what is wrong with a bad one is said in one pl
 
 from __future__ import annotations
 
-from statesearch.grid.grid import Grid
+from statesearch.grid.grid import Grid, flat_grid
 
 _DIGITS = b"0123456789"
 _VALUES = bytes.maketrans(_DIGITS, bytes(range(10)))
@@ -20,13 +20,13 @@ def digit_rows(data: bytes, digits: bytes) -> tuple[Grid, list[int]] | None:
     if numbers is None or len(numbers) < 2:
         return None
     rows, cols = numbers[:2]
-    # Above one row or one column the header could be a row itself, which the grammar weighs.
-    if rows < 2 or cols < 2 or len(body) != rows * (cols + 1) - 1:
+    # Above one row or a short column the header could be a row itself, which the grammar weighs.
+    if rows < (2 if cols > 1 else 10) or not cols or len(body) != rows * (cols + 1) - 1:
         return None
     breaks = b"\n" * (rows - 1)
     if not body[cols :: cols + 1] == body.translate(None, digits) == breaks:
         return None
-    return Grid(body.translate(_VALUES).split(b"\n")), numbers[2:]
+    return flat_grid(body.translate(_VALUES, b"\n"), cols), numbers[2:]
 
 
 def json_rows(data: bytes, digits: bytes, max_depth: int) -> tuple[Grid, list[int]] | None:
@@ -43,7 +43,7 @@ def json_rows(data: bytes, digits: bytes, max_depth: int) -> tuple[Grid, list[in
         return None
     if first.translate(None, digits + b"[],"):
         return None
-    return Grid(first[2:-2].translate(_VALUES, b"[,").split(b"]")), numbers
+    return flat_grid(first.translate(_VALUES, b"[],"), cols), numbers
 
 
 def _numbers(line: bytes) -> list[int] | None:

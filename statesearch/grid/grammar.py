@@ -197,6 +197,9 @@ class Grammar:
             case.bare += (Value(part, row.at) for part in fields(row))
             return
         awaits_rows = case.header and case.grid is None
+        if awaits_rows and self._is_number_above_rows(row):
+            case.bare.append(Value(row.text, row.at))
+            return
         found = None if awaits_rows else self._rows.header_in(row)
         if not found and not awaits_rows and self._seen and not self._promise:
             self._refuse_leftover(row)
@@ -221,7 +224,17 @@ class Grammar:
             is_last = self._slots() > 0 and not isinstance(self._items.next, Row | Table)
             return not row.bracketed and (is_last or len(fields(row)) <= self._slots())
         packed = grid.cols > 1 and self._cells.is_packed(first, grid.cols)
+        if packed and self._case.header and size(row.text) and len(row.text) != grid.cols:
+            return self._slots() > 0  # the header has counted the rows, so 10 is no short one
         return self._rows.are_numbers(row, self._slots(), grid.cols, packed)
+
+    def _is_number_above_rows(self, row: Row) -> bool:
+        """Whether a line between a header and its rows is one of the case's numbers."""
+        header, text = self._case.header, row.text
+        if not header or row.bracketed or self._slots() <= 0 or header.cols in (1, len(text)):
+            return False
+        is_count = text == "0" or size(text) is not None
+        return is_count and self._rows.width_of(self._items.next) == header.cols
 
     def _header_numbers(self, numbers: list[Value]) -> None:
         if len(numbers) > self._slots():

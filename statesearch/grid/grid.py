@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -25,18 +24,10 @@ class Grid:
 
     def __init__(self, rows: Iterable[Iterable[int]]) -> None:
         """Take rows of ints, all of one length. A row may be `bytes`."""
-        lines = [row if isinstance(row, bytes) else tuple(map(_whole, row)) for row in rows]
-        if not lines or not lines[0]:
-            raise ValueError("a grid needs at least one cell")
-        for number, line in enumerate(lines):
-            if len(line) != len(lines[0]):
-                raise ValueError(f"row {number} has {len(line)} cells, not {len(lines[0])}")
-        cells: bytes | tuple[int, ...]
-        try:
-            cells = b"".join(map(bytes, lines))
-        except ValueError:
-            cells = tuple(chain.from_iterable(lines))
-        vars(self).update(rows=len(lines), cols=len(lines[0]), _cells=cells)
+        filling = Filling()
+        for row in rows:
+            filling.append(row if isinstance(row, bytes) else tuple(map(_whole, row)))
+        vars(self).update(vars(filling.grid()))
 
     @property
     def last(self) -> tuple[int, int]:
@@ -75,6 +66,38 @@ class Grid:
         if len(self._cells) > 100:
             return f"<Grid {self.rows} x {self.cols}>"
         return f"Grid({[list(row) for row in self]})"
+
+
+class Filling:
+    """A grid that is being read. It keeps no object for a row, which would dwarf a narrow one."""
+
+    def __init__(self) -> None:
+        self.rows = self.cols = 0
+        self._cells: bytearray | list[int] = bytearray()
+
+    def append(self, line: bytes | tuple[int, ...]) -> None:
+        """Add a row."""
+        if self.rows and len(line) != self.cols:
+            raise ValueError(f"row {self.rows} has {len(line)} cells, not {self.cols}")
+        self.rows, self.cols = self.rows + 1, len(line)
+        try:
+            self._cells.extend(line)
+        except ValueError:
+            self._cells = [*self._cells, *line]
+
+    def grid(self) -> Grid:
+        """The rows so far."""
+        cells = self._cells
+        return flat_grid(bytes(cells) if isinstance(cells, bytearray) else tuple(cells), self.cols)
+
+
+def flat_grid(cells: bytes | tuple[int, ...], cols: int) -> Grid:
+    """The grid whose rows lie end to end in `cells`."""
+    if not cells:
+        raise ValueError("a grid needs at least one cell")
+    grid = object.__new__(Grid)
+    vars(grid).update(rows=len(cells) // cols, cols=cols, _cells=cells)
+    return grid
 
 
 def _whole(cell: int) -> int:

@@ -31,6 +31,8 @@ _NESTED = re.compile(
 _ASSIGNMENT = re.compile(
     r"""[`"'$]?[^\W0-9][\w \t.:<>&*"'\[\]]{0,100}+(?:,\][\w ]{0,40}+)?(?<![<>])=(?!=)"""
 )
+_UPDATE = re.compile(r"(?:[-+*/%]|//|<<|>>)=|\+\+|--;?$")  # as in k += 1
+_WORD_CELLS = re.compile(r"^\[ ?\]$|[\[{]\s*+[\[{]\s*+(?i:true|false|none|null|nan)\b")
 _CODE = re.compile(r"(?:new |\w{1,40}+: ?)?[\w.!]{0,40}+[\[({]")
 _NAMED = re.compile(r"""[`"']?([^\W0-9]\w{0,40}+)[`"']?[ \t]*+(:?)[ \t,;]*+""")
 _INLINE_LABEL = re.compile(r"(?:Input|Explanation)\**+:")
@@ -130,6 +132,8 @@ class Lines:
         line = line[bullet(line) :]
         if _OPENING.match(line) or _assigns(line) or _NESTED.search(line):
             return True
+        if _WORD_CELLS.search(line):  # no grid, but as a title it would be passed over
+            return True
         named = _NAMED.match(line)
         if named is None:
             return False
@@ -137,6 +141,8 @@ class Lines:
         is_wanted = isinstance(meaning, str)
         if not rest:
             return is_wanted
+        if is_wanted and _UPDATE.match(rest):
+            return True
         if _NUMBERS.fullmatch(rest):
             return is_wanted or bool(named[2])
         return bool(named[2]) and (is_wanted or meaning in (Role.ROWS, Role.COLS, Role.SIDE))

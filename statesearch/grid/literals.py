@@ -190,7 +190,8 @@ class Statement:
             is_dtype = (
                 group.opener == "(" and group.items and _SCALAR.fullmatch(group.words[-1].text)
             )
-            group.stray = group.stray or (None if is_dtype else group.words[0])
+            cells = (word for word in group.words if word.text.lower() in ("true", "false"))
+            group.stray = group.stray or (None if is_dtype else next(cells, group.words[0]))
             group.words = []
 
     def _add(self, group: _Group, data: list[Datum]) -> None:

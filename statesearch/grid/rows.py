@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from statesearch.grid.case import Header
-from statesearch.grid.cells import Cells, Line, fields, margin
-from statesearch.grid.grid import Grid
+from statesearch.grid.cells import Cells, fields, margin
+from statesearch.grid.grid import Filling, Grid
 from statesearch.grid.items import Fault, Item, Row, Table, Title, counted
 from statesearch.grid.numbers import DIMENSIONS, size
 
@@ -95,32 +95,32 @@ class Rows:
     def of_table(self, table: Table) -> Grid:
         """The grid of a nested list."""
         packed = self._cells.is_packed(table.rows[0], width=0)
-        lines: list[Line] = []
+        lines = Filling()
         for row in table.rows:
             if row.bracketed and margin(row):
                 raise Fault("cell 1 of this row is empty", row.at)
             self._append(lines, row, self._cells.split(row, packed))
         if table.declared:
-            Header(*table.declared, table.at).check(len(lines), len(lines[0]))
-        return Grid(lines)
+            Header(*table.declared, table.at).check(lines.rows, lines.cols)
+        return lines.grid()
 
     def under(self, header: Header, first: Row) -> Grid:
         """As many rows as the header says. Nothing is set aside for them beforehand."""
         packed = self._cells.is_packed(first, header.cols)
-        lines: list[Line] = []
+        lines = Filling()
         row = first
         while True:
             parts = self._cells.split(row, packed)
             if len(parts) != header.cols:
-                raise self._wrong_width(header, row, len(lines), len(parts), packed)
+                raise self._wrong_width(header, row, lines.rows, len(parts), packed)
             lines.append(self._cells.convert(row, parts))
-            if len(lines) == header.rows:
-                return Grid(lines)
+            if lines.rows == header.rows:
+                return lines.grid()
             below = self._items.take()
             if isinstance(below, Title) and self._is_spoilt_row(below, header.cols, packed):
                 below = Row(below.text, below.at)
             if not isinstance(below, Row):
-                raise header.mismatch(len(lines), header.cols)
+                raise header.mismatch(lines.rows, header.cols)
             row = below
 
     def _wrong_width(self, header: Header, row: Row, done: int, width: int, packed: bool) -> Fault:
@@ -138,9 +138,9 @@ class Rows:
     def unheaded(self, first: Row, title: Title | None, slots: int) -> Grid:
         """The rows down to a blank line or to `slots` numbers. `title` is the text above them."""
         packed = self._cells.is_packed(first)
-        lines: list[Line] = []
+        lines = Filling()
         self._append(lines, first, self._cells.split(first, packed))
-        width, indent = len(lines[0]), margin(first)
+        width, indent = lines.cols, margin(first)
         if title and not first.gap:
             self._refuse_spoilt_row(title, width, packed)
         while isinstance(row := self._items.next, Row) and not row.gap and not row.name:
@@ -153,14 +153,14 @@ class Rows:
                 raise Fault("this row does not begin in the same column as the first", row.at)
             self._append(lines, row, parts)
             self._items.take()
-        if first.bracketed and len(lines) == 1:
+        if first.bracketed and lines.rows == 1:
             raise Fault("this is a flat list; a grid is a list of rows, as in [[0, 1]]", first.at)
         if isinstance(below := self._items.next, Title) and not below.gap:
             self._refuse_spoilt_row(below, width, packed)
             if not title or title.text.split()[0] != below.text.split()[0]:
                 cause = "this line stands among the rows, but is not one"
                 raise Fault(f"{cause}; if it is a title, put a blank line above it", below.at)
-        return Grid(lines)
+        return lines.grid()
 
     def are_numbers(self, row: Row, slots: int, width: int, packed: bool) -> bool:
         """Whether a line under plain rows holds the case's numbers, and not one more row."""
@@ -178,12 +178,12 @@ class Rows:
         """The number of the line that holds an offset."""
         return self._text.count("\n", 0, at) + 1
 
-    def _append(self, lines: list[Line], row: Row, parts: Sequence[str]) -> None:
+    def _append(self, lines: Filling, row: Row, parts: Sequence[str]) -> None:
         if not parts:
             raise Fault("a row is empty", row.at)
-        if lines and len(parts) != len(lines[0]):
-            cause = f"row {len(lines) + 1} has {counted(len(parts), 'cell')}"
-            raise Fault(f"{cause}, but row 1 has {len(lines[0])}", row.at)
+        if lines.rows and len(parts) != lines.cols:
+            cause = f"row {lines.rows + 1} has {counted(len(parts), 'cell')}"
+            raise Fault(f"{cause}, but row 1 has {lines.cols}", row.at)
         lines.append(self._cells.convert(row, parts))
 
     def _refuse_spoilt_row(self, title: Title, width: int, packed: bool) -> None:
@@ -199,7 +199,12 @@ class Rows:
         words = _WORD.findall(title.text)
         has_prose = _PROSE.search(_MISSING.sub("", title.text))
         if packed:
-            runs = (word for word in words if len(word) > 1 or not has_prose)
+            # Beside words, a number that is shorter than a row is a part of the title.
+            runs = (
+                word
+                for word in words
+                if not has_prose or len(word) >= (max(width, 2) if word.isdigit() else 2)
+            )
             return any(self._cell_share(run) * 2 >= max(width, len(run)) for run in runs)
         count = sum(map(self._cells.is_cell, words))
         if not has_prose:

@@ -14,6 +14,7 @@ _ELISION = re.compile(
     r"^\W{0,3}\.\.\.|truncated|omitted|more (?:lines|rows|char)|view (?:all|more)"
 )
 
+_SIZES = re.compile(r"(?!1\D++1\b)[1-9][0-9]*+\D++[1-9]")  # a header, and no row of 0 and 1
 _POINT = re.compile(r"\( ?[0-9]")  # as a path begins: (0,0) -> (0,1)
 
 
@@ -66,6 +67,8 @@ class Scanner:
         if label.kind in ("input", "case"):
             self._labelled = label.kind == "input"
             return
+        if label.word == "stdout" and self._skip_log():
+            return
         if label.kind == "answer":
             self._answer_word, self._lines.answered = label.word, True
         may_hold_grids = label.kind != "answer" or self._skip_answer()
@@ -82,6 +85,18 @@ class Scanner:
             if lines.is_row(line) or not lines.skip_filler(line):
                 yield line
                 lines.leave_prose()
+
+    def _skip_log(self) -> bool:
+        """Pass what a solution printed, if a judge's panel shows that above the answer."""
+        lines, start = self._lines, self._lines.at
+        for _ in self._unlabelled_lines():
+            pass
+        label = lines.label() if lines.at < len(lines.text) else None
+        if label and label.kind == "answer" and label.word != "stdout":
+            return True
+        lines.move(start)
+        lines.gap = False
+        return False
 
     def _skip_answer(self) -> bool:
         """Pass an answer, or a list of them. True if it is a grid, which may go on."""
@@ -113,6 +128,7 @@ class Scanner:
         lines = self._lines
         first: int | None = None  # where the first grid begins
         doubtful: int | None = None  # and the first that nothing shows to be a picture
+        unexplained: int | None = None  # the same, leaving out bare rows in the first paragraph
         introduced, parted = True, False  # by a colon; from the label, by a blank line
         for line in self._unlabelled_lines():
             parted |= lines.gap
@@ -121,14 +137,16 @@ class Scanner:
                 continue
             first = first or lines.at
             if parted or not (introduced or self._labelled):
-                doubtful = doubtful or lines.at
+                is_first, doubtful = not doubtful, doubtful or lines.at
+                if parted or not lines.is_row(line) or (is_first and _SIZES.match(line)):
+                    unexplained = unexplained or doubtful
         label = lines.label() if lines.at < len(lines.text) else None
         if label and label.kind == "answer" and first:
             if not doubtful or label.word != self._answer_word:
                 raise _doubt(first)
             lines.move(doubtful)
-        elif doubtful and not (self._labelled and label):
-            raise _doubt(doubtful)
+        elif unexplained and not (self._labelled and label):
+            raise _doubt(unexplained)
 
 
 def _doubt(at: int) -> Fault:

@@ -22,6 +22,7 @@ _PLAIN = {
     "\\]": " ]",
 }
 _TAG = r"</?(?:pre|code|strong|b|em|p|span|div|br)(?: [^<>\n]{0,200}+)?>"
+_QUOTED_INPUT = r'("[Ii]nput" ?: ?)"([^"\n]*+)"'
 _MARK = r"(?m)^[ \t]*+(?://++!?|#++|/\*++|\*++(?![^\s/])/?|>++|--(?!\S)|%++|<!--)|\*/|-->"
 
 
@@ -30,12 +31,21 @@ def plain(text: str) -> str:
     for odd, usual in _PLAIN.items():
         if (odd.isascii() or not text.isascii()) and odd in text:
             text = text.replace(odd, usual)
+    if 'nput"' in text:
+        text = re.sub(_QUOTED_INPUT, _unquoted, text)
     return re.sub(_TAG, _blank, text) if "</" in text else text
 
 
 def uncommented(text: str) -> str:
     """The text with spaces in place of one layer of comment marks."""
     return re.sub(_MARK, _blank, text)
+
+
+def _unquoted(match: re.Match[str]) -> str:
+    """Data sets keep a case as one JSON string; in brackets it reads like any other."""
+    if "[[" not in match[2]:
+        return match[0]
+    return match[1] + "(" + match[2].replace("\\n", ", ") + ")"
 
 
 def _blank(match: re.Match[str]) -> str:

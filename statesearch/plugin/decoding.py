@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 from contextlib import suppress
 
 # The mark of UTF-32 begins with that of UTF-16, so it comes first.
@@ -19,6 +20,9 @@ _TELLTALES = {
     "cp932": ("入力", "出力"),
     "cp1251": ("Вывод", "Ответ", "Выходные"),
 }
+# In East Asian encodings the second byte of a character may be a bracket. The first bytes that are
+# left out are the quotes and the no-break space of cp1252, which may stand before a real one.
+_FALSE_BRACKET = rb"[\x81-\x90\x95-\x9f\xa1-\xfe][\[\]{}]"
 _CONTROLS = "".join(map(chr, (*range(9), *range(14, 26), *range(28, 32))))
 _SAMPLE = 4096
 
@@ -67,4 +71,7 @@ def _decode_narrow(data: bytes) -> str:
         if any(word.encode(encoding) in data for word in words):
             with suppress(UnicodeDecodeError):
                 return data.decode(encoding)
+    for encoding in ("gb18030", "cp932") if re.search(_FALSE_BRACKET, data) else ():
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
     return data.decode("cp1252", errors="replace")

@@ -1,6 +1,7 @@
 """Forms that mean the same as the clean file."""
 
 import json
+import tracemalloc
 
 import pytest
 
@@ -60,6 +61,8 @@ ROWS = [
     "# a maze\n// 000\n@a\n# end",
 ]
 TITLES = [
+    "@a\nOutput: 4\nExplanation: the way is this.\n0 0\n0 1\n1 2",
+    "Level 10\n@a",
     "My maze\n@a",
     "Maze 1\n0 1 0\n1 1 0",
     "2206번 벽 부수고 이동하기\n2 3\n@a",
@@ -126,6 +129,10 @@ LITERALS = [
     r"\[\[0,1,0\],\[1,1,0\]\]",
 ]
 WITH_K = [
+    "2 3\n2\n@a",
+    '{"input": "grid = @A, k = 2", "output": "7"}',
+    '{"input": "@A\\n2\\n", "expected": "7"}',
+    "Input\ngrid =\n@A\nk =\n2\nStdout\n1 2 3\n@B\nOutput\n6\nExpected\n7",
     "@A\n2",
     "@A, 2",
     "@A 2",
@@ -308,6 +315,10 @@ def test_several_numbers_with_aliases_and_minimums(text, options):
     assert read(text, "fuel", "max_turns", options=options, **settings) == [(A, 4, -5)]
 
 
+def test_under_counted_rows_ten_is_a_number():
+    assert read("2 3\n@a\n10", "k") == [(A, 10)]
+
+
 def test_a_wanted_name_wins_over_its_usual_meaning():
     assert read("n = 9, grid = @A\nresult = 4", "n", "result") == [(A, 9, 4)]
     assert read("k = 1, K = 2, grid = @A", "k", "K") == [(A, 1, 2)]
@@ -362,3 +373,16 @@ def test_a_row_of_characters_is_not_an_ellipsis_or_a_rule():
 def test_wrong_arguments(names, cells):
     with pytest.raises(OptionError):
         read("@A 1", *names, cells=cells)
+
+
+@pytest.mark.parametrize("header", ["", "5000 1\n"])
+def test_a_narrow_grid_keeps_no_object_for_a_row(header):
+    read("@a")  # imports the grammar
+    source = Source(header + "0\n1\n" * 2500)
+    tracemalloc.start()
+    try:
+        [(grid,)] = read_grids(source)
+        assert tracemalloc.get_traced_memory()[1] < 20 * 5000
+    finally:
+        tracemalloc.stop()
+    assert grid == Grid([[0], [1]] * 2500)

@@ -10,6 +10,9 @@ from statesearch import InputError, Source, read_grids
 A = "[[0,1,0],[1,1,0]]"
 
 GRID_ALONE = [
+    ("010\nExplanation: easy.\n1 2\n00", "3: this could belong to the answer"),
+    ("array([[False, True]])\n1", "1:9: found False"),
+    ("[]\n1", "1:1: a list is empty"),
     (" \n\xa0\u200b", "1: the input is empty"),
     ("Title\nS..#\n..#G", "found no grid, whose cells are 0 or 1"),
     ("2 3", "1: the grid is cut off"),
@@ -108,6 +111,7 @@ GRID_ALONE = [
     ("1 1", "1: this line could be the numbers of rows and columns, or a row"),
 ]
 WITH_K = [
+    (f"grid = {A}\nk = 1\nk += 1", "3:3: found \\+"),
     (A, "1: k is missing.*--set k="),
     ("0\n0\n1", "k is missing"),
     (f"{A}\nOutput: 3", "k is missing"),

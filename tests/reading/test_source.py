@@ -35,6 +35,7 @@ def test_unicode_and_line_ends(saved, encoding, end):
         ("cp949", "예제 입력 1", "예제 출력 1"),
         ("gbk", "样例输入", "样例输出"),
         ("cp932", "入力例 1", "出力例 1"),
+        ("cp932", "ソ迷路ボ", "Output"),
         ("cp1251", "Лабиринт", "Ответ"),
         ("cp1252", "Größe\xa0\u2013 café", "Ausgabe"),
         ("mac-roman", "Café", "Output"),
