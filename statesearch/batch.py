@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -11,6 +12,7 @@ from typing import Any, Literal, overload
 
 from statesearch import memory
 from statesearch.errors import OptionError
+from statesearch.parallel.lazy import LazyList
 from statesearch.parallel.serial import attempt, one_by_one
 from statesearch.result import Result
 from statesearch.settings import Settings
@@ -27,7 +29,7 @@ def solve_many(
     *,
     return_exceptions: Literal[False],
     **settings: Any,
-) -> Iterator[Result[S]]: ...
+) -> LazyList[Result[S]]: ...
 
 
 @overload
@@ -38,7 +40,7 @@ def solve_many(
     *,
     return_exceptions: bool = True,
     **settings: Any,
-) -> Iterator[Result[S] | Exception]: ...
+) -> LazyList[Result[S] | Exception]: ...
 
 
 def solve_many(
@@ -48,8 +50,10 @@ def solve_many(
     *,
     return_exceptions: bool = True,
     **settings: Any,
-) -> Iterator[Result[S] | Exception]:
+) -> LazyList[Result[S] | Exception]:
     """Solve each space. Results come in input order, each as soon as it is known.
+
+    They read like a list, but the searches run only while it is being read.
 
     jobs: the number of worker processes; 0 for one on each core. By default there are none.
     executor: a `concurrent.futures` executor or a Dask client, to use instead. It is left open.
@@ -68,17 +72,37 @@ def solve_many(
         raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     chosen = Settings(**settings).checked()
     items = ((space, space) for space in spaces)
-    outcomes: _Outcomes
+    return LazyList(_results(_outcomes(chosen, items, jobs, executor), return_exceptions))
+
+
+def _outcomes(
+    settings: Settings, items: Iterable[Any], jobs: int | None, executor: Executor | None
+) -> _Outcomes:
+    if executor is not None and _is_shut_down(executor):
+        message = (
+            "the executor was shut down before the results were read, so it is not used;"
+            " write list(solve_many(...)) inside its `with` block"
+        )
+        warnings.warn(message, stacklevel=1)
+        executor = None
     if executor is None and jobs in (None, 1):
-        outcomes = one_by_one(chosen.solve, items)
+        yield from one_by_one(settings.solve, items)
     elif isinstance(executor, ThreadPoolExecutor):
-        outcomes = _on_threads(chosen, items, executor, jobs or executor._max_workers)
+        yield from _on_threads(settings, items, executor, jobs or executor._max_workers)
     else:
-        outcomes = _on_workers(chosen, items, jobs, executor)
-    return _results(outcomes, return_exceptions)
+        yield from _on_workers(settings, items, jobs, executor)
 
 
-def _results(outcomes: Any, return_exceptions: bool) -> Iterator[Result[Any] | Exception]:
+def _is_shut_down(executor: Executor) -> bool:
+    """Executors have no public way to tell; these are the standard ones' flags, and Dask's."""
+    if any(getattr(executor, flag, None) is True for flag in ("_shutdown", "_shutdown_thread")):
+        return not getattr(executor, "_broken", False)
+    return getattr(getattr(executor, "_client", executor), "status", None) == "closed"
+
+
+def _results(
+    outcomes: Any, return_exceptions: bool
+) -> Generator[Result[Any] | Exception, None, None]:
     with closing(outcomes):
         for space, outcome in outcomes:
             if isinstance(outcome, Result):

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -144,3 +145,35 @@ def test_a_script_needs_no_main_guard(tmp_path, engine):
     (tmp_path / "script.py").write_text(SCRIPT.replace("ENGINE", repr(engine)))
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[(10, True), (9, True), (8, True)]\n", "")
+
+
+def test_the_results_read_like_a_list():
+    results = solve_many(Ladder(top) for top in (1, 2, 3))
+    assert (results[1].cost, len(results), results[-1].cost) == (2, 3, 3)
+    assert [each.cost for each in results] == [each.cost for each in results[:]] == [1, 2, 3]
+    assert (next(results).cost, [each.cost for each in results]) == (1, [2, 3])
+    assert solve_many([]) == []
+    assert solve_many(map(Ladder, itertools.count()))[4].cost == 4
+
+
+def test_a_loop_keeps_no_result_that_it_has_passed():
+    seen = []
+    for result in solve_many(map(Ladder, range(5))):
+        seen.append(weakref.ref(result))
+        assert not any(earlier() for earlier in seen[:-2])
+
+
+def test_a_batch_that_raised_never_looks_whole():
+    # `list` asks for the length first, and passes over a TypeError from that.
+    results = solve_many(Ladder(top + 1) for top in (1, None))
+    for _ in range(2):
+        with pytest.raises(TypeError, match="NoneType"):
+            list(results)
+
+
+@pytest.mark.parametrize("kind", [ThreadPoolExecutor, ProcessPoolExecutor])
+def test_results_that_are_read_after_the_executor_has_closed(kind):
+    with kind(1) as executor:
+        results = solve_many([Ladder(2)], executor=executor)
+    with pytest.warns(UserWarning, match="shut down before the results were read"):
+        assert [each.cost for each in results] == [2]
