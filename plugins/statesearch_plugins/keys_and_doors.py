@@ -77,7 +77,7 @@ def letters_of(keys: int) -> str:
 
 def parse(source: Source) -> Iterator[KeysAndDoors]:
     text, at = source.text, -1  # the latest @ in the text, for the line of an error
-    for (marks,) in read_grids(source, cells=f"{CELLS}@", header=False):
+    for (marks,) in read_grids(source, cells=f"{CELLS}@"):
         rows = [bytes(row).decode() for row in marks]
         cells = "".join(rows)
         if "@" not in cells:

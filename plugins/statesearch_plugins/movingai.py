@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Drawing, Edge, Example, Grid, Problem, Result, Source, hookimpl
+from statesearch import Drawing, Edge, Example, Grid, InputError, Problem, Result, Source, hookimpl
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -80,7 +80,7 @@ class Route:
         )
 
 
-def parse(source: Source) -> Iterator[Route]:
+def parse(source: Source) -> Iterator[Route | InputError]:
     lines = numbered_lines(source)
     grid = None
     if lines and lines[0][1].startswith("type"):
@@ -99,7 +99,8 @@ def parse(source: Source) -> Iterator[Route]:
         fields = re.fullmatch(r"\d+\s+(\S.*?)((?:\s+\d{1,9}){6})\s+\S+", text)
         if not fields:
             cause = "expected bucket, map, width, height, start x, y, goal x, y and length"
-            raise source.error(cause, line)
+            yield source.error(cause, line)
+            continue
         name = re.split(r"[/\\]", fields[1])[-1]
         if name not in maps:
             maps[name] = grid or map_beside(source, name, line)
@@ -108,8 +109,11 @@ def parse(source: Source) -> Iterator[Route]:
         if (width, height) != (world.cols, world.rows):
             cause = f"{name} is {world.cols} wide and {world.rows} high, not {width} and {height}"
             raise source.error(cause, line)
-        start = standing(source, world, "start", Cell(*ends[:2]), line)
-        yield Route(world, start, standing(source, world, "goal", Cell(*ends[2:]), line))
+        try:
+            start = standing(source, world, "start", Cell(*ends[:2]), line)
+            yield Route(world, start, standing(source, world, "goal", Cell(*ends[2:]), line))
+        except InputError as error:
+            yield error  # the other lines still get their answers
 
 
 def numbered_lines(source: Source) -> list[tuple[int, str]]:
@@ -151,7 +155,7 @@ def read_map(source: Source, lines: list[tuple[int, str]]) -> tuple[Grid, list[t
 
 def option(source: Source, grid: Grid, end: str) -> Cell:
     value = source.options.get(end)
-    if not (pair := re.fullmatch(r"\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*", value or "")):
+    if not (pair := re.fullmatch(r"[\s(]*(-?\d{1,9})\s*,\s*(-?\d{1,9})[\s)]*", value or "")):
         raise source.error(f"a map needs --set {end}=X,Y" + (f", not {value!r}" if value else ""))
     return standing(source, grid, end, Cell(int(pair[1]), int(pair[2])))
 

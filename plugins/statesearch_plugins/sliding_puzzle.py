@@ -11,14 +11,19 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Edge, Example, Grid, Problem, Source, hookimpl
+from statesearch import Edge, Example, Grid, InputError, Problem, Source, hookimpl, read_grids
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Pairs = tuple[tuple[int, int], ...]
+# A board as it was written: its line, its tiles, and its width unless it is to be a square.
+Written = tuple[int | None, tuple[int, ...], int | None]
+
+NESTED = re.compile(r"[\[{]\s*+[\[{]\s*+[^\s\[{]")
 
 
 class Board(NamedTuple):
@@ -102,70 +107,59 @@ def neighbors(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
     )
 
 
-def parse(source: Source) -> Iterator[SlidingPuzzle]:
+def parse(source: Source) -> Iterator[SlidingPuzzle | InputError]:
     goal = source.options.get("goal", "blank-last")
     if goal not in ("blank-last", "blank-first"):
         raise source.error(f"--set goal must be blank-last or blank-first, not {goal!r}")
-    for line, rows in json_boards(source) if "[" in source.text else bare_boards(source):
-        tiles = tuple(tile for row in rows for tile in row)
-        for number, row in enumerate(rows, 1):
-            if len(row) != len(rows[0]):
-                cause = f"row {number} has {len(row)} tiles, but row 1 has {len(rows[0])}"
-                raise source.error(cause, line)
-        if missing := set(range(len(tiles))).difference(tiles):
-            cause = f"a board of {len(tiles)} cells holds 0 (the blank) to {len(tiles) - 1}"
-            raise source.error(f"{cause}, each once, but {min(missing)} is missing", line)
-        yield SlidingPuzzle(tiles, len(rows[0]), goal == "blank-first")
-
-
-def json_boards(source: Source) -> Iterator[tuple[int, list[list[int]]]]:
-    """The line and the rows of each JSON board."""
-    text, line, counted = source.text, 1, 0
-    lead = re.compile(r"\s*(?:(?:Input:\s*)?board\s*=\s*)?")
-    end = 0
-    while (match := lead.match(text, end)) and (at := match.end()) < len(text):
-        line, counted = line + text.count("\n", counted, at), at
-        try:
-            board, end = json.JSONDecoder().raw_decode(text, at)
-        except json.JSONDecodeError as error:
-            raise source.error(f"not JSON: {error.msg}", error.lineno, error.colno) from None
-        except (RecursionError, ValueError):  # nested too deep, or a number too long
-            board = None
-        if is_row(board):
-            yield line, square(source, board, line)
-        elif board and isinstance(board, list) and all(map(is_row, board)):
-            yield line, board
+    boards = nested_boards(source) if NESTED.search(source.text) else bare_boards(source)
+    for line, tiles, cols in boards:
+        side = math.isqrt(len(tiles))
+        if not cols and side * side != len(tiles):
+            cause = f"{len(tiles)} numbers do not make a square board"
+            yield source.error(f"{cause}; write another shape as JSON: [[1,2,3],[4,5,0]]", line)
+        elif missing := set(range(len(tiles))).difference(tiles):
+            cause = f"this board must hold 0 (the blank) to {len(tiles) - 1}, each once"
+            yield source.error(f"{cause}, but {min(missing)} is missing", line)
         else:
-            raise source.error("expected rows of whole numbers, such as [[1, 2], [3, 0]]", line)
+            yield SlidingPuzzle(tiles, cols or side, goal == "blank-first")
 
 
-def is_row(row: object) -> bool:
-    return isinstance(row, list) and bool(row) and all(type(tile) is int for tile in row)
+def nested_boards(source: Source) -> Iterator[Written]:
+    """Lists of rows, in any form that people paste."""
+    grids = [grid for (grid,) in read_grids(source, cells=None, header=False)]
+    text, line, counted = source.text, 1, 0
+    openings = [match.start() for match in NESTED.finditer(text)]
+    if len(grids) > len(openings):  # a line of numbers would be a board of one row
+        raise source.error("where one board is a list of rows, write each as one: [[1,2],[3,0]]")
+    is_placed = len(openings) == len(grids)  # or else some are in comments or explanations
+    for grid, at in zip(grids, openings if is_placed else repeat(0), strict=False):
+        line, counted = line + text.count("\n", counted, at), at
+        yield line if is_placed else None, tuple(chain.from_iterable(grid)), grid.cols
 
 
-def bare_boards(source: Source) -> Iterator[tuple[int, list[list[int]]]]:
+def bare_boards(source: Source) -> Iterator[Written]:
     """A square board on each line; or, with just one blank in several lines, a row on each."""
     lines = {}
     for line, text in enumerate(source.text.split("\n"), 1):
-        words = text.replace(",", " ").split()
+        text = text.partition("#")[0]
+        listed = re.fullmatch(r"(?:board\s*=\s*)?\[(.*)\]", text.strip())
+        words = (listed[1] if listed else text).replace(",", " ").split()
+        if len(words) == 1 and sorted(words[0]) == list("012345678"):
+            words = list(words[0])
         for word in words:
             if not word.isdecimal() or len(word) > 9:
                 cause = f"{word[:20]!r} is not a tile's number; the blank is 0"
                 raise source.error(cause, line, text.index(word) + 1)
         if words:
-            lines[line] = list(map(int, words))
-    if len(lines) > 1 and sum(row.count(0) for row in lines.values()) == 1:
-        yield min(lines), list(lines.values())
-    else:
-        yield from ((line, square(source, tiles, line)) for line, tiles in lines.items())
-
-
-def square(source: Source, tiles: list[int], line: int) -> list[list[int]]:
-    side = math.isqrt(len(tiles))
-    if side * side != len(tiles):
-        cause = f"{len(tiles)} numbers do not make a square board"
-        raise source.error(f"{cause}; write another shape as JSON: [[1,2,3],[4,5,0]]", line)
-    return [tiles[at : at + side] for at in range(0, len(tiles), side)]
+            lines[line] = tuple(map(int, words))
+    if len(lines) < 2 or sum(row.count(0) for row in lines.values()) != 1:
+        yield from ((line, tiles, None) for line, tiles in lines.items())
+        return
+    cols = len(lines[min(lines)])
+    for line, row in lines.items():
+        if len(row) != cols:
+            raise source.error(f"this row has {len(row)} tiles, but the first has {cols}", line)
+    yield min(lines), tuple(chain.from_iterable(lines.values())), cols
 
 
 def inputs() -> SearchStrategy[str]:

@@ -50,4 +50,4 @@ class Census:
 
 
 def _counter(plugin: Plugin) -> Callable[[Source], int]:
-    return lambda source: sum(1 for _ in plugin.spaces(source))
+    return lambda source: sum(1 for _ in plugin.cases(source))

@@ -78,7 +78,7 @@ def _natural(name: str) -> tuple[list[str | int], str]:
 def cases_in(
     inputs: Sequence[Input], plugin: Plugin, read: Callable[[str], Source]
 ) -> Iterator[tuple[Place, Any]]:
-    """Each space, or the error that ends an input. The plugin is never ahead of the caller."""
+    """Each space, or the error of a case or an input. The plugin is never ahead of the caller."""
     helpers: set[str] = set()
     doubtful: list[tuple[Place, Exception]] = []
     for number, each in enumerate(inputs, 1):
@@ -89,7 +89,7 @@ def cases_in(
         source, case = None, 0
         try:
             source = read(each.path)
-            for case, space in enumerate(plugin.spaces(source), 1):
+            for case, space in enumerate(plugin.cases(source), 1):
                 yield Place(whole.name, number, case, source if case > 1 else None), space
         except (StateSearchError, MemoryError) as error:
             if each.found and not case and isinstance(error, InputError):

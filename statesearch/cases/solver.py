@@ -11,6 +11,7 @@ from typing import Any
 from statesearch.cases.report import Report, Request, outcome_record, path_lines, path_record
 from statesearch.cases.values import long_numbers
 from statesearch.engines import missed_compilation
+from statesearch.errors import SpaceError
 from statesearch.failure import Exit, Failure
 from statesearch.plugin.loaded import Plugin
 from statesearch.render.text import counted, number
@@ -42,7 +43,10 @@ class Solver:
             with self.plugin.blamed():
                 yield
         except Exception as error:
-            report.failures.append(Failure.of(error))
+            failure = Failure.of(error)
+            if isinstance(error, SpaceError):
+                failure = failure._replace(message=f"plugin {self.plugin.name}: {error}")
+            report.failures.append(failure)
 
     def _answer(self, result: Result[Any], report: Report) -> None:
         request = self.request

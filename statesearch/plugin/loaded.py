@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from statesearch.errors import LimitError, PluginError, brief
+from statesearch.errors import InputError, LimitError, PluginError, brief
 from statesearch.model import REQUIRED
 from statesearch.plugin.blame import blamed, broken
 from statesearch.plugin.problem import Problem, as_printed
@@ -36,13 +36,30 @@ class Plugin:
         return broken(self.name, cause, *((code.co_filename, code.co_firstlineno) if code else ()))
 
     def spaces(self, source: Source) -> Iterator[Any]:
-        """The space of each case in `source`."""
+        """The space of each case in `source`. A bad case is raised."""
+        for space in self.cases(source):
+            if isinstance(space, InputError):
+                raise space
+            yield space
+
+    def cases(self, source: Source) -> Iterator[Any]:
+        """For each case its space, or the InputError that `parse` yielded in its place."""
+        try:
+            for case in self._parsed(source):
+                yield _placed(case, source) if isinstance(case, InputError) else case
+        except InputError as error:
+            _placed(error, source)
+            raise
+
+    def _parsed(self, source: Source) -> Iterator[Any]:
         parse, empty = self.problem.parse, True
         with self.blamed():
             parsed = parse(source)
+            if isinstance(parsed, InputError):
+                raise parsed
             several = hasattr(parsed, "__iter__") and not _is_space(parsed)
             for space in parsed if several else [parsed]:
-                if not _is_space(space):
+                if not _is_space(space) and not isinstance(space, InputError):
                     cause = (
                         f"parse gave {brief(space)}; it must return a space (an object with"
                         f" the methods {', '.join(REQUIRED)}), or yield one for each case"
@@ -65,6 +82,12 @@ class Plugin:
                 cause = f"answer returned None for a search that is {result.status}"
                 raise self.fault(self.problem.answer, f"{cause}; return what the judge prints")
             return as_printed(answer)
+
+
+def _placed(error: InputError, source: Source) -> InputError:
+    """An error that a plugin made itself may not name the file."""
+    error.file = error.file or source.name
+    return error
 
 
 def _is_space(value: object) -> bool:

@@ -71,6 +71,7 @@ WEIGHED = '<edge source="a" target="b"><data key="w">8</data></edge>'
         ('a,"c, d",1\n"c, d",b,2\n', {}, "3"),
         ("id,Target,Source,Weight\n7,b,a,3\n", {}, "3"),
         ("u,v,w\na,b,3\n", {}, "3"),
+        ("Source,Target,Type,Weight\nb,a,Directed,1\nb,a,Undirected,3\n", {}, "3"),
         ("from;to;km;toll\na;b;3;9\n", {"weight": "toll"}, "9"),
         ("from,to\na,b\n", {}, "1"),
         ("id,u,v\n7,a,b\n", {}, "1"),

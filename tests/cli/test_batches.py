@@ -103,3 +103,25 @@ def test_a_case_that_cannot_travel_is_solved_here(cli, plugin):
     pids = [int(json.loads(line)["answer"]) for line in result.stdout.splitlines()]
     assert pids[0] == os.getpid() != pids[1]
     assert "solved here" in result.stderr
+
+
+def test_a_bad_line_of_a_scenario_loses_no_other(cli):
+    lines = (f"0 a.map 3 1 0 0 {x} 0 0\n" for x in (2, 9, 1))
+    write({"a.map": MAP, "b.scen": "version 1\n" + "".join(lines)})
+    result = cli("run movingai b.scen")
+    assert (result.exit_code, result.stdout.split()) == (2, ["2.00000000", "?", "1.00000000"])
+    assert result.stderr.startswith("b.scen:3: the goal 9,0 is outside")
+
+
+@pytest.mark.parametrize("verb", ["raise", "yield", "return"])
+def test_an_error_that_a_plugin_makes_itself_names_the_file(cli, plugin, verb):
+    plugin(f"from statesearch import InputError\ndef parse(s): {verb} InputError('odd', line=3)")
+    result = cli("run mine.py", "1")
+    assert (result.exit_code, result.output) == (2, "<stdin>:3: odd\n")
+
+
+def test_a_space_that_breaks_the_protocol_names_its_plugin(cli, plugin):
+    plugin("def parse(source): return Space([[0]], list, bool)")
+    result = cli("run mine.py", "1")
+    assert result.exit_code == 4
+    assert result.stderr.startswith("<stdin>: case 1: plugin mine: starts() gave the state [0]")

@@ -114,6 +114,7 @@ def _table(source: Source, rows: Rows) -> Edges:
         if (wanted := source.options.get("weight")) not in (None, "none"):
             raise source.error(f"there is no header to name the column {wanted!r}", first_line)
         ends, weight = (0, 1), 2 if len(first) == 3 and wanted is None else None
+    kind = next((at for at, title in enumerate(first) if title.lower() == "type"), None)
     for line, row in chain(top, rows):
         if len(row) != len(first):
             cause = f"the line has {len(row)} fields, but line {first_line} has {len(first)}"
@@ -123,7 +124,10 @@ def _table(source: Source, rows: Rows) -> Edges:
             raise source.error("a node has no name", line)
         if doubtful and (start in first[:2] or end in first[:2]):
             cost_of(source, first[2], first_line)  # that was no header, but an edge with a bad cost
-        yield start, end, 1 if weight is None else cost_of(source, row[weight], line)
+        cost = 1 if weight is None else cost_of(source, row[weight], line)
+        yield start, end, cost
+        if kind not in (None, *ends) and row[kind or 0].lower() == "undirected":  # as Gephi writes
+            yield end, start, cost
 
 
 def _titled_ends(first: list[str]) -> tuple[int, int] | None:
