@@ -22,7 +22,7 @@ from pathlib import Path
 import click
 import pytest
 
-from statesearch.cli import COMMANDS, main
+from statesearch.cli.group import COMMANDS, main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,68 +1,11 @@
-"""The command line. Each command is the `command` of its own module, imported when asked for."""
+"""The command line. `main` is in `group`, and each command has a module of its own."""
 
-from __future__ import annotations
+try:
+    from statesearch.cli.group import main
+except (KeyboardInterrupt, RuntimeError) as error:
+    # Ctrl-C came before `main` could catch it. Python 3.11 wraps it while it makes a class.
+    if not isinstance(error.__cause__ or error, KeyboardInterrupt):
+        raise
+    raise SystemExit(130) from None
 
-import warnings
-from importlib import import_module
-from typing import Any, NoReturn
-
-import click
-
-from statesearch import __version__
-from statesearch.cli import process
-from statesearch.cli.messages import complain, show_warning
-from statesearch.errors import StateSearchError, suggest
-from statesearch.failure import Exit, Failure
-from statesearch.render.text import plain
-
-COMMANDS = ("run", "list", "info", "new", "check", "stress", "export", "cache")
-
-
-class _Commands(click.Group):
-    """Turns what a command raises into one line and an exit code."""
-
-    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
-        """Run as the program. A caller that shares its process, such as a test, uses `main`."""
-        process.run_as_program(lambda: self.main(*args, **kwargs))
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*COMMANDS]  # once its command is loaded, `list` is a module here
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in COMMANDS:
-            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
-            return command
-        if ctx.resilient_parsing:
-            return None
-        ctx.fail(f"No such command {cmd_name!r}; {suggest(cmd_name, [*COMMANDS])}")
-
-    def invoke(self, ctx: click.Context) -> Any:
-        with warnings.catch_warnings():
-            warnings.showwarning = show_warning
-            try:
-                return super().invoke(ctx)
-            except click.UsageError as error:
-                if error.message.replace("\n", "").isprintable():
-                    raise
-                ctx.fail(plain(error.format_message()))  # it quotes a hostile file name
-            except KeyboardInterrupt:
-                process.leave(Exit.INTERRUPTED)
-            except BrokenPipeError:
-                process.leave(Exit.PIPE_CLOSED)
-            except (StateSearchError, OSError, MemoryError) as error:
-                failure = Failure.of(error)
-                complain(failure)
-                ctx.exit(failure.code)
-
-
-@click.group("statesearch", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="statesearch")
-def main() -> None:
-    """Find optimal answers to state-space problems.
-
-    \b
-    Examples:
-      statesearch list
-      statesearch run wall-break-once maze.txt --draw
-      statesearch new my-puzzle
-    """
+__all__ = ["main"]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from statesearch import collector
 from statesearch.cli import hunting
 from statesearch.cli.options import (
     COUNT,
@@ -71,7 +72,8 @@ def command(
         sources = [read_source(path, options) for path in inputs]
         audit.check_examples(expand=not inputs)
         if inputs:
-            audit.check_files(sources)
+            with collector.short_pauses():
+                audit.check_files(sources)
         else:
             with hunting.hunting(runs) as on_run:
                 audit.check_generated(runs, seed, options, on_run)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from statesearch import collector
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
@@ -162,6 +163,7 @@ class Audit:
     def _cross_check(self, case: Case) -> None:
         """Check each space of an input, as far as the first that fails."""
         for number, space in enumerate(self.plugin.spaces(case.source), 1):
+            collector.catch_up()
             with self.plugin.blamed():
                 report = cross_check(space, self._limits)
             merge(case.report, report, f"case {number}" if number > 1 else "")

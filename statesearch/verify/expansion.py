@@ -60,12 +60,14 @@ class Expansion:
         for number, state in enumerate(self.states):
             edges: Cheapest = {}
             self.edges.append(edges)
+            self.tick()
             self.refuse_mutation(number, "successors", "got a state that changed after its yield")
             if self.model.is_goal(state):
                 self.goals.add(number)
             self.refuse_mutation(number, "is_goal")
             try:
-                for child, cost, label in self.moves(self.model.successors, state):
+                for child, cost, label in checked_edges(self.model.successors, state):
+                    self.tick()
                     if child is state:
                         self.refuse_mutation(number, "successors")
                     _keep_cheaper(edges, self._number(child), cost, label)

@@ -14,6 +14,8 @@ from statesearch.verify.report import Finding
 
 # A backward search may meet states that no start reaches, even endless ones.
 SPARE_BACKWARD_STATES = 200
+# A space that is too large cannot pass, so a sample of it is enough to look for a fault in.
+SAMPLE_STATES = 5_000
 
 
 def costs_add_up(expansion: Expansion) -> Iterator[Finding]:
@@ -32,7 +34,7 @@ def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
         yield Finding("repeatable", message + _why_unequal(again))
     # The last state of a cut-short expansion has only some of its edges.
     count = len(expansion.edges) - (not expansion.whole)
-    for number in reversed(range(count)):
+    for number in reversed(range(count if expansion.whole else min(count, SAMPLE_STATES))):
         state = expansion.states[number]
         if difference := _difference(expansion, number, state):
             yield Finding(

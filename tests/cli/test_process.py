@@ -115,3 +115,9 @@ def test_a_small_run_imports_nothing_heavy():
     heavy = "llvmlite networkx hypothesis rich PIL dask distributed numpy cloudpickle concurrent"
     assert (done.stdout, "click" in imported) == ("3\n", True)
     assert imported.isdisjoint(heavy.split())
+
+
+def test_ctrl_c_during_the_first_imports_is_quiet(start, folder):
+    (folder / "click.py").write_text("raise KeyboardInterrupt")  # `python -m` finds it first
+    process = start("run ladder.py", "1")
+    assert (process.communicate(), process.returncode) == (("", ""), 130)

@@ -43,7 +43,9 @@ def test_how_answers_compare():
 
 
 def test_the_report_has_the_input_both_answers_and_the_path(cli):
-    done = cli("stress", "wall-break-once", "--runs", 5, "--", *PYTHON, "print('0\\x1b[2J')")
+    done = cli(
+        "stress", "wall-break-once", "--runs", 5, "--seed", 1, "--", *PYTHON, "print('0\\x1b[2J')"
+    )
     assert done.exit_code == 1
     assert "Input:\n1 1\n0\n\nRight answer: 1\nYour answer:  0\\x1b[2J\n" in done.stdout
     assert "A right path:\n+-" in done.stdout
@@ -68,7 +70,7 @@ def test_a_right_solution_exits_0(cli):
 def test_trouble_is_a_finding(cli, monkeypatch, code, timeout, words):
     monkeypatch.setattr("statesearch.verify.child.MOST_OUTPUT", 100_000)
     flags = ("--runs", 1, "--timeout", timeout, "--save", "in.txt")
-    done = cli("stress", "wall-break-once", *flags, "--", *PYTHON, code)
+    done = cli("stress", "wall-break-once", "--seed", 1, *flags, "--", *PYTHON, code)
     assert done.exit_code == 1 and all(word in done.stdout for word in words)
     assert Path("in.txt").read_text() == "1 1\n0\n"
 
