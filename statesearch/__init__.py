@@ -5,8 +5,8 @@ private. Names load on first use, so that a small run pays only for what it need
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # importing `typing` would delay the command line's handling of Ctrl-C
 if TYPE_CHECKING:
     from statesearch.batch import solve_many
     from statesearch.drawing import Drawing
