@@ -27,7 +27,9 @@ def address(view: memoryview) -> int:
 
 
 def number_code(view: memoryview) -> str | None:
-    """The `struct` code of a buffer of native numbers."""
+    """The `struct` code of a buffer of native numbers; "w" for NumPy's single characters."""
+    if view.format == "1w":
+        return "w"
     code = view.format.lstrip(_NATIVE)
     known = len(code) == 1 and code in "bBhHiIlLqQnNfd?"
     return code if known and struct.calcsize(code) == view.itemsize else None

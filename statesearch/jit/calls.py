@@ -8,10 +8,17 @@ from collections.abc import Callable
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING
 
-from statesearch.jit import intrinsics, iteration, objects, sequences, statements
+from statesearch.jit import hosts, intrinsics, iteration, methods, objects, sequences, statements
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.scope import Scope
-from statesearch.jit.source import Definition, assigned_names, count_nodes, definition_of, is_ours
+from statesearch.jit.source import (
+    Definition,
+    assigned_names,
+    count_nodes,
+    definition_of,
+    is_foreign,
+    is_ours,
+)
 from statesearch.jit.values import NONE, Host, Native, Tuple, Value, describe
 
 if TYPE_CHECKING:
@@ -27,6 +34,15 @@ MAX_RECURSION = 6
 
 
 def evaluate(t: Translator, node: ast.Call) -> Value:
+    match node:
+        case ast.Call(
+            ast.Attribute(ast.Call(ast.Name() as name, [number], []), "count"),
+            [ast.Constant("1")],
+            [],
+        ):
+            inner = t.evaluate(name)
+            if isinstance(inner, Host) and inner.obj is bin:
+                return intrinsics.bit_count(t, t.evaluate(number))
     callee = t.evaluate(node.func)
     args: list[Value] = []
     for arg in node.args:
@@ -55,11 +71,14 @@ def call(t: Translator, callee: Value, args: list[Value], keywords: Keywords) ->
         if known := intrinsics.lookup(obj):
             return intrinsics.apply(t, obj, known, args, keywords)
         if isinstance(obj, FunctionType):
-            return _inline(
-                t, definition_of(obj), callee, None, _defaults(t, callee), args, keywords
-            )
+            return _call_function(t, callee, args, keywords)
         if isinstance(obj, MethodType):
             return call(t, read(callee, "__func__"), [read(callee, "__self__"), *args], keywords)
+        if hosts.is_method_of_data(obj):
+            t.hosts.require(callee, "name")
+            return call(
+                t, methods.attribute(t, read(callee, "__self__"), obj.__name__), args, keywords
+            )
         if isinstance(obj, CACHED):
             return call(t, read(callee, "__wrapped__"), args, keywords)
         if type(obj) is functools.partial:
@@ -69,6 +88,19 @@ def call(t: Translator, callee: Value, args: list[Value], keywords: Keywords) ->
     if method := objects.special(t, callee, "__call__"):
         return call(t, method, args, keywords)
     raise Unsupported(f"calls {describe(callee)}")
+
+
+def _call_function(t: Translator, callee: Host, args: list[Value], keywords: Keywords) -> Value:
+    """A refusal within another library is of no use to the user, who is told of the call."""
+    function, where = callee.obj, t.where
+    caller = t.scope.function.obj if where else function
+    try:
+        definition = definition_of(function)
+        return _inline(t, definition, callee, None, _defaults(t, callee), args, keywords)
+    except Unsupported:
+        if is_ours(caller) or not is_foreign(function, caller):
+            raise
+        raise Unsupported(f"calls {function.__qualname__}", where) from None
 
 
 def _call_partial(t: Translator, callee: Host, args: list[Value], keywords: Keywords) -> Value:

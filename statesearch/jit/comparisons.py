@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from statesearch.jit import library, numbers, objects, records, sequences, tables
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.hosts import FIXED
 from statesearch.jit.ir import Ref
 from statesearch.jit.storage import load_cell, load_item
 from statesearch.jit.values import (
@@ -49,7 +50,7 @@ def truth(t: Translator, value: Value) -> Ref:
         return _flag(t, t.choose(value.present, lambda: Bool(truth(t, inner)), lambda: Bool(0)))
     if value is NONE:
         return 0
-    value = t.usable(value)
+    value = _definite(t.usable(value))
     if isinstance(value, Number):
         return numbers.truth(t, value)
     if method := objects.special(t, value, "__bool__") or objects.special(t, value, "__len__"):
@@ -60,8 +61,16 @@ def truth(t: Translator, value: Value) -> Ref:
     if isinstance(value, NdArray):
         raise Unsupported("tests the truth of an array")
     if isinstance(value, Tuple) and not value.is_tuple:
+        if hasattr(value.cls, "__len__") or hasattr(value.cls, "__bool__"):
+            raise Unsupported(f"tests the truth of {describe(value)}")
         return 1
     return t.compare("ne", sequences.view_of(t, value).length().ref, 0)
+
+
+def _definite(value: Value) -> Value:
+    if isinstance(value, Stream) and value.vague:
+        raise Unsupported("tests what is an iterator on some paths")
+    return value
 
 
 def _flag(t: Translator, value: Value) -> Ref:
@@ -75,13 +84,18 @@ def compare(t: Translator, op: ast.cmpop, left: Value, right: Value) -> Value:
         case ast.In() | ast.NotIn():
             holds = contains(t, right, left)
         case ast.Eq() | ast.NotEq():
-            if isinstance(op, ast.NotEq) and (method := objects.special(t, left, "__ne__")):
-                return t.call(method, right)
+            for ours, theirs in ((left, right), (right, left)) * isinstance(op, ast.NotEq):
+                if method := objects.special(t, ours, "__ne__"):
+                    return t.call(method, theirs)
             result = equal(t, left, right)
             return result if isinstance(op, ast.Eq) else Bool(t.negate(result.ref), result.flavor)
         case _:
             return _order(t, op, t.usable(left), t.usable(right))
     return Bool(t.negate(holds) if isinstance(op, ast.IsNot | ast.NotIn) else holds)
+
+
+def _is_fixed(value: Value) -> TypeGuard[Host]:
+    return isinstance(value, Host) and isinstance(value.obj, FIXED)
 
 
 def _identical(t: Translator, left: Value, right: Value) -> Ref:
@@ -90,7 +104,9 @@ def _identical(t: Translator, left: Value, right: Value) -> Ref:
     if isinstance(left, Opaque):
         t.usable(left)
     if right is NONE:
-        return t.negate(left.present) if isinstance(left, Maybe) else int(left is NONE)
+        return t.negate(left.present) if isinstance(left, Maybe) else int(_definite(left) is NONE)
+    if _is_fixed(left) and _is_fixed(right):
+        return int(left.obj is right.obj)
     if (
         isinstance(left, Bool)
         and isinstance(right, Bool)
@@ -118,6 +134,8 @@ def equal(t: Translator, left: Value, right: Value, within: bool = False) -> Boo
     for ours, theirs in ((left, right), (right, left)):
         if method := objects.special(t, ours, "__eq__"):
             return Bool(truth(t, t.call(method, theirs)))
+    if _is_fixed(left) and _is_fixed(right):
+        return Bool(_identical(t, left, right))
     left, right = t.data(left), t.data(right)
     if isinstance(left, Number) and isinstance(right, Number):
         if within and isinstance(left, Float | Mixed):

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from array import array
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Sequence
 from enum import Enum
 from itertools import accumulate, chain
 from operator import attrgetter, itemgetter
+from types import MemberDescriptorType
 from typing import Any, TypeAlias
 
 from statesearch.jit import buffers, records
 from statesearch.jit.errors import HUGE_INT
+from statesearch.jit.factories import is_constant
 from statesearch.jit.hashing import build_index
 from statesearch.jit.shapes import join_all
 from statesearch.jit.storage import EXACT_IN_DOUBLE, cell_shape
@@ -29,10 +32,12 @@ from statesearch.jit.values import (
     Mixed,
     NdArray,
     Opaque,
+    Ragged,
     Seq,
     Table,
     Tuple,
     Value,
+    a_or_an,
 )
 
 # A shape, and for each of its leaves a column with a word for each value.
@@ -50,6 +55,7 @@ _MAX_DEPTH = 8
 # Tuples of like items up to this long are held by value; longer ones are pointed to.
 _SHORT = 3
 _LONGEST_RECORD = 64
+_LONGEST_RANGE = 1 << 24
 
 
 class Converter:
@@ -91,6 +97,8 @@ class Converter:
         if all(kind is tuple or records.is_named_tuple(kind) for kind in kinds):
             return self._tuples(values, kinds)
         if kinds <= {list, tuple, range}:
+            if range in kinds and max(map(len, values)) > _LONGEST_RANGE:
+                return self._refuse("a very long range as data")
             self.immutable &= list not in kinds
             return self._sequences(values, cls.__name__ if len(kinds) == 1 else "sequence")
         if kinds <= _SETS or (len(kinds) == 1 and cls in _DICTS):
@@ -124,7 +132,12 @@ class Converter:
 
     def _tuples(self, values: Sequence[Any], kinds: set[type]) -> Columns:
         cls = type(values[0]) if len(kinds) == 1 else AnyTuple
+        if cls is AnyTuple and not all(map(records.acts_as_tuple, kinds)):
+            return self._refuse("data that mixes tuples with operators of their own and others")
         lengths = set(map(len, values))
+        ragged = lengths == {2, 3} and cls is tuple and not self._fixed_tuples
+        if ragged and len(set(map(_family, chain.from_iterable(values)))) > 1:
+            return self._edges(values)
         length = len(values[0])
         by_value = len(lengths) == 1 and (
             self._fixed_tuples
@@ -137,14 +150,30 @@ class Converter:
         fields = [list(map(itemgetter(index), values)) for index in range(length)]
         return self._record(cls, records.field_names(cls) or (), fields)
 
+    def _edges(self, values: Sequence[Any]) -> Columns:
+        """Pairs among triples. Each pair borrows a third item, which is never looked at."""
+        spare = next(value for value in values if len(value) == 3)[2:]
+        fields = list(map(list, zip(*((value + spare)[:3] for value in values), strict=True)))
+        three, columns = self._record(tuple, (), fields)
+        assert isinstance(three, Tuple)
+        return Ragged(BLANK, three), [[len(value) == 3 for value in values], *columns]
+
     def _objects(self, values: Sequence[Any]) -> Columns:
         cls = type(values[0])
         names = records.field_names(cls)
         plain = all(base.__module__ != "builtins" for base in cls.__mro__[:-1])
         if names is None and plain and not issubclass(cls, Enum):
-            names = tuple(getattr(values[0], "__dict__", ()))
+            own = (getattr(value, "__dict__", ()) for value in values)
+            slots = (
+                name
+                for base in cls.__mro__
+                if "__slots__" in vars(base) and base.__module__ not in sys.stdlib_module_names
+                for name, member in vars(base).items()
+                if isinstance(member, MemberDescriptorType)
+            )
+            names = tuple(dict.fromkeys(chain(slots, chain.from_iterable(own))))
         if not names or cls in self._within[:-1]:
-            return self._refuse(f"a {cls.__name__}")
+            return self._refuse(a_or_an(cls.__name__))
         self.immutable &= records.is_frozen(cls)
         try:
             fields = [list(map(attrgetter(name), values)) for name in names]
@@ -175,12 +204,14 @@ class Converter:
     def _tables(self, tables: Sequence[Any], kind: str) -> Columns:
         keys = list(map(list, tables))
         contents = [[] if kind == "set" else list(table.values()) for table in tables]
+        if kind == "defaultdict" and not all(
+            map(is_constant, {table.default_factory for table in tables})
+        ):
+            return self._refuse("a defaultdict whose default is not a constant")
         for table, values in zip(tables, contents, strict=True):
             if kind == "Counter":
                 values.append(0)
             elif kind == "defaultdict":
-                if table.default_factory is None:
-                    return self._refuse("a defaultdict with no default")
                 values.append(table.default_factory())
         try:
             indexes = list(map(build_index, keys))
@@ -207,7 +238,7 @@ class Converter:
             return self._refuse("an array that does not hold plain numbers of one type")
         self.keep += views
         pointers = list(map(buffers.address, views))
-        if not numpy and ndim == 1 and all(view.c_contiguous for view in views):
+        if not numpy and code != "w" and ndim == 1 and all(view.c_contiguous for view in views):
             shape = Seq(BLANK, INT, cell_shape(code), "array", code)
             return shape, [pointers, list(map(len, views))]
         sizes = zip(*((view.shape or ()) + (view.strides or ()) for view in views), strict=True)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 HUGE_INT = "an int of more than 64 bits"
 
 
@@ -27,3 +30,16 @@ class Restart(Exception):
 
 class Unreachable(Exception):
     """Control never gets to the code that follows."""
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """A fault of the translator's own is a refusal, so that the interpreter can still answer."""
+    try:
+        yield
+    except Unsupported:
+        raise
+    except RecursionError:
+        raise Unsupported("is nested too deeply") from None
+    except Exception as error:
+        raise Unsupported(f"is more than the translator can handle ({error!r})") from error

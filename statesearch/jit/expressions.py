@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from statesearch.jit import (
     calls,
     comparisons,
+    displays,
+    intrinsics,
     iteration,
     lists,
     methods,
@@ -22,11 +24,7 @@ from statesearch.jit.values import (
     NONE,
     Bool,
     Int,
-    List,
-    Native,
     Number,
-    Opaque,
-    Seq,
     Tuple,
     Value,
     describe,
@@ -54,7 +52,6 @@ _UNARY: dict[type, str] = {ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"}
 _REFUSED: dict[type, str] = {
     ast.Set: "builds a set",
     ast.SetComp: "builds a set",
-    ast.Dict: "builds a dict",
     ast.DictComp: "builds a dict",
     ast.Yield: "uses the value of a yield",
     ast.YieldFrom: "uses the value of a yield",
@@ -95,9 +92,11 @@ def evaluate(t: Translator, node: ast.expr) -> Value:
         case ast.Subscript(owner, index):
             return sequences.get_item(t, evaluate(t, owner), evaluate(t, index))
         case ast.Tuple(items):
-            return _tuple(t, items)
-        case ast.List(items):
-            return lists.collected(t, _tuple(t, items), iteration.BUILDING)
+            return displays.tuple_of(t, items)
+        case ast.List():
+            return displays.list_of(t, node)
+        case ast.Dict():
+            return displays.dict_of(t, node)
         case ast.GeneratorExp():
             return iteration.comprehension(t, node)
         case ast.ListComp():
@@ -105,7 +104,7 @@ def evaluate(t: Translator, node: ast.expr) -> Value:
         case ast.Lambda():
             return calls.closure(t, node)
         case ast.JoinedStr():
-            return _skipped(t, node, Unsupported("uses a formatted string"))
+            return displays.skipped(t, node, Unsupported("uses a formatted string"))
     raise Unsupported(_REFUSED.get(type(node), f"uses {type(node).__name__}"))
 
 
@@ -124,7 +123,7 @@ def test(t: Translator, node: ast.expr) -> Ref:
 
 def iterable(t: Translator, node: ast.expr) -> Value:
     """What is only iterated over or searched: a list that is written out can be a tuple."""
-    return _tuple(t, node.elts) if isinstance(node, ast.List) else evaluate(t, node)
+    return displays.tuple_of(t, node.elts) if isinstance(node, ast.List) else evaluate(t, node)
 
 
 def slice_bounds(t: Translator, node: ast.Slice) -> list[Value]:
@@ -150,11 +149,13 @@ def operate(t: Translator, op: ast.AST, left: Value, right: Value, in_place: boo
     method = objects.special(t, left, f"__i{name}__") if in_place else None
     if method := method or objects.special(t, left, f"__{name}__"):
         return t.call(method, right)
-    if not isinstance(left, Tuple | Seq | List) and (
-        method := objects.special(t, right, f"__r{name}__")
-    ):
+    alike = isinstance(left, Tuple) and isinstance(right, Tuple) and left.cls is right.cls
+    if not alike and (method := objects.special(t, right, f"__r{name}__")):
         return t.call(method, left)
+    if sequences.kind_of(left) == "str" and symbol in ("+", "%", "*"):
+        return intrinsics.text_of(t, right)
     if in_place and sequences.kind_of(t.data(left)) != "tuple":
+        lists.wants_to_change(t, left)
         raise Unsupported(f"changes {describe(left)} in place")
     if symbol == "+":
         return sequences.concatenate(t, t.data(left), t.data(right))
@@ -168,7 +169,7 @@ def _chain(t: Translator, left: Value, ops: list[ast.cmpop], operands: list[ast.
     node = operands[0]
     searched = isinstance(ops[0], ast.In | ast.NotIn) and len(ops) == 1
     if searched and isinstance(node, ast.List | ast.Set):
-        right = _tuple(t, node.elts)
+        right = displays.tuple_of(t, node.elts)
     else:
         right = evaluate(t, node)
     result = comparisons.compare(t, ops[0], left, right)
@@ -187,45 +188,3 @@ def _and_or(t: Translator, is_and: bool, operands: list[ast.expr]) -> Value:
     if is_and:
         return t.choose(holds, lambda: _and_or(t, is_and, operands[1:]), lambda: first)
     return t.choose(holds, lambda: t.usable(first), lambda: _and_or(t, is_and, operands[1:]))
-
-
-def _tuple(t: Translator, nodes: list[ast.expr]) -> Value:
-    whole: Value | None = None
-    items: list[Value] = []
-    for node in nodes:
-        if isinstance(node, ast.Starred):
-            head = Tuple(tuple(items))
-            whole = sequences.concatenate(t, whole, head) if whole else head
-            whole = sequences.concatenate(t, whole, sequences.to_tuple(t, evaluate(t, node.value)))
-            items = []
-        elif len(nodes) == 3 and len(items) == 2 and isinstance(items[1], Number):
-            items.append(_label(t, node))
-        else:
-            items.append(evaluate(t, node))
-    return sequences.concatenate(t, whole, Tuple(tuple(items))) if whole else Tuple(tuple(items))
-
-
-def _label(t: Translator, node: ast.expr) -> Value:
-    """The third of three may be a label: then nothing uses it, and it need not compile."""
-    if isinstance(node, ast.Name | ast.Constant) or t.scope.file is None:
-        return evaluate(t, node)
-    undo = t.checkpoint()
-    try:
-        return evaluate(t, node)
-    except Unsupported as refusal:
-        refusal.where = refusal.where or t.where
-        undo()
-        return _skipped(t, node, refusal)
-
-
-def _skipped(t: Translator, node: ast.expr, refusal: Unsupported) -> Opaque:
-    """Stands for an expression that is left out, provided that it could change nothing."""
-    for part in ast.walk(node):
-        owner = t.scope.owner(part.id) if isinstance(part, ast.Name) else None
-        value = t.env.get((owner.site, part.id)) if owner else None  # type: ignore[attr-defined]
-        calls_something = any(isinstance(each, ast.Call) for each in ast.walk(node))
-        if isinstance(part, ast.NamedExpr) or (
-            calls_something and isinstance(value, List | Native)
-        ):
-            raise refusal
-    return Opaque(refusal.cause, refusal.where or t.where)

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from statesearch.jit.errors import Unreachable, Unsupported
 from statesearch.jit.ir import LIKELY, Block, Builder, Ref
-from statesearch.jit.shapes import is_local, join, join_all, shape_of
+from statesearch.jit.shapes import join, join_all, shape_of, without_local
 from statesearch.jit.storage import coerce, settled
 from statesearch.jit.values import NEVER, NONE, Host, Native, Opaque, Stream, Tuple, Value, View
 
@@ -20,6 +21,7 @@ Code = Callable[[], Value | None]
 
 _RESULT = "result"
 _MAX_PASSES = 30
+_CARRIED = Opaque("carries a new list, or a tuple of changing length, round a loop")
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Lessons:
     items: dict[int, Value] = field(default_factory=dict)  # by list: the shape of its items
     unbound: set[Hashable] = field(default_factory=set)  # variables that not every path sets
     defaults: set[Hashable] = field(default_factory=set)  # how each defaultdict is used
+    moves_lists: bool = False  # whether a list is changed after paths have chosen it
 
 
 @dataclass(eq=False)
@@ -50,6 +53,8 @@ class Flow(Builder):
         self.lessons = lessons
         self.env: Env = {}
         self.trail = 0  # the site of the call that is being inlined
+        self.subject: Value = NEVER  # the shape that the code works on, to guess lengths by
+        self.looked: list[Hashable] = []  # the variables and lists that were read, in order
         self._seen: dict[Hashable, int] = {}
         self._exits: list[Exit] = []
 
@@ -63,6 +68,18 @@ class Flow(Builder):
         """An object as data."""
         raise NotImplementedError
 
+    def drain(self, items: Value) -> Value:
+        """An iterator's items as a list, made before Python would make them."""
+        raise NotImplementedError
+
+    def resumed(self, items: Value, since: int) -> Value:
+        """An iterator again, over what was drained since `looked` had this length."""
+        raise NotImplementedError
+
+    def move_together(self, exits: list[Exit], key: Hashable) -> None:
+        """Make one list of those that the paths have under `key`."""
+        raise NotImplementedError
+
     def storable(self, value: Value) -> Value:
         """`value` without what exists only while translating."""
         if isinstance(value, Host):
@@ -70,7 +87,8 @@ class Flow(Builder):
         if isinstance(value, Tuple):
             return replace(value, items=tuple(map(self.storable, value.items)))
         if isinstance(value, Native | Stream | View):
-            return Opaque("chooses a function or an iterator at run time")
+            vague = isinstance(value, Stream) and value.vague
+            return Opaque("chooses a function or an iterator at run time", may_be_none=vague)
         return value
 
     def leave(self, exits: list[Exit], value: Value | None = None) -> Unreachable:
@@ -114,8 +132,32 @@ class Flow(Builder):
             raise Unreachable
         self.block, self.env = exits[0].block, exits[0].env
         if len(exits) > 1:
+            results = [path.env[_RESULT] for path in exits]
+            lazy = any(isinstance(result, Stream | View) for result in results)
+            if lazy and results.count(results[0]) < len(results):
+                return self._land_iterators(exits)
+            if self.lessons.moves_lists:
+                self._move_lists(exits)
             self._meet(exits)
         return self.env.pop(_RESULT)
+
+    def _move_lists(self, exits: list[Exit]) -> None:
+        aside = object()
+        for path in exits:  # copying a list is a loop, whose own paths use _RESULT
+            path.env[aside] = path.env.pop(_RESULT)
+        for key in list(exits[0].env):
+            self.move_together(exits, key)
+        for path in exits:
+            path.env[_RESULT] = path.env.pop(aside)
+
+    def _land_iterators(self, exits: list[Exit]) -> Value:
+        """Iterators of different paths cannot be joined, but lists of their items can."""
+        since = len(self.looked)
+        drained: list[Exit] = []
+        for path in exits:
+            self.block, self.env = path.block, path.env
+            self.run(drained, partial(self.drain, self.env.pop(_RESULT)))
+        return self.resumed(self.land(drained), since)
 
     def _meet(self, exits: list[Exit]) -> None:
         meeting, env = self.new_block(), {}
@@ -227,10 +269,7 @@ class Flow(Builder):
 
 
 def _carry(shape: Value, value: Value) -> Value:
-    joined = join(shape, shape_of(value))
-    if is_local(joined):
-        return Opaque("carries a new list, or a tuple of changing length, round a loop")
-    return joined
+    return without_local(join(shape, shape_of(value)), _CARRIED)
 
 
 def _phi(kind: str, sources: list[tuple[Ref, str]]) -> str:

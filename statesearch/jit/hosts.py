@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from enum import Enum
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -24,10 +25,11 @@ from statesearch.jit.values import (
     Seq,
     Tuple,
     Value,
+    View,
 )
 
 _DATA = (int, float, str, bytes, list, set, frozenset, dict, range)
-_FIXED = (type, ModuleType, BuiltinFunctionType, type(int.bit_count))
+FIXED = (type, ModuleType, Enum, type(int.bit_count))  # guarded by identity
 _LONGEST_TUPLE_OF_OBJECTS = 32
 
 
@@ -52,6 +54,17 @@ def literal(builder: Builder, obj: object) -> Value:
         case tuple():
             return Tuple(tuple(literal(builder, item) for item in obj))
     return Opaque(f"uses a {type(obj).__name__}")
+
+
+def list_of_functions(items: tuple[Value, ...]) -> View:
+    """A list that can be gone over, but cannot be put in memory."""
+
+    def get(index: Int) -> Value:
+        if not isinstance(index.ref, int):
+            raise Unsupported("chooses a function at run time")
+        return items[index.ref]
+
+    return View(lambda: Int(len(items)), get, alike=False, kind="list")
 
 
 class Hosts:
@@ -90,7 +103,8 @@ class Hosts:
         return self.read(host, "attribute", name, on_class or isinstance(owner, type | ModuleType))
 
     def read(self, host: Host, fetch: str, key: Any, constant: bool = False) -> Value:
-        if (known := self._values.get((host.read, fetch, key))) is not None:
+        entry = host.read, fetch, id(key) if fetch == "given" else key
+        if (known := self._values.get(entry)) is not None:
             return known
         try:
             obj = reads.FETCH[fetch](host.obj, key)
@@ -99,10 +113,10 @@ class Hosts:
         if host.read is None or (fetch == "global" and is_ours(host.obj)):
             return self.ours(obj)
         read = reads.Read(host.read, fetch, key)
-        read.name = (getattr(host.obj, "__module__", None), fetch, key)
+        read.name = (getattr(host.obj, "__module__", None), *entry[1:])
         self.recipe.reads.append(read)
         constant = constant and read.name not in reads.varying
-        value = self._values[host.read, fetch, key] = self._take(read, obj, constant)
+        value = self._values[entry] = self._take(read, obj, constant)
         return value
 
     def require(self, host: Host, fetch: str) -> None:
@@ -126,14 +140,19 @@ class Hosts:
         if obj is None or (constant and reads.is_literal(obj)):
             read.guard, read.expected = "constant" if obj is not None else "identity", obj
             return literal(self._builder, obj)
-        if type(obj) is tuple and _holds_objects(obj):
-            read.guard, read.expected = "length", len(obj)
-            return Tuple(tuple(self.read(host, "item", index) for index in range(len(obj))))
+        if type(obj) in (tuple, list) and _holds_objects(obj):
+            read.guard, read.expected = "length", (type(obj), len(obj))
+            items = tuple(self.read(host, "item", index) for index in range(len(obj)))
+            return Tuple(items) if type(obj) is tuple else list_of_functions(items)
         if read.fetch == "itself" or _is_data(obj):
             converted = reads.convert_once(obj, self._memo)
             read.guard, read.expected = "data", converted.shape
             return self._load(converted)
-        if isinstance(obj, _FIXED):
+        if is_method_of_data(obj):
+            read.expected = type(obj)
+        elif isinstance(obj, BuiltinFunctionType):  # a method of a class is made anew each time
+            read.guard, read.expected = "equal", obj
+        elif isinstance(obj, FIXED):
             read.guard, read.expected = "identity", obj
         elif isinstance(obj, FunctionType):
             read.guard, read.expected = "code", obj.__code__
@@ -164,14 +183,19 @@ class Hosts:
         return value
 
 
+def is_method_of_data(obj: object) -> bool:
+    """Such as `goals.__contains__`."""
+    return isinstance(obj, BuiltinFunctionType) and _is_data(obj.__self__)
+
+
 def _is_data(obj: object) -> bool:
     cls = type(obj)
     plain = isinstance(obj, _DATA) or cls is tuple or buffers.is_buffer(cls)
     return plain or (buffers.is_numpy(cls) and not callable(obj))
 
 
-def _holds_objects(items: tuple[Any, ...]) -> bool:
-    """Whether a tuple holds functions, which cannot be data."""
+def _holds_objects(items: Sequence[Any]) -> bool:
+    """Whether a tuple or a list holds functions, which cannot be data."""
     return len(items) <= _LONGEST_TUPLE_OF_OBJECTS and any(
         callable(item) or (type(item) is tuple and _holds_objects(item)) for item in items
     )

@@ -25,7 +25,7 @@ from statesearch.jit import (
 )
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.layout import Layout
-from statesearch.jit.storage import as_double, load_cell
+from statesearch.jit.storage import as_double, load_cell, ragged_length
 from statesearch.jit.values import (
     INT,
     NEVER,
@@ -38,6 +38,8 @@ from statesearch.jit.values import (
     Maybe,
     Mixed,
     Number,
+    Opaque,
+    Ragged,
     Seq,
     Stream,
     Tuple,
@@ -89,6 +91,8 @@ def _len(t: Translator, value: Value, /) -> Value:
         return t.call(method)
     if isinstance(value, Tuple) and value.is_tuple:
         return Int(len(value.items))
+    if isinstance(value, Ragged):
+        return ragged_length(t, value.full)
     return sequences.view_of(t, value).length()
 
 
@@ -100,7 +104,7 @@ def _int(t: Translator, value: Value, /) -> Value:
 
 def _float(t: Translator, value: Value, /) -> Value:
     if isinstance(value, Seq) and value.kind == "str":
-        for text in ("inf", "-inf"):
+        for text in ("inf", "-inf", "+inf", "Inf", "INF", "infinity", "Infinity"):
             if value == t.hosts.ours(text):
                 return t.hosts.ours(float(text))
     return Float(as_double(t, t.number(value)))
@@ -203,15 +207,34 @@ def _possible_types(t: Translator, value: Value, wanted: tuple[Any, ...]) -> lis
     value = t.usable(value)
     if isinstance(value, Host):
         return [type(value.obj)]
-    if isinstance(value, Tuple):
-        vague = value.cls is AnyTuple and any(hasattr(cls, "_fields") for cls in wanted)
-        return [] if vague else [value.cls]
+    if isinstance(value, Tuple) and value.cls is not AnyTuple:
+        return [value.cls]
+    if sequences.kind_of(value) == "tuple" and any(hasattr(cls, "_fields") for cls in wanted):
+        return []
     if isinstance(value, Number):
-        if value.flavor.numpy and not set(wanted) <= {tuple, list, str}:
+        if value.flavor.numpy and any(map(_may_be_number, wanted)):
             return []
         return [_TYPES[type(value)], *[bool] * value.flavor.boolish]
     kind = sequences.kind_of(value)
     return [tuple, list] if kind == "sequence" else [_TYPES[kind]] if kind in _TYPES else []
+
+
+def _may_be_number(cls: type) -> bool:
+    return cls in (int, float, bool) or type(cls) is not type or cls.__module__ == "numpy"
+
+
+def _type(t: Translator, value: Value, /) -> Value:
+    value = t.usable(value)
+    if not isinstance(value, Tuple) or value.cls is AnyTuple:
+        raise Unsupported(f"asks for the type of {describe(value)}")
+    return t.hosts.given(value.cls)
+
+
+def text_of(t: Translator, *values: Value, **named: Value) -> Value:
+    """Text that is put together may serve as a label, which compiled code never looks at."""
+    if any(isinstance(value, Stream) for value in values):
+        raise Unsupported("builds a str")
+    return Opaque("builds a str", t.where)
 
 
 def _is_float(t: Translator, value: Value, /) -> Value:
@@ -228,6 +251,13 @@ def _list(t: Translator, items: Value | None = None, /) -> Value:
     if items is None:
         return lists.new(t)
     return lists.collected(t, items, iteration.COPYING if isinstance(items, Stream) else 255)
+
+
+def _iter(t: Translator, items: Value, /) -> Value:
+    opened = iteration.opened(t, items)
+    if isinstance(opened, Stream):
+        return iteration.stream(t, opened.feed)
+    return iteration.stream_of(t, opened)
 
 
 def _next(t: Translator, items: Value, /, *default: Value) -> Value:
@@ -266,6 +296,7 @@ def _carried_out() -> dict[object, Implementation]:
         int: _int,
         int.bit_count: bit_count,
         isinstance: _isinstance,
+        iter: _iter,
         len: _len,
         list: _list,
         max: partial(_extreme, ">"),
@@ -276,6 +307,8 @@ def _carried_out() -> dict[object, Implementation]:
         range: iterators.counted,
         reversed: iterators.backwards,
         round: partial(_rounded, "roundeven"),
+        str: text_of,
+        type: _type,
         super: objects.superior,
         tuple: sequences.to_tuple,
         zip: iterators.zipped,

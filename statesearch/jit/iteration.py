@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Hashable, Iterable
+from enum import EnumType
 from typing import TYPE_CHECKING
 
 from statesearch.jit import expressions, objects, sequences
@@ -11,7 +12,8 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.flow import Exit
 from statesearch.jit.scope import Scope
 from statesearch.jit.source import assigned_names
-from statesearch.jit.values import NONE, Int, Stream, Value, View
+from statesearch.jit.storage import as_seq
+from statesearch.jit.values import NONE, Host, Int, List, Seq, Stream, Tuple, Value, View
 
 if TYPE_CHECKING:
     from statesearch.jit.translator import Translator
@@ -55,7 +57,10 @@ def iterate(
 def opened(t: Translator, items: Value) -> Stream | View:
     """`iter(items)`. An iterator can be opened only once."""
     items = t.usable(items)
-    if method := objects.special(t, items, "__iter__"):
+    if isinstance(items, Host) and type(items.obj) is EnumType:
+        enum = items
+        items = Tuple(tuple(t.hosts.attribute(enum, member.name) for member in enum.obj))
+    elif method := objects.special(t, items, "__iter__"):
         items = t.usable(t.call(method))
     if not isinstance(items, Stream):
         return sequences.view_of(t, items)
@@ -73,6 +78,15 @@ def stream(t: Translator, feed: Callable[[Each, int], object], view: View | None
 
 def stream_of(t: Translator, view: View) -> Stream:
     return stream(t, lambda each, unroll: iterate(t, view, each, unroll), view)
+
+
+def expected_count(t: Translator, items: Value) -> Int | None:
+    """The number of items, where it can be told without making them."""
+    if isinstance(items, Stream):
+        return items.view.length() if items.view else items.count
+    if isinstance(items, List | Seq):
+        return as_seq(t, items).length
+    return items.length() if isinstance(items, View) else None
 
 
 def _unrolled_length(t: Translator, view: View, unroll: int) -> int | None:
@@ -141,4 +155,7 @@ def comprehension(t: Translator, node: ast.GeneratorExp | ast.ListComp) -> Strea
             clauses(node.generators, first)
         t.close_scope(scope)
 
-    return stream(t, feed)
+    items = stream(t, feed)
+    if len(node.generators) == 1 and not node.generators[0].ifs:
+        items.count = expected_count(t, first)
+    return items

@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from statesearch.jit import iteration, library, numbers, sequences
+from statesearch.jit import eager, iteration, library, lists, numbers, sequences, standard
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.storage import load_item, spill
-from statesearch.jit.values import INT, NONE, Bool, Int, Stream, Table, Tuple, Value, View
+from statesearch.jit.values import (
+    INT,
+    NONE,
+    Bool,
+    Int,
+    List,
+    Seq,
+    Stream,
+    Table,
+    Tuple,
+    Value,
+    View,
+)
 
 if TYPE_CHECKING:
     from statesearch.jit.translator import Translator
@@ -45,7 +59,7 @@ def numbered(t: Translator, iterable: Value, start: Value | None = None) -> Valu
 
 
 def zipped(t: Translator, *iterables: Value, strict: Value = NONE) -> Value:
-    views = [sequences.indexed(t, each) for each in iterables]
+    views = [eager.by_position(t, each) for each in iterables]
     if isinstance(strict, Bool) and strict.ref != 0:
         for view in views[1:]:
             same = t.compare("eq", view.length().ref, views[0].length().ref)
@@ -93,28 +107,48 @@ def arranged(
     iterable: Value,
     r: Value = NONE,
 ) -> Value:
-    """`permutations` and `combinations`, through a table of positions."""
-    pool = sequences.indexed(t, iterable)
-    count = t.constant(pool.length(), "a range of arrangements")
-    size = count if r is NONE else t.constant(r, "a size of arrangements")
-    if size < 0:
-        raise t.fail("asks for arrangements of a negative size")
+    """`permutations` and `combinations`, through a table of positions where they are few."""
+    pool = _pool(t, iterable)
+    width, ordered = pool.length() if r is NONE else t.integer(r), arrange is itertools.permutations
+    t.check(t.compare("sge", width.ref, 0), "asks for arrangements of a negative size")
+    have, want = numbers.hint_of(pool.length()), numbers.hint_of(width)
+    number = math.perm if ordered else math.comb
+    if (
+        not (have and want and 0 <= want.value <= iteration.BUILDING)
+        or number(have.value, want.value) > _MOST_ARRANGEMENTS
+    ):
+        pool = replace(pool, kind="list")
+        return t.call_library(standard.arrangements, pool, width, Bool(int(ordered)))
+    count, size = t.hosts.pin(have), t.hosts.pin(want)
     return _picks(t, [pool] * size, arrange(range(count), size))
 
 
 def product(t: Translator, *iterables: Value, repeat: Value | None = None) -> Value:
-    pools = [sequences.indexed(t, each) for each in iterables]
+    pools = [_pool(t, each) for each in iterables]
     times = t.constant(repeat or Int(1), "a repeat")
     if not 0 <= times <= iteration.BUILDING:
         raise Unsupported(f"repeats a product {times} times")
+    hints = [numbers.hint_of(pool.length()) for pool in pools] * times
+    if not all(hints) or math.prod(hint.value for hint in hints if hint) > _MOST_ARRANGEMENTS:
+        return t.call_library(standard.product, *(pools * times))
     counts = [t.constant(pool.length(), "a range in a product") for pool in pools] * times
     return _picks(t, pools * times, itertools.product(*map(range, counts)))
 
 
+def _pool(t: Translator, iterable: Value) -> View:
+    """Python copies a pool first, so a later change to a list does not show."""
+    iterable = t.usable(iterable)
+    if isinstance(iterable, List | Stream) or (
+        isinstance(iterable, Seq)
+        and iterable.kind in ("row", "sequence", "list")
+        and iterable.home == "local"
+    ):
+        iterable = lists.collected(t, iterable, iteration.BUILDING)
+    return sequences.indexed(t, iterable)
+
+
 def _picks(t: Translator, pools: list[View], choices: Iterable[tuple[int, ...]]) -> Value:
-    rows = list(itertools.islice(choices, _MOST_ARRANGEMENTS + 1))
-    if len(rows) > _MOST_ARRANGEMENTS:
-        raise Unsupported(f"goes over more than {_MOST_ARRANGEMENTS} arrangements")
+    rows = list(choices)
     picks = tuple(Tuple(tuple(map(Int, row))) for row in rows)
     table = spill(t, picks, Tuple((INT,) * len(pools)))
 

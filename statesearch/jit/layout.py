@@ -10,7 +10,7 @@ from typing import Any
 
 from statesearch.jit import records
 from statesearch.jit.data import Converter
-from statesearch.jit.errors import Unsupported
+from statesearch.jit.errors import Unsupported, contained
 from statesearch.jit.memory import float_from_bits
 from statesearch.jit.shapes import parts
 from statesearch.jit.values import (
@@ -42,7 +42,8 @@ class Layout:
     def __init__(self, what: str, examples: Sequence[object] = (), floats: bool = False) -> None:
         self.what = what
         self.floats = floats
-        self.shape = Converter(fixed_tuples=True).convert(examples)[0]
+        with contained():
+            self.shape = Converter(fixed_tuples=True).convert(examples)[0]
         self.check(self.shape)
 
     def check(self, shape: Value) -> None:
@@ -58,6 +59,11 @@ class Layout:
             else:
                 valid = isinstance(part, Number if self.floats else Int | Bool)
                 valid |= isinstance(part, Maybe) or part is NONE or part is NEVER
+            if not valid and isinstance(part, Tuple):
+                raise Unsupported(
+                    f"has {describe(part)} in a {self.what}, and that is no NamedTuple or frozen"
+                    " dataclass of fields alone (no __post_init__, __eq__ or default_factory)"
+                )
             if not valid:
                 raise Unsupported(f"has {describe(part)} in a {self.what}")
         if len(shape.leaves()) > MAX_WORDS:

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from statesearch.jit import standard
 from statesearch.jit.hashing import MULTIPLIER
 from statesearch.jit.memory import wrapping
 
@@ -282,6 +283,11 @@ def find_character(text: str, character: str, /) -> int:
     return -1
 
 
+def count_character(text: str, character: str, /) -> int:
+    code = ord(character)
+    return sum(ord(each) == code for each in text)
+
+
 def index_of_character(text: str, character: str, /) -> int:
     index = find_character(text, character)
     if index < 0:
@@ -349,6 +355,7 @@ def position(keys: Sequence[object], index: Sequence[int], key: object, code: in
 
 
 BUILT_INS: dict[object, Callable[..., Any]] = {
+    **standard.BUILT_INS,
     all: all_true,
     any: any_true,
     divmod: lambda left, right, /: (left // right, left % right),

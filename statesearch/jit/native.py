@@ -158,7 +158,7 @@ def fit(t: Translator, host: Host, value: Value, /) -> Value:
         try:
             layout.check(shape)
         except Unsupported as refusal:
-            cause = refusal.cause.partition("that may be ")[2]
+            cause = refusal.cause.partition("that may be ")[2] or "tuples of different lengths"
             raise Unsupported(f"has {layout.what}s of different forms: {cause}") from None
         # Code may have been written for no value yet, or for ints alone.
         harmless = layout.shape is NEVER and (not layout.floats or isinstance(shape, Int))
@@ -175,6 +175,8 @@ def words_of(t: Translator, host: Host, value: Value, /) -> Value:
 
 def value_of(t: Translator, host: Host, words: Tuple, /) -> Value:
     shape: Value = host.obj.shape
+    if t.subject is NEVER:
+        t.subject = shape
     pairs = zip(shape.leaves(), map(t.integer, words.items), strict=True)
     return shape.rebuilt(
         t.compare("ne", word.ref, 0) if kind == "i1" else word.ref for (kind, _), word in pairs

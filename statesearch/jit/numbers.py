@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable
 from math import inf
 from typing import TYPE_CHECKING
@@ -11,7 +12,18 @@ from statesearch.jit import library
 from statesearch.jit.errors import HUGE_INT, Unsupported
 from statesearch.jit.ir import INT_MAX, INT_MIN, Ref, float_ref
 from statesearch.jit.storage import as_double, as_int, fits_double
-from statesearch.jit.values import PLAIN, Bool, Flavor, Float, Hint, Int, Mixed, Number, Value
+from statesearch.jit.values import (
+    PLAIN,
+    SINGLE,
+    Bool,
+    Flavor,
+    Float,
+    Hint,
+    Int,
+    Mixed,
+    Number,
+    Value,
+)
 
 if TYPE_CHECKING:
     from statesearch.jit.translator import Translator
@@ -60,7 +72,7 @@ def split(t: Translator, number: Number, use: Callable[[Number], Value]) -> Valu
 def binary(t: Translator, symbol: str, left: Number, right: Number) -> Value:
     flavor = left.flavor | right.flavor
     if flavor.single:
-        raise Unsupported("does arithmetic on a float32; apply float() to it first")
+        return _single_binary(t, symbol, left, right)
     if Float in (type(left), type(right)):
         return _float_binary(t, symbol, left, right, Flavor(flavor.numpy))
     if isinstance(left, Mixed):
@@ -190,6 +202,25 @@ def _float_binary(t: Translator, symbol: str, left: Number, right: Number, flavo
     return Float(c_function(t, "pow", first, second))
 
 
+def _single_binary(t: Translator, symbol: str, left: Number, right: Number) -> Value:
+    """Since NumPy 2, a float32 and one of Python's numbers give a float32."""
+    weak = not sys.modules["numpy"].__version__.startswith("1.")
+    sides = (left, right)
+    if symbol not in _FLOAT or not all(
+        side.flavor == SINGLE or (weak and not side.flavor.numpy) for side in sides
+    ):
+        raise Unsupported("does arithmetic on a float32; apply float() to it first")
+    t.check(t.both(fits_double(t, left), fits_double(t, right)), "rounds an int above 2**53")
+    first, second = (Float(_as_single(t, as_double(t, side))) for side in sides)
+    # A double has room to spare, so rounding twice gives what rounding once does.
+    result = t.number(_float_binary(t, symbol, first, second, PLAIN))
+    return Float(_as_single(t, result.ref), SINGLE)
+
+
+def _as_single(t: Translator, ref: Ref) -> Ref:
+    return t.emit(f"fpext float {t.emit(f'fptrunc double {ref} to float')} to double")
+
+
 def c_function(t: Translator, name: str, *arguments: Ref) -> Ref:
     """Call the C library, as Python does. Its errors all show as a result that is not finite."""
     result = t.call_external("double", name, *(("double", ref) for ref in arguments))
@@ -204,7 +235,9 @@ def unary(t: Translator, symbol: str, number: Number) -> Value:
         raise Unsupported(f"applies {symbol} to a NumPy bool")
     if isinstance(number, Mixed):
         return split(t, number, lambda each: unary(t, symbol, each))
-    if isinstance(number, Float) and symbol != "~":
+    if isinstance(number, Float):
+        if symbol == "~":
+            raise t.fail("applies ~ to a float")
         negated = symbol == "-"
         return Float(t.emit(f"fneg double {number.ref}"), number.flavor) if negated else number
     return binary(t, "+" if symbol == "+" else "-", Int(-1 if symbol == "~" else 0), number)
@@ -215,11 +248,11 @@ def compare(t: Translator, symbol: str, left: Number, right: Number) -> Bool:
     signed, ordered = _PREDICATES[symbol]
     if isinstance(left, Int | Bool) and isinstance(right, Int | Bool):
         return Bool(t.compare(signed, as_int(t, left), as_int(t, right)), Flavor(flavor.numpy))
-    if flavor.single and not any(
-        isinstance(side.ref, int) and abs(side.ref) < 1 << 24 for side in (left, right)
-    ):
-        raise Unsupported("compares a float32; apply float() to it first")
     first, second = as_double(t, left), as_double(t, right)
+    if flavor.single:  # NumPy may round both to float32, which matters only if they then meet
+        apart = t.emit(f"fcmp une double {_as_single(t, first)}, {_as_single(t, second)}")
+        same = t.emit(f"fcmp oeq double {first}, {second}")
+        t.check(t.either(apart, same), "compares a float32 with a number that rounds to it")
     exact = t.both(fits_double(t, left), fits_double(t, right))
     if exact != 1:  # rounding an int can make it equal to the float, but never pass it
         unequal = t.emit(f"fcmp une double {first}, {second}")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from types import FunctionType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from statesearch.jit import native, records
+from statesearch.jit import native, records, sequences
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.values import AnyTuple, Fields, Host, Native, Tuple, Value, describe
+from statesearch.jit.values import AnyTuple, Fields, Host, Native, Tuple, Value, a_or_an, describe
 
 if TYPE_CHECKING:
     from statesearch.jit.translator import Translator
@@ -25,6 +25,8 @@ def attribute(t: Translator, owner: Value, name: str) -> Value | None:
     if isinstance(owner, Host):
         if isinstance(owner.obj, tuple) and name in ("_replace", "index", "count"):
             return attribute(t, t.data(owner), name)
+        if name == "_make" and _makes_plainly(owner.obj):
+            return Native(partial(_made, t, owner))
         return t.hosts.attribute(owner, name)
     if not isinstance(owner, Tuple) or owner.cls in (tuple, AnyTuple):
         return None
@@ -39,6 +41,18 @@ def attribute(t: Translator, owner: Value, name: str) -> Value | None:
     if name == "_replace" and owner.is_tuple and owner.cls._replace.__module__ == "collections":  # type: ignore[attr-defined]
         return Native(lambda args, changes: replaced(t, owner, *args, **changes))
     return _class_attribute(t, owner, owner.cls, name)
+
+
+def _makes_plainly(cls: Any) -> bool:
+    named = isinstance(cls, type) and records.is_named_tuple(cls)
+    return named and cls._make.__module__ == "collections"
+
+
+def _made(t: Translator, host: Host, args: list[Value], keywords: dict[str, Value]) -> Value:
+    if len(args) != 1 or keywords:
+        raise Unsupported("calls _make with arguments that do not compile")
+    names = host.obj._fields
+    return Tuple(sequences.fixed_items(t, args[0], len(names)), host.obj, names)
 
 
 def _class_attribute(t: Translator, owner: Value, cls: type, name: str) -> Value:
@@ -74,10 +88,10 @@ def construct(t: Translator, host: Host, args: list[Value], keywords: dict[str, 
     cls = host.obj
     names = records.field_names(cls)
     if names is None or not records.built_from_fields(cls):
-        what = cls.__name__
+        what = a_or_an(cls.__name__)
         if cls.__module__ in ("builtins", "collections"):
-            raise Unsupported(f"builds a {what}")
-        raise Unsupported(f"builds a {what}, which is no plain NamedTuple or frozen dataclass")
+            raise Unsupported(f"builds {what}")
+        raise Unsupported(f"builds {what}, which is no plain NamedTuple or frozen dataclass")
     try:
         bound = _signature(cls).bind(*args, **keywords).arguments
     except TypeError:

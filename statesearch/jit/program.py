@@ -7,11 +7,12 @@ import sys
 import threading
 from array import array
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from statesearch.jit import lists, machine, native
-from statesearch.jit.errors import Fault, Restart, Unreachable, Unsupported
+from statesearch.jit.errors import Fault, Restart, Unreachable, Unsupported, contained
 from statesearch.jit.flow import Lessons
 from statesearch.jit.layout import Layout
 from statesearch.jit.memory import Record, Region
@@ -40,7 +41,8 @@ class Program:
 
     def bind(self, arguments: Sequence[object], memo: dict[int, Converted]) -> Call | None:
         """None if the code was made for other functions, or other shapes of data."""
-        binding = self.recipe.follow(arguments, memo)
+        with contained():
+            binding = self.recipe.follow(arguments, memo)
         return None if binding is None else Call(self, binding)
 
 
@@ -84,17 +86,16 @@ def compile_call(
     if sys.byteorder != "little" or sys.maxsize < 1 << 32:
         raise Unsupported("the compiled engine needs a 64-bit little-endian machine")
     memo = {} if memo is None else memo
-    with _translating:
+    with _translating, contained():
         limit, lessons = sys.getrecursionlimit(), Lessons()
         sys.setrecursionlimit(limit + _PYTHON_FRAMES)
         try:
             for _ in range(_MAX_PASSES):
                 t = Translator(lessons, arguments, memo)
                 try:
-                    result = _translate(t, function, len(arguments), settings)
-                    break
-                except Restart:
-                    continue
+                    with contained(), suppress(Restart):
+                        result = _translate(t, function, len(arguments), settings)
+                        break
                 except Unsupported as refusal:
                     refusal.where = refusal.where or t.where
                     raise

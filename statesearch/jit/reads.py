@@ -31,6 +31,7 @@ FETCH: dict[str, Callable[[Any, Any], Any]] = {
     "default": lambda f, key: (f.__kwdefaults__ if isinstance(key, str) else f.__defaults__)[key],
     "partial": lambda call, key: (call.keywords if isinstance(key, str) else call.args)[key],
     "partial form": lambda call, _: (len(call.args), *call.keywords),
+    "name": lambda obj, _: obj.__name__,
     "given": lambda _, obj: obj,
     "itself": lambda obj, _: obj,
 }
@@ -75,7 +76,7 @@ varying: set[Hashable] = set()
 
 @dataclass
 class Read:
-    """guard: "constant", "identity", "type", "code", "alias", "length" or "data"."""
+    """guard: "constant", "identity", "equal", "type", "code", "alias", "length" or "data"."""
 
     parent: int
     fetch: str
@@ -148,7 +149,9 @@ def _passes(read: Read, obj: Any, objects: list[Any]) -> bool:
         case "alias":
             return obj is objects[read.expected]
         case "length":
-            return type(obj) is tuple and len(obj) == read.expected
+            return isinstance(obj, tuple | list) and (type(obj), len(obj)) == read.expected
+        case "equal":
+            return type(obj) is type(read.expected) and bool(obj == read.expected)
     return type(obj) is read.expected
 
 

@@ -7,6 +7,10 @@ from types import FunctionType
 from typing import Any
 
 _TUPLE_PROTOCOL = ("__getitem__", "__iter__", "__len__", "__contains__", "__eq__", "__hash__")
+_TUPLE_OPERATORS = (
+    *("__add__", "__radd__", "__iadd__", "__mul__", "__rmul__", "__imul__", "__bool__", "__ne__"),
+    *("__lt__", "__le__", "__gt__", "__ge__", "__reversed__", "index", "count"),
+)
 
 
 def written_method(cls: type, name: str) -> FunctionType | None:
@@ -29,6 +33,11 @@ def is_named_tuple(cls: type) -> bool:
         and hasattr(cls, "_fields")
         and not any(written_method(cls, name) for name in _TUPLE_PROTOCOL)
     )
+
+
+def acts_as_tuple(cls: type) -> bool:
+    """Whether code that takes this NamedTuple for a plain tuple still does the right thing."""
+    return not any(written_method(cls, name) for name in _TUPLE_OPERATORS)
 
 
 def is_frozen(cls: type) -> bool:

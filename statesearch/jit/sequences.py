@@ -8,9 +8,20 @@ from typing import TYPE_CHECKING
 from statesearch.jit import iteration, library, lists, objects, tables
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir import Block, Ref
+from statesearch.jit.numbers import hint_of
 from statesearch.jit.shapes import is_local, join_all, parts, shape_of
-from statesearch.jit.storage import as_seq, cell_shape, item_pointer, load_cell, load_item, spill
+from statesearch.jit.storage import (
+    as_seq,
+    cell_shape,
+    item_pointer,
+    load_cell,
+    load_item,
+    ragged_length,
+    spill,
+)
 from statesearch.jit.values import (
+    INT,
+    NEVER,
     NONE,
     Bool,
     Int,
@@ -18,6 +29,7 @@ from statesearch.jit.values import (
     Mixed,
     NdArray,
     Opaque,
+    Ragged,
     Seq,
     Stream,
     Table,
@@ -31,15 +43,24 @@ if TYPE_CHECKING:
     from statesearch.jit.translator import Translator
 
 OUT_OF_RANGE = "has an index out of range"
+_WRONG_COUNT = "unpacks the wrong number of items"
 
 
 def kind_of(value: Value) -> str | None:
     """The name of a sequence's type."""
     if isinstance(value, Seq):
         return "list" if value.kind == "row" else value.kind
-    if isinstance(value, Tuple) and value.is_tuple:
+    if isinstance(value, Ragged) or (isinstance(value, Tuple) and value.is_tuple):
         return "tuple"
     return "list" if isinstance(value, List) else None
+
+
+def evened(t: Translator, edge: Ragged) -> Seq:
+    """A tuple of 2 or 3 in memory. Its items can be used if they are all of a kind."""
+    item = join_all(map(shape_of, edge.three.items))
+    if is_local(item):
+        item = Opaque("goes over a tuple of 2 or 3 items of different kinds")
+    return replace(spill(t, edge.three.items, item), length=ragged_length(t, edge.full))
 
 
 def view_of(t: Translator, value: Value) -> View:
@@ -67,7 +88,7 @@ def _tuple_view(t: Translator, items: tuple[Value, ...]) -> View:
     stored = tuple(map(t.storable, items))
     shapes = set(map(shape_of, stored))
     item = join_all(map(shape_of, stored))
-    mixed = len(shapes) > 1 and any(isinstance(part, Mixed) for part in parts(item))
+    mixed = len(shapes) > 1 and any(isinstance(part, Mixed | Ragged) for part in parts(item))
     opaque = isinstance(item, Opaque) or (
         len(shapes) > 1 and any(isinstance(part, Opaque) for part in parts(item))
     )
@@ -96,6 +117,11 @@ def _element(t: Translator, array: NdArray, index: Ref) -> Value:
     pointer = t.offset(array.pointer, t.plain("mul", index, array.strides[0]), "i8")
     if len(array.sizes) > 1:
         return replace(array, pointer=pointer, sizes=array.sizes[1:], strides=array.strides[1:])
+    if array.code == "w":
+        t.check(
+            t.compare("ne", t.integer(load_cell(t, pointer, "w", INT)).ref, 0), "reads an empty str"
+        )
+        return Seq(pointer, Int(1), NEVER, "str", "w")
     return load_cell(t, pointer, array.code, cell_shape(array.code, array.numpy))
 
 
@@ -119,6 +145,12 @@ def get_item(t: Translator, owner: Value, index: Value) -> Value:
     owner = t.usable(owner)
     if method := objects.special(t, owner, "__getitem__"):
         return t.call(method, index)
+    match owner, index:
+        case Ragged(full, three), Int(int(at)) if 0 <= at <= 2:
+            t.check(full if at == 2 else 1, OUT_OF_RANGE)
+            return three.items[at]
+        case View(kind="iterable"), _:
+            raise t.fail("indexes something that is not a sequence")
     owner = t.data(owner)
     if isinstance(owner, Table):
         return tables.get_item(t, owner, index)
@@ -153,6 +185,8 @@ def get_slice(t: Translator, owner: Value, bounds: list[Value]) -> Value:
     view = view_of(t, owner)
     places = view_of(t, t.call_library(library.slice_range, view.length(), *bounds))
     count, first = places.length(), t.integer(places.get(Int(0)))
+    if kind == "list" and all(bound is NONE for bound in bounds):
+        return lists.collected(t, owner, iteration.BUILDING - 1)  # a copy is there to be changed
     if isinstance(owner, Seq) and owner.home == "data" and bounds[2] is NONE:
         return replace(owner, pointer=item_pointer(t, owner, first.ref), length=count, guess=None)
     if kind not in ("tuple", "list"):
@@ -222,8 +256,14 @@ def repeat(t: Translator, items: Value, count: Int) -> Value:
         raise Unsupported(f"multiplies {describe(items)}")
     if isinstance(items, Tuple) and count.hint and count.hint.value <= iteration.BUILDING:
         return Tuple(items.items * t.constant(count, "a count"))
+    length = view_of(t, items).length()
+    if kind == "list" and length.ref == 1 and isinstance(count.ref, int) and 0 < count.ref <= 32:
+        return lists.collected(t, Tuple(fixed_items(t, items) * count.ref), iteration.BUILDING)
     result = t.call_library(library.repeated, items, count)
     assert isinstance(result, List)
+    if length.ref == 1 and count.hint:
+        size = t.integer(t.call_library(max, count, Int(0)))
+        lists.has_length(t, result, replace(size, hint=hint_of(size)))
     result.guess = count.hint.value if count.hint else None
     return result if kind == "list" else _as_tuple(t, result, result.guess)
 
@@ -240,20 +280,27 @@ def fixed_items(t: Translator, value: Value, count: int | None = None) -> tuple[
     """The items of something whose length is `count`, or else is known at compile time."""
     if isinstance(value, Tuple) and value.is_tuple and count in (None, len(value.items)):
         return value.items
+    if isinstance(value, Ragged) and count in (2, 3):
+        t.check(value.full if count == 3 else t.negate(value.full), _WRONG_COUNT)
+        return value.three.items[:count]
     view = indexed(t, value)
     if count is None:
         count = view.likely if view.likely is not None else t.constant(view.length(), "a length")
     if count > iteration.BUILDING:
         raise Unsupported(f"spreads out {count} items")
-    t.check(t.compare("eq", view.length().ref, count), "unpacks the wrong number of items")
+    t.check(t.compare("eq", view.length().ref, count), _WRONG_COUNT)
     return tuple(view.get(Int(index)) for index in range(count))
 
 
 def items_around(t: Translator, value: Value, before: int, after: int) -> tuple[Value, ...]:
     """The values of `a, *b, c = value`."""
+    if isinstance(value, Ragged) and (before, after) == (2, 0):
+        *pair, label = value.three.items
+        rest = View(lambda: t.integer(Bool(value.full)), lambda _: label)
+        return (*pair, lists.collected(t, rest))
     view = indexed(t, value)
     spare = t.plain("sub", view.length().ref, before + after)
-    t.check(t.compare("sge", spare, 0), "unpacks the wrong number of items")
+    t.check(t.compare("sge", spare, 0), _WRONG_COUNT)
 
     def item(start: Ref, index: Ref) -> Value:
         return view.get(Int(t.plain("add", start, index)))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import repeat
 
+from statesearch.jit import records
 from statesearch.jit.values import (
     BLANK,
     INT,
@@ -23,6 +24,7 @@ from statesearch.jit.values import (
     Mixed,
     Number,
     Opaque,
+    Ragged,
     Seq,
     Table,
     Tuple,
@@ -49,11 +51,29 @@ def parts(shape: Value) -> Iterator[Value]:
             yield from parts(item)
     elif isinstance(shape, Maybe):
         yield from parts(shape.value)
+    elif isinstance(shape, Ragged):
+        yield from parts(shape.three)
+    elif isinstance(shape, Table):
+        yield shape.values
 
 
 def is_local(shape: Value) -> bool:
     """Whether the shape points into memory that running the same code again would overwrite."""
     return any(isinstance(part, Seq) and part.home == "local" for part in parts(shape))
+
+
+def without_local(shape: Value, stand_in: Opaque) -> Value:
+    """A shape that can be kept while the code that made the value runs again."""
+    if not is_local(shape):
+        return shape
+    if isinstance(shape, Maybe):
+        return Maybe(BLANK, without_local(shape.value, stand_in), shape.absent)
+    if isinstance(shape, Ragged):
+        return Ragged(BLANK, Tuple(tuple(without_local(x, stand_in) for x in shape.three.items)))
+    if isinstance(shape, Tuple) and shape.cls is not list:
+        items = tuple(without_local(item, stand_in) for item in shape.items)
+        return Tuple(items, shape.cls, shape.names)
+    return stand_in
 
 
 def join_all(shapes: Iterable[Value]) -> Value:
@@ -67,6 +87,9 @@ def join(first: Value, second: Value) -> Value:
         return first
     if first is NEVER:
         return second
+    for shape in (first, second):
+        if isinstance(shape, Opaque) and shape.may_be_none:
+            return shape
     for absent in (UNSET, NONE):
         if _may_be(first, absent) or _may_be(second, absent):
             return Maybe(BLANK, join(_without(first, absent), _without(second, absent)), absent)
@@ -79,16 +102,31 @@ def join(first: Value, second: Value) -> Value:
             items = tuple(map(join, ours.items, theirs.items))
             if (ours.cls, ours.names) == (theirs.cls, theirs.names):
                 return Tuple(items, ours.cls, ours.names)
-            if ours.is_tuple and theirs.is_tuple:
+            if _is_plain(ours) and _is_plain(theirs):
                 return Tuple(items, AnyTuple)
+        case (Tuple() | Ragged(), Tuple() | Ragged()) if _three(first) and _three(second):
+            return Ragged(BLANK, Tuple(tuple(map(join, _three(first), _three(second)))))
         case Table() as ours, Table() as theirs if ours.kind == theirs.kind:
             keys, values = join(ours.keys, theirs.keys), join(ours.values, theirs.values)
-            if isinstance(keys, Seq) and isinstance(values, Seq):
+            if isinstance(keys, Seq) and isinstance(values, Seq) and not is_local(values):
                 return Table(keys, values, ours.index, ours.kind)
         case _:
             if joined := _join_sequences(_as_seq(first), _as_seq(second)):
                 return joined
     return Opaque(f"uses a value that may be {describe(first)} or {describe(second)}")
+
+
+def _is_plain(shape: Tuple) -> bool:
+    return shape.cls is tuple or (shape.is_tuple and records.acts_as_tuple(shape.cls))
+
+
+def _three(shape: Value) -> tuple[Value, ...]:
+    """The items of a pair or a triple, as three; nothing for any other shape."""
+    if isinstance(shape, Ragged):
+        return shape.three.items
+    if isinstance(shape, Tuple) and len(shape.items) in (2, 3) and _is_plain(shape):
+        return (*shape.items, NEVER)[:3]
+    return ()
 
 
 def _may_be(shape: Value, absent: Marker) -> bool:
@@ -112,6 +150,8 @@ def _join_numbers(first: Number, second: Number) -> Number:
 
 
 def _as_seq(shape: Value) -> Seq | None:
+    if isinstance(shape, Ragged):
+        shape = shape.three
     if isinstance(shape, Tuple) and shape.cls is tuple:
         item = join_all(shape.items)
         if not isinstance(item, Opaque) and not is_local(item):

@@ -17,6 +17,7 @@ from statesearch.jit.errors import Unsupported
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_STANDARD_LIBRARY = (os.path.dirname(ast.__file__) + os.sep, "<frozen ")
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 
@@ -24,6 +25,14 @@ _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 def is_ours(function: FunctionType) -> bool:
     """Whether statesearch itself defines this: its globals never change, nor is it to blame."""
     return function.__code__.co_filename.startswith(_PACKAGE)
+
+
+def is_foreign(function: FunctionType, caller: FunctionType) -> bool:
+    """Whether `function` is in an installed library, and `caller` is not in the same one."""
+    path = function.__code__.co_filename
+    installed = path.startswith(_STANDARD_LIBRARY) or "site-packages" in path
+    theirs, ours = (str(each.__module__).partition(".")[0] for each in (function, caller))
+    return installed and theirs != ours and not is_ours(function)
 
 
 def definition_of(function: FunctionType) -> Definition:

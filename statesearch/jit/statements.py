@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from statesearch.jit import calls, expressions, iteration, lists, native, sequences
+from statesearch.jit import calls, expressions, iteration, library, lists, native, sequences
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.flow import Exit
 from statesearch.jit.source import assigned_names, count_nodes
@@ -18,6 +18,7 @@ from statesearch.jit.values import (
     Stream,
     Tuple,
     Value,
+    View,
     describe,
 )
 
@@ -30,6 +31,7 @@ UNROLLED_NODES = 600
 
 _REFUSED = {
     ast.Try: "uses try",
+    ast.TryStar: "uses try",
     ast.With: "uses with",
     ast.Match: "uses match",
     ast.Delete: "uses del",
@@ -71,6 +73,10 @@ def execute(t: Translator, node: ast.stmt) -> None:
             raise t.leave(
                 t.scope.returns, returned(t, NONE if value is None else t.evaluate(value))
             )
+        case ast.Delete([ast.Subscript(owner, index)]) if not isinstance(index, ast.Slice):
+            t.call_library(
+                library.pop_at, lists.changeable(t, t.evaluate(owner)), t.evaluate(index)
+            )
         case ast.Raise():
             raise t.fail(_raised(t, node))
         case ast.Assert(test):
@@ -86,8 +92,6 @@ def execute(t: Translator, node: ast.stmt) -> None:
 
 def returned(t: Translator, value: Value) -> Value:
     """Ends the variables of the call, unless what it returns still refers to them."""
-    if isinstance(value, Stream) and count_nodes(t.scope.node, (ast.Return,)) > 1:
-        value = lists.collected(t, value)  # iterators of different paths cannot be joined
     if not _captures(value):
         t.close_scope(t.scope)
     return value
@@ -96,7 +100,7 @@ def returned(t: Translator, value: Value) -> Value:
 def _captures(value: Value) -> bool:
     if isinstance(value, Tuple):
         return any(map(_captures, value.items))
-    return isinstance(value, Native | Stream)
+    return isinstance(value, Native | Stream | View)
 
 
 def _raised(t: Translator, node: ast.Raise) -> str:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from statesearch.jit.errors import Restart, Unsupported
 from statesearch.jit.ir import Ref, float_ref
-from statesearch.jit.shapes import shape_of
+from statesearch.jit.shapes import parts, shape_of
 from statesearch.jit.values import (
     BLANK,
     NEVER,
     PLAIN,
+    SINGLE,
     Bool,
     Flavor,
     Float,
@@ -22,6 +23,7 @@ from statesearch.jit.values import (
     Mixed,
     Number,
     Opaque,
+    Ragged,
     Seq,
     Table,
     Tuple,
@@ -59,6 +61,8 @@ def as_double(flow: Flow, number: Number) -> Ref:
 def fits_double(flow: Flow, number: Number) -> Ref:
     if not isinstance(number, Int):
         return 1
+    if isinstance(number.ref, int):
+        return int(float(number.ref) == number.ref)  # so a sentinel such as 10**18 does
     moved = flow.plain("add", number.ref, EXACT_IN_DOUBLE)
     return flow.compare("ult", moved, 2 * EXACT_IN_DOUBLE + 1)
 
@@ -66,7 +70,7 @@ def fits_double(flow: Flow, number: Number) -> Ref:
 def cell_shape(code: str, numpy: bool = False) -> Number:
     """The number that a buffer of this `struct` format holds."""
     if code in "fd":
-        return Float(BLANK, Flavor(numpy, single=numpy and code == "f"))
+        return Float(BLANK, SINGLE if numpy and code == "f" else Flavor(numpy))
     if code == "?":
         return Bool(BLANK, Flavor(numpy))
     if not numpy:
@@ -149,9 +153,10 @@ def as_seq(flow: Flow, value: List | Seq) -> Seq:
     """A list as it is at this moment."""
     if isinstance(value, Seq):
         return value
+    flow.looked.append(value.site)
     length = flow.env.get(value.site)
     if not isinstance(length, Int):
-        raise Unsupported("uses a list that only some paths make, or that is part of another")
+        raise Unsupported("uses a list that only some paths make, or that has gone into another")
     return Seq(value.pointer, length, value.item, "list", home="local", guess=value.guess)
 
 
@@ -171,15 +176,27 @@ def unpacked(flow: Flow, seq: Seq, count: int) -> tuple[Value, ...]:
     return tuple(load_item(flow, seq, index) for index in range(count))
 
 
+def _usual_length(flow: Flow, seq: Seq) -> int | None:
+    """The length of the longest tuple of such items in the values that the code is given."""
+    depth = isinstance(seq.item, Tuple)
+    tuples = (part.items for part in parts(flow.subject) if isinstance(part, Tuple))
+    like = (items for items in tuples if all(isinstance(x, Tuple) == depth for x in items))
+    return max(map(len, like), default=None)
+
+
 def settled(flow: Flow, value: Value, like: Value, guessing: bool = True) -> Value:
     """With each tuple of run-time length fixed at the length it has in `like`, or its guess."""
     if isinstance(like, Maybe):
         like = like.value
+    if isinstance(like, Ragged):
+        like = Tuple(like.three.items[: len(value.items) if isinstance(value, Tuple) else 0])
+        like = like if like.items else NEVER
     if isinstance(value, Seq) and value.kind == "tuple":
         if isinstance(like, Tuple) and like.is_tuple and (guessing or value.home == "local"):
             value = Tuple(unpacked(flow, value, len(like.items)))
-        elif guessing and value.home == "local" and value.guess is not None:
-            value = Tuple(unpacked(flow, value, value.guess))
+        elif guessing and value.home == "local":
+            guess = _usual_length(flow, value) if value.guess is None else value.guess
+            value = value if guess is None else Tuple(unpacked(flow, value, guess))
     if not isinstance(value, Tuple):
         return value
     models = like.items if isinstance(like, Tuple) else ()
@@ -187,6 +204,10 @@ def settled(flow: Flow, value: Value, like: Value, guessing: bool = True) -> Val
         models = (NEVER,) * len(value.items)
     pairs = zip(value.items, models, strict=True)
     return replace(value, items=tuple(settled(flow, *pair, guessing) for pair in pairs))
+
+
+def ragged_length(flow: Flow, full: Ref) -> Int:
+    return Int(flow.select(full, "i64", 3, 2))
 
 
 def coerce(flow: Flow, value: Value, shape: Value) -> Value:
@@ -209,6 +230,13 @@ def coerce(flow: Flow, value: Value, shape: Value) -> Value:
         case Tuple(items, cls, names), Tuple() as record:
             pairs = zip(record.items, items, strict=True)
             return Tuple(tuple(coerce(flow, *pair) for pair in pairs), cls, names)
+        case Ragged(three=three), (Tuple() | Ragged()) as edge:
+            full = edge.full if isinstance(edge, Ragged) else int(len(edge.items) == 3)
+            given = edge.three.items if isinstance(edge, Ragged) else edge.items
+            cells = [coerce(flow, *pair) for pair in zip(given, three.items, strict=False)]
+            return Ragged(full, Tuple((*cells, zero(three.items[2]))[:3]))
+        case Seq(item=item), Ragged(full, three):
+            value = replace(spill(flow, three.items, item), length=ragged_length(flow, full))
         case Seq(item=item), Tuple() as record:
             value = spill(flow, record.items, item)
         case Seq(item=item), List() as source:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
-from statesearch.jit import calls, expressions, statements
+from statesearch.jit import calls, eager, expressions, lists, sequences, statements
 from statesearch.jit.errors import Restart, Unsupported
-from statesearch.jit.flow import Flow, Lessons
+from statesearch.jit.flow import Exit, Flow, Lessons
 from statesearch.jit.hosts import Hosts
 from statesearch.jit.ir import Ref
 from statesearch.jit.numbers import hint_of
@@ -25,7 +25,10 @@ from statesearch.jit.values import (
     Maybe,
     Number,
     Opaque,
+    Ragged,
+    Stream,
     Value,
+    View,
     describe,
 )
 
@@ -44,6 +47,8 @@ class Translator(Flow):
         super().__init__(lessons)
         self.hosts = Hosts(self, arguments, memo)
         self.lists: dict[int, List] = {}
+        self.changed: list[int | None] = []  # the lists that were written to; None for an inner one
+        self.rows_shared = False  # as `List.shared`, for all inner lists
         self.trips: int | None = None  # how often the innermost loop is likely to turn
         self.fields: dict[int, str] = {}  # by offset in the record: the cell that stands for it
         self.written: dict[int, None] = {}
@@ -80,6 +85,7 @@ class Translator(Flow):
             if name in captured:
                 return self.hosts.read(function, "cell", captured.index(name))
             return self.hosts.read(function, "global", name, constant=True)
+        self.looked.append((owner.site, name))
         value = self.env.get((owner.site, name))
         if value is None:
             if (owner.node, name) in self.lessons.unbound:
@@ -109,6 +115,15 @@ class Translator(Flow):
     def solid(self, host: Host) -> Value:
         return self.hosts.solid(host)
 
+    def drain(self, items: Value) -> Value:
+        return eager.drain(self, items) if isinstance(items, Stream | View) else items
+
+    def resumed(self, items: Value, since: int) -> Value:
+        return eager.resumed(self, items, since)
+
+    def move_together(self, exits: list[Exit], key: Hashable) -> None:
+        lists.move_together(self, exits, key)
+
     def usable(self, value: Value) -> Value:
         """`value`, where None would be an error."""
         if isinstance(value, Maybe):
@@ -121,8 +136,9 @@ class Translator(Flow):
         return value
 
     def data(self, value: Value) -> Value:
-        """As `usable`, with an object turned into its fields."""
-        return self.usable(self.solid(value) if isinstance(value, Host) else value)
+        """As `usable`, with an object turned into its fields, and a `Ragged` into a `Seq`."""
+        value = self.usable(self.solid(value) if isinstance(value, Host) else value)
+        return sequences.evened(self, value) if isinstance(value, Ragged) else value
 
     def number(self, value: Value) -> Number:
         value = self.usable(value)

@@ -23,15 +23,17 @@ class Flavor(NamedTuple):
     single: bool = False  # a float of fewer than 64 bits
     low: int = INT_MIN  # NumPy wraps around outside these
     high: int = INT_MAX
+    surely_single: bool = False  # a float32 on every path
 
     def __or__(self, other: Flavor) -> Flavor:
         if self == other:
             return self
         flags = (ours or theirs for ours, theirs in zip(self[:3], other[:3], strict=True))
-        return Flavor._make((*flags, max(self.low, other.low), min(self.high, other.high)))
+        return Flavor._make((*flags, max(self.low, other.low), min(self.high, other.high), False))
 
 
 PLAIN = Flavor()
+SINGLE = Flavor(numpy=True, single=True, surely_single=True)
 
 
 class Hint(NamedTuple):
@@ -86,7 +88,7 @@ class Float(Number):
 
 @dataclass(slots=True, unsafe_hash=True)
 class Mixed(Number):
-    """An int or a float, held as a double. The int is at most 2**53, so nothing is lost."""
+    """An int or a float, held as a double. The int is one that a double holds exactly."""
 
     is_float: Ref = BLANK
 
@@ -118,6 +120,20 @@ class Tuple(Value):
 
     def rebuilt(self, refs: Iterator[Ref]) -> Value:
         return Tuple(tuple([item.rebuilt(refs) for item in self.items]), self.cls, self.names)
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Ragged(Value):
+    """A tuple of three items if `full`, else of the first two: an edge that may have a label."""
+
+    full: Ref
+    three: Tuple
+
+    def leaves(self) -> list[tuple[str, Ref]]:
+        return [("i1", self.full), *self.three.leaves()]
+
+    def rebuilt(self, refs: Iterator[Ref]) -> Value:
+        return Ragged(next(refs), Tuple(tuple([item.rebuilt(refs) for item in self.three.items])))
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -218,6 +234,7 @@ class Opaque(Value):
 
     cause: str = field(compare=False)
     where: str = field(default="", compare=False)
+    may_be_none: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -260,11 +277,17 @@ class View(Value):
 
 @dataclass(slots=True, eq=False)
 class Stream(Value):
-    """An iterator. `feed(each, unroll)` pastes the code of `each` wherever an item is made."""
+    """An iterator. `feed(each, unroll)` pastes the code of `each` wherever an item is made.
+
+    count: how many items it is expected to make.
+    vague: it stands for whatever several paths gave, which need not be an iterator in Python.
+    """
 
     site: int
     feed: Callable[[Callable[[Value], object], int], object]
     view: View | None = None
+    count: Int | None = None
+    vague: bool = False
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -279,16 +302,22 @@ INT, BOOL, FLOAT = Int(BLANK), Bool(BLANK), Float(BLANK)
 CHARACTER = Seq(BLANK, INT, NEVER, "str", "w")
 
 
+def a_or_an(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeioAEIO' else 'a'} {noun}"
+
+
 def describe(value: Value) -> str:
     """A value's kind, for a message."""
     match value:
         case Tuple(items, cls):
             plain = cls in (tuple, AnyTuple)
-            return f"a tuple of {len(items)}" if plain else f"a {cls.__name__}"
+            return f"a tuple of {len(items)}" if plain else a_or_an(cls.__name__)
         case Seq(kind=kind) | Table(kind=kind) | View(kind=kind):
-            return f"{'an' if kind[0] in 'ai' else 'a'} {kind}"
+            return a_or_an("list" if kind == "row" else kind)
         case Host(obj):
-            return getattr(obj, "__name__", None) or f"a {type(obj).__name__}"
+            return getattr(obj, "__name__", None) or a_or_an(type(obj).__name__)
+        case Ragged():
+            return "a tuple of 2 or 3"
         case Marker(name):
             return name
         case Maybe(value=inner):

@@ -5,7 +5,7 @@ import pytest
 from compiling import Compiled, define, interpreted
 
 PRELUDE = """
-import dataclasses, functools, itertools, math
+import bisect, dataclasses, enum, functools, itertools, math, operator
 from array import array
 from collections import Counter, defaultdict, namedtuple
 from dataclasses import dataclass
@@ -34,6 +34,11 @@ class D:
 class Item:
     def __init__(self, weight): self.weight, self.name = weight, object()
     def heavy(self): return self.weight > 2
+
+class Slotted:
+    __slots__ = ("cost",)
+    def __init__(self, cost): self.cost = cost
+SLOTTED = [Slotted(1), Slotted(2)]
 
 class Base:
     def __init__(self): self.__hidden, self.unused = 5, open
@@ -81,6 +86,22 @@ CELLS = np.arange(12).reshape(3, 4)
 RAW, WIDE, CHILD, ADD3 = b"\\x01\\xff\\x03", array("d", [0.5, 2.0]), Child(), adder(3)
 FLOORS = [Grid([[0, 1], [2, 3]]), Grid([[4, 5, 6]])]
 STEPS = (lambda n: n + 1, lambda n: n * 2, functools.partial(keyword, 1, c=5))
+LISTED = [abs, cached]
+ROADS = [[(1, 2, "a"), (2, 0.5)], [], [(0, 1)]]
+SINGLES, LETTERS = np.array([0.1, 0.5, 3.7], dtype=np.float32), np.array([["#", "."], ["a", "é"]])
+FAR = defaultdict(lambda: float("inf"), {1: 2})
+class Move(enum.Enum):
+    UP, DOWN = (-1, 0), (1, 0)
+def labelled(n):
+    out = [((n, 0), 1)]
+    if n > 0:
+        out.append(((n, 1), 2.5, "up"))
+    out += [((n, 2), 3, 7)] if n % 2 else []
+    return out
+def lazily(n):
+    if n < 0:
+        return []
+    return (k * n for k in range(3)) if n % 2 else range(n)
 """
 
 EXPRESSIONS = """
@@ -93,7 +114,7 @@ math.sqrt(a), math.gcd(a, b), math.fabs(a), math.isinf(a * math.inf), float("inf
 a and b, a or b, not a, a if b else 0.5, (a > 0) + (b > 0), (a > 0) & (b > 0)
 0 <= a < b <= 3, a == b == 1, (a, b) < (b, a), (a, b) >= (1,), [a] == [b], (a, b) == [a, b]
 min(a, b), max(a, b, 0.5), min(a, math.inf), min((a, 1), (b, 0)), max(BOARD[:a], default=-1)
-min(BOARD, key=lambda n: abs(n - a)), max(range(a))
+min(BOARD, key=lambda n: abs(n - a)), max(range(a)), 10**18 if b else 0.5
 sum(range(a, b)), sum(range(a, 9, b)), a in range(b), a in range(0, 9, 2), len(range(b, a, -2))
 sum(n * 0.1 for n in range(a + 9)), sum((0.1, a, 0.2, 1e16, -1e16), b)
 any(n == a for n in BOARD), all(n > a for n in BOARD if n > b), sum(n > a for n in BOARD)
@@ -135,7 +156,19 @@ ITEMS[a].weight, ITEMS[b].heavy(), FLOORS[a][0, b], FLOORS[a].last
 CELLS[a, b] + 1, CELLS[a][b] > 2, CELLS.shape, len(CELLS[a]), sum(CELLS[b])
 RAW[a], WIDE[b], len(RAW[a:]), 3 in RAW
 isinstance(a, int), isinstance(a or 0.5, float), isinstance(P(a), tuple)
-isinstance(maybe(b), tuple)
+isinstance(maybe(b), tuple), isinstance(CELLS[0, 0], Bits), type(P(a))(b)
+labelled(a)[b][0], labelled(a)[b][1], len(labelled(a)[b]), sum(e[1] * len(e) for e in ROADS[b])
+sum((a, b) if a > 0 else (a, b, 5)), ((a, b) if b else (a, b, 5))[2], sum(lazily(a)), FAR[a]
+{"#": 2, ".": 0.5}.get(ROWS[a][b]), sum(NESTED.get(a, {}).values()), {0: a, 2: b + 0.5}[b]
+[[1, 3], [0, 2, 4], []][a][b], sum(f(a) for f in LISTED), sum(m.value[0] * a for m in Move)
+tuple(map(tuple, list(map(list, DIRS)))), sum(iter(BOARD[a:])), operator.itemgetter(b, 0)(BOARD)
+sum(i * sum(c) for i, c in enumerate(itertools.combinations(BOARD[:a], b - (a > 3))))
+sum(i * (x - 2 * y) for i, (x, y) in enumerate(itertools.permutations(BOARD[:a], 2)))
+sum(i * (x - y) for i, (x, y) in enumerate(itertools.product(BOARD[:a], RAGGED[b])))
+bisect.bisect((0, 1, 1, 3), a), bisect.bisect_left([0, 1, 1], b), bin(a).count("1")
+SINGLES[a] * 1.1 + b, SINGLES[a] / SINGLES[b], SINGLES[a] < 0.3, SINGLES[b].item() * 1.1, CELLS.size
+LETTERS[a, b] == "#", ord(LETTERS[a][b]), ROWS[a].count(".")
+sum(itertools.chain.from_iterable(RAGGED[a:])), math.prod((a, b)), SLOTTED[b].cost, P._make([a, b])
 """.strip().splitlines()
 
 BODIES = {
@@ -172,6 +205,24 @@ BODIES = {
         items.reverse()
         items[1:3] = reversed(items[1:3])
         return last, tuple(items)""",
+    "a list that paths choose, and then change": """
+        if a > 0:
+            items = [a, b]
+        else:
+            items = RAGGED[0][:]
+        items.append(0.5)
+        del items[b]
+        return sum(items)""",
+    "rows as long as the data": """
+        rows = [[0] * len(RAW) for _ in RAW]
+        rows[a][b] = 1
+        return tuple(map(tuple, rows))""",
+    "edges with and without labels": """
+        total = 0
+        for (x, y), cost, *label in labelled(a):
+            name = "to %d" % x if b else str(x)
+            total += y * cost + len(label)
+        return total""",
     "a list that widens": """
         items = [a, b]
         items[0] = 0.5
