@@ -237,8 +237,10 @@ def text_of(t: Translator, *values: Value, **named: Value) -> Value:
     return Opaque("builds a str", t.where)
 
 
-def _is_float(t: Translator, value: Value, /) -> Value:
-    if isinstance(value, Float | Mixed) and value.flavor.numpy:
+def _is_float(t: Translator, value: Value, or_numpy: Value | None = None, /) -> Value:
+    if isinstance(value, Float | Mixed) and value.flavor.numpy and not or_numpy:
+        if value.flavor.sure:
+            return Bool(0)
         raise Unsupported("sums NumPy floats; apply float() to them first")
     return Bool(value.is_float if isinstance(value, Mixed) else int(isinstance(value, Float)))
 
@@ -324,6 +326,7 @@ def _carried_out() -> dict[object, Implementation]:
         operator.index: lambda t, value: t.integer(value),
         library.floor_float: _floor_float,
         library.is_float: _is_float,
+        library.may_be_numpy: lambda t, x: Bool(int(isinstance(x, Number) and x.flavor.numpy)),
         library.same: _same,
         memory.Rows.read: native.read_row,
         memory.Rows.write: native.write_row,

@@ -19,12 +19,16 @@ COMPENSATES_INTS = sys.version_info >= (3, 14)
 
 
 def same(left: object, right: object) -> bool:
-    """Equality as collections use it. The translator has its own version, as of the next two."""
+    """Equality as collections use it. The translator has its own version, as of the next three."""
     return left is right or left == right
 
 
-def is_float(value: object) -> bool:
-    return type(value) is float
+def is_float(value: object, or_numpy: bool = False, /) -> bool:
+    return type(value) is float or (or_numpy and isinstance(value, float))
+
+
+def may_be_numpy(value: object) -> bool:
+    return type(value).__module__ == "numpy"
 
 
 def floor_float(value: float) -> float:
@@ -73,12 +77,14 @@ def total(items: Iterable[Any], /, start: Any = 0) -> Any:
     result, error = start, 0.0
     for item in items:
         before, result = result, result + item
-        if COMPENSATES and is_float(before) and (is_float(item) or COMPENSATES_INTS):
+        if COMPENSATES and may_be_numpy(item) and error:
+            raise ValueError("sums NumPy's numbers after Python's floats")
+        if COMPENSATES and (COMPENSATES_INTS or is_float(item)) and is_float(before):
             if abs(before) >= abs(float(item)):
                 error += (before - result) + item
             else:
                 error += (item - result) + before
-    if COMPENSATES and is_float(result) and error and math.isfinite(error):
+    if COMPENSATES and is_float(result, True) and error and math.isfinite(error):
         return result + error
     return result
 

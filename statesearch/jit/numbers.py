@@ -74,7 +74,8 @@ def binary(t: Translator, symbol: str, left: Number, right: Number) -> Value:
     if flavor.single:
         return _single_binary(t, symbol, left, right)
     if Float in (type(left), type(right)):
-        return _float_binary(t, symbol, left, right, Flavor(flavor.numpy))
+        sure = left.flavor.sure or right.flavor.sure
+        return _float_binary(t, symbol, left, right, Flavor(flavor.numpy, sure=sure))
     if isinstance(left, Mixed):
         return split(t, left, lambda each: binary(t, symbol, each, right))
     if isinstance(right, Mixed):
@@ -265,7 +266,7 @@ def truth(t: Translator, number: Number) -> Ref:
         return number.ref
     if isinstance(number, Int):
         return t.compare("ne", number.ref, 0)
-    return t.emit(f"fcmp une double {number.ref}, {ZERO}")
+    return 0 if number.ref == ZERO else t.emit(f"fcmp une double {number.ref}, {ZERO}")
 
 
 def to_int(t: Translator, number: Number, rounding: str = "trunc") -> Int:

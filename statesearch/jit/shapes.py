@@ -113,7 +113,9 @@ def join(first: Value, second: Value) -> Value:
         case _:
             if joined := _join_sequences(_as_seq(first), _as_seq(second)):
                 return joined
-    return Opaque(f"uses a value that may be {describe(first)} or {describe(second)}")
+    one_kind, other_kind = describe(first), describe(second)
+    other_kind = "one with other kinds of item" if one_kind == other_kind else other_kind
+    return Opaque(f"uses a value that may be {one_kind} or {other_kind}")
 
 
 def _is_plain(shape: Tuple) -> bool:

@@ -9,6 +9,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import attrgetter
 from types import CodeType, FunctionType
 from typing import TypeAlias
 
@@ -92,9 +93,20 @@ def _holds(node: Definition, code: CodeType) -> bool:
         for line, end_line, column, end_column in code.co_positions()
         if line and end_line and column is not None and end_column
     ]
+    if not spans:  # Python 3.12 gives no columns for `lambda state: 0`
+        return code.co_name == "<lambda>" and _gives_same_constant(node, code)
     start, end = (body.lineno, body.col_offset), (body.end_lineno or 0, body.end_col_offset or 0)
     inside = all(start <= first and last <= end for first, last in spans)
-    return code.co_name == "<lambda>" and bool(spans) and inside
+    return code.co_name == "<lambda>" and inside
+
+
+def _gives_same_constant(node: ast.Lambda, code: CodeType) -> bool:
+    if any(isinstance(each, ast.Name | ast.Lambda) for each in ast.walk(node.body)):
+        return False
+    constants = compile(ast.Expression(node), "<source>", "eval", dont_inherit=True).co_consts
+    ours = next(each for each in reversed(constants) if isinstance(each, CodeType))
+    parts = attrgetter("co_code", "co_consts", "co_varnames", "co_argcount")
+    return repr(parts(ours)) == repr(parts(code))
 
 
 def _is_loaded(code: CodeType, text: str, module: ast.Module) -> bool:
@@ -142,6 +154,8 @@ def assigned_names(root: ast.AST) -> tuple[str, ...]:
             names[node.arg] = None
         elif isinstance(node, ast.FunctionDef) and node is not root:
             names[node.name] = None
+        elif isinstance(node, ast.alias):
+            names[node.asname or node.name.partition(".")[0]] = None
     for node in own_nodes(root):
         if isinstance(node, ast.Nonlocal | ast.Global):
             for name in node.names:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from typing import TYPE_CHECKING
 
 from statesearch.jit import calls, expressions, iteration, library, lists, native, sequences
@@ -32,11 +33,10 @@ UNROLLED_NODES = 600
 _REFUSED = {
     ast.Try: "uses try",
     ast.TryStar: "uses try",
+    ast.ImportFrom: "imports inside a function",
     ast.With: "uses with",
     ast.Match: "uses match",
     ast.Delete: "uses del",
-    ast.Import: "imports inside a function",
-    ast.ImportFrom: "imports inside a function",
     ast.ClassDef: "defines a class inside a function",
 }
 
@@ -77,6 +77,13 @@ def execute(t: Translator, node: ast.stmt) -> None:
             t.call_library(
                 library.pop_at, lists.changeable(t, t.evaluate(owner)), t.evaluate(index)
             )
+        case ast.Import(names):
+            for alias in names:
+                t.set(alias.asname or alias.name, _module(t, alias.name))
+        case ast.ImportFrom(str(module), names, 0):
+            for alias in names:
+                imported = expressions.attribute(t, _module(t, module), alias.name)
+                t.set(alias.asname or alias.name, imported)
         case ast.Raise():
             raise t.fail(_raised(t, node))
         case ast.Assert(test):
@@ -88,6 +95,12 @@ def execute(t: Translator, node: ast.stmt) -> None:
             t.set(name, function)
         case _:
             raise Unsupported(_REFUSED.get(type(node), f"uses {type(node).__name__}"))
+
+
+def _module(t: Translator, name: str) -> Value:
+    if "." in name or sys.modules.get(name) is None:
+        raise Unsupported(f"imports {name} inside a function")
+    return t.hosts.given(sys.modules[name])
 
 
 def returned(t: Translator, value: Value) -> Value:

@@ -70,7 +70,7 @@ def fits_double(flow: Flow, number: Number) -> Ref:
 def cell_shape(code: str, numpy: bool = False) -> Number:
     """The number that a buffer of this `struct` format holds."""
     if code in "fd":
-        return Float(BLANK, SINGLE if numpy and code == "f" else Flavor(numpy))
+        return Float(BLANK, SINGLE if numpy and code == "f" else Flavor(numpy, sure=numpy))
     if code == "?":
         return Bool(BLANK, Flavor(numpy))
     if not numpy:

@@ -23,7 +23,7 @@ class Flavor(NamedTuple):
     single: bool = False  # a float of fewer than 64 bits
     low: int = INT_MIN  # NumPy wraps around outside these
     high: int = INT_MAX
-    surely_single: bool = False  # a float32 on every path
+    sure: bool = False  # a NumPy float of this very width on every path
 
     def __or__(self, other: Flavor) -> Flavor:
         if self == other:
@@ -33,7 +33,7 @@ class Flavor(NamedTuple):
 
 
 PLAIN = Flavor()
-SINGLE = Flavor(numpy=True, single=True, surely_single=True)
+SINGLE = Flavor(numpy=True, single=True, sure=True)
 
 
 class Hint(NamedTuple):

@@ -86,6 +86,8 @@ CELLS = np.arange(12).reshape(3, 4)
 RAW, WIDE, CHILD, ADD3 = b"\\x01\\xff\\x03", array("d", [0.5, 2.0]), Child(), adder(3)
 FLOORS = [Grid([[0, 1], [2, 3]]), Grid([[4, 5, 6]])]
 STEPS = (lambda n: n + 1, lambda n: n * 2, functools.partial(keyword, 1, c=5))
+CONSTANTS = (lambda n: 0, lambda n: None, lambda n: 0.0, lambda n: -1)
+TENTHS = np.array([0.1, 1e16, -1e16])
 LISTED = [abs, cached]
 ROADS = [[(1, 2, "a"), (2, 0.5)], [], [(0, 1)]]
 SINGLES, LETTERS = np.array([0.1, 0.5, 3.7], dtype=np.float32), np.array([["#", "."], ["a", "é"]])
@@ -154,6 +156,7 @@ sum(cost for _, cost in GRAPH[a]), TALLY[b], POINTS.get((a, b)), P(a, b) in POIN
 sum(cost for _, cost in NESTED[a].items()), NESTED[0].get(b, -1), sum(RAGGED[a] if b else ())
 ITEMS[a].weight, ITEMS[b].heavy(), FLOORS[a][0, b], FLOORS[a].last
 CELLS[a, b] + 1, CELLS[a][b] > 2, CELLS.shape, len(CELLS[a]), sum(CELLS[b])
+sum(TENTHS[n % 3] * a for n in range(b + 9)), sum(TENTHS)
 RAW[a], WIDE[b], len(RAW[a:]), 3 in RAW
 isinstance(a, int), isinstance(a or 0.5, float), isinstance(P(a), tuple)
 isinstance(maybe(b), tuple), isinstance(CELLS[0, 0], Bits), type(P(a))(b)
@@ -223,6 +226,10 @@ BODIES = {
             name = "to %d" % x if b else str(x)
             total += y * cost + len(label)
         return total""",
+    "imports and constant lambdas": """
+        import math as m
+        from itertools import chain
+        return m.floor(a / 2), sum(chain(BOARD, (b,))), tuple(f(a) for f in CONSTANTS)""",
     "a list that widens": """
         items = [a, b]
         items[0] = 0.5
