@@ -39,7 +39,7 @@ def load(text: str) -> Code:
             code = None
         if code is None:
             try:
-                code = _link(image := _compile(text))
+                code = _link(image := _compile_aside(text))
             except RuntimeError as error:
                 cause = str(error).strip().splitlines()[:2]
                 raise Unsupported(f"LLVM refused the code ({': '.join(cause)})") from error
@@ -75,6 +75,22 @@ def _target() -> tuple[Any, str]:
 def _jit() -> Any:
     # ORC raises on a damaged object file, where MCJIT would crash.
     return llvm().create_lljit_compiler(suppress_errors=True)
+
+
+def _compile_aside(text: str) -> bytes:
+    """Compile in another thread: this one can feel Ctrl-C while it waits, but not inside LLVM."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(1)
+    try:
+        job = pool.submit(_compile, text)
+    except RuntimeError:  # no thread can be started
+        return _compile(text)
+    finally:
+        pool.shutdown(wait=False)
+    image = job.result()
+    pool.shutdown()
+    return image
 
 
 def _compile(text: str) -> bytes:

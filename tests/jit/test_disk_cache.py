@@ -2,8 +2,10 @@
 
 import errno
 import os
+import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 from click.testing import CliRunner
@@ -77,6 +79,28 @@ def test_a_cache_that_cannot_be_written(folder, compiles, monkeypatch, code):
     monkeypatch.setattr(os, "replace", refuse)
     assert [compiles(), compiles()] == [True, True]
     assert not list(folder.iterdir())
+
+
+def test_ctrl_c_does_not_wait_for_llvm(folder, monkeypatch):
+    released = threading.Event()
+
+    def stuck(text):
+        assert threading.current_thread() is not threading.main_thread()
+        released.wait(0.05)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        released.wait(30)
+        finished.append(text)
+
+    finished = []
+    monkeypatch.setattr(machine, "_compile", stuck)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            machine.load("any text")
+        assert not finished
+    finally:
+        signal.signal(signal.SIGINT, before)
+        released.set()
 
 
 def test_a_file_in_place_of_the_folder(folder, compiles):
