@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
-from statesearch.algorithms import Method
+from statesearch.algorithms import BUILT_IN, Method
 from statesearch.errors import OptionError, SpaceError, suggest
 from statesearch.model import Model
 from statesearch.result import Stats
@@ -19,6 +19,7 @@ LARGE_EDGES = 20_000
 LARGE_SECONDS = 0.5
 # A run of small searches does so at this many.
 LARGE_RUN_EDGES = 100_000
+TRIAL_EXPANSIONS = 100
 
 NOT_COMPILED = "not compiled: "
 FELL_BACK = "fell back: "
@@ -127,6 +128,8 @@ class Chooser:
             prepared = prepare(kernel, model, build, run.weight)
         except NotCompiled as refusal:
             self._history.failed()
+            if self._wanted == "compiled":
+                _raise_breach(model)
             self._refuse(str(refusal), NOT_COMPILED)
             return None
         except FellBack as fault:
@@ -147,3 +150,16 @@ class Chooser:
             raise SpaceError(NOT_COMPILED + cause) from None
         self._open = False
         self.reason = prefix + cause
+
+
+def _raise_breach(model: Model) -> None:
+    """Code may fail to compile because it breaks the protocol, which is the better thing to say."""
+    trial = BUILT_IN["astar"].start(model, Run(pause_at=TRIAL_EXPANSIONS))
+    try:
+        next(trial, None)
+    except SpaceError as breach:
+        raise breach from None
+    except Exception:
+        return  # the space's own error is for a real search to report
+    finally:
+        trial.close()

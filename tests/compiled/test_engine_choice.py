@@ -66,6 +66,16 @@ def test_a_large_search_that_cannot_compile_says_why():
     assert missed_compilation(result.stats)
 
 
+@pytest.mark.parametrize(
+    ("edge", "message"),
+    [("[n], 1", "use a tuple for a list"), ("n + 1, '3'", r"successors\(0\) .* cost '3' .* to 1")],
+)
+def test_a_broken_protocol_is_named_rather_than_the_refusal_to_compile(edge, message):
+    successors = define(f"def successors(n):\n    yield {edge}")["successors"]
+    with pytest.raises(SpaceError, match=message):
+        solve(count_to(3, successors), engine="compiled")
+
+
 def test_falling_back_gives_the_answer_or_the_real_traceback():
     successors = fresh("2 * n + 1")
     assert solve(count_to(2**70 - 1, successors), engine="compiled").cost == 70

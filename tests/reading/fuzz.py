@@ -1,7 +1,7 @@
 """Fuzz the reader with atheris (`pip install atheris`): any bytes give cases or an InputError.
 
-mkdir /tmp/corpus
-python tests/reading/fuzz.py /tmp/corpus tests/reading/forms -max_total_time=120 -max_len=400
+mkdir -p build/corpus
+python tests/reading/fuzz.py build/corpus tests/reading/forms -max_total_time=120 -max_len=400
 """
 
 import sys
