@@ -156,7 +156,6 @@ def _raise_breach(model: Model) -> None:
     """Code may fail to compile because it breaks the protocol, which is the better thing to say."""
     trial = BUILT_IN["astar"].start(model, Run(pause_at=TRIAL_EXPANSIONS))
     try:
-        next(trial, None)  # it pauses once the starts are in
         next(trial, None)
     except SpaceError as breach:
         raise breach from None

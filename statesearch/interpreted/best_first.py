@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from heapq import heappop, heappush
-from math import inf
+from math import ceil, inf
 from typing import Any, TypeAlias
 
 from statesearch.edges import checked_estimate, diagnose, split_edge
@@ -20,18 +20,23 @@ from statesearch.space import Cost
 # straight for the goal among equal keys).
 Node: TypeAlias = tuple[Cost, int, Any, Cost, Cost, Any]
 
+_HUGE = (1 << 30) - 1  # more than fit in memory, and still a one-digit int
+
 
 def best_first(model: Model, run: Run) -> Slices:
     """Expand states in the order of cost + weight * heuristic, keeping `width` on the frontier."""
     successors, is_goal, heuristic = model.successors, model.is_goal, model.heuristic
-    weight, width, max_cost, max_states = run.weight, run.width, run.max_cost, run.max_states
+    weight, max_cost, capped = run.weight, run.max_cost, run.max_cost != inf
+    # As ints, since CPython is slow to compare an int with a float.
+    max_states, crowd = ceil(min(run.max_states, _HUGE)), int(min(run.width * 1.125, _HUGE))
     frontier: list[Node] = []
     reached: dict[Any, Node] = {}
     dropped: set[int] = set()
     fronts = Fronts(model.dominance, dropped) if model.dominance else None
     bounds, log = _Bounds(run), run.start_log()
     number, stride = 0, -1 if heuristic else 1
-    generated, stored, top, crowd = -len(model.starts), 0, 0, width * 1.125
+    generated, stored, top = -len(model.starts), 0, 0
+    next_pause = EDGES_PER_PAUSE
     nearest: Any = None
     run.closest = lambda: _path(nearest)
 
@@ -42,20 +47,27 @@ def best_first(model: Model, run: Run) -> Slices:
     try:
         while True:
             for edge in edges:
-                if type(edge) is tuple and 2 <= len(edge) <= 3:
-                    child, step = edge[0], edge[1]
-                    if not ((type(step) is int or type(step) is float) and 0 <= step < inf):
-                        child, step = split_edge(successors, state, edge)
+                if type(edge) is not tuple:
+                    child, step = split_edge(successors, state, edge)
+                elif len(edge) == 2:
+                    child, step = edge
+                elif len(edge) == 3:
+                    child, step, _ = edge
                 else:
+                    step = None
+                if (type(step) is not int or step < 0) and not (
+                    type(step) is float and 0.0 <= step < inf
+                ):
                     child, step = split_edge(successors, state, edge)
                 generated += 1
-                if not generated % EDGES_PER_PAUSE:
+                if generated == next_pause:
                     run.generated, run.stored = generated, stored
+                    next_pause += EDGES_PER_PAUSE
                     yield None
-                key = total = cost + step
                 old = reached.get(child)
-                if old is not None and old[3] <= total:
+                if old is not None and old[3] <= cost + step:
                     continue
+                key = total = cost + step
                 if heuristic:
                     estimate = checked_estimate(heuristic, child)
                     if estimate == inf:
@@ -86,7 +98,7 @@ def best_first(model: Model, run: Run) -> Slices:
                 key, rank, state, cost, estimate, _ = node
                 if rank in dropped:
                     dropped.remove(rank)
-                elif key <= max_cost or cost + estimate <= max_cost:
+                elif not capped or key <= max_cost or cost + estimate <= max_cost:
                     break
                 else:
                     bounds.set_aside(node, "max_cost")
