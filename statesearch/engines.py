@@ -19,7 +19,8 @@ LARGE_EDGES = 20_000
 LARGE_SECONDS = 0.5
 # A run of small searches does so at this many.
 LARGE_RUN_EDGES = 100_000
-TRIAL_EXPANSIONS = 100
+# The trial runs under no limit, so it is short: states may double in size with each move.
+TRIAL_EXPANSIONS = 4
 
 NOT_COMPILED = "not compiled: "
 FELL_BACK = "fell back: "
