@@ -18,10 +18,15 @@ Moves = Callable[[Any], Iterable[Any]]
 EDGE_FORM = "yield (state, cost) or (state, cost, label), not a bare state"
 
 
+def first_line(method: Callable[..., Any]) -> str:
+    """Where a method is defined, as `walls.py:18`; empty if it is not Python code."""
+    code = getattr(method, "__code__", None)
+    return f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}" if code else ""
+
+
 def blame(method: Callable[..., Any], name: str, state: object, cause: str) -> SpaceError:
     """An error such as `walls.py:18: successors((2, 3)) yielded ...`."""
-    code = getattr(method, "__code__", None)
-    place = f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}: " if code else ""
+    place = f"{line}: " if (line := first_line(method)) else ""
     return SpaceError(f"{place}{name}({brief(state)}) {cause}")
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from dataclasses import dataclass
 from importlib import import_module
@@ -11,6 +10,7 @@ from time import perf_counter
 from statesearch.compiled import loop
 from statesearch.compiled.slices import slices
 from statesearch.compiled.work import Plan, Work
+from statesearch.edges import first_line
 from statesearch.jit.errors import HUGE_INT, Unsupported
 from statesearch.jit.layout import Layout
 from statesearch.jit.program import Call, Program, compile_call
@@ -57,7 +57,8 @@ def prepare(kernel: str, model: Model, build: bool, weight: Cost = 1) -> Prepare
     except Unsupported as refusal:
         # A huge int is an overflow like any other, though it is met before the first step.
         kind = FellBack if HUGE_INT in refusal.cause else NotCompiled
-        raise kind(_explained(refusal, model)) from None
+        refusal.where = refusal.where or first_line(model.successors)  # the starts have no line
+        raise kind(str(refusal)) from None
     except RecursionError:
         raise NotCompiled("the code is nested too deeply") from None
 
@@ -82,11 +83,3 @@ def _build(key: object, plan: Plan, model: Model, memo: dict[int, Converted]) ->
     call = compile_call(loop.run, [model], [plan, Work], memo)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
     return Prepared(call, plan, model, 0.0)
-
-
-def _explained(refusal: Unsupported, model: Model) -> str:
-    """A refusal of the starts has no line of its own, and takes that of `successors`."""
-    code = getattr(model.successors, "__code__", None)
-    if not refusal.where and code:
-        refusal.where = f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}"
-    return str(refusal)

@@ -7,10 +7,11 @@ from typing import Any
 
 from statesearch.compiled.work import DROPPED, FLOAT_COST, UNBOUNDED, Plan, Work
 from statesearch.jit.memory import float_bits, float_from_bits, plain, wrapping
+from statesearch.jit.storage import EXACT_IN_DOUBLE
 from statesearch.model import Model
 
 # Up to here, ints add up as floats to just what they would as ints.
-EXACT = float(1 << 53)
+EXACT = float(EXACT_IN_DOUBLE)
 
 
 def state_at(plan: Plan, work: Work, node: int) -> Any:

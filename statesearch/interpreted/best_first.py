@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from statesearch.edges import checked_estimate, diagnose, split_edge
 from statesearch.errors import OptionError
 from statesearch.interpreted.bfs import EDGES_PER_PAUSE
+from statesearch.interpreted.chains import path_to
 from statesearch.interpreted.fronts import Fronts
 from statesearch.model import Model
 from statesearch.run import Found, Run, Slices
@@ -19,6 +20,7 @@ from statesearch.space import Cost
 # compared. They count up for Dijkstra (oldest first) and down for A* (newest first, which heads
 # straight for the goal among equal keys).
 Node: TypeAlias = tuple[Cost, int, Any, Cost, Cost, Any]
+_path = partial(path_to, state_index=2)
 
 _HUGE = (1 << 30) - 1  # more than fit in memory, and still a one-digit int
 
@@ -174,11 +176,3 @@ class _Bounds:
 
     def exhausted(self) -> None:
         self._run.lower_bound, self._run.limit = self._aside, self._cause
-
-
-def _path(node: Node | None) -> list[Any]:
-    path = []
-    while node is not None:
-        path.append(node[2])
-        node = node[5]
-    return path[::-1]

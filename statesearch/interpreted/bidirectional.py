@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count, pairwise
 from math import inf, isclose
@@ -11,12 +12,14 @@ from typing import Any, TypeAlias
 from statesearch.edges import Moves, blame, checked_edges, too_dear, unhashable
 from statesearch.errors import SpaceError, brief
 from statesearch.interpreted.bfs import EDGES_PER_PAUSE
+from statesearch.interpreted.chains import path_to
 from statesearch.model import Model
 from statesearch.run import Found, Run, Slices
 from statesearch.space import Cost, listed
 
 # (cost, number, state, parent). No two numbers are equal, so states are never compared.
 Node: TypeAlias = tuple[Cost, int, Any, Any]
+_path = partial(path_to, state_index=2)
 
 
 def bidirectional(model: Model, run: Run) -> Slices:
@@ -25,7 +28,7 @@ def bidirectional(model: Model, run: Run) -> Slices:
     meeting, log = _Meeting(run), run.start_log()
     forward = _Side(model.successors, "successors")
     backward = _Side(predecessors, "predecessors")
-    run.closest = lambda: _chain(forward.last)[::-1]
+    run.closest = lambda: _path(forward.last)
     for side, other, ends in ((forward, backward, model.starts), (backward, forward, goals)):
         for state in ends:
             meeting.reach(side, other, state, 0, None)
@@ -53,8 +56,8 @@ def bidirectional(model: Model, run: Run) -> Slices:
 
     if run.limit or meeting.cost == inf:
         return
-    first, second = _chain(forward.reached[meeting.state]), _chain(backward.reached[meeting.state])
-    path = first[::-1] + second[1:]
+    first, second = _path(forward.reached[meeting.state]), _path(backward.reached[meeting.state])
+    path = first + second[::-1][1:]
     cost = run.lower_bound = _replay(model.successors, backward, path, meeting.cost)
     if cost > run.max_cost:
         run.limit = "max_cost"
@@ -148,11 +151,3 @@ def _replay(successors: Moves, backward: _Side, path: list[Any], claimed: Cost) 
             f" {brief(claimed)} with it, and {brief(cost)} without"
         )
     return cost
-
-
-def _chain(node: Node | None) -> list[Any]:
-    states = []
-    while node is not None:
-        states.append(node[2])
-        node = node[3]
-    return states

@@ -9,12 +9,14 @@ from typing import Any, TypeAlias
 
 from statesearch.edges import checked_estimate, diagnose, split_edge, too_dear
 from statesearch.interpreted.bfs import EDGES_PER_PAUSE
+from statesearch.interpreted.chains import path_to
 from statesearch.model import Model
 from statesearch.run import Found, Run, Slices
 from statesearch.space import Cost
 
 # (state, cost, estimate, parent). A node is its own path, so keeping one copies nothing.
 Node: TypeAlias = tuple[Any, Cost, Cost, Any]
+_path = partial(path_to, state_index=0)
 
 
 def idastar(model: Model, run: Run) -> Slices:
@@ -112,11 +114,3 @@ class _Descent:
             raise
         finally:
             run.generated = max(generated, run.generated)
-
-
-def _path(node: Node | None) -> list[Any]:
-    path = []
-    while node is not None:
-        path.append(node[0])
-        node = node[3]
-    return path[::-1]

@@ -28,7 +28,6 @@ Keywords = dict[str, Value]
 # A parameter's default, by its position among the defaults or else by its name.
 Defaults = Callable[[int | str], Value]
 
-CACHED = type(functools.cache(len))
 # Recursion compiles if the shapes of its arguments end it, as over a nested tuple.
 MAX_RECURSION = 6
 
@@ -79,7 +78,7 @@ def call(t: Translator, callee: Value, args: list[Value], keywords: Keywords) ->
             return call(
                 t, methods.attribute(t, read(callee, "__self__"), obj.__name__), args, keywords
             )
-        if isinstance(obj, CACHED):
+        if isinstance(obj, objects.CACHED):
             return call(t, read(callee, "__wrapped__"), args, keywords)
         if type(obj) is functools.partial:
             return _call_partial(t, callee, args, keywords)

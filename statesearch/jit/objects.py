@@ -15,7 +15,8 @@ from statesearch.jit.values import AnyTuple, Fields, Host, Native, Tuple, Value,
 if TYPE_CHECKING:
     from statesearch.jit.translator import Translator
 
-_METHODS = (FunctionType, type(cache(len)))
+CACHED = type(cache(len))
+_METHODS = (FunctionType, CACHED)
 
 
 def attribute(t: Translator, owner: Value, name: str) -> Value | None:

@@ -11,7 +11,7 @@ from inspect import isgeneratorfunction
 from statesearch.algorithms import BUILT_IN, GROUP, Method, algorithm_names
 from statesearch.errors import OptionError, brief, suggest
 from statesearch.interpreted.guest import Requests, Task, supervise
-from statesearch.plugin.blame import blamed, broken
+from statesearch.plugin.blame import blamed, broken_at
 from statesearch.plugin.discovery import is_file_plugin, load_hook
 
 __all__ = ["Algorithm", "Task", "added_method"]
@@ -64,11 +64,9 @@ def _load(name: str) -> Method:
 
 def _method(algorithm: Algorithm, name: str, module: str) -> Method:
     search = algorithm.search
-    code = getattr(search, "__code__", None)
-    place = (code.co_filename, code.co_firstlineno) if code else ()
 
     def fault(cause: str) -> Exception:
-        return broken(name, cause, *place)
+        return broken_at(name, cause, search)
 
     if not isgeneratorfunction(search):
         raise fault("search must be a generator function; expand with `edges = yield state`")

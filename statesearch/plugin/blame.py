@@ -21,6 +21,13 @@ def broken(name: str, cause: str, file: str | None = None, line: int | None = No
     return PluginError(f"plugin {name}: {file}{f':{line}' if line else ''}: {cause}")
 
 
+def broken_at(name: str, cause: str, function: object, file: str | None = None) -> PluginError:
+    """An error at a function's first line; or if it has none, in `file`."""
+    if code := getattr(function, "__code__", None):
+        return broken(name, cause, code.co_filename, code.co_firstlineno)
+    return broken(name, cause, file)
+
+
 @contextmanager
 def blamed(name: str, module: str = "") -> Iterator[None]:
     """Blame whatever the body raises on the plugin whose code is in `module`'s package."""

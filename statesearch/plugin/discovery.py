@@ -16,7 +16,7 @@ import pluggy
 from statesearch.algorithms import method_named
 from statesearch.errors import OptionError, PluginError, brief, suggest
 from statesearch.plugin import hooks
-from statesearch.plugin.blame import blamed, broken
+from statesearch.plugin.blame import blamed, broken, broken_at
 from statesearch.plugin.entries import entries
 from statesearch.plugin.hooks import PROJECT
 from statesearch.plugin.loaded import Plugin
@@ -166,6 +166,4 @@ def _missing(name: str, module: str, holder: Any, hook: str) -> PluginError:
 
 def _at(name: str, module: str, function: object, cause: str) -> PluginError:
     """An error at a function's first line, or else in the module's file."""
-    if code := getattr(function, "__code__", None):
-        return broken(name, cause, code.co_filename, code.co_firstlineno)
-    return broken(name, cause, getattr(sys.modules.get(module), "__file__", None))
+    return broken_at(name, cause, function, getattr(sys.modules.get(module), "__file__", None))

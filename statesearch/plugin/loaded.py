@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from statesearch.errors import InputError, LimitError, PluginError, brief
 from statesearch.model import REQUIRED
-from statesearch.plugin.blame import blamed, broken
+from statesearch.plugin.blame import blamed, broken_at
 from statesearch.plugin.problem import Problem, as_printed
 from statesearch.result import Result, Status
 
@@ -32,8 +32,7 @@ class Plugin:
 
     def fault(self, function: object, cause: str) -> PluginError:
         """An error to raise about one of the plugin's functions."""
-        code = getattr(function, "__code__", None)
-        return broken(self.name, cause, *((code.co_filename, code.co_firstlineno) if code else ()))
+        return broken_at(self.name, cause, function)
 
     def spaces(self, source: Source) -> Iterator[Any]:
         """The space of each case in `source`. A bad case is raised."""
