@@ -32,7 +32,10 @@ DEFAULT_WIDTH = 1000
 
 
 class Driver:
-    """One search. After a goal it can go on to the next, which the questions build on."""
+    """One search. After a goal it can go on to the next, which the questions build on.
+
+    Where `auto` turns from BFS to Dijkstra, the goals begin again from the cheapest.
+    """
 
     def __init__(
         self,
@@ -171,6 +174,7 @@ class Driver:
             cause = "yielded a cost unlike the others; bfs needs equal costs, so use dijkstra"
             raise blame(self._model.successors, "successors", differ.args[0], cause) from None
         self._method = BUILT_IN["dijkstra"]
+        self._goals = 0  # it breaks ties in another way, so none of its goals can be skipped
 
     def _pace(self, seconds: float) -> None:
         """Size the next slice so that limits and Ctrl-C are felt at once."""

@@ -68,10 +68,10 @@ def tradeoffs(
 def _gather(
     front: list[_Point], model: Model, dominance: _Dominance, inquiry: Inquiry, tolerance: float
 ) -> None:
-    driver = inquiry.driver(model, "dijkstra")
+    driver = inquiry.driver(model, "auto")  # a goal that comes again is covered by then
     try:
         while (found := driver.next_result()).solved:
-            inquiry.lower_bound = found.cost
+            inquiry.lower_bound = max(inquiry.lower_bound, found.cost)
             inquiry.check()
             _, resources = checked_dominance(dominance, found.path[-1])
             _admit(front, _Point(found.cost, resources, found.path), dominance, tolerance)

@@ -318,6 +318,19 @@ def test_the_clock_stops_while_the_caller_has_control():
     assert next(results).cost == 2
 
 
+def test_tradeoffs_use_bfs_while_costs_are_equal(engine):
+    graph = Graph([(0, 1, 1), (0, 2, 1), (2, 1, 1)], [0], [1])
+    front = tradeoffs(Fuelled(graph, 1, burn=[1, 0, 0]), engine=engine)
+    assert ([result.cost for result in front], front.stats.algorithm) == ([1, 2], "bfs")
+
+
+def test_tradeoffs_lose_no_goal_when_a_second_cost_comes_after_some(engine):
+    # BFS takes node 1 with each amount of fuel as a goal; Dijkstra drops all but the best.
+    edges = [(0, 1, 1), (0, 1, 1), (0, 1, 1), (0, 2, 1), (2, 3, 5)]
+    front = tradeoffs(Fuelled(Graph(edges, [0], [1, 3]), 3, burn=[3, 2, 1, 0, 0]), engine=engine)
+    assert [(result.cost, result.path[-1][1]) for result in front] == [(1, 2), (6, 3)]
+
+
 def test_tradeoffs_that_are_cut_short_keep_the_certain_points():
     space = Space([0], lambda n: [(n + 1, 1)], lambda n: n % 10 == 5, dominance=lambda n: (n, n))
     with pytest.raises(LimitError) as caught:
