@@ -1,4 +1,4 @@
-"""Packs millions of visits into a few megabytes for the page; page.js has the reverse.
+"""Packs millions of visits into a few megabytes for the page; visits.js has the reverse.
 
 Visits are sorted by cell, where neighbours differ little, and each column is stored as deflated
 differences. Slicing and big-int arithmetic do that without a loop in Python.
@@ -12,6 +12,7 @@ from array import array
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -26,6 +27,9 @@ BUDGET = 8_500_000
 # Differences are stored about the middle of their range, so values must stay in the lower half.
 MOST_EXACT_COST = 1 << 30
 MOST_ROUNDED_COST = 1e38
+# Bytes to take at a time: the big ints then stay in the processor's cache.
+STRETCH = 1 << 18
+LEVEL = 5  # of zlib; its default takes nearly twice as long, for a tenth less
 
 
 class Packed(NamedTuple):
@@ -42,30 +46,35 @@ def deflated(data: bytes) -> str:
 
 def column(values: array[int]) -> list[str]:
     """The differences between unsigned values, as a plane for each byte, the lowest first."""
-    size, length = values.itemsize, values.itemsize * len(values)
+    size = values.itemsize
     if sys.byteorder == "big":
         values = values[:]
         values.byteswap()
-    data = values.tobytes()
-    number = int.from_bytes(data, "little") + int.from_bytes(b"\x80" * length, "little")
-    number -= int.from_bytes(data[:-size], "little") << 8 * size
-    data = number.to_bytes(length, "little")
-    return [deflated(data[byte::size]) for byte in range(size)]
+    data = memoryview(values).cast("B")
+    packers = [zlib.compressobj(LEVEL) for _ in range(size)]
+    planes = [bytearray() for _ in packers]
+    for start in range(0, len(data), STRETCH):
+        part = data[start : start + STRETCH]
+        before = bytes(data[start - size : start] if start else size) + part[:-size]
+        number = _number(part) + _number(b"\x80" * len(part)) - _number(before)
+        differences = number.to_bytes(len(part), "little")
+        for byte, packer in enumerate(packers):
+            planes[byte] += packer.compress(differences[byte::size])
+    ended = (plane + packer.flush() for plane, packer in zip(planes, packers, strict=True))
+    return [b64encode(plane).decode() for plane in ended]
 
 
-def pack_visits(explored: Explored, layers: array[int]) -> Packed:
-    """The step, the layer and the cost of each visit. `layers` has a 16-bit index for each."""
+def _number(data: bytes | memoryview) -> int:
+    return int.from_bytes(data, "little")
+
+
+def pack_visits(explored: Explored, layers: Sequence[int]) -> Packed:
+    """The step, the layer and the cost of each visit. `layers` has a small index for each."""
     total, counts = len(explored.cells), explored.counts
     stride = 1 if total <= MOST_SINGLE_STEPS else -(-total // LARGE_STEPS)
-    steps = array("H")
-    for step in range(-(-total // stride)):
-        steps += array("H", [step]) * min(stride, total - step * stride)
     costs, rounded = _costs(explored.visits.costs())
-    words = array("q", [0]) * total
-    for field, values in zip(_fields(words), (costs, layers, steps), strict=True):
-        field[:] = memoryview(values)
-    del costs, steps
-    words = sort_by_cell(explored.cells, counts, words)
+    words = sort_by_cell(explored.cells, counts, costs, layers, stride)
+    del costs
     columns, kept = _columns(words, counts), None
     while (size := _size(columns)) > BUDGET and (most := max(counts)) > 1:
         kept = _share_that_fits(counts, BUDGET / size, most)
@@ -76,30 +85,23 @@ def pack_visits(explored: Explored, layers: array[int]) -> Packed:
     return Packed({"total": total, "stride": stride, "rounded": rounded, **columns}, kept)
 
 
-def _costs(costs: Sequence[Any]) -> tuple[array[int], bool]:
+def _costs(costs: Sequence[Any]) -> tuple[Sequence[int], bool]:
     """Small whole costs as they are; others as the bits of a 32-bit float, which keep the order."""
     top = max(costs)
-    try:
-        if top < MOST_EXACT_COST:
-            return array("I", iter(costs)), False
-    except TypeError:
-        pass
+    if top < MOST_EXACT_COST:
+        with suppress(TypeError):
+            return costs if isinstance(costs, memoryview) else array("q", costs), False
     values: Iterable[Any] = iter(costs)
     if top > MOST_ROUNDED_COST:
         values = (min(cost, MOST_ROUNDED_COST) for cost in costs)
     return array("I", array("f", values).tobytes()), True
 
 
-def _fields(words: array[int]) -> tuple[memoryview, memoryview, memoryview]:
-    """The cost, the layer and the step inside each word, so that the sort moves them as one."""
-    view = memoryview(words).cast("B")
-    return view.cast("I")[::2], view.cast("H")[2::4], view.cast("H")[3::4]
-
-
 def _columns(words: array[int], counts: Sequence[int]) -> dict[str, list[str]]:
-    fields = zip(("costs", "layers", "steps"), _fields(words), strict=True)
-    columns = {name: column(array(field.format, field.tobytes())) for name, field in fields}
-    return {"counts": column(array("I", iter(counts))), **columns}
+    """No field borrows from the next, so the differences of the words are those of the fields."""
+    planes = column(words)
+    fields = {"costs": planes[:4], "layers": planes[4:6], "steps": planes[6:]}
+    return {"counts": column(array("I", iter(counts))), **fields}
 
 
 def _size(columns: dict[str, list[str]]) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from array import array
+from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -75,8 +76,10 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
         layers = []
     index = {layer: at for at, layer in enumerate(layers)}
 
-    def indexed(values: Any) -> array[int]:
-        return array("H", map(index.__getitem__, values) if layers else bytes(2 * len(values)))
+    def indexed(values: Sequence[int], code: str) -> array[int]:
+        if not layers:
+            return array(code, [0]) * len(values)
+        return array(code, list(map(index.__getitem__, values)))
 
     return {
         "rows": world.rows,
@@ -88,12 +91,12 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
         "layerName": world.layer_name,
         "layers": list(map(world.layer_label, layers)),
         "path": column(array("I", route.cells)),
-        "pathLayers": column(indexed(on_path)),
+        "pathLayers": column(indexed(on_path, "H")),
         "starts": route.starts,
         "goal": route.goal,
         "goalLetter": route.goal_letter,
         "events": [[route.caption(event), cells] for event, cells in route.events.items()],
-        "visits": explored and _visits(result.space, explored, indexed(visited), notes),
+        "visits": explored and _visits(result.space, explored, indexed(visited, "q"), notes),
         "notes": notes,
     }
 

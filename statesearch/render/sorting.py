@@ -19,23 +19,33 @@ MANY_VISITS = 500_000
 class _Job(Record):
     cells: Words
     tally: Words
-    words: Words
+    costs: Words
+    layers: Words
     ordered: Words
+    stride: int
 
 
 def count_by_cell(cells: Sequence[int], size: int) -> array[int]:
     """How often each of `range(size)` occurs."""
     tally = array("q", [0]) * size
-    _run(_count, cells, tally=tally)
+    _run(_count, cells=cells, tally=tally)
     return tally
 
 
-def sort_by_cell(cells: Sequence[int], counts: Sequence[int], words: array[int]) -> array[int]:
-    """A word for each visit, in the order of the cells; those of one cell keep their order."""
-    ordered = words[:]
-    _run(
-        _place, cells, tally=array("q", accumulate(counts, initial=0)), words=words, ordered=ordered
-    )
+def sort_by_cell(
+    cells: Sequence[int],
+    counts: Sequence[int],
+    costs: Sequence[int],
+    layers: Sequence[int],
+    stride: int,
+) -> array[int]:
+    """A word for each visit, in the order of the cells; those of one cell keep their order.
+
+    From its low end, a word has 32 bits of cost, 16 of layer, and 16 of its step, which is its
+    position over `stride`.
+    """
+    ordered, tally = array("q", [0]) * len(cells), array("q", accumulate(counts, initial=0))
+    _run(_place, stride, cells=cells, tally=tally, costs=costs, layers=layers, ordered=ordered)
     return ordered
 
 
@@ -51,20 +61,28 @@ def _place(job: _Job) -> None:
     for index in range(len(job.cells)):
         cell = job.cells[index]
         slot = job.tally[cell]
-        job.ordered[slot] = job.words[index]
+        step = index // job.stride
+        job.ordered[slot] = job.costs[index] | job.layers[index] << 32 | step << 48
         job.tally[cell] = slot + 1
 
 
-def _run(loop: Callable[[Any], None], cells: Any, **arrays: array[int]) -> None:
-    if not isinstance(cells, array | memoryview) or memoryview(cells).format != "q":
-        cells = array("q", iter(cells))
-    views = {name: memoryview(values) for name, values in {"cells": cells, **arrays}.items()}
-    if len(cells) >= MANY_VISITS and views["cells"].contiguous:
+def _run(loop: Callable[[Any], None], stride: int = 1, **columns: Sequence[int]) -> None:
+    views = {name: _as_words(values) for name, values in columns.items()}
+    if len(views["cells"]) >= MANY_VISITS:
         with suppress(ImportError, Unsupported):
             from statesearch.jit.buffers import address
             from statesearch.jit.program import compile_call
 
-            job = _Job(**{name: Words(address(view), len(view)) for name, view in views.items()})
-            compile_call(loop, [], [_Job])(job)
+            fields = {name: Words(address(view), len(view)) for name, view in views.items()}
+            compile_call(loop, [], [_Job])(_Job(stride=stride, **fields))
             return
-    loop(SimpleNamespace(**views))
+    loop(SimpleNamespace(stride=stride, **views))
+
+
+def _as_words(values: Sequence[int]) -> memoryview:
+    """The very memory of `values`, if it holds words side by side; else a copy."""
+    if isinstance(values, array | memoryview):
+        view = memoryview(values)
+        if view.format == "q" and view.contiguous:
+            return view
+    return memoryview(array("q", iter(values)))

@@ -162,6 +162,7 @@ def test_a_large_search_takes_larger_steps_and_says_what_it_leaves_out(show, mon
     for module in (packing, page):
         monkeypatch.setattr(module, "MOST_SINGLE_STEPS", 10)
     monkeypatch.setattr(packing, "BUDGET", budget)
+    monkeypatch.setattr(packing, "STRETCH", 64)
     space = Walls(random_grid(24, 24, 0.36), 5)
     result = solve(space, engine="interpreted")
     tab, visits = show(result), replay(result).visits

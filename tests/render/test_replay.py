@@ -103,5 +103,6 @@ def test_visits_are_counted_and_sorted_alike_in_both_engines(monkeypatch, compil
     cells = [index * index % 7 for index in range(100)]
     counts = sorting.count_by_cell(cells, 8)
     assert list(counts) == [cells.count(cell) for cell in range(8)]
-    ordered = sorting.sort_by_cell(cells, counts, array("q", range(100)))
-    assert list(ordered) == sorted(range(100), key=cells.__getitem__)
+    ordered = sorting.sort_by_cell(cells, counts, array("q", range(100)), [3] * 100, stride=10)
+    fields = [(word & 0xFFFFFFFF, word >> 32 & 0xFFFF, word >> 48) for word in ordered]
+    assert fields == [(at, 3, at // 10) for at in sorted(range(100), key=cells.__getitem__)]
