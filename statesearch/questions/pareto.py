@@ -71,7 +71,7 @@ def _gather(
     driver = inquiry.driver(model, "auto")  # a goal that comes again is covered by then
     try:
         while (found := driver.next_result()).solved:
-            inquiry.lower_bound = max(inquiry.lower_bound, found.cost)
+            inquiry.lower_bound = max(inquiry.lower_bound, found.lower_bound)
             inquiry.check()
             _, resources = checked_dominance(dominance, found.path[-1])
             _admit(front, _Point(found.cost, resources, found.path), dominance, tolerance)
