@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+import sys
 from pathlib import Path
 from string import Template
 
@@ -18,6 +19,9 @@ TEMPLATES = Path(__file__).with_name("templates")
 def write_file(wanted: str) -> list[str]:
     """Write `NAME.py`, and say what to do next."""
     folder, name = _split(wanted)
+    if name in sys.stdlib_module_names or name == PROJECT:
+        cause = f"{name}.py would hide the module {name} from every script in its folder"
+        raise OptionError(f"{cause}; choose another name, such as {name}-puzzle")
     path = folder / f"{name}.py"
     shown = shlex.quote(str(path))
     _write({path: "plugin.py"}, plugin=f"{name}.py")

@@ -143,7 +143,9 @@ def test_new_overwrites_nothing(cli):
     assert os.listdir("maze") == ["README.md"]
 
 
-@pytest.mark.parametrize("arguments", [["a b"], [""], ['x"y'], ["health-walk", "--package"]])
+@pytest.mark.parametrize(
+    "arguments", [["a b"], [""], ['x"y'], ["json"], ["health-walk", "--package"]]
+)
 def test_new_refuses_a_bad_name(cli, arguments):
     assert (cli("new", *arguments).exit_code, os.listdir()) == (2, [])
 
