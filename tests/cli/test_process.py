@@ -108,6 +108,18 @@ def test_an_endless_space_stops_at_the_default_memory_limit(start, engine):
     assert re.fullmatch(r"in.txt: case 1: .* memory limit .* lower bound \d+\n", errors)
 
 
+def test_a_cache_with_no_room_for_an_entry_costs_no_answer(start, folder, monkeypatch):
+    monkeypatch.setenv("STATESEARCH_CACHE_DIR", str(folder / "cache"))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python 3.11 would keep a cut-off .pyc
+    process = start(
+        "run ladder.py --engine compiled",
+        "3",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+    )
+    assert (process.communicate(), process.returncode) == (("3\n", ""), 0)
+    assert not list((folder / "cache").iterdir())
+
+
 def test_a_small_run_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "statesearch", "run", "wall-break-once"]
     done = subprocess.run(command, input="2 2\n01\n10\n", capture_output=True, text=True)
