@@ -37,7 +37,7 @@ def path_to(space: Workspace, model: Model, node: int) -> Callable[[], list[Any]
         space.perform(TRACE, node)
         count = space.work.last
         if len(words) < count * layout.size:
-            words = array("q", bytes(8 * count * layout.size))
+            words = array("q", [0]) * (count * layout.size)
     return partial(_states, layout, model, words, count)
 
 
