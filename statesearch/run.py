@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from statesearch.model import Model
 from statesearch.space import Cost
 
 
@@ -26,19 +27,51 @@ class Found(NamedTuple):
 Slices: TypeAlias = Generator[Found | None, None, None]
 
 
+@dataclass(frozen=True)
+class Incoming:
+    """The edges into each state, as linked lists in flat arrays: small, and in the subset."""
+
+    first: Sequence[int]
+    link: Sequence[int]
+    source: Sequence[int]
+    cost: Sequence[Cost]
+
+    def edges(self, target: int) -> Iterator[tuple[int, Cost]]:
+        edge = self.first[target]
+        while edge >= 0:
+            yield self.source[edge], self.cost[edge]
+            edge = self.link[edge]
+
+
+class Links(NamedTuple):
+    """The visits of a search as a graph, in which each is known by its position."""
+
+    starts: list[int]
+    goals: list[int]
+    incoming: Incoming
+
+
+# Takes whether to keep only the edges that are a cheapest way, and a function to call often.
+# Gives None where it cannot finish.
+Linker: TypeAlias = Callable[[bool, Callable[[], None]], Links | None]
+
+
 class Visits(Protocol):
     """The states that a search took from its frontier, in that order."""
 
     def __len__(self) -> int: ...
 
-    def states(self) -> Iterator[Any]:
-        """Each state."""
+    def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
+        """Each state, or those at the chosen positions."""
 
     def costs(self) -> Sequence[Cost]:
         """The cost at which each was reached."""
 
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         """`function` at each state, as a column for each int that it returns."""
+
+    def linker(self, model: Model) -> Linker | None:
+        """Machine code that finds the edges among the states, if that is to be had."""
 
 
 @dataclass
@@ -55,14 +88,17 @@ class VisitLog:
     def __len__(self) -> int:
         return len(self.seen)
 
-    def states(self) -> Iterator[Any]:
-        return iter(self.seen)
+    def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
+        return iter(self.seen) if chosen is None else map(self.seen.__getitem__, chosen)
 
     def costs(self) -> Sequence[Cost]:
         return self.paid
 
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         return list(zip(*map(function, self.seen), strict=True))
+
+    def linker(self, model: Model) -> None:
+        return None
 
 
 @dataclass

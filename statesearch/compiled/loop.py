@@ -65,7 +65,7 @@ def search(model: Model, plan: Plan, work: Work) -> int:
                 if model.is_goal(state):
                     return GOAL
             for edge in model.successors(state):
-                child, cost, is_float = _checked(plan, edge)
+                child, cost, is_float = checked_edge(plan, edge)
                 generated += 1
                 in_turn = not plan.dispatch_stores or not edges
                 if not (in_turn and plan.dispatch(model, plan, work, child, cost, is_float)):
@@ -84,7 +84,7 @@ def search(model: Model, plan: Plan, work: Work) -> int:
         work.phase = TO_TAKE
 
 
-def _checked(plan: Plan, edge: Any) -> tuple[Any, int, bool]:
+def checked_edge(plan: Plan, edge: Any) -> tuple[Any, int, bool]:
     """The interpreter takes over from a fault, and says what exactly is wrong."""
     if not isinstance(edge, (tuple, list)) or not 2 <= len(edge) <= 3:
         raise ValueError("yields something that is not an edge")

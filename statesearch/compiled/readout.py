@@ -16,6 +16,7 @@ from statesearch.jit.layout import Layout
 from statesearch.jit.memory import WIDTH_CODES, float_from_bits, plain
 from statesearch.jit.program import compile_call
 from statesearch.model import Model
+from statesearch.run import Linker
 from statesearch.space import Cost
 
 # Fewer visits than this are not worth a compilation.
@@ -66,13 +67,15 @@ class NodeVisits:
     def _nodes(self) -> Sequence[int]:
         return self._column("visits", "i")[: len(self)] if len(self) else ()
 
-    def states(self) -> Iterator[Any]:
-        if not len(self):
+    def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
+        layout, nodes = self._space.plan.states, self._nodes()
+        if chosen is not None:
+            nodes = array("i", map(nodes.__getitem__, chosen))
+        if not nodes:
             return iter(())
-        layout = self._space.plan.states
         rows = self._column("rows", WIDTH_CODES[self._space.work.rows.width])
         columns = (rows[at :: layout.size].__getitem__ for at in range(layout.size))
-        return iter(layout.decode((map(get, self._nodes()) for get in columns), len(self)))
+        return iter(layout.decode((map(get, nodes) for get in columns), len(nodes)))
 
     def costs(self) -> Sequence[Cost]:
         plan, nodes = self._space.plan, self._nodes()
@@ -92,6 +95,13 @@ class NodeVisits:
             except (Unsupported, Fault):
                 pass
         return list(zip(*map(function, self.states()), strict=True))
+
+    def linker(self, model: Model) -> Linker | None:
+        if len(self) < MANY_VISITS or not self._space.plan.costs.whole or model.dominance:
+            return None
+        from statesearch.compiled.linking import linker
+
+        return linker(self._space, model)
 
     def _compiled_columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         space, count = self._space, len(self)

@@ -52,9 +52,10 @@ class Horizon:
         backwards = Model(tuple(region.goals), region.incoming.edges, never)
         engine = "interpreted" if inquiry.engine == "interpreted" else "auto"
         _, visits = inquiry.side_search(backwards, engine, record=True)
-        for rank, (number, cost) in enumerate(zip(visits.states(), visits.costs(), strict=True)):
+        states = region.states(list(visits.states()))
+        for rank, (state, cost) in enumerate(zip(states, visits.costs(), strict=True)):
             inquiry.check()
-            self._ahead[region.states[number]] = cost, rank
+            self._ahead[state] = cost, rank
         self._ahead[END] = self._ahead[ROOT] = 0, -1
 
     def bound(self, node: object, paid: Cost, allows: Allows) -> Cost:

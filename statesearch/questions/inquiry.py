@@ -76,7 +76,7 @@ class Inquiry:
         if result.limit:
             raise self.cut_short(result.limit)
         if result.stats.compile_seconds:
-            self._gauge.start()
+            self.forgive_memory()
         return result, visits
 
     def account(self, stats: Stats) -> None:
@@ -89,7 +89,11 @@ class Inquiry:
             stored=max(before.stored, stats.stored),
             compile_seconds=before.compile_seconds + stats.compile_seconds,
         )
-        self._gauge.start()  # the search measured itself, and the compiler is not its to pay for
+        self.forgive_memory()  # the search measured itself
+
+    def forgive_memory(self) -> None:
+        """Leave out what was allocated since the last check, such as the compiler's memory."""
+        self._gauge.start()
 
     def check(self) -> None:
         """Call this often in work that is no search. Raises LimitError past a limit."""
@@ -132,7 +136,7 @@ class Inquiry:
         away = perf_counter() - since
         self._began += away
         if away > SLICE_SECONDS:
-            self._gauge.start()  # what the caller allocated meanwhile is its own
+            self.forgive_memory()  # what the caller allocated meanwhile is its own
 
     def _left(self, limits: Limits) -> Limits:
         if limits.max_seconds is None:

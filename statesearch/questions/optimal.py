@@ -10,7 +10,7 @@ from typing import Any, Generic
 
 from statesearch.errors import SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.model import Model, model_of
+from statesearch.model import model_of
 from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.region import Region, without_goals
 from statesearch.questions.ties import TOLERANCE, check_tolerance, slack, within
@@ -97,7 +97,7 @@ def optimal_dag(
         margin = slack(best, tolerance)
         region = Region(model, visits, inquiry, margin)
         goals = [goal for goal in region.goals if within(region.costs[goal], best, margin)]
-        graph.grow(model, region, goals, inquiry)
+        graph.grow(region, goals, inquiry)
     return OptimalDag(best, graph, inquiry.stats, limits)
 
 
@@ -115,7 +115,7 @@ class _Graph:
         self.following: list[list[int]] = [[]]
         self.starts: list[int] = []
 
-    def grow(self, model: Model, region: Region, goals: list[int], inquiry: Inquiry) -> None:
+    def grow(self, region: Region, goals: list[int], inquiry: Inquiry) -> None:
         """Walk back from the goals; what is not met on the way leads to none."""
         numbers = {goal: number for number, goal in enumerate(goals, 1)}
         self.following += [[END] for _ in goals]
@@ -128,9 +128,10 @@ class _Graph:
                     queue.append(source)
                 elif self.following[numbers[source]][-1] != number:  # not a parallel edge
                     self.following[numbers[source]].append(number)
-        self.states += [region.states[number] for number in queue]
-        starts = (region.numbers.get(start) for start in model.starts)
-        self.starts = sorted({numbers[start] for start in starts if start in numbers})
+        for state in region.states(queue):
+            inquiry.check()
+            self.states.append(state)
+        self.starts = sorted(numbers[start] for start in region.starts if start in numbers)
 
     def count(self, inquiry: Inquiry) -> int:
         """A state hands on its ways once it has had those of every state before it."""

@@ -72,6 +72,22 @@ def k_that_cannot_bind(workshop):
     return Benchmark(work, [one, many, peer], [targets.within(many, 1.1, one)])
 
 
+def questions(workshop):
+    def first_line(output, _errors):
+        return output.split()[:1], {}
+
+    side, rows, work = maze(workshop, "random")
+    path = workshop.file("once-random.txt", generators.digit_grid(rows, side, side))
+    asked = ("", "--tradeoffs", "--count", "--top 3")
+    contestants = [
+        product(
+            flags or "the answer alone", "wall-break-once", path, *flags.split(), read=first_line
+        )
+        for flags in asked
+    ]
+    return Benchmark(work, [*contestants, workshop.cpp("walls", path)])
+
+
 def start_up(workshop):
     def read_imports(output, errors):
         heavy = re.findall(r"\| +(llvmlite|networkx|hypothesis)$", errors, re.MULTILINE)
@@ -98,5 +114,6 @@ BENCHMARKS = {
     "health-snake": partial(health_walk, kind="snake"),
     "wall-break-k": wall_break_k,
     "unbound-k": k_that_cannot_bind,
+    "questions": questions,
     "start-up": start_up,
 }
