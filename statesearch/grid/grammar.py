@@ -74,6 +74,8 @@ class Grammar:
             raise Fault(cause, self._count.at)
 
     def _accept(self, item: Item) -> None:
+        if isinstance(item, Value | Row) and item.opens:
+            self._close()  # or the grid above would take a number that is this one's
         match item:
             case Label():
                 self._label(item)

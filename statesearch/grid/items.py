@@ -31,6 +31,7 @@ class Value:
     at: int
     name: str = ""
     is_text: bool = False
+    opens: bool = False  # whether it is the first in a pair of brackets that holds a grid too
 
 
 @dataclass(slots=True)
@@ -49,6 +50,7 @@ class Row:
     values: Sequence[Value] = ()
     drawn: bool = False
     gap: bool = False
+    opens: bool = False  # as for a Value
 
 
 @dataclass(slots=True)

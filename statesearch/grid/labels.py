@@ -65,3 +65,10 @@ def label_at(text: str, at: int) -> Found | None:
         if kind == "answer" and not titled and (answer := _ANSWER.match(text, at)):
             return Found(kind, word, answer.end())
     return None
+
+
+def announces_answer(comment: str) -> bool:
+    """Whether a comment behind some data, such as `// Output:`, says that the answer is below."""
+    text = comment.rstrip().lstrip("#/")
+    label = label_at(text, 0) if text.endswith(":") else None
+    return label is not None and (label.kind, label.end) == ("answer", len(text))

@@ -6,7 +6,7 @@ import re
 
 from statesearch.grid.cells import Cells
 from statesearch.grid.items import Fault
-from statesearch.grid.labels import Found, label_at
+from statesearch.grid.labels import Found, announces_answer, label_at
 from statesearch.grid.literals import TARGETS
 from statesearch.grid.names import Names, Role
 from statesearch.grid.numbers import DIMENSIONS
@@ -22,7 +22,10 @@ _COMMENT = re.compile(r"//|/\*|<!--|[#%>]|(?:\*|--)(?!\S)")
 _SHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,9}[!?]|#*+[,;\t]++[0-9])")  # as in #DIV/0!
 _NOT_A_ROW = re.compile(r"-- |[0-9]{4}-[0-9][0-9]-[0-9][0-9]$")  # a comment, or a date
 _REMARK = re.compile(r"[ \t](?:#|//)")
-_BULLET = re.compile(r"[-,;\u2022][ \t]*+(?![-+.,;\s0-9])")
+_ANNOTATED = re.compile(  # as in `7 4 (N M)`
+    r"[0-9]++(?:[ \t,]++[0-9]++){1,3}(?=[ \t]++(?:\([^\W0-9][^()]*+\)$|<-|\u2190))"
+)
+_BULLET = re.compile(r"[-,;\u2022][ \t]*+(?![-+.,;\s0-9])|[1-9][0-9]?[.)] ++(?=[^\W0-9])")
 _OPENING = re.compile(r"""`?(?:[{}\])]|(?!\[[0-9]++\] ?[^\W0-9])[\[(]\s*+(?:[-+0-9"'\[({#/]|$))""")
 _LIST = re.compile(r"""\{|\[\s*+(?:[\[0-9"']|$)""")
 _NESTED = re.compile(
@@ -35,6 +38,7 @@ _UPDATE = re.compile(r"(?:[-+*/%]|//|<<|>>)=|\+\+|--;?$")  # as in k += 1
 _WORD_CELLS = re.compile(r"^\[ ?\]$|[\[{]\s*+[\[{]\s*+(?i:true|false|none|null|nan)\b")
 _CODE = re.compile(r"(?:new |\w{1,40}+: ?)?[\w.!]{0,40}+[\[({]")
 _NAMED = re.compile(r"""[`"']?([^\W0-9]\w{0,40}+)[`"']?[ \t]*+(:?)[ \t,;]*+""")
+_ANSWER = re.compile(r"(?:-?[0-9]++|[Tt]rue|[Ff]alse)[ \t,;]++")
 _INLINE_LABEL = re.compile(r"(?:Input|Explanation)\**+:")
 
 
@@ -78,6 +82,14 @@ class Lines:
     def leave(self) -> None:
         """Go to the end of the line."""
         self.at, self.gap = self._end, False
+
+    def leave_row(self, line: str) -> None:
+        """Go to the end of the line, or to a comment on it that introduces the answer."""
+        remark = _REMARK.search(line) if line.endswith(":") else None
+        if remark and announces_answer(line[remark.start() + 1 :]):
+            self.at, self.gap = self.at + remark.start(), False
+        else:
+            self.leave()
 
     def leave_prose(self) -> None:
         """Go to the end of the line, or to a label within it."""
@@ -151,9 +163,16 @@ class Lines:
         """Whether `line` begins as a grid would, unlike prose that only mentions one."""
         if self.is_row(line) or _LIST.match(line):
             return True
-        if _ASSIGNMENT.match(line) and line.endswith("="):
-            return True
-        return bool(_NESTED.search(line) and (_assigns(line) or _CODE.match(line)))
+        return declares_grid(line) or bool(_NESTED.search(line) and _CODE.match(line))
+
+    def case_behind(self, line: str) -> int | None:
+        """Where the next case begins, if it is on the line of an answer: `2, grid = ...`."""
+        answer = _ANSWER.match(line)
+        named = _NAMED.match(line, answer.end()) if answer else None
+        if named is None or not declares_grid(line[named.start() :]):
+            return None
+        meaning = self.names.meaning(named[1])
+        return self.at + named.start() if meaning is Role.GRID or isinstance(meaning, str) else None
 
     def _is_marked_row(self, line: str) -> bool:
         """Whether what looks like a comment is rather a row with such a mark for a cell."""
@@ -168,12 +187,22 @@ class Lines:
         return any(len(other) == len(line) and _NUMBERS.fullmatch(other) for other in others)
 
 
+def declares_grid(line: str) -> bool:
+    """Whether `line` gives a name to a nested list, which may begin on the next line."""
+    line = line[bullet(line) :]
+    if _ASSIGNMENT.match(line) and line.endswith("="):
+        return True
+    return bool(_NESTED.search(line) and _assigns(line))
+
+
 def _assigns(line: str) -> bool:
     return bool(_ASSIGNMENT.match(line) or TARGETS.match(line))
 
 
 def without_remark(line: str) -> str:
     """A line of numbers without the comment behind it."""
+    if len(line) < 100 and (numbers := _ANNOTATED.match(line)):
+        return numbers[0]
     remark = _REMARK.search(line) if "#" in line or "//" in line else None
     return (line[: remark.start()].rstrip() if remark else line).strip("`")
 

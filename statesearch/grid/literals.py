@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, field
 
 from statesearch.grid.items import CUT_OFF, Datum, Fault, Name, Row, Table, Value, shown
-from statesearch.grid.labels import label_at
+from statesearch.grid.labels import announces_answer, label_at
 from statesearch.grid.names import Names, Role
 
 _TOKEN = re.compile(
@@ -21,7 +21,8 @@ _TOKEN = re.compile(
     | (?P<close>  [\]})] )
     | (?P<comma>  [,;] )
     | (?P<line>   \\?\n\s*+ | \Z )
-    | (?P<skip>   (?:\#|//)[^\n]*+ | \"\"\" | ''' | \.(?!\S) )
+    | (?P<skip>   (?:\#|//)[^\n]*+ | \"\"\" | ''' | \.(?!\S) | as[ ]const\b
+                | \.(?:tolist\(\)|astype\((?:np\.)?int(?:32|64)?\)) )
     | (?P<block>  /\* )
     | (?P<cut>    \.\.\. )
     | (?P<number> [-+]?\.?[0-9][-+.\w]*+ )
@@ -54,6 +55,7 @@ class _Group:
     declared: tuple[int, int] | None = None
     stray: Value | None = None  # a word that stood where a value should
     filled: bool = False  # whether a value has come since the last comma
+    spare: list[Datum] | None = None  # `"result": {"grid": ...}` is the case if nothing else is
 
 
 class Statement:
@@ -105,10 +107,14 @@ class Statement:
         top = self._groups[0]
         if kind == "word" and top.items and not top.name and not top.words:
             return not self._names.is_wanted(text) and label_at(self._text, at) is not None
+        if kind == "skip":
+            return announces_answer(text)
         if kind != "line" or text.startswith("\\"):
             return False
-        is_due = top.name and not top.words and self._names.is_wanted(top.name.name)
-        return not (is_due and self._text[at + len(text) : at + len(text) + 1].isdigit())
+        below = self._text[at + len(text) : at + len(text) + 1]
+        if top.name and top.words:  # C# puts the brace after `new int[,]` on a line of its own
+            return not (below == "{" and top.words[0].text == "new")
+        return not (top.name and self._names.is_wanted(top.name.name) and below.isdigit())
 
     def _take(self, kind: str, text: str, at: int) -> None:
         group = self._groups[-1]
@@ -127,7 +133,9 @@ class Statement:
                 self.end = len(self._text) if end < 0 else end + 2
             case "number":
                 self._scalar(group, Value(text, at))
-            case "string" if not _KEY.match(self._text, self.end):
+            case "string" if text == '""' and not (group.opener or group.name or group.words):
+                pass  # a spreadsheet's empty cell
+            case "string" if not self._is_key(group, text[1:-1]):
                 self._scalar(group, Value(text[1:-1], at + 1, is_text=True))
             case "string":
                 group.words = [Value(text[1:-1] or '""', at)]
@@ -143,6 +151,11 @@ class Statement:
                 raise Fault(f"{CUT_OFF}: ... stands for a part that was not copied", at)
             case "other" | "symbol":
                 raise _unexpected(Value(text, at))
+
+    def _is_key(self, group: _Group, text: str) -> bool:
+        """Whether a string names what follows: in an object, or in a spreadsheet's `"k",1`."""
+        is_first = not (group.opener or group.name or group.words or group.items)
+        return bool(_KEY.match(self._text, self.end)) or (is_first and self._names.is_wanted(text))
 
     def _comma(self, group: _Group, text: str, at: int) -> None:
         if text == ";" and group.opener in ("[", "("):  # [0; 3] repeats, and [0 1; 1 0] does not
@@ -198,10 +211,9 @@ class Statement:
         name, group.name, group.words, group.filled = group.name, None, [], True
         if name and self._names.is_ignored(name.name):
             # `test = {grid: ...}` wraps a case, but `expected = [[...]]` does not.
-            wraps = self._names.meaning(name.name) is Role.REMARK and (
-                any(isinstance(datum, Table) for datum in data)
-            )
-            if not wraps:
+            if self._names.meaning(name.name) is not Role.REMARK or not _has_grid(data):
+                if _has_grid([each for each in data if self._is_grid(each.name)]):
+                    group.spare = data
                 return
         elif name and len(data) == 1 and not data[0].name:
             data[0].name = name.name
@@ -211,6 +223,9 @@ class Statement:
             data[0].declared = data[0].declared or group.declared
         group.declared = None
         group.items += data
+
+    def _is_grid(self, name: str) -> bool:
+        return self._names.meaning(name) is Role.GRID
 
     def _open(self, opener: str, at: int) -> None:
         if len(self._groups) > self._max_depth:
@@ -226,6 +241,11 @@ class Statement:
             raise Fault(f"a {group.opener} is closed by {closer}", at, exact=True)
         self._separate(self._groups.pop())
         outer = self._groups[-1]
+        if group.spare and not _has_grid(group.items):
+            group.items += group.spare
+        is_call = group.opener == "(" and outer.opener == "{" and outer.words and not outer.name
+        if is_call and group.stray and not _has_grid(group.items):
+            group.items = []  # as in assertEquals(3, solve(grid, k))
         if not flat and not group.items:  # a type such as [[Int]], or an empty list
             outer.words.append(group.stray or Value(group.opener + closer, group.at))
             return
@@ -247,7 +267,7 @@ class Statement:
         first = data[0]
         if _SCALAR.fullmatch(callee.text) and isinstance(first, Row) and not first.values:
             return [Value(first.text.strip(), first.at)]
-        if _CONTAINER.search(callee.text) or self._names.meaning(callee.text) is Role.GRID:
+        if _CONTAINER.search(callee.text) or self._is_grid(callee.text):
             return group.items if len(group.items) == 1 and _is_row(group.items[0]) else data
         if outer.name and self._names.is_ignored(outer.name.name):
             return [Value("", group.at)]
@@ -270,7 +290,13 @@ def _gathered(group: _Group) -> list[Datum]:
     if any(map(_is_row, items)):
         odd = next(item for item in items if not _is_row(item))
         raise Fault("a list mixes rows with something else", odd.at, exact=True)
+    if not isinstance(items[0], Table):
+        items[0].opens |= _has_grid(items)
     return items
+
+
+def _has_grid(items: list[Datum]) -> bool:
+    return any(isinstance(item, Table) for item in items)
 
 
 def _is_row(item: Datum) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 
@@ -20,10 +21,14 @@ class Role(Enum):
     REMARK = (
         "id name title label problem case test testcase index seed date description comment note"
         " source url author version tags meta metadata dtype difficulty level puzzle page time year"
+        " question tc boj baekjoon leetcode code points score hidden status timelimit memorylimit"
     )
 
 
 _ROLES = {name: role for role in Role for name in role.value.split()}
+# Compounds such as problem_id and expectedAnswer.
+_ANSWER = re.compile(r"expected[_A-Z]|.*(?:_answer|_output|[a-z]Answer|[a-z]Output)$")
+_REMARK = re.compile(r".*(?:_(?:id|name|title|slug)|[a-z](?:Id|ID|Name|Title|Slug))$")
 
 
 class Names:
@@ -42,7 +47,7 @@ class Names:
         for key in (_folded(word), stem(word)):
             if found := self._folded.get(key) or _ROLES.get(key):
                 return found
-        return None
+        return Role.ANSWER if _ANSWER.match(word) else Role.REMARK if _REMARK.match(word) else None
 
     def is_wanted(self, word: str) -> bool:
         """Whether `word` names one of the plugin's numbers."""

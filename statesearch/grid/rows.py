@@ -140,7 +140,7 @@ class Rows:
         packed = self._cells.is_packed(first)
         lines = Filling()
         self._append(lines, first, self._cells.split(first, packed))
-        width, indent = lines.cols, margin(first)
+        width, indent = lines.cols, self._margin(first)
         if title and not first.gap:
             self._refuse_spoilt_row(title, width, packed)
         while isinstance(row := self._items.next, Row) and not row.gap and not row.name:
@@ -149,7 +149,7 @@ class Rows:
                 break
             if len(parts) != width and self.are_numbers(row, slots, width, packed):
                 break
-            if margin(row) != indent and not self._cells.characters:
+            if self._margin(row) != indent and not self._cells.characters:
                 raise Fault("this row does not begin in the same column as the first", row.at)
             self._append(lines, row, parts)
             self._items.take()
@@ -177,6 +177,13 @@ class Rows:
     def line_of(self, at: int) -> int:
         """The number of the line that holds an offset."""
         return self._text.count("\n", 0, at) + 1
+
+    def _margin(self, row: Row) -> int:
+        """The empty cells before a row. Where tabs part the cells, the scanner has passed those."""
+        if row.bracketed or "\t" not in row.text:
+            return margin(row)
+        before = self._text[self._text.rfind("\n", 0, row.at) + 1 : row.at]
+        return margin(row) + before.count("\t")
 
     def _append(self, lines: Filling, row: Row, parts: Sequence[str]) -> None:
         if not parts:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from statesearch.grid.items import CUT_OFF, Fault, Item, Label, Row, Title
 from statesearch.grid.labels import Found
-from statesearch.grid.lines import Lines, bullet, without_remark
+from statesearch.grid.lines import Lines, bullet, declares_grid, without_remark
 from statesearch.grid.literals import Statement
 
 _ELISION = re.compile(
@@ -39,7 +39,7 @@ class Scanner:
                 self._seen_data, lines.answered = True, False
                 drawn = lines.is_drawn(line)
                 yield Row(line if drawn else without_remark(line), at, drawn=drawn, gap=gap)
-                lines.leave()
+                lines.leave_row(line)
             elif lines.skip_filler(line):
                 pass
             elif self._seen_data and len(line) < 60 and _ELISION.search(line.lower()):
@@ -71,11 +71,22 @@ class Scanner:
             return
         if label.kind == "answer":
             self._answer_word, self._lines.answered = label.word, True
+            if self._go_to_case_behind():
+                return
         may_hold_grids = label.kind != "answer" or self._skip_answer()
         if may_hold_grids and self._seen_data:
             self._skip_explanation()
         else:
             self._skip_prose()
+
+    def _go_to_case_behind(self) -> bool:
+        """Pass an answer that has a case behind it on its line, if this is one."""
+        lines, start = self._lines, self._lines.at
+        if lines.rest() and lines.advance() and (at := lines.case_behind(lines.rest())):
+            lines.move(at)
+            return True
+        lines.at = start
+        return False
 
     def _unlabelled_lines(self) -> Iterator[str]:
         """Each line up to the next label. One is passed only when the next is asked for."""
@@ -129,6 +140,7 @@ class Scanner:
         first: int | None = None  # where the first grid begins
         doubtful: int | None = None  # and the first that nothing shows to be a picture
         unexplained: int | None = None  # the same, leaving out bare rows in the first paragraph
+        declared = False  # whether a later paragraph has one in a statement, as no picture is
         introduced, parted = True, False  # by a colon; from the label, by a blank line
         for line in self._unlabelled_lines():
             parted |= lines.gap
@@ -136,6 +148,7 @@ class Scanner:
                 introduced = line.endswith(":")
                 continue
             first = first or lines.at
+            declared |= parted and declares_grid(line)
             if parted or not (introduced or self._labelled):
                 is_first, doubtful = not doubtful, doubtful or lines.at
                 if parted or not lines.is_row(line) or (is_first and _SIZES.match(line)):
@@ -145,7 +158,7 @@ class Scanner:
             if not doubtful or label.word != self._answer_word:
                 raise _doubt(first)
             lines.move(doubtful)
-        elif unexplained and not (self._labelled and label):
+        elif unexplained and (declared or not (self._labelled and label)):
             raise _doubt(unexplained)
 
 

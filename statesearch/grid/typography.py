@@ -23,17 +23,35 @@ _PLAIN = {
 }
 _TAG = r"</?(?:pre|code|strong|b|em|p|span|div|br)(?: [^<>\n]{0,200}+)?>"
 _QUOTED_INPUT = r'("[Ii]nput" ?: ?)"([^"\n]*+)"'
+# Each is blanked, in a text that has all the strings beside it.
+_WRAPPINGS: dict[tuple[str, ...], str] = {
+    ("</",): _TAG,
+    # A bold name.
+    ("**",): r"(?<![\w*])\*\*(?=[^\W0-9]\w{0,40}+\*\*)|(?<=\w)\*\*(?= ?[=:] ?[\[0-9])",
+    # Python's prompts, where a list goes on below one.
+    (">>> ", "\n... "): r"(?m)^>>> |^\.\.\. (?= *+[\[(\])])",
+    # Escaped line ends, as LeetCode's editor plugins list a case.
+    ("]\\n",): r"(?<=\])\\n(?=[0-9])|(?<=[0-9])\\n(?=\n|\Z)",
+    # A string that begins on the line of the first row.
+    **{
+        (quote,): rf"(?m)^(?:[\w \t]{{1,40}}+= ?)?{quote}(?=[0-9][0-9 ,]*+$)|(?<=[0-9]){quote};?$"
+        for quote in ('"""', "'''", "`")
+    },
+}
 _MARK = r"(?m)^[ \t]*+(?://++!?|#++|/\*++|\*++(?![^\s/])/?|>++|--(?!\S)|%++|<!--)|\*/|-->"
 
 
 def plain(text: str) -> str:
-    """The text with ASCII spaces, digits and punctuation, and without HTML tags."""
+    """The text with ASCII spaces, digits and punctuation, and without HTML tags and the like."""
     for odd, usual in _PLAIN.items():
         if (odd.isascii() or not text.isascii()) and odd in text:
             text = text.replace(odd, usual)
     if 'nput"' in text:
         text = re.sub(_QUOTED_INPUT, _unquoted, text)
-    return re.sub(_TAG, _blank, text) if "</" in text else text
+    for signs, wrapping in _WRAPPINGS.items():
+        if all(sign in text for sign in signs):
+            text = re.sub(wrapping, _blank, text)
+    return text
 
 
 def uncommented(text: str) -> str:
