@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from statesearch import Drawing, Edge, Example, Grid, Problem, Source, hookimpl, read_grids, solve
-from statesearch_plugins._judges import fitted, leetcode_text
+from statesearch_plugins._judges import any_grids, fitted, leetcode_text
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -68,8 +68,6 @@ def parse(source: Source) -> Iterator[HealthWalk]:
 def inputs() -> SearchStrategy[str]:
     from hypothesis import strategies
 
-    from statesearch.testing import grids
-
     def text(rows: list[list[int]], spare: int) -> str:
         """Mistakes show where the health is just enough, or one short."""
         grid = Grid(rows)
@@ -78,7 +76,7 @@ def inputs() -> SearchStrategy[str]:
         enough = most - safest.path[-1].health + 1
         return leetcode_text(rows, max(1, min(enough + spare, most)))
 
-    two_cells_or_more = grids().filter(lambda rows: len(rows) * len(rows[0]) > 1)
+    two_cells_or_more = any_grids().filter(lambda rows: len(rows) * len(rows[0]) > 1)
     return strategies.builds(
         text, two_cells_or_more, strategies.sampled_from([0, 0, 0, -1, -1, 1, -3, 9])
     )

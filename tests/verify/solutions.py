@@ -17,6 +17,8 @@ MISTAKES = [
     ("health-walk", "one-flag"),
     ("wall-break-k", "one-flag"),
     ("k-eliminations", "one-flag"),
+    ("wall-break-once", "never-back"),
+    ("health-walk", "never-back"),
 ]
 DIRECTIONS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 
@@ -39,14 +41,16 @@ def read(plugin, text):
     return grid, budget
 
 
-def fewest_moves(grid, budget, one_flag, last_is_free=False):
+def fewest_moves(grid, budget, mistake):
+    one_flag, last_is_free = mistake == "one-flag", mistake == "zero-on-arrival"
+    directions = DIRECTIONS[:2] if mistake == "never-back" else DIRECTIONS
     last = len(grid) - 1, len(grid[0]) - 1
     queue, seen = deque([(0, 0, budget, 0)] if budget >= 0 else []), {(0, 0)}
     while queue:
         row, col, left, moves = queue.popleft()
         if (row, col) == last:
             return moves
-        for r, c in ((row + down, col + right) for down, right in DIRECTIONS):
+        for r, c in ((row + down, col + right) for down, right in directions):
             if 0 <= r <= last[0] and 0 <= c <= last[1]:
                 after = left - (grid[r][c] and not (last_is_free and (r, c) == last))
                 key = (r, c) if one_flag else (r, c, after)
@@ -60,7 +64,7 @@ def answer(plugin, mistake, text):
     grid, budget = read(plugin, text)
     if plugin == "health-walk":
         budget -= 1 + (mistake != "free-start" and grid[0][0])
-    moves = fewest_moves(grid, budget, mistake == "one-flag", mistake == "zero-on-arrival")
+    moves = fewest_moves(grid, budget, mistake)
     if plugin == "health-walk":
         return str(moves is not None)
     counts_cells = plugin.startswith("wall-break") and mistake != "counts-moves"
