@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from statesearch.algorithms import BUILT_IN, Method, method_for
-from statesearch.edges import blame, too_dear
+from statesearch.edges import blame, decimals_explained, too_dear
 from statesearch.engines import Chooser
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
@@ -96,7 +96,8 @@ class Driver:
             return self._end
         self._watch.start()
         try:
-            return self._advance(self._run.expanded + expansions)
+            with decimals_explained(self._model.successors):
+                return self._advance(self._run.expanded + expansions)
         except MemoryError:
             self._run.closest = list
             return self._finish("max_memory")

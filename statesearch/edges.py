@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice, pairwise
 from math import inf
 from numbers import Integral, Number, Rational, Real
@@ -33,6 +34,25 @@ def blame(method: Callable[..., Any], name: str, state: object, cause: str) -> S
 def too_dear(moves: Moves, state: object, name: str = "successors") -> SpaceError:
     """An infinite total would read as no path at all."""
     return blame(moves, name, state, "takes the cost of a path beyond the largest float")
+
+
+@contextmanager
+def decimals_explained(moves: Any) -> Iterator[None]:
+    """A Decimal adds to no float or Fraction, which shows only in our own sums."""
+    try:
+        yield
+    except TypeError as error:
+        trace = error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        ours = trace and str(trace.tb_frame.f_globals.get("__name__")).startswith("statesearch.")
+        if not ours or "'decimal.Decimal'" not in str(error):
+            raise
+        place = f"{line}: " if (line := first_line(moves)) else ""
+        cause = "the costs and the heuristic mix Decimal with another kind of number"
+        raise SpaceError(
+            f"{place}{cause}, and they do not add; use Decimal or int for all"
+        ) from None
 
 
 def plain_number(value: Any) -> Cost | None:

@@ -79,6 +79,9 @@ def command(
             return
         hunting.show(out, f"{difference.kind.capitalize()}, found in {effort}.")
         _show_difference(out, difference)
+        if options:
+            given = " ".join(f"--set {key}={value}" for key, value in options.items())
+            hunting.show(out, f"The right answer is for {given}, which your program was not given.")
         hunting.save_input(out, difference.text, loaded.name, save)
         with loaded.blamed():
             for result in difference.results[:MOST_DRAWINGS]:

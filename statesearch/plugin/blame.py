@@ -33,10 +33,16 @@ def blamed(name: str, module: str = "") -> Iterator[None]:
     """Blame whatever the body raises on the plugin whose code is in `module`'s package."""
     try:
         yield
-    except (StateSearchError, BrokenPipeError, MemoryError):
+    except (StateSearchError, MemoryError):
         raise
     except (Exception, SystemExit) as error:
-        raise broken(name, _cause(error), *_place(error, module)) from error
+        # Python wraps a StopIteration that leaves a generator, and the line is in the inner one.
+        inner = error.__cause__ if type(error) is RuntimeError else None
+        fault = inner if isinstance(inner, StopIteration) else error
+        file, line = _place(fault, module)
+        if isinstance(error, BrokenPipeError) and line is None:
+            raise  # it is our own output that was closed
+        raise broken(name, _cause(fault), file, line) from error
 
 
 def _place(error: BaseException, module: str) -> tuple[str | None, int | None]:

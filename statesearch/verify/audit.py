@@ -14,6 +14,8 @@ from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.problem import Example
 from statesearch.plugin.source import Source
 from statesearch.render.text import counted
+from statesearch.result import Status
+from statesearch.search import Search, solve
 from statesearch.verify.answers import answer_of, same_answer, source_of
 from statesearch.verify.checks import cross_check
 from statesearch.verify.hunt import Hunt
@@ -21,6 +23,8 @@ from statesearch.verify.report import SCOPE, Finding, Report, merge, record
 
 # Each space that is too large takes seconds to say so, and the verdict is already settled.
 MOST_TOO_LARGE = 3
+# The plugin's own algorithm may be IDA*, which can take exponential time.
+OWN_EXPANSIONS = 2000
 GENERATED = "the generated input"
 
 
@@ -166,6 +170,8 @@ class Audit:
             collector.catch_up()
             with self.plugin.blamed():
                 report = cross_check(space, self._limits)
+            if report.ok:
+                self._answer(space, report)
             merge(case.report, report, f"case {number}" if number > 1 else "")
             if report.failures:
                 case.space = space
@@ -173,6 +179,19 @@ class Audit:
             self._too_large += not report.ok
             if not report.ok and self._too_large >= MOST_TOO_LARGE:
                 return
+
+    def _answer(self, space: Any, report: Report) -> None:
+        """Do as `run` would: the plugin's own algorithm must apply, and its `answer` must work."""
+        algorithm = self.plugin.problem.algorithm
+        try:
+            with self.plugin.blamed():
+                own = Search(space, algorithm, limits=self._limits).advance(OWN_EXPANSIONS)
+                result = own or solve(space, limits=self._limits)
+        except SpaceError as error:
+            record(report, [Finding("algorithms", f"the plugin's own, {algorithm}: {error}")])
+        else:
+            if result.status is not Status.LIMIT:
+                self.plugin.answer(result)
 
     def _keep(self, case: Case) -> None:
         if not case.kind:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from statesearch.edges import decimals_explained
 from statesearch.errors import LimitError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.model import model_of
@@ -25,7 +26,8 @@ def cross_check(space: StateSpace[S] | Space[S], limits: Limits | None = None) -
     """
     report = Report()
     try:
-        _check(space, limits, report)
+        with decimals_explained(getattr(space, "successors", None)):
+            _check(space, limits, report)
     except LimitError as error:
         record(report, [_too_large(error)])
     except SpaceError as error:

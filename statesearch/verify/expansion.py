@@ -46,6 +46,7 @@ class Expansion:
         self._max_edges = self.max_states * EDGES_PER_STATE + SPARE_EDGES
         self._hashes: list[int] = []
         self._snapshots: list[object] = []
+        self._twins_seen: set[tuple[int, str]] = set()
         self._watch = Watch(limits)
         self._watch.start()
         self._ticks = 0
@@ -123,12 +124,19 @@ class Expansion:
             cause += "; states must not be mutated, so make a new one for each move"
             raise blame(getattr(self.model, name), name, state, cause)
 
+    def note_twin(self, state: object, number: int) -> None:
+        """Keep a state that equals the one of this number, if its contents are new."""
+        if number >= SNAPSHOTS or len(self.twins) >= SNAPSHOTS:
+            return
+        contents = snapshot(state)
+        if contents != self._snapshots[number] and (number, repr(contents)) not in self._twins_seen:
+            self._twins_seen.add((number, repr(contents)))
+            self.twins.append(state)
+
     def _number(self, state: object) -> int:
         number = self.numbers.get(state)
         if number is not None:
-            watched = number < SNAPSHOTS and len(self.twins) < SNAPSHOTS
-            if watched and snapshot(state) != self._snapshots[number]:
-                self.twins.append(state)
+            self.note_twin(state, number)
             return number
         if len(self.states) >= self.max_states:
             raise LimitError(f"the space has more than {self.max_states:,} states")

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
+from math import isclose
 from typing import Any
 
 from statesearch.errors import LimitError, StateSearchError, brief
 from statesearch.space import Cost, listed
 from statesearch.verify.expansion import Expansion
+from statesearch.verify.oracle import ROUNDING
 from statesearch.verify.report import Finding
 
 # A backward search may meet states that no start reaches, even endless ones.
@@ -40,14 +42,20 @@ def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
             yield Finding(
                 "repeatable", f"{difference} when it was called again{_why_unequal([state])}"
             )
+    # The list grows: what sets a twin apart may matter only many moves later.
     for twin in expansion.twins:
         number = expansion.numbers[twin]
-        if number < count and (difference := _difference(expansion, number, twin)):
+        if number >= count:
+            continue
+        if difference := _difference(expansion, number, twin):
             message = (
                 f"{difference} for {brief(twin)}, which is equal to that state;"
                 " == and hash() must cover everything that the rules read"
             )
             yield Finding("states", message)
+        elif number not in expansion.closed:
+            for child in expansion.cheapest(model.successors, twin):
+                expansion.note_twin(child, expansion.numbers[child])
 
 
 def _difference(expansion: Expansion, number: int, state: object) -> str | None:
@@ -118,15 +126,20 @@ def mirrored(expansion: Expansion) -> Iterator[Finding]:
                 if parent not in incoming and len(queue) < most:
                     incoming[parent] = {}
                     queue.append(parent)
-            if (
-                cost != backward.get(parent)
-                and expansion.numbers.get(parent) not in expansion.closed
-            ):
+            closed = expansion.numbers.get(parent) in expansion.closed
+            if not (closed or _same_cost(cost, backward.get(parent))):
                 message = (
                     f"successors({brief(parent)}) {_yields(state, cost)},"
                     f" but predecessors({brief(state)}) {_yields(parent, backward.get(parent))}"
                 )
                 yield Finding("predecessors", message)
+
+
+def _same_cost(first: Cost | None, second: Cost | None) -> bool:
+    """A float may have been added up in another order."""
+    if first is None or second is None or float not in (type(first), type(second)):
+        return bool(first == second)
+    return isclose(first, second, rel_tol=ROUNDING)
 
 
 def _unreached_cost(expansion: Expansion, parent: object, state: object, claimed: Cost) -> Cost:

@@ -5,6 +5,7 @@ from pathlib import Path
 import networkx as nx
 import pytest
 from hypothesis import find, given, settings
+from hypothesis.strategies import just
 
 from statesearch import Example, Problem, Space
 from statesearch.plugin.discovery import load_plugin
@@ -48,6 +49,18 @@ def test_only_an_example_catches_a_wrong_rule(cli, edited):
     assert done.exit_code == 1 and done.stdout.count("FAILED") == 1
     assert "example 2: the answer is '3', but should be '-1'" in done.stdout
     assert Path("bad.txt").read_text() == "[[0,1,0],[0,1,0]]\n0\n"
+
+
+def test_the_plugins_own_algorithm_and_answer_are_tried_without_examples():
+    def check(**fields):
+        space = Space([0], lambda n: [(1, 1), (2, 5)][n:], lambda n: n == 2)
+        check_plugin(Problem("Two costs", lambda _: space, inputs=lambda: just("0"), **fields))
+
+    check()
+    with pytest.raises(AssertionError, match=r"the plugin's own, bfs: .* equal costs"):
+        check(algorithm="bfs")
+    with pytest.raises(AssertionError, match=r"test_check_command.py:\d+: IndexError"):
+        check(answer=lambda result: result.path[9])
 
 
 def test_too_large_exits_3(cli, edited):

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from statesearch import Bits, Limits, Space, cross_check, from_networkx
+from statesearch import Bits, Limits, Space, SpaceError, cross_check, from_networkx, solve
 from statesearch.algorithms import BUILT_IN
 from statesearch.run import Found
 from statesearch.testing import check_space
@@ -218,6 +218,52 @@ def test_equality_that_forgets_a_field():
 
     message = failure(Space([Token(0)], successors, lambda state: state.done), "states")
     assert "== and hash() must cover everything" in message
+
+
+def test_a_field_left_out_of_equality_that_matters_many_moves_later():
+    @dataclass(frozen=True)
+    class Walker:
+        place: int
+        key: bool = field(compare=False)
+
+    def successors(walker):
+        for place in (walker.place + 1, walker.place - 1):
+            if -1 <= place <= 5 and (place != 4 or walker.key):
+                yield Walker(place, walker.key or place == -1), 1
+
+    space = Space([Walker(0, False)], successors, lambda walker: walker.place == 5)
+    assert "Walker(place=3, key=True), which is equal" in failure(space, "states")
+
+
+def test_a_field_left_out_of_equality_that_never_matters():
+    @dataclass(frozen=True)
+    class Walker:
+        place: int
+        moves: int = field(compare=False)
+
+    def successors(walker):
+        return [(Walker((walker.place + step) % 3, walker.moves + 1), 1) for step in (1, 2)]
+
+    assert cross_check(Space([Walker(0, 0)], successors, lambda walker: walker.place == 2)).ok
+
+
+def test_predecessors_may_round_a_float_in_another_way():
+    rough = [0.1, 0.2, 0.3, 0.4]
+
+    def moves(here):
+        return [(to, 1 + rough[here] + rough[to]) for to in (here - 1, here + 1) if 0 <= to < 4]
+
+    assert dict(moves(2))[3] != dict(moves(3))[2]
+    assert cross_check(Space([0], moves, lambda n: n == 3, goals=[3], predecessors=moves)).ok
+
+
+def test_a_float_heuristic_beside_decimal_costs():
+    space = Space(
+        [0], lambda n: [(n + 1, Decimal("0.1"))][: n < 4], lambda n: n == 4, lambda n: (4 - n) / 20
+    )
+    assert "mix Decimal" in failure(space, "costs")
+    with pytest.raises(SpaceError, match=r"test_checks.py:\d+: .* mix Decimal"):
+        solve(space)
 
 
 def test_states_without_equality():

@@ -32,6 +32,8 @@ INPUT = "[[0,1,0],[0,1,0]]\n1\n"
         ("yield Puzzle(grid, k)", "Puzzle(grid, k)", "def parse", "parse gave None"),
         ("yield Puzzle(grid, k)", "raise SystemExit(2)", "raise System", "called sys.exit(2)"),
         ("self.grid[row, col]", "self.grid[row, 9]", "self.grid[row, 9]", "IndexError"),
+        ("self.grid[row, col]", "next(iter(()))", "next(iter(()))", "StopIteration"),
+        ("yield Puzzle(grid, k)", "raise BrokenPipeError", "raise Broken", "BrokenPipeError"),
         ("return result.cost if", "result.cost if", "def answer", "answer returned None"),
     ],
 )

@@ -32,6 +32,13 @@ def test_a_common_mistake_gets_a_small_counterexample(name, mistake):
     assert same_answer(difference.answer, solutions.answer(name, None, difference.text))
 
 
+@pytest.mark.parametrize("name", ["wall-break-once", "health-walk"])
+def test_some_inputs_need_a_move_up_or_left(name, monkeypatch):
+    monkeypatch.setattr("statesearch.verify.hunt.SHRINK_SECONDS", 0)
+    _, difference = hunt(name, "never-back", runs=1000)
+    assert same_answer(difference.answer, solutions.answer(name, None, difference.text))
+
+
 @pytest.mark.parametrize("name", dict(solutions.MISTAKES))
 def test_a_right_solution_passes_on_inputs_that_the_judge_allows(name):
     assert hunt(name, None, runs=40) == (40, None)
@@ -40,6 +47,11 @@ def test_a_right_solution_passes_on_inputs_that_the_judge_allows(name):
 def test_how_answers_compare():
     assert same_answer(" True \r\n3\r\n\r\n", "true\n3")
     assert not any(same_answer(*pair) for pair in [("1 2", "12"), ("YES", "yes"), ("", "0")])
+
+
+def test_the_report_says_that_set_reaches_only_the_plugin(cli):
+    done = cli("stress", "wall-break-k", "--set", "k=0", "--seed", 1, "--", *PYTHON, "print(0)")
+    assert "The right answer is for --set k=0, which your program was not given" in done.stdout
 
 
 def test_the_report_has_the_input_both_answers_and_the_path(cli):
