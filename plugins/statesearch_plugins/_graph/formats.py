@@ -17,10 +17,11 @@ from statesearch_plugins._graph.dimacs import read_dimacs
 Rows = Iterator[tuple[int, list[str]]]
 Edges = Iterator[tuple[str, str, float]]
 
-TAILS = ("source", "from", "src", "tail", "origin", "start", "node1")
-HEADS = ("target", "to", "dst", "head", "destination", "dest", "end", "node2")
+TAILS = ("source", "from", "src", "tail", "origin", "start", "1", "u")
+HEADS = ("target", "to", "dst", "head", "destination", "dest", "end", "2", "v")
 WEIGHTS = ("weight", "cost", "length", "distance")
-SERIALS = ("", "id", "key")  # columns that only number the rows
+SERIALS = {"id", "key", "index", "no", "number", "row", "edge", "arc", "link", "unnamed", "0"}
+OF_A_NODE = {"id", "index", "no", "number", "name", "node", "vertex"}  # as in FromNodeId
 
 
 def read_arcs(source: Source) -> Arcs:
@@ -99,11 +100,12 @@ def _table(source: Source, rows: Rows) -> Edges:
     if len(first) < 2:
         raise source.error("expected two nodes, and perhaps a cost", first_line)
     ends, doubtful = _titled_ends(first), False
+    if ends and len(first) == 2:
+        top += rows
+        if any(name in first for _, row in top[1:] for name in row):
+            ends = None  # no header, but an edge between nodes with names such as u and v
     if ends is None and len(first) > 2 and all(number(title) is None for title in first):
-        free = [at for at, title in enumerate(first) if title.lower() not in SERIALS + WEIGHTS]
-        if len(free) < 2:
-            raise source.error("expected the columns `source` and `target`", first_line)
-        ends, doubtful = (free[0], free[1]), True
+        ends, doubtful = _untitled_ends(source, first, first_line), True
     if ends:
         del top[0]
         weight = _weight_column(source, first, ends, top[0][1] if top else [])
@@ -132,10 +134,32 @@ def _table(source: Source, rows: Rows) -> Edges:
 
 def _titled_ends(first: list[str]) -> tuple[int, int] | None:
     """The columns of the two ends, if this is a header that has the usual names for them."""
-    titles = [title.lower() for title in first]
+    titles = [
+        "" if title.isdigit() else " ".join(word for word in _words(title) if word not in OF_A_NODE)
+        for title in first
+    ]
     tails, heads = ([titles.index(t) for t in known if t in titles] for known in (TAILS, HEADS))
     is_edge = len(first) > 2 and number(first[2]) is not None  # such as "start end 5"
     return (tails[0], heads[0]) if tails and heads and not is_edge else None
+
+
+def _untitled_ends(source: Source, titles: list[str], line: int) -> tuple[int, int]:
+    """The first two columns, where nothing else could be meant: the cost follows them at once."""
+    used = [at for at, title in enumerate(titles) if not _is_serial(title)]
+    free = [at for at in used if titles[at].lower() not in WEIGHTS]
+    if len(free) < 2 or (len(free) > 2 and len(used) > 3 and used[2] in free):
+        cause = "which columns are the two ends? Name them `source` and `target`"
+        raise source.error(cause, line)
+    return free[0], free[1]
+
+
+def _words(title: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[^\W_]", title)]
+
+
+def _is_serial(title: str) -> bool:
+    """Whether a column only numbers the rows, as `edge_id` does."""
+    return SERIALS.issuperset(_words(title))
 
 
 def _weight_column(
@@ -143,7 +167,7 @@ def _weight_column(
 ) -> int | None:
     names = [title for at, title in enumerate(titles) if title and at not in ends]
     values = dict(zip(titles, sample, strict=False))
-    others = [name for name in names if name.lower() not in SERIALS]
+    others = [name for name in names if not _is_serial(name)]
     # A column of words is no cost; but if all are words, the first row may just be wrong.
     possible = [
         name
@@ -182,8 +206,7 @@ def _attributed(
     possible = [
         name
         for name, value in values.items()
-        if name.lower() in WEIGHTS
-        or (name.lower() not in SERIALS and number(str(value)) is not None)
+        if name.lower() in WEIGHTS or (not _is_serial(name) and number(str(value)) is not None)
     ]
     name = _weight_name(source, values, possible)
 
