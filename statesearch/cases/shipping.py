@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 import pickle
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,11 +14,11 @@ from typing import Any, NamedTuple
 
 from statesearch.cases.inputs import Place
 from statesearch.parallel.parts import ATOMS
+from statesearch.parallel.variables import Variable, in_force
 from statesearch.plugin.discovery import is_file_plugin, load_plugin
 from statesearch.plugin.loaded import Plugin
 
 _copies: list[TemporaryDirectory[str]] = []
-_globals_lock = threading.Lock()
 
 
 class _Package(NamedTuple):
@@ -67,7 +66,7 @@ class PluginJob:
     def __init__(self, make: Callable[..., Any], plugin: Plugin, *arguments: object) -> None:
         self._recipe = make, plugin, arguments
         self._job = make(plugin, *arguments)
-        self._globals = vars(sys.modules[plugin.module])
+        self._module = sys.modules[plugin.module]
 
     def __reduce__(self) -> tuple[Any, ...]:
         make, plugin, arguments = self._recipe
@@ -75,15 +74,8 @@ class PluginJob:
 
     def __call__(self, item: tuple[dict[str, object], object]) -> Any:
         changed, argument = item
-        if not changed:
+        with in_force(Variable(self._module, *each) for each in changed.items()):
             return self._job(argument)
-        with _globals_lock:
-            before = {name: self._globals[name] for name in changed if name in self._globals}
-            self._globals.update(changed)
-            try:
-                return self._job(argument)
-            finally:
-                self._globals.update(before)
 
 
 def _unpacked(make: Callable[..., Any], package: _Package, arguments: Any) -> PluginJob:

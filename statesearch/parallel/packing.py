@@ -1,8 +1,9 @@
 """The sending side: turns each item into a parcel, and a worker's reply into an outcome.
 
-In a parcel's pickle, a persistent id is either `[key, *classes]` for a part, or `(key, holder)` for
-a small immutable object around parts, such as a `Grid`. A worker swaps such a holder for the first
-that it saw under that key, since the compiled engine knows data that it has converted by identity.
+A parcel is the pickle of `(job, item, sender)`, then one for each variable that the item can read.
+A persistent id is either `[key, *classes]` for a part, or `(key, holder)` for a small immutable
+object around parts, such as a `Grid`. A worker swaps such a holder for the first that it saw under
+that key, since the compiled engine knows data that it has converted by identity.
 """
 
 from __future__ import annotations
@@ -31,7 +32,8 @@ from statesearch.parallel.parts import (
     is_large,
     pickled_data,
 )
-from statesearch.parallel.worker import Letter, class_name, code_with_source
+from statesearch.parallel.variables import Reach
+from statesearch.parallel.worker import Letter, class_name, code_with_source, this_process
 
 
 @dataclass
@@ -70,23 +72,43 @@ class Packer:
         self._job = job
         self._job_part = Part(cloudpickle.dumps(job))
         self._brought = set(brought)
+        self._staying: set[tuple[object, str]] = set()
         self._known: Shelf[_Known] = Shelf()
         self._holders: Shelf[tuple[object, str]] = Shelf()
         self._importable = cache(_importable)
         self.source = cache(lambda file: "".join(linecache.getlines(file)))
 
     def pack(self, item: object) -> Parcel:
+        while (parcel := self._packed(item)) is None:
+            pass
+        self._known.trim(len(parcel.parts))
+        self._holders.trim(SPARE_HOLDERS)
+        return parcel
+
+    def _packed(self, item: object) -> Parcel | None:
+        """None if a variable, such as a lock, turns out not to travel; workers have their own."""
         parcel, file = Parcel(), io.BytesIO()
         pickler = _Pickler(file, self, parcel)
         try:
-            pickler.dump((self._job, item))
+            pickler.dump((self._job, item, this_process()))
+            for owner, name, value in pickler.reach.variables():
+                if (owner, name) not in self._staying and self._is_imported(owner):
+                    try:
+                        pickler.dump((owner, name, value))
+                    except Exception:
+                        self._staying.add((owner, name))
+                        return None
         finally:
             for module in pickler.by_value:
                 cloudpickle.unregister_pickle_by_value(module)
         parcel.payload = file.getvalue()
-        self._known.trim(len(parcel.parts))
-        self._holders.trim(SPARE_HOLDERS)
         return parcel
+
+    def _is_imported(self, owner: ModuleType | type) -> bool:
+        """Whether a worker imports it; what it cannot is pickled with its variables."""
+        if isinstance(owner, type):
+            return "<locals>" not in owner.__qualname__ and self.workers_have(owner.__module__)
+        return self.workers_have(owner.__name__)
 
     def workers_have(self, module: str) -> bool:
         return module in self._brought or self._importable(module)
@@ -139,6 +161,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO, packer: Packer, parcel: Parcel) -> None:
         super().__init__(file)
         self.by_value: list[ModuleType] = []
+        self.reach = Reach()
         self._packer, self._parcel = packer, parcel
         self._as_it_is: set[int] = set()
 
@@ -157,6 +180,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle would drop the name of its file
             return code_with_source, (marshal.dumps(value), self._packer.source(value.co_filename))
+        self.reach.meet(value)
         if isinstance(value, type):
             self._parcel.classes.setdefault(class_name(value), set()).add(value)
         if isinstance(value, type | FunctionType):

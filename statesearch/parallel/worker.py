@@ -18,19 +18,22 @@ from time import perf_counter
 from traceback import format_exception
 from types import CodeType
 from typing import Any, NamedTuple, TypeAlias
+from uuid import uuid4
 
 import cloudpickle
 
 from statesearch import collector
 from statesearch.errors import StateSearchError
 from statesearch.parallel.parts import SPARE_HOLDERS, Shelf, unpickled_data
+from statesearch.parallel.variables import Variable, in_force
 
-# A pickle of (job, item), the keys of its parts, and the classes that the sender has.
+# The pickles of a parcel, the keys of its parts, and the classes that the sender has.
 Letter: TypeAlias = tuple[bytes, list[str], list[str]]
 
 # After this long a worker hands back the rest of a chunk, for others to share.
 PATIENCE_SECONDS = 0.25
 
+_TOKEN = uuid4().hex
 _lock = threading.Lock()
 _parts: Shelf[_Part] = Shelf()
 _holders: Shelf[object] = Shelf()
@@ -56,6 +59,11 @@ class _Part:
         if self._payload is not None:
             self._value, self._payload = unpickled_data(self._payload, classes), None
         return self._value
+
+
+def this_process() -> tuple[int, str]:
+    """A worker that is a thread of the sender must leave the sender's variables alone."""
+    return os.getpid(), _TOKEN
 
 
 def class_name(kind: type) -> str:
@@ -108,11 +116,16 @@ def _outcome(payload: bytes, parts: dict[str, _Part]) -> object:
     try:
         with _lock:
             _holders.trim(SPARE_HOLDERS)
-            job, item = Unpickler(io.BytesIO(payload)).load()
+            unpickler = Unpickler(file := io.BytesIO(payload))
+            job, item, sender = unpickler.load()
+            variables = []
+            while file.tell() < len(payload) and sender != this_process():
+                variables.append(Variable(*unpickler.load()))
     except Exception as error:
         return StateSearchError(f"a worker cannot load this case: {_named(error)}")
     try:
-        return job(item)
+        with in_force(variables):
+            return job(item)
     except Exception as error:
         error.add_note("In a worker:\n" + "".join(format_exception(error)))
         return _portable(error)

@@ -147,6 +147,41 @@ def test_a_script_needs_no_main_guard(tmp_path, engine):
     assert (done.stdout, done.stderr) == ("[(10, True), (9, True), (8, True)]\n", "")
 
 
+MODEL = """
+import functools, threading
+LOCK, NOTHING, STEPS, top = threading.Lock(), object(), [0], 0
+
+def traced(function):
+    return functools.wraps(function)(lambda *arguments: function(*arguments))
+
+class Prices:
+    factor = 0
+    @property
+    def now(self):
+        return self.factor * STEPS[0]
+
+@traced
+def moves(n, extra=NOTHING):
+    with LOCK:
+        return [(n + 1, prices.now if extra is NOTHING else extra)]
+
+prices = Prices()
+"""
+
+
+def test_the_variables_of_an_imported_module_travel(tmp_path, monkeypatch):
+    (tmp_path / "imported_model.py").write_text(MODEL)
+    monkeypatch.syspath_prepend(tmp_path)
+    import imported_model as model
+
+    def spaces():
+        for n in (1, 2, 3):
+            model.top = model.STEPS[0] = model.Prices.factor = n
+            yield Space([0], model.moves, lambda state: state == model.top)
+
+    assert [each.cost for each in solve_many(spaces(), jobs=2)] == [1, 8, 27]
+
+
 def test_the_results_read_like_a_list():
     results = solve_many(Ladder(top) for top in (1, 2, 3))
     assert (results[1].cost, len(results), results[-1].cost) == (2, 3, 3)

@@ -89,6 +89,29 @@ def test_a_case_sees_the_variables_of_parse_as_they_were(cli, plugin, jobs):
     assert cli(f"run mine.py -j {jobs}", "1 2 3 4 1").stdout.split() == ["2", "8", "18", "32", "2"]
 
 
+def test_a_case_sees_the_variables_of_a_helper_and_of_a_class(cli, plugin, folder):
+    (folder / "tariff.py").write_text("step = 0\ndef price():\n    return step\n")
+    plugin(
+        """
+        from tariff import price
+        class Walk:
+            goal = 0
+            def starts(self):
+                return [0]
+            def successors(self, n):
+                return [(n + 1, price())]
+            def is_goal(self, n):
+                return n == self.goal
+        def parse(source):
+            import tariff
+            for word in source.text.split():
+                Walk.goal = tariff.step = int(word)
+                yield Walk()
+        """
+    )
+    assert cli("run mine.py -j 2", "1 2 3 4 1").stdout.split() == ["1", "4", "9", "16", "1"]
+
+
 def test_a_case_that_cannot_travel_is_solved_here(cli, plugin):
     plugin(
         """
