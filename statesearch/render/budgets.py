@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from statesearch.errors import LimitError, SpaceError
@@ -44,13 +45,21 @@ def budget_table(result: Result[Any], world: World | None) -> Table | None:
     ways, left = front[:MOST_ROWS], front.resources[:MOST_ROWS]
     columns = [("cost", [number(way.cost) for way in ways])]
     budgets = [space.dominance(way.path[0])[1] for way in ways]
-    if all(type(each) is int for each in left + budgets):
+    spent = all(type(each) is int for each in left + budgets) and all(
+        _never_refilled(space, way) for way in ways
+    )
+    if spent:
         used = [budget - rest for budget, rest in zip(budgets, left, strict=True)]
-        if min(used) >= 0:
-            columns.append(("used", list(map(number, used))))
-    columns.append(_left(ways, left, world))
+        columns.append(("used", list(map(number, used))))
+    if not spent or min(left) >= 0:  # a count that is only negated has nothing left
+        columns.append(_left(ways, left, world))
     heading = tuple(name for name, _ in columns)
     return Table(heading, list(zip(*(cells for _, cells in columns), strict=True)), heading, note)
+
+
+def _never_refilled(space: Any, way: Result[Any]) -> bool:
+    amounts = (space.dominance(state)[1] for state in way.path)
+    return all(before >= after for before, after in pairwise(amounts))
 
 
 def _left(ways: list[Result[Any]], left: list[Any], world: World | None) -> tuple[str, list[str]]:

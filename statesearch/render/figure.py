@@ -129,13 +129,13 @@ def _letters(world: World, scale: int) -> dict[int, str]:
 def _marks(board: Cells, world: World, route: Route) -> Iterator[Shape]:
     scale = board.scale
 
-    def centre(row: int, col: int) -> Point:
+    def centre(row: float, col: float) -> Point:
         return board.x + (col + 0.5) * scale, board.y + (row + 0.5) * scale
 
     def at(cell: int) -> Point:
         return centre(*divmod(cell, world.cols))
 
-    points = [centre(*corner) for corner in route.corners(world.cols)]
+    points = [centre(*corner) for corner in route.outline(world)]
     if len(points) > 1:
         width = _path_width(route, world, scale)
         if width >= 2.5:

@@ -92,6 +92,7 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
         "layers": list(map(world.layer_label, layers)),
         "path": column(array("I", route.cells)),
         "pathLayers": column(indexed(on_path, "H")),
+        "bends": route.bends(world),
         "starts": route.starts,
         "goal": route.goal,
         "goalLetter": route.goal_letter,

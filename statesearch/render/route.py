@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
+from math import copysign, hypot
+from operator import mul
 from typing import Any
 
-from statesearch.render.world import World
+from statesearch.render.shapes import Point
+from statesearch.render.world import WALL, World
 from statesearch.result import Result
 
+Cell = tuple[int, int]
+
 MOST_STARTS = 100
+ARC_POINTS = 12
 
 
 @dataclass(frozen=True)
@@ -23,19 +29,36 @@ class Route:
     events: dict[str, list[int]]
     goal_letter: str
 
-    def corners(self, cols: int) -> Iterator[tuple[int, int]]:
-        """The `(row, col)` of both ends of the path, and of each turn."""
+    def outline(self, world: World) -> Iterator[Point]:
+        """The `(row, col)` of both ends of the path, of each turn, and of points on each arc."""
+        bends = self.bends(world)
         heading = last = None
-        for cell in self.cells:
-            here = divmod(cell, cols)
+        for step, cell in enumerate(self.cells):
+            here = divmod(cell, world.cols)
             if last is not None:
-                move = here[0] - last[0], here[1] - last[1]
-                if move != heading:
+                move = None if step in bends else (here[0] - last[0], here[1] - last[1])
+                if move is None:
+                    yield from _arc(last, bends[step], here)
+                elif move != heading:
                     yield last
                 heading = move
             last = here
         if last is not None:
             yield last
+
+    def leaps(self, cols: int) -> dict[int, tuple[Cell, Cell]]:
+        """The moves that end in no neighbouring cell, by step: slides, jumps and portals."""
+        moves = pairwise(divmod(cell, cols) for cell in self.cells)
+        return {
+            step: (start, end)
+            for step, (start, end) in enumerate(moves, 1)
+            if abs(end[0] - start[0]) > 1 or abs(end[1] - start[1]) > 1
+        }
+
+    def bends(self, world: World) -> dict[int, Point]:
+        """The control point of an arc for each leap that is no slide over open cells."""
+        leaps = self.leaps(world.cols).items()
+        return {step: _bend(*move, world) for step, move in leaps if not _is_slide(*move, world)}
 
     def caption(self, event: str) -> str:
         """An event with its count; the goal's own mark can hide one."""
@@ -60,3 +83,27 @@ def route_of(result: Result[Any], world: World) -> Route:
 def _letter(world: World, goal: int | None) -> str:
     """A goal that has a letter of its own, such as the last key, keeps it."""
     return "G" if goal is None else world.letters.get(goal, "G")
+
+
+def _is_slide(start: Cell, end: Cell, world: World) -> bool:
+    down, right = end[0] - start[0], end[1] - start[1]
+    if down and right and abs(down) != abs(right):
+        return False
+    length, first = max(abs(down), abs(right)), start[0] * world.cols + start[1]
+    stride = (down * world.cols + right) // length
+    return all(world.kinds[world.ground[first + n * stride]].tone != WALL for n in range(1, length))
+
+
+def _bend(start: Cell, end: Cell, world: World) -> Point:
+    """Beside the middle of the move, on the side where the world has more room."""
+    down, right = end[0] - start[0], end[1] - start[1]
+    inward = right * (world.rows - 1 - 2 * start[0]) - down * (world.cols - 1 - 2 * start[1])
+    aside = copysign(min(0.6, min(world.rows, world.cols) / hypot(down, right)), inward)
+    return start[0] + (down + aside * right) / 2, start[1] + (right - aside * down) / 2
+
+
+def _arc(start: Point, bend: Point, end: Point) -> Iterator[Point]:
+    for share in (step / ARC_POINTS for step in range(ARC_POINTS)):
+        weights = (1 - share) ** 2, 2 * share * (1 - share), share**2
+        row, col = (sum(map(mul, weights, axis)) for axis in zip(start, bend, end, strict=True))
+        yield row, col

@@ -17,6 +17,7 @@ from statesearch.render.world import NAMED_TONES, SHADES, World, world_of
 from statesearch.result import Result
 
 MOST_STEPS = 200
+MOST_LEAPS = 12
 NARROWEST = 10
 
 
@@ -76,6 +77,10 @@ class _Sheet:
         if not result.solved:
             notes = [outcome(result), *self._mark_reached(result)]
         self._mark_route(route)
+        if leaps := list(route.leaps(self._world.cols).values()):
+            moves = ", ".join(f"{start} to {end}" for start, end in leaps[:MOST_LEAPS])
+            more = f" and {len(leaps) - MOST_LEAPS:,} more" if leaps[MOST_LEAPS:] else ""
+            notes.append(f"longer moves, as (row, col) from 0: {moves}{more}")
         if self._wide > 1:
             notes.append(f"each character is {self._tall} x {self._wide} cells")
         gap = self._gap

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from render.browser import Browser
-from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, random_grid
+from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import OptionError, Space, save_picture, solve, tradeoffs
 from statesearch.render import budgets, packing, page
 from statesearch.render.replay import replay
@@ -134,6 +134,12 @@ def test_the_keyboard_reaches_the_cells(show):
             tab.press("Tab")
     tab.press("ArrowUp", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowLeft")
     assert tab.text("#cell-name") == "Row 1, column 1: wall"
+
+
+def test_a_leap_is_an_arc(show):
+    line = show(solve(leaping())).value("document.querySelector('.casing').getAttribute('d')")
+    assert [letter for letter in line if letter.isalpha()] == list("MLQL")
+    assert "NaN" not in line
 
 
 def test_the_tables(show):

@@ -12,11 +12,13 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, random_grid
+from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Limits, OptionError, Source, Space, save_picture, solve, tradeoffs
 from statesearch.plugin.discovery import load_plugin
 from statesearch.render import colors, notebook, picture
+from statesearch.render.budgets import budget_table
 from statesearch.render.figure import figure_of
+from statesearch.render.route import route_of
 from statesearch.render.shapes import Cells, Line
 from statesearch.render.world import world_of
 
@@ -189,3 +191,31 @@ def test_a_notebook_shows_the_answer_when_the_drawing_is_broken():
     html = solve(Walls(DETOUR, 1, {"goal": (9, 9)}))._repr_html_()
     assert "Cost 8" in html
     assert "No picture: SpaceError" in html
+
+
+def test_a_leap_is_an_arc():
+    result = solve(leaping())
+    world = world_of(result.space)
+    first, second, *arc, third, last = route_of(result, world).outline(world)
+    assert [first, second, third, last] == result.path
+    assert arc
+    assert all(1 < row < 2 and 0 < col < 4 for row, col in arc)
+
+
+def test_a_slide_over_open_cells_is_straight():
+    result = solve(leaping(middle="00000"))
+    world = world_of(result.space)
+    assert list(route_of(result, world).outline(world)) == result.path
+
+
+def test_what_was_used_is_told_only_of_a_resource_that_is_not_refilled():
+    def heading(start, changes):
+        def successors(state):
+            return [((state[0] + 1, state[1] + each), 1) for each in changes[state[0] :][:1]]
+
+        space = Space([(0, start)], successors, lambda s: s[0] == 2, dominance=lambda s: s)
+        return budget_table(solve(space), None).heading
+
+    assert heading(5, [-1, -2]) == ("cost", "used", "resources left")
+    assert heading(5, [-3, 2]) == ("cost", "resources left")
+    assert heading(0, [-1, -2]) == ("cost", "used")

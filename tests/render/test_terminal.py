@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, random_grid
+from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Grid, Limits, Space, shortest_paths, solve
 from statesearch.render.terminal import color_wanted, draw_text
 from statesearch.render.text import number, plain
@@ -166,3 +166,7 @@ def test_plain_keeps_every_language():
 
 def test_numbers():
     assert [number(each) for each in (0.1 + 0.2, 7, 10**5000)] == ["0.3", "7", "1.000000000e+5000"]
+
+
+def test_a_leap_is_listed():
+    assert drawn(leaping()).endswith("from 0: (1, 0) to (1, 4)")

@@ -71,3 +71,14 @@ def doubling(goal=10, names=("add one", "double")):
         successors=lambda n: [(n + 1, 1, names[0]), (n * 2, 1.5, names[1])] if n < 40 else [],
         is_goal=lambda n: n == goal,
     )
+
+
+def leaping(middle="00100"):
+    """One step, then a leap over the wall to the far end of the row, then one step."""
+    moves = {(0, 0): (1, 0), (1, 0): (1, 4), (1, 4): (2, 4)}
+    return Space(
+        starts=[(0, 0)],
+        successors=lambda at: [(moves[at], 1)] if at in moves else [],
+        is_goal=lambda at: at == (2, 4),
+        draw=lambda: Drawing(grid_of("00100", middle, "00100"), lambda at: at),
+    )

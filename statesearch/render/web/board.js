@@ -126,16 +126,21 @@ class Board {
 
   // The moves of the path that end in a layer, with each straight stretch as one line.
   trace(layer) {
-    const { path, pathLayers } = this.world;
+    const { path, pathLayers, bends } = this.world;
     const shown = (i) => i > 0 && i < path.length && (layer === ALL || pathLayers[i] === layer);
     const point = (i) => this.centre(path[i]).map((value) => value.toFixed(1)).join(" ");
     const parts = [];
     for (let i = 1; i < path.length; i++) {
       if (!shown(i)) continue;
       if (!shown(i - 1)) parts.push(`M${point(i - 1)}`);
+      if (bends[i]) {
+        const [y, x] = bends[i].map((value) => (value + 0.5) * this.scale);
+        parts.push(`Q${x} ${y} ${point(i)}`);
+        continue;
+      }
       const [a, b, c] = [i - 1, i, i + 1].map((at) => path[at] % this.world.cols);
       const straight = path[i + 1] - path[i] === path[i] - path[i - 1] && c - b === b - a;
-      if (!straight || !shown(i + 1)) parts.push(`L${point(i)}`);
+      if (!straight || !shown(i + 1) || bends[i + 1]) parts.push(`L${point(i)}`);
     }
     return parts.join("");
   }
