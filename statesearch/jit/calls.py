@@ -8,7 +8,17 @@ from collections.abc import Callable
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING
 
-from statesearch.jit import hosts, intrinsics, iteration, methods, objects, sequences, statements
+from statesearch.jit import (
+    hosts,
+    intrinsics,
+    iteration,
+    lists,
+    methods,
+    numbers,
+    objects,
+    sequences,
+    statements,
+)
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.scope import Scope
 from statesearch.jit.source import (
@@ -46,7 +56,7 @@ def evaluate(t: Translator, node: ast.Call) -> Value:
     args: list[Value] = []
     for arg in node.args:
         if isinstance(arg, ast.Starred):
-            args += sequences.fixed_items(t, t.evaluate(arg.value))
+            args += _starred(t, arg.value)
         else:
             args.append(t.evaluate(arg))
     keywords: Keywords = {}
@@ -59,6 +69,21 @@ def evaluate(t: Translator, node: ast.Call) -> Value:
     result = call(t, callee, args, keywords)
     t.where = where if t.scope.file else t.where
     return result
+
+
+def _starred(t: Translator, node: ast.expr) -> tuple[Value, ...]:
+    """A short comprehension is unrolled, since a list could not hold such items as ranges."""
+    if not isinstance(node, ast.ListComp | ast.GeneratorExp):
+        return sequences.fixed_items(t, t.evaluate(node))
+    stream = iteration.comprehension(t, node)
+    hint = stream.count and numbers.hint_of(stream.count)
+    if not hint or hint.value > iteration.COPYING:
+        return sequences.fixed_items(t, lists.collected(t, stream, iteration.BUILDING))
+    items: list[Value] = []
+    iteration.iterate(t, stream, items.append, iteration.BUILDING)
+    if len(items) != t.hosts.pin(hint):
+        raise Unsupported("spreads out items whose number is known only at run time")
+    return tuple(items)
 
 
 def call(t: Translator, callee: Value, args: list[Value], keywords: Keywords) -> Value:

@@ -86,6 +86,8 @@ def expected_count(t: Translator, items: Value) -> Int | None:
         return items.view.length() if items.view else items.count
     if isinstance(items, List | Seq):
         return as_seq(t, items).length
+    if isinstance(items, Tuple) and items.cls is tuple:
+        return Int(len(items.items))
     return items.length() if isinstance(items, View) else None
 
 

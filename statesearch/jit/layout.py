@@ -62,7 +62,7 @@ class Layout:
             if not valid and isinstance(part, Tuple):
                 raise Unsupported(
                     f"has {describe(part)} in a {self.what}, and that is no NamedTuple or frozen"
-                    " dataclass of fields alone (no __post_init__, __eq__ or default_factory)"
+                    " dataclass of fields alone (no __post_init__ or __eq__)"
                 )
             if not valid:
                 raise Unsupported(f"has {describe(part)} in a {self.what}")

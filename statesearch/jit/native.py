@@ -10,7 +10,7 @@ from statesearch.jit.errors import Restart, Unsupported
 from statesearch.jit.ir import Ref
 from statesearch.jit.layout import Layout
 from statesearch.jit.shapes import join, shape_of
-from statesearch.jit.storage import as_int, cell_type, coerce, item_pointer, settled
+from statesearch.jit.storage import as_int, cell_type, coerce, item_pointer, settled, without_floats
 from statesearch.jit.values import (
     INT,
     NEVER,
@@ -152,6 +152,8 @@ def trailing_zeros(t: Translator, word: Value, /) -> Value:
 def fit(t: Translator, host: Host, value: Value, /) -> Value:
     layout: Layout = host.obj
     value = settled(t, t.storable(value), layout.shape)
+    if not layout.floats:
+        value = without_floats(t, value, f"has a float in a {layout.what}")
     layout.check(shape_of(value))
     shape = join(layout.shape, shape_of(value))
     if shape != layout.shape:

@@ -197,10 +197,11 @@ def _float_binary(t: Translator, symbol: str, left: Number, right: Number, flavo
         result = t.number(t.call_library(function, Float(first), Float(second)))
         return Float(result.ref, flavor)
     if symbol != "**":
-        raise Unsupported(f"applies {symbol} to a float")
-    if flavor.numpy:
-        raise Unsupported("applies ** to a NumPy float; apply float() to it first")
-    return Float(c_function(t, "pow", first, second))
+        raise t.fail(f"applies {symbol} to a float")
+    # Only for a float64 and a plain exponent is NumPy sure to call the C library's pow.
+    if right.flavor.numpy or (left.flavor.numpy and not isinstance(left, Float)):
+        raise Unsupported("applies ** to a float and a NumPy number; apply float() to it first")
+    return Float(c_function(t, "pow", first, second), flavor)
 
 
 def _single_binary(t: Translator, symbol: str, left: Number, right: Number) -> Value:

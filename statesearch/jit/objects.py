@@ -33,6 +33,8 @@ def attribute(t: Translator, owner: Value, name: str) -> Value | None:
         return None
     if name in owner.names:
         return owner.items[owner.names.index(name)]
+    if name == "__class__":
+        return t.hosts.given(owner.cls)
     if (
         owner.is_tuple
         and name in ("index", "count")
@@ -100,8 +102,14 @@ def construct(t: Translator, host: Host, args: list[Value], keywords: dict[str, 
     defaults = _signature(cls).parameters
     if len(defaults) != len(names):
         raise Unsupported(f"builds a {cls.__name__} from more than its fields")
-    items = [bound.get(name) or t.hosts.given(defaults[name].default) for name in names]
-    return Tuple(tuple(items), cls, names)
+
+    def default(name: str) -> Value:
+        field = getattr(cls, "__dataclass_fields__", {}).get(name)
+        if field and field.default_factory is not dataclasses.MISSING:
+            return t.call(t.hosts.given(field.default_factory))
+        return t.hosts.given(defaults[name].default)
+
+    return Tuple(tuple(bound.get(name) or default(name) for name in names), cls, names)
 
 
 _signature = lru_cache(maxsize=64)(inspect.signature)

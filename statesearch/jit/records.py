@@ -76,6 +76,4 @@ def built_from_fields(cls: type) -> bool:
     if issubclass(cls, tuple):
         return True
     declared = vars(cls)["__dataclass_fields__"].values()
-    return vars(cls)["__dataclass_params__"].init and all(
-        field.init and field.default_factory is dataclasses.MISSING for field in declared
-    )
+    return vars(cls)["__dataclass_params__"].init and all(field.init for field in declared)

@@ -284,11 +284,13 @@ def fixed_items(t: Translator, value: Value, count: int | None = None) -> tuple[
         t.check(value.full if count == 3 else t.negate(value.full), _WRONG_COUNT)
         return value.three.items[:count]
     view = indexed(t, value)
+    cause = _WRONG_COUNT
     if count is None:
+        cause = "has sequences of differing lengths"
         count = view.likely if view.likely is not None else t.constant(view.length(), "a length")
     if count > iteration.BUILDING:
         raise Unsupported(f"spreads out {count} items")
-    t.check(t.compare("eq", view.length().ref, count), _WRONG_COUNT)
+    t.check(t.compare("eq", view.length().ref, count), cause)
     return tuple(view.get(Int(index)) for index in range(count))
 
 

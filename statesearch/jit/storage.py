@@ -58,6 +58,16 @@ def as_double(flow: Flow, number: Number) -> Ref:
     return flow.emit(f"sitofp i64 {as_int(flow, number)} to double")
 
 
+def without_floats(flow: Flow, value: Value, cause: str) -> Value:
+    """With each number that may be a float taken as an int. It is a fault if it is none."""
+    if isinstance(value, Mixed):
+        flow.check(flow.negate(value.is_float), cause)
+        return Int(flow.emit(f"fptosi double {value.ref} to i64"), value.flavor)
+    if isinstance(value, Tuple):
+        return replace(value, items=tuple(without_floats(flow, x, cause) for x in value.items))
+    return value
+
+
 def fits_double(flow: Flow, number: Number) -> Ref:
     if not isinstance(number, Int):
         return 1

@@ -14,7 +14,7 @@ from statesearch.jit.ir import Ref
 from statesearch.jit.numbers import hint_of
 from statesearch.jit.reads import Converted
 from statesearch.jit.scope import Scope
-from statesearch.jit.storage import as_int
+from statesearch.jit.storage import as_int, without_floats
 from statesearch.jit.values import (
     NONE,
     UNSET,
@@ -148,7 +148,7 @@ class Translator(Flow):
 
     def integer(self, value: Value) -> Int:
         """An index or a count."""
-        value = self.usable(value)
+        value = without_floats(self, self.usable(value), "uses a float where an int is needed")
         if not isinstance(value, Int | Bool) or (isinstance(value, Bool) and value.flavor.numpy):
             raise Unsupported(f"uses {describe(value)} where an int is needed")
         return Int(as_int(self, value), hint=hint_of(value))

@@ -127,6 +127,8 @@ sum(map(abs, (a, b))), sum(filter(None, (a, 0, b))), sum(itertools.chain(BOARD, 
 sum(i * (j + a) for i, j in itertools.permutations(range(4), 2))
 sum(x * y for x, y in itertools.product((a, b), range(3)))
 sum(x * y for x, y in itertools.product((a, b), repeat=2))
+sum(x * a + y for x, y in itertools.product(*[range(n) for n in (3, 2)]))
+keyword(*(n + a for n in BOARD[:3])), max(*[n * a for n in BOARD], b), P(*[a // n for n in (1, b)])
 len(list(itertools.combinations(BOARD, 3)))
 BOARD[a], BOARD[-1], DIRS[b][0], (a, 0.5)[b], BOARD[1:3], BOARD[::-3]
 BOARD.index(a), BOARD.count(b), a in BOARD, (a, b) in DIRS, a not in [1, 2], b in {0, 3}
