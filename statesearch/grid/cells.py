@@ -14,6 +14,7 @@ Line: TypeAlias = bytes | tuple[int, ...]
 
 _EDGES = " \t\n,;|"
 _NOT_A_CELL = 255
+_NO_SPACES = dict.fromkeys(code for code in range(128) if chr(code).isspace())
 _FIELD = re.compile(r"[^\s,;|]++")
 _EMPTY_COLUMN = re.compile(r"\t *+\t")
 _PADDED = re.compile(r"[-+]?0[0-9]")
@@ -36,7 +37,7 @@ def fields(row: Row) -> Sequence[str]:
             raise Fault("a cell is empty: there are two tabs in a row", row.at)
         parts = text.split()
     else:
-        tight = "".join(text.split())
+        tight = text.translate(_NO_SPACES) if text.isascii() else "".join(text.split())
         if tight.count(mark) == tight[1::2].count(mark) == len(tight) // 2:
             return tight[::2]
         parts = [part.strip() for part in text.split(mark)]

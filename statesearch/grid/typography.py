@@ -44,14 +44,19 @@ _MARK = r"(?m)^[ \t]*+(?://++!?|#++|/\*++|\*++(?![^\s/])/?|>++|--(?!\S)|%++|<!--
 def plain(text: str) -> str:
     """The text with ASCII spaces, digits and punctuation, and without HTML tags and the like."""
     for odd, usual in _PLAIN.items():
-        if (odd.isascii() or not text.isascii()) and odd in text:
+        if _has(text, odd):
             text = text.replace(odd, usual)
-    if 'nput"' in text:
+    if _has(text, 'nput"'):
         text = re.sub(_QUOTED_INPUT, _unquoted, text)
     for signs, wrapping in _WRAPPINGS.items():
-        if all(sign in text for sign in signs):
+        if all(_has(text, sign) for sign in signs):
             text = re.sub(wrapping, _blank, text)
     return text
+
+
+def _has(text: str, part: str) -> bool:
+    """Looking for one character is many times quicker than looking for several."""
+    return all(each in text for each in part) and part in text
 
 
 def uncommented(text: str) -> str:
