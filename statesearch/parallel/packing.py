@@ -166,6 +166,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self._as_it_is: set[int] = set()
 
     def persistent_id(self, value: object) -> object:
+        if type(value) is int:
+            return None
         if id(value) in self._as_it_is:
             self._as_it_is.remove(id(value))
             return None

@@ -73,6 +73,8 @@ def is_large(value: object) -> bool:
         return len(value) >= LARGE_ITEMS
     if isinstance(value, str):
         return len(value) >= LARGE_BYTES
+    if isinstance(value, (int, float, type)):
+        return False
     try:
         return memoryview(value).nbytes >= LARGE_BYTES  # type: ignore[arg-type]
     except (TypeError, ValueError):

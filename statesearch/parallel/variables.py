@@ -18,6 +18,7 @@ from typing import NamedTuple
 _INSTALLED = {"site-packages", "dist-packages"}
 # Where a decorator or a descriptor keeps its function.
 _WRAPPED = ("__wrapped__", "__func__", "fget", "func")
+_NAMESPACES = (type, ModuleType)
 _MISSING = object()
 _lock = threading.RLock()
 
@@ -53,9 +54,9 @@ class Reach:
             for kind in value.__mro__:
                 if kind not in self._owners and is_users(kind.__module__):
                     self._owners[kind] = set()
-                    for member in vars(kind).values():
+                    for member in filter(_is_code, vars(kind).values()):
                         self._meet_function(member)
-        else:
+        elif _is_code(value):
             self._meet_function(value)
 
     def _meet_function(self, value: object) -> None:
@@ -69,10 +70,9 @@ class Reach:
             for name in (module, *names):  # a function may import a module for itself
                 if name in sys.modules:
                     self.meet(sys.modules[name])
-        if _is_code(value):
-            for name in _WRAPPED:
-                if isinstance(inner := getattr(value, name, None), FunctionType):
-                    self._meet_function(inner)
+        for name in _WRAPPED:
+            if isinstance(inner := getattr(value, name, None), FunctionType):
+                self._meet_function(inner)
 
     def variables(self) -> Iterator[Variable]:
         """Each once. What is met meanwhile is taken in."""
@@ -90,7 +90,7 @@ class Reach:
 
 
 def _is_code(value: object) -> bool:
-    return isinstance(value, type | ModuleType) or hasattr(type(value), "__get__")
+    return isinstance(value, _NAMESPACES) or hasattr(type(value), "__get__")
 
 
 def _can_vary(owner: object, name: str, value: object) -> bool:
