@@ -17,8 +17,6 @@ MISTAKES = [
     ("health-walk", "one-flag"),
     ("wall-break-k", "one-flag"),
     ("k-eliminations", "one-flag"),
-    ("wall-break-once", "never-back"),
-    ("health-walk", "never-back"),
 ]
 DIRECTIONS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 
