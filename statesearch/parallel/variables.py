@@ -45,6 +45,7 @@ class Reach:
         self._names: set[str] = set()
         self._owners: dict[ModuleType | type, set[str]] = {}  # with the names that are done
         self._functions: set[FunctionType] = set()
+        self._markers: set[int] = set()  # defaults that only `is` can recognise, so never copies
 
     def meet(self, value: object) -> None:
         if isinstance(value, ModuleType):
@@ -65,6 +66,8 @@ class Reach:
             if value in self._functions or not is_users(str(value.__module__)):
                 return
             self._functions.add(value)
+            defaults = *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()
+            self._markers.update(id(each) for each in defaults if _is_only_itself(each))
             names = _names_in(value.__code__)
             self._names |= names
             for name in (module, *names):  # a function may import a module for itself
@@ -85,12 +88,16 @@ class Reach:
                 self._owners[owner].add(name)
                 value = vars(owner)[name]
                 self.meet(value)
-                if _can_vary(owner, name, value):
+                if _can_vary(owner, name, value) and id(value) not in self._markers:
                     yield Variable(owner, name, value)
 
 
 def _is_code(value: object) -> bool:
     return isinstance(value, _NAMESPACES) or hasattr(type(value), "__get__")
+
+
+def _is_only_itself(value: object) -> bool:
+    return value is not None and type(value).__eq__ is vars(object)["__eq__"]
 
 
 def _can_vary(owner: object, name: str, value: object) -> bool:

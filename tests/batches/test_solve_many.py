@@ -149,7 +149,8 @@ def test_a_script_needs_no_main_guard(tmp_path, engine):
 
 MODEL = """
 import functools, threading
-LOCK, NOTHING, STEPS, top = threading.Lock(), object(), [0], 0
+class Marker: pass
+LOCK, NOTHING, STEPS, top = threading.Lock(), Marker(), [0], 0
 
 def traced(function):
     return functools.wraps(function)(lambda *arguments: function(*arguments))
