@@ -20,7 +20,7 @@ Edges = Iterator[tuple[str, str, float]]
 TAILS = ("source", "from", "src", "tail", "origin", "start", "1", "u")
 HEADS = ("target", "to", "dst", "head", "destination", "dest", "end", "2", "v")
 WEIGHTS = ("weight", "cost", "length", "distance")
-SERIALS = {"id", "key", "index", "no", "number", "row", "edge", "arc", "link", "unnamed", "0"}
+SERIAL = re.compile(r"|id|key|index|unnamed 0|(edge|arc|link|row)( (id|key|index|no|number))?")
 OF_A_NODE = {"id", "index", "no", "number", "name", "node", "vertex"}  # as in FromNodeId
 
 
@@ -134,13 +134,19 @@ def _table(source: Source, rows: Rows) -> Edges:
 
 def _titled_ends(first: list[str]) -> tuple[int, int] | None:
     """The columns of the two ends, if this is a header that has the usual names for them."""
-    titles = [
+    if len(first) > 2 and number(first[2]) is not None:  # an edge, such as "start end 5"
+        return None
+    whole = ["" if title.isdigit() else title.lower() for title in first]
+    bare = [
         "" if title.isdigit() else " ".join(word for word in _words(title) if word not in OF_A_NODE)
         for title in first
     ]
-    tails, heads = ([titles.index(t) for t in known if t in titles] for known in (TAILS, HEADS))
-    is_edge = len(first) > 2 and number(first[2]) is not None  # such as "start end 5"
-    return (tails[0], heads[0]) if tails and heads and not is_edge else None
+    # `source` wins over `source_id`; but `source_id` beside `source_name` settles nothing.
+    for titles in whole, [title if bare.count(title) == 1 else "" for title in bare]:
+        tails, heads = ([titles.index(t) for t in known if t in titles] for known in (TAILS, HEADS))
+        if tails and heads:
+            return tails[0], heads[0]
+    return None
 
 
 def _untitled_ends(source: Source, titles: list[str], line: int) -> tuple[int, int]:
@@ -159,7 +165,7 @@ def _words(title: str) -> list[str]:
 
 def _is_serial(title: str) -> bool:
     """Whether a column only numbers the rows, as `edge_id` does."""
-    return SERIALS.issuperset(_words(title))
+    return bool(SERIAL.fullmatch(" ".join(_words(title)) or title))
 
 
 def _weight_column(
