@@ -27,8 +27,11 @@ def first_line(method: Callable[..., Any]) -> str:
 
 def blame(method: Callable[..., Any], name: str, state: object, cause: str) -> SpaceError:
     """An error such as `walls.py:18: successors((2, 3)) yielded ...`."""
-    place = f"{line}: " if (line := first_line(method)) else ""
-    return SpaceError(f"{place}{name}({brief(state)}) {cause}")
+    return _error_at(method, f"{name}({brief(state)}) {cause}")
+
+
+def _error_at(method: Callable[..., Any], message: str) -> SpaceError:
+    return SpaceError(f"{line}: {message}" if (line := first_line(method)) else message)
 
 
 def too_dear(moves: Moves, state: object, name: str = "successors") -> SpaceError:
@@ -48,10 +51,9 @@ def decimals_explained(moves: Any) -> Iterator[None]:
         ours = trace and str(trace.tb_frame.f_globals.get("__name__")).startswith("statesearch.")
         if not ours or "'decimal.Decimal'" not in str(error):
             raise
-        place = f"{line}: " if (line := first_line(moves)) else ""
         cause = "the costs and the heuristic mix Decimal with another kind of number"
-        raise SpaceError(
-            f"{place}{cause}, and they do not add; use Decimal or int for all"
+        raise _error_at(
+            moves, f"{cause}, and they do not add; use Decimal or int for all"
         ) from None
 
 

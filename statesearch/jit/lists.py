@@ -73,9 +73,8 @@ def _row(t: Translator, inner: List) -> Value:
         raise Unsupported("nests a list that was chosen at run time")
     length = as_seq(t, inner).length
     known = isinstance(length.ref, int) or length.hint
-    if not known and inner.guess is not None:
-        t.check(t.compare("eq", length.ref, inner.guess), "nests lists of differing lengths")
-    items = sequences.fixed_items(t, inner, None if known else inner.guess)
+    count = None if known else inner.guess
+    items = sequences.fixed_items(t, inner, count, "nests lists of differing lengths")
     t.changed.append(inner.site)
     if not items or holds_rows(inner):
         raise Unsupported("nests lists that are empty, or more than two deep")

@@ -276,7 +276,9 @@ def indexed(t: Translator, value: Value) -> View:
     return items
 
 
-def fixed_items(t: Translator, value: Value, count: int | None = None) -> tuple[Value, ...]:
+def fixed_items(
+    t: Translator, value: Value, count: int | None = None, cause: str = _WRONG_COUNT
+) -> tuple[Value, ...]:
     """The items of something whose length is `count`, or else is known at compile time."""
     if isinstance(value, Tuple) and value.is_tuple and count in (None, len(value.items)):
         return value.items
@@ -284,7 +286,6 @@ def fixed_items(t: Translator, value: Value, count: int | None = None) -> tuple[
         t.check(value.full if count == 3 else t.negate(value.full), _WRONG_COUNT)
         return value.three.items[:count]
     view = indexed(t, value)
-    cause = _WRONG_COUNT
     if count is None:
         cause = "has sequences of differing lengths"
         count = view.likely if view.likely is not None else t.constant(view.length(), "a length")

@@ -81,6 +81,11 @@ def is_large(value: object) -> bool:
         return False
 
 
+def compares_by_identity(value: object) -> bool:
+    """Whether a copy of the value would not equal it."""
+    return value is not None and type(value).__eq__ is vars(object)["__eq__"]
+
+
 def frozen_members(value: Any) -> tuple[object, ...] | None:
     """What a tuple or a frozen dataclass holds; None for anything else."""
     if isinstance(value, tuple):
@@ -120,7 +125,7 @@ def pickled_data(value: object, workers_have: Callable[[str], bool]) -> Data | N
                 if not workers_have(inner.__module__ or "builtins"):
                     raise pickle.PicklingError
             elif not isinstance(inner, Enum):
-                if type(inner).__eq__ is vars(object)["__eq__"]:
+                if compares_by_identity(inner):
                     raise pickle.PicklingError
                 immutable = immutable and frozen_members(inner) is not None
             return NotImplemented

@@ -15,6 +15,8 @@ from pathlib import PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import NamedTuple
 
+from statesearch.parallel.parts import compares_by_identity
+
 _INSTALLED = {"site-packages", "dist-packages"}
 # Where a decorator or a descriptor keeps its function.
 _WRAPPED = ("__wrapped__", "__func__", "fget", "func")
@@ -67,7 +69,7 @@ class Reach:
                 return
             self._functions.add(value)
             defaults = *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()
-            self._markers.update(id(each) for each in defaults if _is_only_itself(each))
+            self._markers.update(id(each) for each in defaults if compares_by_identity(each))
             names = _names_in(value.__code__)
             self._names |= names
             for name in (module, *names):  # a function may import a module for itself
@@ -96,10 +98,6 @@ def _is_code(value: object) -> bool:
     return isinstance(value, _NAMESPACES) or hasattr(type(value), "__get__")
 
 
-def _is_only_itself(value: object) -> bool:
-    return value is not None and type(value).__eq__ is vars(object)["__eq__"]
-
-
 def _can_vary(owner: object, name: str, value: object) -> bool:
     """Not so a definition, nor a bare `object()`, whose copy would be another marker."""
     if name.startswith("__") or isinstance(owner, EnumMeta) or type(value) is object:
@@ -118,12 +116,12 @@ def _names_in(code: CodeType) -> frozenset[str]:
 @contextmanager
 def in_force(variables: Iterable[Variable]) -> Iterator[None]:
     """Give the variables these values for a while, during which other threads wait their turn."""
-    before = list(variables)
-    if not before:
+    wanted = list(variables)
+    if not wanted:
         yield
         return
     with _lock:
-        before = [_exchanged(variable) for variable in before]
+        before = [_exchanged(variable) for variable in wanted]
         try:
             yield
         finally:

@@ -36,12 +36,12 @@ class Route:
         for step, cell in enumerate(self.cells):
             here = divmod(cell, world.cols)
             if last is not None:
-                move = None if step in bends else (here[0] - last[0], here[1] - last[1])
-                if move is None:
+                if step in bends:
                     yield from _arc(last, bends[step], here)
-                elif move != heading:
+                    heading = None
+                elif (move := (here[0] - last[0], here[1] - last[1])) != heading:
                     yield last
-                heading = move
+                    heading = move
             last = here
         if last is not None:
             yield last
