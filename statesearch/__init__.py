@@ -8,7 +8,6 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing `typing` would delay the command line's handling of Ctrl-C
 if TYPE_CHECKING:
-    from statesearch.batch import solve_many
     from statesearch.drawing import Drawing
     from statesearch.errors import (
         InputError,
@@ -19,16 +18,17 @@ if TYPE_CHECKING:
         StateSearchError,
     )
     from statesearch.grid.grid import Grid
-    from statesearch.grid.reader import read_grids
     from statesearch.limits import Limits
+    from statesearch.parallel.batch import solve_many
     from statesearch.plugin.algorithm import Algorithm, Task
     from statesearch.plugin.hooks import hookimpl
     from statesearch.plugin.problem import Example, Problem
     from statesearch.plugin.source import Source
     from statesearch.questions import distances, optimal_dag, shortest_paths, tradeoffs
+    from statesearch.reading.reader import read_grids
     from statesearch.render.picture import save_picture
     from statesearch.result import Progress, Result, Stats, Status, Step
-    from statesearch.search import Search, solve
+    from statesearch.search.solve import Search, solve
     from statesearch.space import Bits, Edge, Space, StateSpace
     from statesearch.verify.checks import cross_check
     from statesearch.verify.oracle import from_networkx, to_networkx
@@ -75,11 +75,11 @@ __all__ = [
 ]
 
 _HOMES = {
-    "batch": "solve_many",
+    "parallel.batch": "solve_many",
     "drawing": "Drawing",
     "errors": "InputError LimitError OptionError PluginError SpaceError StateSearchError",
     "grid.grid": "Grid",
-    "grid.reader": "read_grids",
+    "reading.reader": "read_grids",
     "limits": "Limits",
     "plugin.algorithm": "Algorithm Task",
     "plugin.hooks": "hookimpl",
@@ -88,7 +88,7 @@ _HOMES = {
     "questions": "distances optimal_dag shortest_paths tradeoffs",
     "render.picture": "save_picture",
     "result": "Progress Result Stats Status Step",
-    "search": "Search solve",
+    "search.solve": "Search solve",
     "space": "Bits Edge Space StateSpace",
     "verify.checks": "cross_check",
     "verify.oracle": "from_networkx to_networkx",

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
-from statesearch.edges import steps_along
+from statesearch.core.edges import steps_along
 from statesearch.errors import brief
 from statesearch.space import Cost, S
 

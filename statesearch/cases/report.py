@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
+from statesearch.cases.failure import Failure
 from statesearch.cases.values import json_cost, json_value, long_numbers
-from statesearch.failure import Failure
 from statesearch.render.text import plain
 from statesearch.result import Result
-from statesearch.settings import Settings
+from statesearch.search.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from statesearch.cases.failure import Exit, Failure
 from statesearch.cases.report import Report, Request, outcome_record, path_lines, path_record
 from statesearch.cases.values import long_numbers
-from statesearch.engines import missed_compilation
 from statesearch.errors import SpaceError
-from statesearch.failure import Exit, Failure
 from statesearch.plugin.loaded import Plugin
 from statesearch.render.text import counted, number
 from statesearch.result import Progress, Result, Stats, Status
+from statesearch.search.engine_choice import missed_compilation
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from statesearch import collector
+from statesearch.cases.failure import Exit
 from statesearch.cli import hunting
 from statesearch.cli.options import (
     COUNT,
@@ -19,7 +19,7 @@ from statesearch.cli.options import (
     set_option,
 )
 from statesearch.cli.process import private_stdout
-from statesearch.failure import Exit
+from statesearch.search import gc_pauses
 
 if TYPE_CHECKING:
     from statesearch.verify.audit import Case
@@ -72,7 +72,7 @@ def command(
         sources = [read_source(path, options) for path in inputs]
         audit.check_examples(expand=not inputs)
         if inputs:
-            with collector.short_pauses():
+            with gc_pauses.short_pauses():
                 audit.check_files(sources)
         else:
             with hunting.hunting(runs) as on_run:
@@ -91,9 +91,9 @@ def command(
 
 
 def _show_case(out: TextIO, case: Case) -> None:
+    from statesearch.core.model import HINTS
     from statesearch.limits import Limits
-    from statesearch.model import HINTS
-    from statesearch.search import solve
+    from statesearch.search.solve import solve
 
     if case.text is not None:
         flags = "".join(f" --set {key}={value}" for key, value in case.source.options.items())

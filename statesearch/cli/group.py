@@ -9,10 +9,10 @@ from typing import Any, NoReturn
 import click
 
 from statesearch import __version__
+from statesearch.cases.failure import Exit, Failure
 from statesearch.cli import process
 from statesearch.cli.messages import complain, show_warning
 from statesearch.errors import StateSearchError, suggest
-from statesearch.failure import Exit, Failure
 from statesearch.render.text import plain
 
 COMMANDS = ("run", "list", "info", "new", "check", "stress", "export", "cache")

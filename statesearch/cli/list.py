@@ -6,10 +6,10 @@ import json
 
 import click
 
+from statesearch.cases.failure import Failure
 from statesearch.cli import process
 from statesearch.cli.messages import show_traceback
 from statesearch.cli.options import debug_option
-from statesearch.failure import Failure
 from statesearch.plugin.discovery import load_plugin, plugin_names
 from statesearch.render.text import plain
 

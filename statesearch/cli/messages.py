@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from statesearch.failure import Failure
+from statesearch.cases.failure import Failure
 from statesearch.render.text import plain
 
 DEBUG = "statesearch.debug"

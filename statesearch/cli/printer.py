@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TextIO
 
+from statesearch.cases.failure import Exit, Failure, gravest
 from statesearch.cases.inputs import Place
 from statesearch.cases.report import Report
 from statesearch.cases.values import harmless
 from statesearch.cli.messages import complain, say, show_warning
 from statesearch.cli.progress import ProgressLine
 from statesearch.errors import InputError
-from statesearch.failure import Exit, Failure, gravest
 
 NO_ANSWER = "?"
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import NoReturn, TextIO
 
-from statesearch.failure import Exit
+from statesearch.cases.failure import Exit
 
 # Whether the process is ours alone, so that it may be ended without tidying up.
 _is_program = False

@@ -12,7 +12,6 @@ from typing import Any, TextIO
 
 import click
 
-from statesearch import collector
 from statesearch.cases.inputs import cases_in, inputs_in
 from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
@@ -29,21 +28,22 @@ from statesearch.cli.options import (
 )
 from statesearch.cli.printer import Printer
 from statesearch.cli.progress import ProgressLine
-from statesearch.engines import ENGINES
+from statesearch.core.model import HINTS
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
-from statesearch.model import HINTS
 from statesearch.parallel.serial import one_by_one
 from statesearch.plugin.discovery import load_plugin
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.source import MAX_BYTES, MAX_DEPTH, Source, read_source
-from statesearch.settings import Settings
+from statesearch.search import gc_pauses
+from statesearch.search.engine_choice import ENGINES
+from statesearch.search.settings import Settings
 
 LIMITS = ("max_states", "max_seconds", "max_memory", "max_cost")
 
 
 def _algorithms() -> list[str]:
-    from statesearch.algorithms import algorithm_names
+    from statesearch.search.algorithms import algorithm_names
 
     return ["auto", *algorithm_names()]
 
@@ -145,7 +145,7 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     """
     if flags["jobs"] is not None and flags["cluster"] is not None:
         raise OptionError("give --jobs or --cluster, not both; a cluster has its own workers")
-    with process.private_stdout() as out, collector.short_pauses():
+    with process.private_stdout() as out, gc_pauses.short_pauses():
         loaded = load_plugin(plugin)
         request = _request(loaded, flags, out)
         read = partial(_read, flags)

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from statesearch.cases.failure import Exit
 from statesearch.cli import hunting
 from statesearch.cli.options import NUMBER, POSITIVE, debug_option, plugin_argument, set_option
 from statesearch.cli.process import is_program, private_stdout
-from statesearch.failure import Exit
 from statesearch.render.text import counted
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""`Grid`, and reading one as people write it."""
+"""`Grid`. Pickles name the module `grid.grid`, so it stays there."""

@@ -13,10 +13,10 @@ from time import monotonic
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from statesearch import memory
 from statesearch.errors import OptionError
 from statesearch.parallel.parts import Part
 from statesearch.parallel.worker import Letter, Reply, work
+from statesearch.search import memory
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2

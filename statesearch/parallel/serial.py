@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, TypeVar
 
-from statesearch import collector
+from statesearch.search import gc_pauses
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,5 +27,5 @@ def one_by_one(
     """For each `(tag, item)`, give `(tag, outcome)`."""
     for number, (tag, item) in enumerate(items):
         if number:
-            collector.catch_up()
+            gc_pauses.catch_up()
         yield tag, attempt(job, item)

@@ -22,10 +22,10 @@ from uuid import uuid4
 
 import cloudpickle
 
-from statesearch import collector
 from statesearch.errors import StateSearchError
 from statesearch.parallel.parts import SPARE_HOLDERS, Shelf, unpickled_data
 from statesearch.parallel.variables import Variable, in_force
+from statesearch.search import gc_pauses
 
 # The pickles of a parcel, the keys of its parts, and the classes that the sender has.
 Letter: TypeAlias = tuple[bytes, list[str], list[str]]
@@ -99,7 +99,7 @@ def work(letters: list[Letter], payloads: dict[str, bytes]) -> Reply | None:
     for payload, _, classes in letters:
         if outcomes and perf_counter() - began > PATIENCE_SECONDS:
             break
-        collector.catch_up()
+        gc_pauses.catch_up()
         outcomes.append(_sealed(_outcome(payload, parts), classes))
     heard, _warnings[:] = _warnings[:], []
     return Reply(outcomes, perf_counter() - began, heard)
@@ -180,7 +180,7 @@ def serve() -> None:
 
     # Unknown to `threading`, since the memory gauge trusts its reading only in a lone thread.
     _thread.start_new_thread(listen, ())
-    with collector.short_pauses():
+    with gc_pauses.short_pauses():
         while True:
             reply = work(*requests.get())
             try:

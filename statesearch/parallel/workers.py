@@ -15,9 +15,9 @@ from contextlib import suppress
 from typing import Protocol
 from weakref import WeakSet
 
-from statesearch import memory
 from statesearch.parallel.parts import Part
 from statesearch.parallel.worker import Letter, Reply, work
+from statesearch.search import memory
 
 _SERVE = (
     "import sys; sys.path[:] = sys.argv[1:]; from statesearch.parallel.worker import serve; serve()"

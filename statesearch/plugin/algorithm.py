@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from inspect import isgeneratorfunction
 
-from statesearch.algorithms import BUILT_IN, GROUP, Method, algorithm_names
+from statesearch.engines.interpreted.guest import Requests, Task, supervise
 from statesearch.errors import OptionError, brief, suggest
-from statesearch.interpreted.guest import Requests, Task, supervise
 from statesearch.plugin.blame import blamed, broken_at
 from statesearch.plugin.discovery import is_file_plugin, load_hook
+from statesearch.search.algorithms import BUILT_IN, GROUP, Method, algorithm_names
 
 __all__ = ["Algorithm", "Task", "added_method"]
 

@@ -13,7 +13,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import pluggy
 
-from statesearch.algorithms import method_named
 from statesearch.errors import OptionError, PluginError, brief, suggest
 from statesearch.plugin import hooks
 from statesearch.plugin.blame import blamed, broken, broken_at
@@ -21,6 +20,7 @@ from statesearch.plugin.entries import entries
 from statesearch.plugin.hooks import PROJECT
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.problem import Problem
+from statesearch.search.algorithms import method_named
 
 T = TypeVar("T")
 

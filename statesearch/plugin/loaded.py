@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from statesearch.core.model import REQUIRED
 from statesearch.errors import InputError, LimitError, PluginError, brief
-from statesearch.model import REQUIRED
 from statesearch.plugin.blame import blamed, broken_at
 from statesearch.plugin.problem import Problem, as_printed
 from statesearch.result import Result, Status

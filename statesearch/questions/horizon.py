@@ -9,8 +9,8 @@ from collections.abc import Callable
 from math import inf
 from typing import Any, TypeAlias
 
-from statesearch.edges import checked_edges
-from statesearch.model import Model
+from statesearch.core.edges import checked_edges
+from statesearch.core.model import Model
 from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.region import Region, never, without_goals
 from statesearch.space import Cost

@@ -8,15 +8,15 @@ from math import inf
 from time import perf_counter
 from typing import Any, TypeVar
 
-from statesearch.driver import PROGRESS_SECONDS, SLICE_SECONDS, Driver
+from statesearch.core.model import Model
+from statesearch.core.run import Run, Visits
 from statesearch.errors import LimitError, OptionError
 from statesearch.limits import Limits
-from statesearch.model import Model
 from statesearch.questions.ties import ties
 from statesearch.result import Progress, Result, Stats, Status
-from statesearch.run import Run, Visits
+from statesearch.search.driver import PROGRESS_SECONDS, SLICE_SECONDS, Driver
+from statesearch.search.monitor import Watch
 from statesearch.space import Cost
-from statesearch.watch import Watch
 
 T = TypeVar("T")
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Generic
 
+from statesearch.core.model import model_of
 from statesearch.errors import SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.model import model_of
 from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.region import Region, without_goals
 from statesearch.questions.ties import TOLERANCE, check_tolerance, slack, within

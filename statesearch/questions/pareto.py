@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
-from statesearch.edges import blame
+from statesearch.core.dominance import checked_dominance, covers
+from statesearch.core.edges import blame
+from statesearch.core.model import Model, model_of
 from statesearch.errors import LimitError, SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.model import Model, model_of
 from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.ties import TOLERANCE, check_tolerance, ties
-from statesearch.resources import checked_dominance, covers
 from statesearch.result import Progress, Result, Stats
 from statesearch.space import Cost, S, Space, StateSpace
 

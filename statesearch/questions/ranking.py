@@ -14,9 +14,9 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from statesearch.edges import steps_along
+from statesearch.core.edges import steps_along
+from statesearch.core.model import Model, model_of
 from statesearch.limits import Limits
-from statesearch.model import Model, model_of
 from statesearch.questions.horizon import END, ROOT, Horizon
 from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.ties import TOLERANCE, check_tolerance

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from statesearch.core.model import HINTS, model_of
+from statesearch.core.run import VisitLog, Visits
 from statesearch.errors import brief
 from statesearch.limits import Limits
-from statesearch.model import HINTS, model_of
 from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.region import without_goals
 from statesearch.result import Progress, Stats
-from statesearch.run import VisitLog, Visits
 from statesearch.space import Cost, S, Space, StateSpace
 
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from statesearch.edges import checked_edges, plain_number
-from statesearch.model import Model
+from statesearch.core.edges import checked_edges, plain_number
+from statesearch.core.model import Model
+from statesearch.core.run import Incoming, Links, VisitLog, Visits
 from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.ties import within
-from statesearch.run import Incoming, Links, VisitLog, Visits
 from statesearch.space import Cost
 
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from statesearch.driver import Driver
-from statesearch.model import model_of
+from statesearch.core.model import model_of
+from statesearch.core.run import Visits
 from statesearch.render.sorting import count_by_cell
 from statesearch.render.world import World
 from statesearch.result import Result
-from statesearch.run import Visits
+from statesearch.search.driver import Driver
 
 # Recording stops here, which bounds its memory; IDA* may make billions of visits.
 MOST_VISITS = {"compiled": 20_000_000, "interpreted": 3_000_000}

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any, NamedTuple
 
+from statesearch.core.edges import blame
 from statesearch.drawing import Drawing
-from statesearch.edges import blame
 from statesearch.errors import SpaceError, brief
 from statesearch.grid.grid import Grid
 from statesearch.render.text import clipped, number, plain

@@ -7,11 +7,11 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
-from statesearch.algorithms import BUILT_IN, method_for
-from statesearch.engines import NOT_COMPILED
 from statesearch.errors import SpaceError, brief
 from statesearch.result import Result, Status
-from statesearch.search import Search
+from statesearch.search.algorithms import BUILT_IN, method_for
+from statesearch.search.engine_choice import NOT_COMPILED
+from statesearch.search.solve import Search
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
 

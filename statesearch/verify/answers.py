@@ -12,7 +12,7 @@ from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.source import Source
 from statesearch.result import Result
-from statesearch.search import solve
+from statesearch.search.solve import solve
 
 # Examples and generated inputs are small: these only end a search that would go on for ever.
 LIMITS = Limits(max_states=20_000_000, max_seconds=30)

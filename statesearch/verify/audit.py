@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from statesearch import collector
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
@@ -15,7 +14,8 @@ from statesearch.plugin.problem import Example
 from statesearch.plugin.source import Source
 from statesearch.render.text import counted
 from statesearch.result import Status
-from statesearch.search import Search, solve
+from statesearch.search import gc_pauses
+from statesearch.search.solve import Search, solve
 from statesearch.verify.answers import answer_of, same_answer, source_of
 from statesearch.verify.checks import cross_check
 from statesearch.verify.hunt import Hunt
@@ -167,7 +167,7 @@ class Audit:
     def _cross_check(self, case: Case) -> None:
         """Check each space of an input, as far as the first that fails."""
         for number, space in enumerate(self.plugin.spaces(case.source), 1):
-            collector.catch_up()
+            gc_pauses.catch_up()
             with self.plugin.blamed():
                 report = cross_check(space, self._limits)
             if report.ok:

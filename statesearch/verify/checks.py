@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from statesearch.edges import decimals_explained
+from statesearch.core.edges import decimals_explained
+from statesearch.core.model import model_of
 from statesearch.errors import LimitError, SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.model import model_of
 from statesearch.space import S, Space, StateSpace
 from statesearch.verify import agreement, hints, protocol
 from statesearch.verify.expansion import Expansion

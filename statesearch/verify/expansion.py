@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from statesearch.edges import Moves, blame, checked_edges
+from statesearch.core.edges import Moves, blame, checked_edges
+from statesearch.core.model import Model
+from statesearch.core.run import Run
 from statesearch.errors import LimitError, OptionError, StateSearchError
 from statesearch.limits import Limits
-from statesearch.model import Model
-from statesearch.run import Run
+from statesearch.search.monitor import Watch
 from statesearch.space import Cost
 from statesearch.verify.snapshot import snapshot
-from statesearch.watch import Watch
 
 MAX_STATES = 200_000
 # With `max_states`, these bound the edges, since one state may have endless successors.

@@ -12,9 +12,9 @@ from typing import IO, Any
 
 import networkx as nx
 
+from statesearch.core.model import HINTS, model_of
 from statesearch.errors import OptionError, brief
 from statesearch.limits import Limits
-from statesearch.model import HINTS, model_of
 from statesearch.space import Cost, S, Space, StateSpace
 from statesearch.verify.expansion import Expansion
 

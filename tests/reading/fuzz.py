@@ -9,8 +9,8 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["statesearch"]):
-    import statesearch.grid.grammar
-    import statesearch.grid.typography  # noqa: F401
+    import statesearch.reading.grammar
+    import statesearch.reading.typography  # noqa: F401
     from statesearch import Grid, InputError, Source, read_grids
     from statesearch.plugin.decoding import decode
 

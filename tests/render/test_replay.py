@@ -7,11 +7,11 @@ import pytest
 
 from render.worlds import DETOUR, Walls, hills, random_grid
 from statesearch import Grid, Limits, Space, solve, tradeoffs
+from statesearch.core.run import VisitLog
 from statesearch.render import replay as module
 from statesearch.render import sorting
 from statesearch.render.replay import explore, replay
 from statesearch.render.world import world_of
-from statesearch.run import VisitLog
 
 MAZE = Walls(random_grid(9, 12, 0.3), 2)
 

@@ -41,9 +41,9 @@ def edited(cli):
 @pytest.fixture
 def uncompiled(monkeypatch):
     """Refuse to compile, where a test is about something else and has code of its own."""
-    from statesearch.run import NotCompiled
+    from statesearch.core.run import NotCompiled
 
     def refuse(*_):
         raise NotCompiled("switched off")
 
-    monkeypatch.setattr("statesearch.compiled.engine.prepare", refuse)
+    monkeypatch.setattr("statesearch.engines.compiled.engine.prepare", refuse)

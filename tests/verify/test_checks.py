@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from statesearch import Bits, Limits, Space, SpaceError, cross_check, from_networkx, solve
-from statesearch.algorithms import BUILT_IN
-from statesearch.run import Found
+from statesearch.core.run import Found
+from statesearch.search.algorithms import BUILT_IN
 from statesearch.testing import check_space
 
 pytestmark = pytest.mark.usefixtures("uncompiled")

@@ -1,0 +1,103 @@
+"""A space as the engines see it: checked once, with absent and ignored hints set to None."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakSet
+
+from statesearch.core.edges import Moves, refuse_bare_states, unhashable
+from statesearch.errors import OptionError, SpaceError, brief, suggest
+from statesearch.space import listed
+
+REQUIRED = ("starts", "successors", "is_goal")
+HINTS = ("heuristic", "dominance")
+OPTIONAL = (*HINTS, "goals", "predecessors", "draw")
+
+_spell_checked: WeakSet[type] = WeakSet()
+
+
+@dataclass(frozen=True)
+class Model:
+    """The methods of a space."""
+
+    starts: tuple[Any, ...]
+    successors: Moves
+    is_goal: Callable[[Any], object]
+    heuristic: Callable[[Any], Any] | None = None
+    dominance: Callable[[Any], Any] | None = None
+    goals: Callable[[], Iterable[Any]] | None = None
+    predecessors: Moves | None = None
+
+
+def model_of(space: Any, ignore: Iterable[str] = ()) -> Model:
+    """Check that `space` follows the protocol, and take its methods."""
+    ignored = {ignore} if isinstance(ignore, str) else set(ignore or ())
+    for name in ignored.difference(HINTS):
+        raise OptionError(f"cannot ignore {name!r}; {suggest(str(name), list(HINTS))}")
+    if isinstance(space, type):
+        raise SpaceError(f"{space.__name__} is a class; pass an instance: {space.__name__}(...)")
+    methods = {name: _method(space, name) for name in REQUIRED + OPTIONAL if name not in ignored}
+    _warn_of_near_misses(space)
+    del methods["draw"]
+    starts = listed("starts", methods.pop("starts")())
+    for start in starts:
+        if cause := unhashable(start):
+            raise SpaceError(f"starts() gave the state {cause}")
+    model = Model(starts, **methods)
+    if starts and not model.is_goal(starts[0]):
+        refuse_bare_states(model.successors, model.is_goal, starts[0])
+    return model
+
+
+def _method(space: object, name: str) -> Any:
+    method = getattr(space, name, None)
+    kind = type(space).__name__
+    if method is None and name in REQUIRED:
+        near = _near_misses(space, name)
+        hint = f"is {near[0]}() meant to be it?" if near else f"it needs {', '.join(REQUIRED)}"
+        raise SpaceError(f"{kind} is not a state space: it has no {name}() method; {hint}")
+    if method is not None and not callable(method):
+        if name in ("goals", "predecessors", "draw"):
+            return None  # an ordinary field may have such a name
+        raise SpaceError(f"{kind}.{name} must be a method, not {brief(method)}")
+    return method
+
+
+def _near_misses(space: object, name: str) -> list[str]:
+    """Methods whose names are a slip of the pen away from `name`."""
+    members = (member for member in dir(space) if member[0].lower() == name[0])
+    return [
+        member
+        for member in members
+        if member not in REQUIRED + OPTIONAL
+        and _slips(member.lower(), name) <= (2 if len(name) > 6 else 1)
+        and callable(
+            getattr(type(space), member, None) or getattr(space, "__dict__", {}).get(member)
+        )
+    ]
+
+
+def _slips(first: str, second: str) -> int:
+    """The edit distance between two words."""
+    row = list(range(len(second) + 1))
+    for index, letter in enumerate(first, 1):
+        above, row = row, [index]
+        for column, other in enumerate(second):
+            row.append(min(row[-1] + 1, above[column + 1] + 1, above[column] + (letter != other)))
+    return row[-1]
+
+
+def _warn_of_near_misses(space: object) -> None:
+    kind = type(space)
+    if kind in _spell_checked:
+        return
+    absent = (name for name in OPTIONAL if not hasattr(space, name))
+    misses = [(member, name) for name in absent for member in _near_misses(space, name)]
+    for member, name in misses:
+        message = f"{kind.__name__}.{member}() is never called; did you mean {name}()?"
+        warnings.warn(message, stacklevel=4)
+    if not misses and kind.__module__ != "types":  # each SimpleNamespace has its own methods
+        _spell_checked.add(kind)

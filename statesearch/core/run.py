@@ -1,0 +1,144 @@
+"""What passes between the driver and a running algorithm, in either engine.
+
+An algorithm is a generator function of `(model, run)`. It keeps the fields of `run` current
+whenever it yields or ends. It yields None before an expansion once `run.expanded` has reached
+`run.pause_at` (and may at any other time), and a `Found` for each goal. It ends when nothing is
+left to expand, or after setting `run.limit`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from statesearch.core.model import Model
+from statesearch.space import Cost
+
+
+class Found(NamedTuple):
+    """A goal. It is proved optimal when `run.lower_bound` has reached its cost."""
+
+    cost: Cost
+    trace: Callable[[], list[Any]]
+
+
+Slices: TypeAlias = Generator[Found | None, None, None]
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """The edges into each state, as linked lists in flat arrays: small, and in the subset."""
+
+    first: Sequence[int]
+    link: Sequence[int]
+    source: Sequence[int]
+    cost: Sequence[Cost]
+
+    def edges(self, target: int) -> Iterator[tuple[int, Cost]]:
+        edge = self.first[target]
+        while edge >= 0:
+            yield self.source[edge], self.cost[edge]
+            edge = self.link[edge]
+
+
+class Links(NamedTuple):
+    """The visits of a search as a graph, in which each is known by its position."""
+
+    starts: list[int]
+    goals: list[int]
+    incoming: Incoming
+
+
+# Takes whether to keep only the edges that are a cheapest way, and a function to call often.
+# Gives None where it cannot finish.
+Linker: TypeAlias = Callable[[bool, Callable[[], None]], Links | None]
+
+
+class Visits(Protocol):
+    """The states that a search took from its frontier, in that order."""
+
+    def __len__(self) -> int: ...
+
+    def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
+        """Each state, or those at the chosen positions."""
+
+    def costs(self) -> Sequence[Cost]:
+        """The cost at which each was reached."""
+
+    def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
+        """`function` at each state, as a column for each int that it returns."""
+
+    def linker(self, model: Model) -> Linker | None:
+        """Machine code that finds the edges among the states, if that is to be had."""
+
+
+@dataclass
+class VisitLog:
+    """`Visits` as the interpreted engine records them."""
+
+    seen: list[Any] = field(default_factory=list)
+    paid: list[Cost] = field(default_factory=list)
+
+    def add(self, state: object, cost: Cost) -> None:
+        self.seen.append(state)
+        self.paid.append(cost)
+
+    def __len__(self) -> int:
+        return len(self.seen)
+
+    def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
+        return iter(self.seen) if chosen is None else map(self.seen.__getitem__, chosen)
+
+    def costs(self) -> Sequence[Cost]:
+        return self.paid
+
+    def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
+        return list(zip(*map(function, self.seen), strict=True))
+
+    def linker(self, model: Model) -> None:
+        return None
+
+
+@dataclass
+class Run:
+    """The settings and the counters of one attempt at a search."""
+
+    max_states: float = inf
+    max_cost: Cost = inf
+    max_memory: Callable[[], float] = lambda: inf
+    weight: Cost = 1
+    width: float = inf
+    record: bool = False
+    pause_at: int = 0
+
+    expanded: int = 0
+    generated: int = 0
+    stored: int = 0
+    lower_bound: Cost = 0
+    limit: str | None = None
+    # The bytes in use, where the engine knows them exactly; else a recent state, to estimate from.
+    memory: int | None = None
+    latest: object = None
+    closest: Callable[[], list[Any]] = list
+    visits: Visits = field(default_factory=VisitLog)
+
+    def start_log(self) -> VisitLog | None:
+        """Where an interpreted algorithm records its visits; None unless they are wanted."""
+        if not self.record:
+            return None
+        self.visits = log = VisitLog()
+        return log
+
+
+class CostsDiffer(Exception):
+    """Breadth-first search met a second cost. The argument is the state whose edge has it."""
+
+
+class NotCompiled(Exception):
+    """The compiled engine cannot start. The argument says why."""
+
+
+class FellBack(Exception):
+    """Compiled code met something that only the interpreter can do. The argument says what."""

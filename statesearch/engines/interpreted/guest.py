@@ -1,0 +1,190 @@
+"""Runs a plugin's algorithm: keeps its limits, checks its path, and proves what can be proved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from math import inf
+from typing import Any, TypeAlias
+
+from statesearch.core.edges import checked_edges, checked_estimate, unhashable
+from statesearch.core.model import Model
+from statesearch.core.run import Found, Run, Slices
+from statesearch.engines.interpreted.best_first import best_first
+from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE, path_cost
+from statesearch.errors import brief
+from statesearch.space import Cost
+
+Edges: TypeAlias = list[tuple[Any, Cost]]
+# Yields a state, is sent its edges, and returns a path or None.
+Requests: TypeAlias = Generator[Any, Edges, Sequence[Any] | None]
+
+_NOWHERE = object()
+
+
+@dataclass(frozen=True)
+class Task:
+    """What an added algorithm knows of a space.
+
+    heuristic: 0 where the space has none or it is ignored; `math.inf` marks a dead end.
+    """
+
+    starts: tuple[Any, ...]
+    is_goal: Callable[[Any], bool]
+    heuristic: Callable[[Any], Cost]
+
+
+def supervise(
+    search: Callable[[Task], Requests],
+    blamed: Callable[[], AbstractContextManager[None]],
+    fault: Callable[[str], Exception],
+    model: Model,
+    run: Run,
+) -> Slices:
+    """`blamed` lays an exception at the algorithm's door; `fault` makes an error about it."""
+    host = _Host(model, run, fault)
+    edges: Any = None
+    with blamed():
+        requests = search(Task(model.starts, host.is_goal, host.heuristic))
+    with closing(requests):
+        yield from host.begin()
+        while not run.limit and run.lower_bound != inf:
+            try:
+                with blamed():
+                    try:
+                        state = requests.send(edges)
+                    except StopIteration as end:
+                        path = end.value
+                        break
+            except _SpaceFailed as failure:
+                raise failure.args[0] from None
+            edges = yield from host.expand(state)
+        else:
+            return
+    if path is None:
+        run.limit = "algorithm"  # it gave up with states unexpanded, which proves nothing
+        return
+    states = host.checked(path)
+    cost = path_cost(model, states)
+    if cost > run.max_cost:
+        run.limit = "max_cost"
+    else:
+        yield Found(cost, states.copy)
+
+
+class _SpaceFailed(BaseException):
+    """Carries an exception of the space through the algorithm, which is not to blame for it."""
+
+
+class _Host:
+    """Knows each state that the algorithm was given, and so what it has and has not seen.
+
+    A* follows behind, and stops at the first state that the algorithm has not expanded. Its key
+    there is the best lower bound that those expansions prove.
+    """
+
+    def __init__(self, model: Model, run: Run, fault: Callable[[str], Exception]) -> None:
+        self._model, self._run, self._fault = model, run, fault
+        self._log = run.start_log()
+        self._known: dict[Any, tuple[Cost, Any]] = {}  # the cost and the parent when first given
+        self._expanded: set[Any] = set()
+        self._nearest: tuple[Cost, Any] = (inf, _NOWHERE)
+        self._proof = Run(latest=_NOWHERE)
+        self._prover: Slices | None = best_first(model, self._proof)
+        run.closest = lambda: self._path(self._nearest[1])
+
+    def is_goal(self, state: object) -> bool:
+        return bool(_guarded(partial(self._model.is_goal, state)))
+
+    def heuristic(self, state: object) -> Cost:
+        heuristic = self._model.heuristic
+        return _guarded(partial(checked_estimate, heuristic, state)) if heuristic else 0
+
+    def begin(self) -> Generator[None, None, None]:
+        for start in self._model.starts:
+            self._note(start, 0, _NOWHERE)
+        yield from self._prove()
+
+    def expand(self, state: object) -> Generator[None, None, Edges]:
+        run, heuristic = self._run, self._model.heuristic
+        if unhashable(state) or state not in self._known:
+            cause = f"search yielded {brief(state)}, which is no start and the end of no edge"
+            raise self._fault(f"{cause}; yield a state to expand it")
+        if run.expanded >= run.pause_at:
+            run.latest = state
+            yield None
+        cost, estimate = self._known[state][0], 0
+        if heuristic:
+            estimate = checked_estimate(heuristic, state)
+        if not heuristic or estimate < self._nearest[0]:
+            self._nearest = estimate, state
+        if self._log is not None:
+            self._log.add(state, cost)
+        run.expanded += 1
+        edges: Edges = []
+        for child, step, _ in checked_edges(self._model.successors, state):
+            run.generated += 1
+            self._note(child, cost + step, state)
+            if run.limit:
+                return edges
+            edges.append((child, step))
+            if not run.generated % EDGES_PER_PAUSE:
+                yield None
+        self._expanded.add(state)
+        yield from self._prove()
+        return edges
+
+    def checked(self, path: Any) -> list[Any]:
+        """The states of a path that is legal."""
+        if not isinstance(path, Sequence) or not path or any(map(unhashable, path)):
+            cause = f"search returned {brief(path)}; it must return a list of states, or None"
+        elif path[0] not in self._model.starts:
+            cause = f"search returned a path from {brief(path[0])}, which is not a start"
+        elif gap := next(filter(self._is_gap, pairwise(path)), None):
+            cause = f"search returned a path with no edge from {brief(gap[0])} to {brief(gap[1])}"
+        elif not self._model.is_goal(path[-1]):
+            cause = f"search returned a path to {brief(path[-1])}, which is not a goal"
+        else:
+            return list(path)
+        raise self._fault(cause)
+
+    def _is_gap(self, move: tuple[Any, Any]) -> bool:
+        return all(edge[0] != move[1] for edge in checked_edges(self._model.successors, move[0]))
+
+    def _note(self, state: object, cost: Cost, parent: object) -> None:
+        if state in self._known:
+            return
+        if self._run.stored >= self._run.max_states:
+            self._run.limit = "max_states"
+            return
+        self._known[state] = cost, parent
+        self._run.stored += 1
+
+    def _prove(self) -> Generator[None, None, None]:
+        """With `pause_at` at 0, A* pauses before each state, which it leaves in `latest`."""
+        run, proof = self._run, self._proof
+        while self._prover and (proof.latest is _NOWHERE or proof.latest in self._expanded):
+            if next(self._prover, _NOWHERE) is not None:  # a goal, or the end
+                self._prover = None
+            run.lower_bound = proof.lower_bound
+            if proof.expanded % 256 == 255:
+                yield None
+        if run.max_cost < run.lower_bound < inf:
+            run.limit = run.limit or "max_cost"
+
+    def _path(self, state: object) -> list[Any]:
+        path = []
+        while state is not _NOWHERE:
+            path.append(state)
+            state = self._known[state][1]
+        return path[::-1]
+
+
+def _guarded(call: Callable[[], Any]) -> Any:
+    try:
+        return call()
+    except Exception as error:
+        raise _SpaceFailed(error) from None

@@ -1,0 +1,1 @@
+"""Reads a grid, and the numbers around it, as people paste them."""

@@ -1,0 +1,246 @@
+"""Runs an algorithm slice by slice: limits, progress, and the moves between the engines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf
+from os import PathLike
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from statesearch.core.edges import blame, decimals_explained, too_dear
+from statesearch.core.model import Model
+from statesearch.core.run import CostsDiffer, FellBack, Found, Run, Slices, Visits
+from statesearch.errors import OptionError
+from statesearch.limits import Limits
+from statesearch.result import Progress, Result, Stats, Status
+from statesearch.search.algorithms import BUILT_IN, Method, method_for
+from statesearch.search.engine_choice import Chooser
+from statesearch.search.monitor import Watch
+from statesearch.space import Cost
+
+if TYPE_CHECKING:
+    from statesearch.plugin.algorithm import Algorithm
+
+SLICE_SECONDS = 0.01
+PROGRESS_SECONDS = 0.05
+# The first and the largest slice, in expansions.
+SLICES = {"interpreted": (4, 1 << 11), "compiled": (1 << 14, 1 << 18)}
+DEFAULT_WEIGHT = 2
+DEFAULT_WIDTH = 1000
+
+
+class Driver:
+    """One search. After a goal it can go on to the next, which the questions build on.
+
+    Where `auto` turns from BFS to Dijkstra, the goals begin again from the cheapest.
+    """
+
+    def __init__(
+        self,
+        space: Any,
+        model: Model,
+        algorithm: str | PathLike[str] | Algorithm | Method = "auto",
+        engine: str = "auto",
+        limits: Limits | None = None,
+        on_progress: Callable[[Progress], object] | None = None,
+        *,
+        weight: Cost | None = None,
+        width: int | None = None,
+        record: bool = False,
+    ) -> None:
+        """With `record`, `visits` holds every state that is taken from the frontier."""
+        limits = Limits() if limits is None else limits
+        if not isinstance(limits, Limits):
+            raise OptionError(f"limits must be a Limits(...), not {limits!r}")
+        self._space, self._model, self._on_progress = space, model, on_progress
+        self._auto = algorithm == "auto"
+        self._method = algorithm if isinstance(algorithm, Method) else method_for(algorithm, model)
+        self._chooser = Chooser(engine)
+        self._watch = Watch(limits)
+        self._blank = Run(
+            max_states=inf if limits.max_states is None else limits.max_states,
+            max_cost=inf if limits.max_cost is None else limits.max_cost,
+            max_memory=self._watch.max_memory,
+            weight=_setting(self._method, "weighted-astar", "weight", weight, DEFAULT_WEIGHT, 1),
+            width=_setting(self._method, "beam", "width", width, DEFAULT_WIDTH, inf),
+            record=record,
+        )
+        if model.heuristic is None:
+            self._blank.weight = 1
+        self._options = {
+            "algorithm": algorithm,
+            "ignore": [name for name in ("heuristic", "dominance") if not getattr(model, name)],
+            "limits": limits,
+            "weight": weight,
+            "width": width,
+        }
+        self._run = self._blank
+        self._slices: Slices | None = None
+        self._slice = 0
+        self._mid_slice = False
+        self._goals = self._repeats = 0
+        self._bound: Cost = 0
+        self._reported = -inf
+        self._end: Result[Any] | None = None
+
+    @property
+    def visits(self) -> Visits:
+        """What has been recorded. Read it after the last result, or after `close`."""
+        return self._run.visits
+
+    def advance(self, expansions: float = inf) -> Result[Any] | None:
+        """Go on to the next goal or to the end; None if that takes more than `expansions`."""
+        if self._end is not None:
+            return self._end
+        self._watch.start()
+        try:
+            with decimals_explained(self._model.successors):
+                return self._advance(self._run.expanded + expansions)
+        except MemoryError:
+            self._run.closest = list
+            return self._finish("max_memory")
+        except BaseException:
+            self.close()
+            raise
+        finally:
+            self._watch.stop()
+
+    def next_result(self) -> Result[Any]:
+        """Go on to the next goal, or to the end."""
+        while (result := self.advance()) is None:
+            pass
+        return result
+
+    def close(self) -> None:
+        """Free the tables. A search that is advanced after this begins again."""
+        if self._slices is not None:
+            self._slices.close()
+            self._slices = None
+
+    def _advance(self, target: float) -> Result[Any] | None:
+        slices = self._slices or self._restart()
+        while True:
+            run = self._run
+            # A slice outlasts the goals within it, or many goals would starve the limits.
+            end = run.pause_at if self._mid_slice else run.expanded + self._slice
+            run.pause_at, self._mid_slice = int(min(end, target)), False
+            began = perf_counter()
+            try:
+                found = next(slices)
+            except StopIteration:
+                return self._finish(run.limit)
+            except CostsDiffer as differ:
+                self._give_up_bfs(differ)
+                slices = self._restart()
+                continue
+            except FellBack as fault:
+                self._chooser.fall_back(str(fault))
+                target -= run.expanded
+                slices = self._restart()
+                continue
+            if found is None:
+                self._pace(perf_counter() - began)
+                if limit := self._watch.exceeded(run):
+                    return self._finish(limit)
+                self._report()
+                if run.expanded >= target:
+                    return None
+                if self._chooser.should_compile(run, self._watch.seconds):
+                    slices = self._restart()
+                continue
+            self._mid_slice = True
+            if self._repeats:
+                self._repeats -= 1  # both engines find the same goals in the same order
+            else:
+                self._goals += 1
+                return self._result(Status.SOLVED, found)
+
+    def _restart(self) -> Slices:
+        """Begin again in the engine that is now the right one; or go on, if that is unchanged."""
+        model, run = self._method.view(self._model), replace(self._blank)
+        slices = self._chooser.compiled(self._method, model, run)
+        if slices is None and self._slices is not None and self._slices.gi_frame:  # type: ignore[attr-defined]
+            return self._slices
+        self.close()
+        self._bound = max(self._bound, self._run.lower_bound)
+        self._run, self._repeats, self._mid_slice = run, self._goals, False
+        self._slices = slices or self._method.start(model, run)
+        self._slice = SLICES[self._chooser.engine][0]
+        return self._slices
+
+    def _give_up_bfs(self, differ: CostsDiffer) -> None:
+        if not self._auto:
+            cause = "yielded a cost unlike the others; bfs needs equal costs, so use dijkstra"
+            raise blame(self._model.successors, "successors", differ.args[0], cause) from None
+        self._method = BUILT_IN["dijkstra"]
+        self._goals = 0  # it breaks ties in another way, so none of its goals can be skipped
+
+    def _pace(self, seconds: float) -> None:
+        """Size the next slice so that limits and Ctrl-C are felt at once."""
+        if seconds > 2 * SLICE_SECONDS:
+            self._slice = max(self._slice // 4, 1)
+        elif seconds < SLICE_SECONDS:
+            self._slice = min(self._slice * 2, SLICES[self._chooser.engine][1])
+
+    def _report(self) -> None:
+        run, seconds = self._run, self._watch.seconds
+        if self._on_progress and run.expanded and seconds >= self._reported + PROGRESS_SECONDS:
+            self._reported = seconds
+            counts = (run.expanded, run.generated, run.stored)
+            bound = max(self._bound, run.lower_bound)
+            self._on_progress(
+                Progress(*counts, seconds, bound, self._watch.used, self._chooser.engine)
+            )
+
+    def _finish(self, limit: str | None) -> Result[Any]:
+        self.close()
+        self._run.limit = limit
+        self._end = self._result(Status.LIMIT if limit else Status.UNSOLVABLE, None)
+        return self._end
+
+    def _result(self, status: Status, found: Found | None) -> Result[Any]:
+        run, chooser = self._run, self._chooser
+        if found and found.cost == inf:
+            raise too_dear(self._model.successors, found.trace()[-2])
+        chooser.account(run)
+        bound = inf if status is Status.UNSOLVABLE else max(self._bound, run.lower_bound)
+        if found and (self._method.exact or bound >= found.cost):
+            bound = found.cost
+        stats = Stats(
+            run.expanded,
+            run.generated,
+            run.stored,
+            self._watch.seconds,
+            chooser.compile_seconds,
+            self._method.name,
+            chooser.engine,
+            chooser.reason,
+        )
+        return Result(
+            self._space,
+            status,
+            stats,
+            cost=found.cost if found else None,
+            lower_bound=bound,
+            trace=found.trace if found else run.closest,
+            limit=run.limit,
+            options=self._options,
+        )
+
+
+def _setting(method: Method, owner: str, name: str, value: Any, default: int, off: float) -> Any:
+    """The weight or the width: each belongs to one algorithm."""
+    if value is None:
+        return default if method.name == owner else off
+    if method.name != owner:
+        raise OptionError(f"{name} belongs to the algorithm {owner}, not to {method.name}")
+    try:
+        valid = 1 <= value < inf and (name == "weight" or value == int(value))
+    except TypeError:
+        valid = False
+    if not valid:
+        kind = "number" if name == "weight" else "whole number"
+        raise OptionError(f"{name} must be a {kind}, 1 or more, not {value!r}")
+    return int(value) if value == int(value) else value

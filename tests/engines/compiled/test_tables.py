@@ -1,0 +1,148 @@
+"""The tables behind a compiled search, through every way in which they grow."""
+
+import gc
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import pytest
+
+from statesearch import Bits, Limits, Search, Space, distances, solve
+from statesearch.core.model import model_of
+from statesearch.core.run import Run
+from statesearch.engines.compiled import loop
+from statesearch.engines.compiled.engine import prepare
+from statesearch.engines.compiled.slices import slices
+from statesearch.search import memory
+from statesearch.search.algorithms import BUILT_IN
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """A walk over `size` points, which lie `stride` apart from `origin`, with fuel and flags."""
+
+    size: int
+    origin: int
+    stride: int
+    dearest: int = 1
+    goal: int = -1
+
+    def starts(self):
+        yield self.origin, 0, 3
+
+    def successors(self, state):
+        point = (state[0] - self.origin) // self.stride
+        for turn in (1, 2, 3):
+            other = (point * turn + turn) % self.size
+            fuel = (state[2] + other) % 4
+            cost = 1 + (point * 7919 + other) % self.dearest
+            yield (self.origin + other * self.stride, -(other % 3), fuel), cost
+
+    def is_goal(self, state):
+        return (state[0] - self.origin) // self.stride == self.goal
+
+    def dominance(self, state):
+        return state[:2], (state[2], Bits(state[2]))
+
+
+def outcome(result):
+    stats = result.stats
+    return result.status, result.cost, result.closest, stats.expanded, stats.generated, stats.stored
+
+
+@pytest.mark.parametrize("ignore", [(), ("dominance",)])
+@pytest.mark.parametrize("dearest", [1, 9, 200])
+@pytest.mark.parametrize(
+    ("origin", "stride"),
+    [(0, 1), (-100, -1), (-(2**31), 3), (5, 1000), (2**63 - 1, -1), (-(2**63), 2**50)],
+)
+def test_dense_and_hashed_tables_of_every_width(origin, stride, dearest, ignore):
+    space = Scatter(1500, origin, stride, dearest)
+    compiled = solve(space, engine="compiled", ignore=ignore)
+    assert compiled.stats.engine == "compiled"
+    assert outcome(compiled) == outcome(solve(space, engine="interpreted", ignore=ignore))
+
+
+def test_a_workspace_that_is_used_again_remembers_nothing():
+    rng = random.Random(3)
+    for _ in range(150):
+        size = rng.choice([3, 40, 700])
+        space = Scatter(
+            size, rng.randint(-99, 99), rng.choice([1, 1, 1, -7]), 5, rng.randrange(size)
+        )
+        results = (solve(space, "dijkstra", engine) for engine in ("compiled", "interpreted"))
+        assert outcome(next(results)) == outcome(next(results))
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "idastar"])
+def test_the_loops_are_plain_python_and_run_as_such(algorithm):
+    method = BUILT_IN[algorithm]
+    space = Scatter(30, -5, 10**6, 1 if algorithm == "bfs" else 100, goal=11)
+    model = method.view(model_of(space))
+    plan, run = prepare(method.kernel, model, True).plan, Run(pause_at=10**9)
+    found = next(slices(partial(loop.run, model, plan), plan, model, run))
+    expected = solve(space, algorithm, "interpreted")
+    assert (found.cost, found.trace()) == (expected.cost, expected.path)
+    assert run.expanded == expected.stats.expanded
+
+
+def test_a_state_with_no_words():
+    assert distances(Space([()], lambda s: [((), 1)], bool), engine="compiled") == {(): 0}
+
+
+def test_a_path_keeps_the_types_that_the_space_gave():
+    space = Space([(0, 0)], lambda s: [((s[0] + 1, s[0] == 0), 1)], lambda s: s[0] == 2)
+    assert repr(solve(space, engine="compiled").path) == "[(0, 0), (1, True), (2, False)]"
+
+
+class Count(NamedTuple):
+    n: int
+
+
+def test_recorded_states_keep_their_classes():
+    space = Space([(0,)], lambda s: [(Count(min(s[0] + 1, 2)), 1)], lambda s: False)
+    assert repr(list(distances(space, engine="compiled"))) == "[(0,), Count(n=1), Count(n=2)]"
+
+
+@pytest.mark.parametrize("scale", [1, -1, 20_000, -(2**40)])
+def test_breadth_first_search_with_resources_of_any_size(scale):
+    def successors(state):
+        for turn in (1, 2, 3):
+            yield ((state[0] * turn + 1) % 997, (state[1] + turn) % 5), 1
+
+    space = Space([(0, 0)], successors, lambda s: False, dominance=lambda s: (s[0], s[1] * scale))
+    compiled = solve(space, engine="compiled")
+    assert compiled.stats.engine == "compiled"
+    assert outcome(compiled) == outcome(solve(space, engine="interpreted"))
+
+
+def test_searches_in_threads_are_independent(engine):
+    spaces = [Scatter(900 + size, size, 1 + size % 3 * 10**9, 7, 800) for size in range(12)]
+    limits = Limits(max_memory=20_000_000)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda space: solve(space, "auto", engine, limits), spaces))
+    assert list(map(outcome, results)) == [outcome(solve(s, engine="interpreted")) for s in spaces]
+
+
+def test_searches_that_take_turns_are_independent():
+    spaces = [Scatter(500, origin, 1, goal=400 + origin) for origin in range(3)]
+    searches = [Search(space, engine="compiled") for space in spaces]
+    while not all(results := [search.advance(7) for search in searches]):
+        pass
+    assert list(map(outcome, results)) == [outcome(solve(s, engine="interpreted")) for s in spaces]
+
+
+def test_a_thousand_searches_leak_nothing(engine):
+    def search(times):
+        for turn in range(times):
+            ballast = [turn] * 2000  # converted for each search
+            space = Space([0], lambda n, b=ballast: [(n + 1, b[n])], lambda n: n == 20)
+            assert solve(space, "dijkstra", engine).cost == 20 * turn
+        gc.collect()
+        return len(gc.get_objects()), memory.resident()
+
+    before, after = search(50), search(1000)
+    assert after[0] - before[0] < 200
+    assert after[1] - before[1] < 4_000_000  # the ballast alone would be 16 MB
