@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from statesearch.errors import OptionError
-from statesearch.jit import disk
+from statesearch.jit.backend import disk
 from statesearch.render.text import plain
 
 

@@ -20,8 +20,7 @@ from statesearch.jit import (
     statements,
 )
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.scope import Scope
-from statesearch.jit.source import (
+from statesearch.jit.frontend.source import (
     Definition,
     assigned_names,
     count_nodes,
@@ -29,6 +28,7 @@ from statesearch.jit.source import (
     is_foreign,
     is_ours,
 )
+from statesearch.jit.scope import Scope
 from statesearch.jit.values import NONE, Host, Native, Tuple, Value, describe
 
 if TYPE_CHECKING:

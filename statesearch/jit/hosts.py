@@ -10,8 +10,8 @@ from typing import Any
 
 from statesearch.jit import buffers, reads
 from statesearch.jit.errors import HUGE_INT, Unsupported
+from statesearch.jit.frontend.source import is_ours
 from statesearch.jit.ir import INT_MAX, INT_MIN, Builder, Ref, float_ref
-from statesearch.jit.source import is_ours
 from statesearch.jit.values import (
     INT,
     NEVER,

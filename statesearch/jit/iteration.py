@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from statesearch.jit import expressions, objects, sequences
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.flow import Exit
+from statesearch.jit.frontend.source import assigned_names
 from statesearch.jit.scope import Scope
-from statesearch.jit.source import assigned_names
 from statesearch.jit.storage import as_seq
 from statesearch.jit.values import NONE, Host, Int, List, Seq, Stream, Tuple, Value, View
 

@@ -11,7 +11,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from statesearch.jit import lists, machine, native
+from statesearch.jit import lists, native
+from statesearch.jit.backend import loader
 from statesearch.jit.errors import Fault, Restart, Unreachable, Unsupported, contained
 from statesearch.jit.flow import Lessons
 from statesearch.jit.layout import Layout
@@ -33,7 +34,7 @@ _scratch = threading.local()  # lists do not outlive a call, so one region serve
 class Program:
     """Machine code, and the recipe that says which arguments it fits."""
 
-    code: machine.Code
+    code: loader.Code
     recipe: Recipe
     result: Layout
     faults: tuple[str, ...]
@@ -104,7 +105,7 @@ def compile_call(
         finally:
             sys.setrecursionlimit(limit)
         scratch_bytes = lists.allocate(t)
-        code = machine.load(t.text())
+        code = loader.load(t.text())
     program = Program(code, t.hosts.recipe, result, tuple(t.faults), scratch_bytes)
     return Call(program, t.hosts.binding)
 

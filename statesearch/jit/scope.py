@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from statesearch.jit.flow import Exit
-from statesearch.jit.source import is_ours
+from statesearch.jit.frontend.source import is_ours
 from statesearch.jit.values import Host, Value
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from statesearch.jit import calls, expressions, iteration, library, lists, native, sequences
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.flow import Exit
-from statesearch.jit.source import assigned_names, count_nodes
+from statesearch.jit.frontend.source import assigned_names, count_nodes
 from statesearch.jit.values import (
     NONE,
     Fields,

@@ -12,15 +12,16 @@ import pytest
 
 from compiling import define
 from statesearch import Grid, Limits, Search, Space, SpaceError, solve
-from statesearch.jit import data, machine
+from statesearch.jit import data
+from statesearch.jit.backend import loader
 from statesearch.search.engine_choice import missed_compilation
 
 
 @pytest.fixture
 def loads(monkeypatch):
     """Counts translations."""
-    texts, load = [], machine.load
-    monkeypatch.setattr(machine, "load", lambda text: texts.append(text) or load(text))
+    texts, load = [], loader.load
+    monkeypatch.setattr(loader, "load", lambda text: texts.append(text) or load(text))
     return texts
 
 

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from statesearch.cli import main
-from statesearch.jit import disk, machine
+from statesearch.jit.backend import disk, loader
 from statesearch.jit.program import compile_call
 
 
@@ -28,12 +28,12 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def compiles(monkeypatch):
     """Runs `triple` as a new process would, and says whether it had to be compiled."""
-    texts, compile_text = [], machine._compile
-    monkeypatch.setattr(machine, "_compile", lambda text: texts.append(text) or compile_text(text))
+    texts, compile_text = [], loader._compile
+    monkeypatch.setattr(loader, "_compile", lambda text: texts.append(text) or compile_text(text))
 
     def run():
         texts.clear()
-        machine._loaded.clear()
+        loader._loaded.clear()
         assert compile_call(triple, [2])() == 123_462
         return bool(texts)
 
@@ -92,11 +92,11 @@ def test_ctrl_c_does_not_wait_for_llvm(folder, monkeypatch):
         finished.append(text)
 
     finished = []
-    monkeypatch.setattr(machine, "_compile", stuck)
+    monkeypatch.setattr(loader, "_compile", stuck)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            machine.load("any text")
+            loader.load("any text")
         assert not finished
     finally:
         signal.signal(signal.SIGINT, before)
@@ -112,7 +112,7 @@ def test_a_file_in_place_of_the_folder(folder, compiles):
 def test_processes_that_write_at_once(folder, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from statesearch.jit import disk\n"
+        "from statesearch.jit.backend import disk\n"
         "for turn in range(200):\n"
         "    disk.write('a' * 64, bytes([turn]) * 50_000)\n"
         "    assert len(set(disk.read('a' * 64))) == 1\n"

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
-from statesearch.jit import disk
+from statesearch.jit.backend import disk
 from statesearch.jit.errors import Unsupported
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)

@@ -17,7 +17,7 @@ from statesearch.jit.errors import Unsupported
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
 _STANDARD_LIBRARY = (os.path.dirname(ast.__file__) + os.sep, "<frozen ")
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)

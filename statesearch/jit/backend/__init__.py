@@ -1,0 +1,1 @@
+"""From LLVM IR to machine code in this process. It knows nothing of Python source."""
