@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from statesearch.parallel.batch import solve_many
     from statesearch.plugin.algorithm import Algorithm, Task
     from statesearch.plugin.hooks import hookimpl
+    from statesearch.plugin.option import Option
     from statesearch.plugin.problem import Example, Problem
     from statesearch.plugin.source import Source
     from statesearch.questions import distances, optimal_dag, shortest_paths, tradeoffs
@@ -45,6 +46,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "Limits",
+    "Option",
     "OptionError",
     "PluginError",
     "Problem",
@@ -83,6 +85,7 @@ _HOMES = {
     "limits": "Limits",
     "plugin.algorithm": "Algorithm Task",
     "plugin.hooks": "hookimpl",
+    "plugin.option": "Option",
     "plugin.problem": "Example Problem",
     "plugin.source": "Source",
     "questions": "distances optimal_dag shortest_paths tradeoffs",

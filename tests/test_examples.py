@@ -46,7 +46,7 @@ def test_known_answers(name, engine):
     assert plugin.problem.examples
     for example in plugin.problem.examples:
         answers = map(plugin.answer, results(plugin, example.text, engine))
-        assert "\n".join(answers) == example.answer
+        assert "\n".join(plugin.line(*each) for each in enumerate(answers, 1)) == example.answer
 
 
 @pytest.mark.parametrize("name", NAMES)

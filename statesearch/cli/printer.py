@@ -12,6 +12,7 @@ from statesearch.cases.values import harmless
 from statesearch.cli.messages import complain, say, show_warning
 from statesearch.cli.progress import ProgressLine
 from statesearch.errors import InputError
+from statesearch.plugin.loaded import Plugin
 
 NO_ANSWER = "?"
 
@@ -20,10 +21,17 @@ class Printer:
     """The first case waits for a second before it takes a placeholder or a picture's number."""
 
     def __init__(
-        self, out: TextIO, progress: ProgressLine, *, json: bool, picture: Path | None
+        self,
+        plugin: Plugin,
+        out: TextIO,
+        progress: ProgressLine,
+        *,
+        json: bool,
+        picture: Path | None,
     ) -> None:
         self.code = Exit.ANSWERED
         self._out, self._progress, self._json, self._picture = out, progress, json, picture
+        self._plugin = plugin
         self._on_terminal = out.isatty()
         self._cases = 0
         self._first: Report | None = None
@@ -64,17 +72,20 @@ class Printer:
             self._first = report
         elif self._first:
             if not self._json and self._first.answer is None:
-                self._write([NO_ANSWER, *self._first.lines])
+                self._write([self._line(1, NO_ANSWER), *self._first.lines])
             self._save(self._first, "-1")
             self._first = None
         if self._json:
             self._write([report.as_json(place.name, place.case)])
         elif report.answer is not None:
-            self._write([harmless(report.answer), *report.lines])
+            self._write([self._line(place.case, report.answer), *report.lines])
         elif self._cases > 1:
-            self._write([NO_ANSWER, *report.lines])
+            self._write([self._line(place.case, NO_ANSWER), *report.lines])
         if self._cases > 1:
             self._save(report, f"-{self._cases}")
+
+    def _line(self, case: int, answer: str) -> str:
+        return harmless(self._plugin.line(case, answer))
 
     def _write(self, lines: list[str]) -> None:
         if self._on_terminal:

@@ -147,6 +147,7 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
         raise OptionError("give --jobs or --cluster, not both; a cluster has its own workers")
     with process.private_stdout() as out, gc_pauses.short_pauses():
         loaded = load_plugin(plugin)
+        loaded.options(flags["options"])  # a bad one is reported once, and before any input
         request = _request(loaded, flags, out)
         read = partial(_read, flags)
         files = inputs_in(inputs or ["-"])
@@ -159,7 +160,7 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
             from statesearch.cases.spread import spread
 
             reports = spread(loaded, request, cases, where, progress.update)
-        printer = Printer(out, progress, json=request.json, picture=flags["picture"])
+        printer = Printer(loaded, out, progress, json=request.json, picture=flags["picture"])
         warnings.showwarning = printer.warn
         with process.abrupt_interrupt(progress.erase), closing(progress), closing(reports):
             for place, outcome in reports:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.core.model import REQUIRED
 from statesearch.errors import InputError, LimitError, PluginError, brief
 from statesearch.plugin.blame import blamed, broken_at
+from statesearch.plugin.option import convert_options
 from statesearch.plugin.problem import Problem, as_printed
+from statesearch.plugin.source import Source, with_declared_options
 from statesearch.result import Result, Status
-
-if TYPE_CHECKING:
-    from statesearch.plugin.source import Source
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,15 @@ class Plugin:
         """An error to raise about one of the plugin's functions."""
         return broken_at(self.name, cause, function)
 
+    def options(self, given: Mapping[str, object]) -> Mapping[str, Any]:
+        """The values of the given `--set` keys. Raises OptionError for a bad or a missing one."""
+        with self.blamed():
+            return convert_options(self.problem.options, given) if self.problem.options else given
+
+    def line(self, case: int, answer: str) -> str:
+        """An answer as it is printed."""
+        return self.problem.line.format(case=case, answer=answer)
+
     def spaces(self, source: Source) -> Iterator[Any]:
         """The space of each case in `source`. A bad case is raised."""
         for space in self.cases(source):
@@ -52,6 +60,9 @@ class Plugin:
 
     def _parsed(self, source: Source) -> Iterator[Any]:
         parse, empty = self.problem.parse, True
+        if declared := self.problem.options:
+            defaults = {key: each.default for key, each in declared.items() if not each.required}
+            source = with_declared_options(source, self.options(source.options), defaults)
         with self.blamed():
             parsed = parse(source)
             if isinstance(parsed, InputError):

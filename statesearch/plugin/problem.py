@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from statesearch.plugin.option import Option
+
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
@@ -26,11 +28,18 @@ def as_printed(answer: object) -> str:
 
 @dataclass(frozen=True)
 class Example:
-    """An input and its right answer (a line for each case), under these `--set` options."""
+    """An input with a known answer.
+
+    text: the input.
+    answer: what `run` must print for it, with a line for each case.
+    options: the `--set` options that go with it.
+
+    Raises TypeError if `text` is not a str.
+    """
 
     text: str
     answer: str
-    options: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         _require(isinstance(self.text, str), "the text of an Example must be a str")
@@ -43,11 +52,19 @@ class Problem:
     """A kind of problem.
 
     summary: one line, for `statesearch list`.
-    parse: returns a space, or yields one for each case.
+    parse: returns a space, or yields one for each case. A case that is not one search is a
+        function of no arguments, which returns its answer.
     answer: what the judge prints; called only for a solved or a proved unsolvable search.
     examples: inputs with known answers; they alone check the rules.
     inputs: returns a Hypothesis strategy of input texts in the judge's format.
     algorithm: the default for this problem.
+    line: how each answer is printed, such as "Case #{case}: {answer}". `case` counts from 1 in
+        each input.
+    accepts: where several answers are right, `accepts(result, output)` says whether `output` is
+        one of them. It comes without the text that `line` puts around an answer.
+    options: the `--set` keys, each with its `Option`.
+
+    Raises TypeError for an argument of the wrong kind.
     """
 
     summary: str
@@ -56,6 +73,9 @@ class Problem:
     examples: Sequence[Example] = ()
     inputs: Callable[[], SearchStrategy[str]] | None = None
     algorithm: str = "auto"
+    line: str = "{answer}"
+    accepts: Callable[[Any, str], object] | None = None
+    options: Mapping[str, Option] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         _require(isinstance(self.summary, str), "summary must be a str")
@@ -71,6 +91,27 @@ class Problem:
             "inputs must be a function that returns a strategy: inputs=inputs, not inputs=inputs()",
         )
         _require(isinstance(self.algorithm, str), "algorithm must be a name, such as 'idastar'")
+        _require(
+            _is_line(self.line),
+            "line must hold {answer} once, and may hold {case}, as in 'Case #{case}: {answer}'",
+        )
+        _require(
+            self.accepts is None or callable(self.accepts),
+            "accepts must be a function of a Result and an output",
+        )
+        _require(
+            isinstance(self.options, Mapping)
+            and all(isinstance(key, str) for key in self.options)
+            and all(isinstance(option, Option) for option in self.options.values()),
+            "options must be a dict such as {'step': Option(int, default=2)}",
+        )
+
+
+def _is_line(line: str) -> bool:
+    try:
+        return line.format(case=1, answer="\0").count("\0") == 1
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return False
 
 
 def _require(holds: bool, rule: str) -> None:

@@ -5,25 +5,27 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator, Mapping
+from copy import copy
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from statesearch.errors import InputError, suggest
 from statesearch.plugin.decoding import decode, unify_line_ends
+from statesearch.plugin.tokens import Tokens
 
 MAX_BYTES = 256_000_000
 MAX_DEPTH = 32
 _CHUNK = 1 << 20
 
 
-class _Options(Mapping[str, str]):
+class _Options(Mapping[str, Any]):
     """The `--set` options. It notes which keys were asked for, so that a misspelt one shows."""
 
-    def __init__(self, values: Mapping[str, str]) -> None:
-        self._values: dict[str, str] = dict(values)
+    def __init__(self, given: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> None:
+        self._values = {**(defaults or {}), **given}
         self.asked: set[str] = set()
 
-    def __getitem__(self, key: str) -> str:
+    def __getitem__(self, key: str) -> Any:
         self.asked.add(key)
         return self._values[key]
 
@@ -74,9 +76,13 @@ class Source:
         return self._text
 
     @property
-    def options(self) -> Mapping[str, str]:
-        """The `--set` options. A key that the plugin never looks up is an error."""
+    def options(self) -> Mapping[str, Any]:
+        """The `--set` options: converted values if the plugin declares them, else texts."""
         return self._options
+
+    def tokens(self) -> Tokens:
+        """A reader of numbers, words and lines, from the start of the text."""
+        return Tokens(self.text, self.name)
 
     def error(self, cause: str, line: int | None = None, column: int | None = None) -> InputError:
         """An error to raise, at a line and column that count from 1."""
@@ -99,6 +105,16 @@ class Source:
 
     def __repr__(self) -> str:
         return f"<Source {self.name}, {len(self._text)} characters>"
+
+
+def with_declared_options(
+    source: Source, given: Mapping[str, Any], defaults: Mapping[str, Any]
+) -> Source:
+    """The same input with converted options, which the plugin need not look up."""
+    converted = copy(source)
+    converted._options = _Options(given, defaults)
+    converted._options.asked.update(converted._options)
+    return converted
 
 
 def read_source(

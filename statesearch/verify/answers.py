@@ -30,7 +30,7 @@ def answer_of(plugin: Plugin, source: Source) -> tuple[str, list[Result[Any]]]:
     for space in plugin.spaces(source):
         with plugin.blamed():
             results.append(solve(space, plugin.problem.algorithm, limits=LIMITS))
-        lines.append(plugin.answer(results[-1]))
+        lines.append(plugin.line(len(results), plugin.answer(results[-1])))
     return "\n".join(lines), results
 
 
