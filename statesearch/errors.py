@@ -35,6 +35,17 @@ class SpaceError(StateSearchError):
     """A space broke the protocol, or lacks what the algorithm or the engine needs."""
 
 
+class CostError(SpaceError):
+    """A move has no cost, or one that cannot be used."""
+
+
+class CompileRefused(SpaceError):
+    """The compiled engine was asked for, and cannot run this search. The argument says why."""
+
+    def __str__(self) -> str:
+        return f"not compiled: {self.args[0]}"
+
+
 class PluginError(StateSearchError):
     """A plugin cannot be loaded, or its code failed."""
 

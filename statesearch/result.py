@@ -6,11 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from pkgutil import resolve_name
 from typing import Any, Generic, NamedTuple
 
 from statesearch.core.edges import steps_along
 from statesearch.errors import brief
 from statesearch.space import Cost, S
+
+# Found by name when a notebook asks, so that results do not depend on the renderers.
+NOTEBOOK_RENDERER = "statesearch.render.notebook:result_html"
 
 
 class Status(StrEnum):
@@ -19,6 +23,20 @@ class Status(StrEnum):
     SOLVED = "solved"
     UNSOLVABLE = "unsolvable"
     LIMIT = "limit"
+
+
+class Reason(StrEnum):
+    """Why an engine ran. The value, with a detail put in, is the text of `Stats.engine_reason`."""
+
+    ASKED_FOR = "it was asked for"
+    SMALL = "the search was small"
+    LARGE = "the search was large"
+    EARLIER_LARGE = "earlier searches were large"
+    NO_STARTS = "there are no starts"
+    NO_KERNEL = "{} runs only in the interpreted engine"
+    NOT_RECORDED = "IDA* records its visits only in the interpreted engine"
+    NOT_COMPILED = "not compiled: {}"
+    FELL_BACK = "fell back: {}"
 
 
 class Step(NamedTuple):
@@ -84,6 +102,7 @@ class Result(Generic[S]):
         trace: Callable[[], list[S]],
         limit: str | None = None,
         options: dict[str, Any] | None = None,
+        reason: Reason | None = None,
     ) -> None:
         self.space = space
         self.status = status
@@ -93,6 +112,7 @@ class Result(Generic[S]):
         self.optimal = status is Status.SOLVED and bool(lower_bound >= cost)
         self.limit = limit
         self._trace = trace
+        self._reason = reason
         # The arguments that repeat this search, for a picture of what it explored.
         self._options = options or {}
 
@@ -137,6 +157,4 @@ class Result(Generic[S]):
         )
 
     def _repr_html_(self) -> str:
-        from statesearch.render.notebook import result_html
-
-        return result_html(self)
+        return str(resolve_name(NOTEBOOK_RENDERER)(self))

@@ -65,22 +65,22 @@ def check_plugin(
     __tracebackhide__ = True
     from statesearch.plugin.discovery import load_plugin
     from statesearch.plugin.loaded import Plugin
-    from statesearch.verify.audit import Audit
+    from statesearch.verify.plugin_check import PluginCheck
 
     if not isinstance(runs, int) or runs < 1:
         raise OptionError(f"runs must be a whole number, 1 or more, not {runs!r}")
     if isinstance(plugin, Problem):
         module = getattr(plugin.parse, "__module__", None) or ""
-        audit = Audit(Plugin(module or "problem", plugin, module, module), limits)
+        checks = PluginCheck(Plugin(module or "problem", plugin, module, module), limits)
     else:
-        audit = Audit(load_plugin(plugin), limits)
-    audit.check_examples()
-    audit.check_generated(runs, seed, {})
-    case = audit.counterexample
+        checks = PluginCheck(load_plugin(plugin), limits)
+    checks.check_examples()
+    checks.check_generated(runs, seed, {})
+    case = checks.counterexample
     if case is not None and case.error is not None:
         raise AssertionError(f"{case.error}\nIt fails on {brief(case.text)}") from case.error
-    if not audit.report.ok:
-        raise AssertionError(f"{audit}\nIt fails on:\n{case.text}" if case else str(audit))
+    if not checks.report.ok:
+        raise AssertionError(f"{checks}\nIt fails on:\n{case.text}" if case else str(checks))
 
 
 def check_space(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> None:

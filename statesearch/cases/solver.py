@@ -52,7 +52,7 @@ class Solver:
         request = self.request
         if request.stats:
             report.notes.append(_statistics(result.stats))
-        if missed_compilation(result.stats):
+        if missed_compilation(result):
             report.advice = (
                 f"{result.stats.engine_reason}; running interpreted, which is much slower"
             )

@@ -22,7 +22,7 @@ from statesearch.cli.process import private_stdout
 from statesearch.search import gc_pauses
 
 if TYPE_CHECKING:
-    from statesearch.verify.audit import Case
+    from statesearch.verify.plugin_check import CheckedInput
 
 DRAWING_SECONDS = 5
 
@@ -65,32 +65,32 @@ def command(
     from statesearch.limits import Limits
     from statesearch.plugin.discovery import load_plugin
     from statesearch.plugin.source import read_source
-    from statesearch.verify.audit import Audit
+    from statesearch.verify.plugin_check import PluginCheck
 
     with private_stdout() as out:
-        audit = Audit(load_plugin(plugin), Limits(max_states, max_seconds))
+        checks = PluginCheck(load_plugin(plugin), Limits(max_states, max_seconds))
         sources = [read_source(path, options) for path in inputs]
-        audit.check_examples(expand=not inputs)
+        checks.check_examples(expand=not inputs)
         if inputs:
             with gc_pauses.short_pauses():
-                audit.check_files(sources)
+                checks.check_files(sources)
         else:
             with hunting.hunting(runs) as on_run:
-                audit.check_generated(runs, seed, options, on_run)
-        case = audit.counterexample
+                checks.check_generated(runs, seed, options, on_run)
+        case = checks.counterexample
         if case is None or case.error is None:
-            hunting.show(out, str(audit))
+            hunting.show(out, str(checks))
         if case is not None:
             _show_case(out, case)
             if case.text is not None:
-                hunting.save_input(out, case.text, audit.plugin.name, save)
+                hunting.save_input(out, case.text, checks.plugin.name, save)
     if case is not None and case.error is not None:
         raise case.error
-    if not audit.report.ok:
+    if not checks.report.ok:
         click.get_current_context().exit(Exit.FAULT_FOUND if case else Exit.LIMIT)
 
 
-def _show_case(out: TextIO, case: Case) -> None:
+def _show_case(out: TextIO, case: CheckedInput) -> None:
     from statesearch.core.model import HINTS
     from statesearch.limits import Limits
     from statesearch.search.solve import solve

@@ -43,7 +43,7 @@ LIMITS = ("max_states", "max_seconds", "max_memory", "max_cost")
 
 
 def _algorithms() -> list[str]:
-    from statesearch.search.algorithms import algorithm_names
+    from statesearch.plugin.algorithm import algorithm_names
 
     return ["auto", *algorithm_names()]
 

@@ -11,7 +11,7 @@ from math import inf
 from numbers import Integral, Number, Rational, Real
 from typing import Any
 
-from statesearch.errors import SpaceError, brief
+from statesearch.errors import CostError, SpaceError, brief
 from statesearch.space import Cost
 
 Moves = Callable[[Any], Iterable[Any]]
@@ -25,18 +25,24 @@ def first_line(method: Callable[..., Any]) -> str:
     return f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}" if code else ""
 
 
-def blame(method: Callable[..., Any], name: str, state: object, cause: str) -> SpaceError:
+def blame(
+    method: Callable[..., Any],
+    name: str,
+    state: object,
+    cause: str,
+    kind: type[SpaceError] = SpaceError,
+) -> SpaceError:
     """An error such as `walls.py:18: successors((2, 3)) yielded ...`."""
-    return _error_at(method, f"{name}({brief(state)}) {cause}")
+    return kind(_located(method, f"{name}({brief(state)}) {cause}"))
 
 
-def _error_at(method: Callable[..., Any], message: str) -> SpaceError:
-    return SpaceError(f"{line}: {message}" if (line := first_line(method)) else message)
+def _located(method: Callable[..., Any], message: str) -> str:
+    return f"{line}: {message}" if (line := first_line(method)) else message
 
 
 def too_dear(moves: Moves, state: object, name: str = "successors") -> SpaceError:
-    """An infinite total would read as no path at all."""
-    return blame(moves, name, state, "takes the cost of a path beyond the largest float")
+    """The error for an infinite total, which would read as no path at all."""
+    return blame(moves, name, state, "takes the cost of a path beyond the largest float", CostError)
 
 
 @contextmanager
@@ -52,9 +58,8 @@ def decimals_explained(moves: Any) -> Iterator[None]:
         if not ours or "'decimal.Decimal'" not in str(error):
             raise
         cause = "the costs and the heuristic mix Decimal with another kind of number"
-        raise _error_at(
-            moves, f"{cause}, and they do not add; use Decimal or int for all"
-        ) from None
+        advice = "and they do not add; use Decimal or int for all"
+        raise CostError(_located(moves, f"{cause}, {advice}")) from None
 
 
 def plain_number(value: Any) -> Cost | None:
@@ -94,7 +99,8 @@ def split_edge(
 ) -> tuple[Any, Cost]:
     """The state and the cost of an edge, after every check. Loops call this off their fast path."""
     if not isinstance(edge, (tuple, list)) or len(edge) not in (2, 3):
-        raise blame(moves, name, state, f"yielded {brief(edge)}, which has no cost; {EDGE_FORM}")
+        cause = f"yielded {brief(edge)}, which has no cost; {EDGE_FORM}"
+        raise blame(moves, name, state, cause, CostError)
     child, cost = edge[0], plain_number(edge[1])
     if cost is None or not 0 <= cost < inf:
         cause = (
@@ -103,7 +109,7 @@ def split_edge(
         )
         if _outline(edge) == _outline(state):
             cause += f"; {EDGE_FORM}"
-        raise blame(moves, name, state, cause)
+        raise blame(moves, name, state, cause, CostError)
     if problem := unhashable(child):
         raise blame(moves, name, state, f"yielded the state {problem}")
     return child, cost
@@ -174,7 +180,7 @@ def refuse_bare_states(moves: Moves, is_goal: Callable[[Any], object], start: ob
 
     if not any(works_as_state(edge[0]) for edge in sample):
         cause = f"yielded {brief(sample[0])}, which looks like a state with no cost; {EDGE_FORM}"
-        raise blame(moves, "successors", start, cause)
+        raise blame(moves, "successors", start, cause, CostError)
 
 
 def _outline(value: object, depth: int = 4) -> object:

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from inspect import isgeneratorfunction
 
+from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
 from statesearch.engines.interpreted.guest import Requests, Task, supervise
 from statesearch.errors import OptionError, brief, suggest
 from statesearch.plugin.blame import blamed, broken_at
-from statesearch.plugin.discovery import is_file_plugin, load_hook
-from statesearch.search.algorithms import BUILT_IN, GROUP, Method, algorithm_names
+from statesearch.plugin.discovery import is_file_plugin, load_hook, plugin_names
 
-__all__ = ["Algorithm", "Task", "added_method"]
+__all__ = ["Algorithm", "Task", "algorithm_names", "find_algorithm"]
+
+GROUP = "statesearch.algorithms"
 
 
 @dataclass(frozen=True)
@@ -33,20 +35,25 @@ class Algorithm:
     search: Callable[[Task], Requests]
 
 
-def added_method(algorithm: object) -> Method:
-    """An algorithm that is not built in, as the driver runs it."""
+def algorithm_names() -> list[str]:
+    """The built-in algorithms, then the installed ones, none of which is imported."""
+    return list(dict.fromkeys([*BUILT_IN, *plugin_names(GROUP)]))
+
+
+def find_algorithm(algorithm: object) -> AlgorithmSpec:
+    """A built-in or an installed algorithm, that of a `.py` file, or an `Algorithm` itself."""
     if isinstance(algorithm, Algorithm):
         search = algorithm.search
         name = getattr(search, "__name__", "custom")
-        return _method(algorithm, name, getattr(search, "__module__", ""))
+        return _spec(algorithm, name, getattr(search, "__module__", ""))
     if not isinstance(algorithm, str | os.PathLike):
         raise OptionError(f"algorithm must be a name or an Algorithm(...), not {brief(algorithm)}")
     name = os.fspath(algorithm)
-    return _load(name) if is_file_plugin(name) else _installed(name)
+    return BUILT_IN.get(name) or (_load(name) if is_file_plugin(name) else _installed(name))
 
 
 @lru_cache
-def _installed(name: str) -> Method:
+def _installed(name: str) -> AlgorithmSpec:
     """Kept, because listing the entry points costs more than a small search."""
     known = algorithm_names()
     if name not in known:
@@ -57,12 +64,12 @@ def _installed(name: str) -> Method:
     return _load(name)
 
 
-def _load(name: str) -> Method:
+def _load(name: str) -> AlgorithmSpec:
     found = load_hook(name, GROUP, "statesearch_algorithm", Algorithm)
-    return _method(found.value, found.name, found.module)
+    return _spec(found.value, found.name, found.module)
 
 
-def _method(algorithm: Algorithm, name: str, module: str) -> Method:
+def _spec(algorithm: Algorithm, name: str, module: str) -> AlgorithmSpec:
     search = algorithm.search
 
     def fault(cause: str) -> Exception:
@@ -73,4 +80,4 @@ def _method(algorithm: Algorithm, name: str, module: str) -> Method:
     start = partial(supervise, search, partial(blamed, name, module), fault)
     # A built-in name would bring that algorithm's settings, and mislead in the statistics.
     title = f"{name} (added)" if name in BUILT_IN else name
-    return Method(title, start, hints=("heuristic",), exact=False)
+    return AlgorithmSpec(title, start, hints=("heuristic",), exact=False)

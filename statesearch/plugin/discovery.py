@@ -20,7 +20,6 @@ from statesearch.plugin.entries import entries
 from statesearch.plugin.hooks import PROJECT
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.problem import Problem
-from statesearch.search.algorithms import method_named
 
 T = TypeVar("T")
 
@@ -48,8 +47,10 @@ def load_plugin(name: str | os.PathLike[str]) -> Plugin:
     """Import one plugin, and no other."""
     found = load_hook(os.fspath(name), PROJECT, "statesearch_problem", Problem)
     if found.value.algorithm != "auto":
+        from statesearch.plugin.algorithm import find_algorithm
+
         try:
-            method_named(found.value.algorithm)
+            find_algorithm(found.value.algorithm)
         except OptionError as error:
             hook = getattr(sys.modules.get(found.module), "statesearch_problem", None)
             raise _at(found.name, found.module, hook, str(error)) from None

@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
-from statesearch.questions.inquiry import Inquiry
-from statesearch.questions.region import Region, never, without_goals
+from statesearch.questions.budget import QueryBudget
+from statesearch.questions.visited import VisitedGraph, never, without_goals
 from statesearch.space import Cost
 
 # Two nodes that are no states: the first leads to every start, and every goal to the second.
@@ -24,9 +24,9 @@ Allows: TypeAlias = Callable[[object, object], bool]
 class Horizon:
     """No path that leaves it costs less than `radius`, which is infinite once none can."""
 
-    def __init__(self, model: Model, inquiry: Inquiry, size: int) -> None:
+    def __init__(self, model: Model, budget: QueryBudget, size: int) -> None:
         """`size` is how many states the search for the first path stored."""
-        self._model, self._inquiry = model, inquiry
+        self._model, self._budget = model, budget
         self._size = size
         self._limit: str | None = None  # the caller's limit that keeps it from growing
         self.radius: Cost = 0
@@ -36,25 +36,25 @@ class Horizon:
 
     def widen(self) -> None:
         """Take in twice as many states."""
-        inquiry, most = self._inquiry, self._inquiry.limits.max_states
+        budget, most = self._budget, self._budget.limits.max_states
         if self._limit:
-            inquiry.lower_bound = max(inquiry.lower_bound, self.radius)
-            raise inquiry.cut_short(self._limit)
+            budget.lower_bound = max(budget.lower_bound, self.radius)
+            raise budget.cut_short(self._limit)
         self._ahead = {}
         self._size = min(2 * self._size + 64, inf if most is None else most)  # type: ignore[assignment]
-        end, visits = inquiry.search(without_goals(self._model), True, max_states=self._size)
+        end, visits = budget.search(without_goals(self._model), True, max_states=self._size)
         if end.limit not in (None, "max_states", "max_cost"):
-            raise inquiry.cut_short(end.limit)
+            raise budget.cut_short(end.limit)
         if end.limit == "max_cost" or self._size == most:
             self._limit = end.limit
         self.radius = end.lower_bound
-        region = Region(self._model, visits, inquiry)
-        backwards = Model(tuple(region.goals), region.incoming.edges, never)
-        engine = "interpreted" if inquiry.engine == "interpreted" else "auto"
-        _, visits = inquiry.side_search(backwards, engine, record=True)
-        states = region.states(list(visits.states()))
+        visited = VisitedGraph(self._model, visits, budget)
+        backwards = Model(tuple(visited.goals), visited.incoming.edges, never)
+        engine = "interpreted" if budget.engine == "interpreted" else "auto"
+        _, visits = budget.side_search(backwards, engine, record=True)
+        states = visited.states(list(visits.states()))
         for rank, (state, cost) in enumerate(zip(states, visits.costs(), strict=True)):
-            inquiry.check()
+            budget.check()
             self._ahead[state] = cost, rank
         self._ahead[END] = self._ahead[ROOT] = 0, -1
 
@@ -69,7 +69,7 @@ class Horizon:
         model = Model(
             (node,), lambda at: self._moves(at, allows), lambda at: at is END, lambda at: 0
         )
-        found, _ = self._inquiry.side_search(model, "interpreted")
+        found, _ = self._budget.side_search(model, "interpreted")
         if not found.solved:
             return inf, None
         return paid + self._ahead[node][0] + found.cost, found.path

@@ -11,9 +11,9 @@ from typing import Any, Generic
 from statesearch.core.model import model_of
 from statesearch.errors import SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.questions.inquiry import Inquiry
-from statesearch.questions.region import Region, without_goals
+from statesearch.questions.budget import QueryBudget
 from statesearch.questions.ties import TOLERANCE, check_tolerance, slack, within
+from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.result import Progress, Stats
 from statesearch.space import Cost, S, Space, StateSpace
 
@@ -44,18 +44,18 @@ class OptimalDag(Generic[S]):
 
         Raises SpaceError where optimal moves form a cycle, which makes counting intractable.
         """
-        return self._graph.count(self._inquiry("count"))
+        return self._graph.count(self._budget("count"))
 
     def paths(self) -> Iterator[list[S]]:
         """Each optimal path that repeats no state, once, as it is asked for."""
-        inquiry = self._inquiry("paths")
-        yield from inquiry.lazily(self._graph.paths(inquiry))
+        budget = self._budget("paths")
+        yield from budget.lazily(self._graph.paths(budget))
 
-    def _inquiry(self, method: str) -> Inquiry:
-        inquiry = Inquiry(f"optimal_dag().{method}()", limits=self._limits)
-        inquiry.lower_bound = self.cost
-        inquiry.account(self.stats)
-        return inquiry
+    def _budget(self, method: str) -> QueryBudget:
+        budget = QueryBudget(f"optimal_dag().{method}()", limits=self._limits)
+        budget.lower_bound = self.cost
+        budget.account(self.stats)
+        return budget
 
     def __repr__(self) -> str:
         return f"<OptimalDag: cost={brief(self.cost)}, {len(self._graph.states) - 1:,} states>"
@@ -81,24 +81,24 @@ def optimal_dag(
     573147844013817084101
     """
     check_tolerance(tolerance)
-    inquiry = Inquiry("optimal_dag", space, engine, limits, on_progress)
+    budget = QueryBudget("optimal_dag", space, engine, limits, on_progress)
     model = replace(model_of(space, ignore), dominance=None)
-    first, _ = inquiry.search(model)
-    inquiry.refuse(first)
+    first, _ = budget.search(model)
+    budget.refuse(first)
     graph, best = _Graph(), first.cost
     if first.solved:
         del first  # it holds the search tree
-        inquiry.lower_bound = best
+        budget.lower_bound = best
         # Rounding in cost + heuristic must not hide a state, however low the tolerance.
         reach = _above(best, tolerance + TOLERANCE if model.heuristic else tolerance)
-        end, visits = inquiry.search(without_goals(model), record=True, max_cost=reach)
+        end, visits = budget.search(without_goals(model), record=True, max_cost=reach)
         if end.limit not in (None, "max_cost"):
-            raise inquiry.cut_short(end.limit)
+            raise budget.cut_short(end.limit)
         margin = slack(best, tolerance)
-        region = Region(model, visits, inquiry, margin)
-        goals = [goal for goal in region.goals if within(region.costs[goal], best, margin)]
-        graph.grow(region, goals, inquiry)
-    return OptimalDag(best, graph, inquiry.stats, limits)
+        visited = VisitedGraph(model, visits, budget, margin)
+        goals = [goal for goal in visited.goals if within(visited.costs[goal], best, margin)]
+        graph.grow(visited, goals, budget)
+    return OptimalDag(best, graph, budget.stats, limits)
 
 
 def _above(cost: Cost, tolerance: float) -> Cost:
@@ -115,25 +115,25 @@ class _Graph:
         self.following: list[list[int]] = [[]]
         self.starts: list[int] = []
 
-    def grow(self, region: Region, goals: list[int], inquiry: Inquiry) -> None:
+    def grow(self, visited: VisitedGraph, goals: list[int], budget: QueryBudget) -> None:
         """Walk back from the goals; what is not met on the way leads to none."""
         numbers = {goal: number for number, goal in enumerate(goals, 1)}
         self.following += [[END] for _ in goals]
         for number, target in enumerate(queue := list(goals), 1):
-            inquiry.check()
-            for source, _ in region.incoming.edges(target):
+            budget.check()
+            for source, _ in visited.incoming.edges(target):
                 if source not in numbers:
                     numbers[source] = len(self.following)
                     self.following.append([number])
                     queue.append(source)
                 elif self.following[numbers[source]][-1] != number:  # not a parallel edge
                     self.following[numbers[source]].append(number)
-        for state in region.states(queue):
-            inquiry.check()
+        for state in visited.states(queue):
+            budget.check()
             self.states.append(state)
-        self.starts = sorted(numbers[start] for start in region.starts if start in numbers)
+        self.starts = sorted(numbers[start] for start in visited.starts if start in numbers)
 
-    def count(self, inquiry: Inquiry) -> int:
+    def count(self, budget: QueryBudget) -> int:
         """A state hands on its ways once it has had those of every state before it."""
         awaited = [0] * len(self.states)
         for targets in self.following:
@@ -141,7 +141,7 @@ class _Graph:
                 awaited[target] += 1
         ways = defaultdict(int, dict.fromkeys(self.starts, 1))
         for source in (ready := [start for start in self.starts if not awaited[start]]):
-            inquiry.check()
+            budget.check()
             if source == END:
                 return ways[END]
             here = ways.pop(source)
@@ -171,7 +171,7 @@ class _Graph:
             number = before.pop(number)
         return self.states[number]
 
-    def paths(self, inquiry: Inquiry) -> Iterator[list[Any]]:
+    def paths(self, budget: QueryBudget) -> Iterator[list[Any]]:
         """Depth first, with Johnson's blocking, so that each path comes in linear time.
 
         A state from which the path so far cuts off every goal stays blocked until one of the
@@ -183,7 +183,7 @@ class _Graph:
         waiting: defaultdict[int, set[int]] = defaultdict(set)
         fruitful = 0  # this many states at the start of the path have led to a goal
         while True:
-            inquiry.check()
+            budget.check()
             for number in choices[-1]:
                 if number == END:
                     fruitful = len(path)

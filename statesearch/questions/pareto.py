@@ -10,7 +10,7 @@ from statesearch.core.edges import blame
 from statesearch.core.model import Model, model_of
 from statesearch.errors import LimitError, SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.questions.inquiry import Inquiry
+from statesearch.questions.budget import QueryBudget
 from statesearch.questions.ties import TOLERANCE, check_tolerance, ties
 from statesearch.result import Progress, Result, Stats
 from statesearch.space import Cost, S, Space, StateSpace
@@ -49,41 +49,41 @@ def tradeoffs(
     tolerance: float costs that differ by this share or less are equal.
     """
     check_tolerance(tolerance)
-    inquiry = Inquiry("tradeoffs", space, engine, limits, on_progress)
+    budget = QueryBudget("tradeoffs", space, engine, limits, on_progress)
     model = model_of(space, ["heuristic"])
     if model.dominance is None:
         kind = type(space).__name__
         raise SpaceError(f"tradeoffs needs dominance() to name the resources; {kind} has none")
     front: list[_Point] = []
     try:
-        _gather(front, model, model.dominance, inquiry, tolerance)
+        _gather(front, model, model.dominance, budget, tolerance)
     except LimitError as error:
         # A point that ties with the bound might yet have been beaten.
-        sure = [point for point in front if not ties(inquiry.lower_bound, point.cost, tolerance)]
-        error.partial = _listed(sure, inquiry, tolerance)
+        sure = [point for point in front if not ties(budget.lower_bound, point.cost, tolerance)]
+        error.partial = _listed(sure, budget, tolerance)
         raise
-    return _listed(front, inquiry, tolerance)
+    return _listed(front, budget, tolerance)
 
 
 def _gather(
-    front: list[_Point], model: Model, dominance: _Dominance, inquiry: Inquiry, tolerance: float
+    front: list[_Point], model: Model, dominance: _Dominance, budget: QueryBudget, tolerance: float
 ) -> None:
-    driver = inquiry.driver(model, "auto")  # a goal that comes again is covered by then
+    driver = budget.driver(model, "auto")  # a goal that comes again is covered by then
     try:
         while (found := driver.next_result()).solved:
-            inquiry.lower_bound = max(inquiry.lower_bound, found.lower_bound)
-            inquiry.check()
+            budget.lower_bound = max(budget.lower_bound, found.lower_bound)
+            budget.check()
             _, resources = checked_dominance(dominance, found.path[-1])
             _admit(front, _Point(found.cost, resources, found.path), dominance, tolerance)
     finally:
         driver.close()
-    inquiry.account(found.stats)
-    inquiry.refuse(found)
+    budget.account(found.stats)
+    budget.refuse(found)
 
 
-def _listed(front: list[_Point], inquiry: Inquiry, tolerance: float) -> Tradeoffs[Any]:
-    results = (inquiry.result(path, cost, front[0].cost, tolerance) for cost, _, path in front)
-    return Tradeoffs(results, [point.resources for point in front], inquiry.stats)
+def _listed(front: list[_Point], budget: QueryBudget, tolerance: float) -> Tradeoffs[Any]:
+    results = (budget.result(path, cost, front[0].cost, tolerance) for cost, _, path in front)
+    return Tradeoffs(results, [point.resources for point in front], budget.stats)
 
 
 def _admit(front: list[_Point], new: _Point, dominance: _Dominance, tolerance: float) -> None:

@@ -17,8 +17,8 @@ from typing import Any
 from statesearch.core.edges import steps_along
 from statesearch.core.model import Model, model_of
 from statesearch.limits import Limits
+from statesearch.questions.budget import QueryBudget
 from statesearch.questions.horizon import END, ROOT, Horizon
-from statesearch.questions.inquiry import Inquiry
 from statesearch.questions.ties import TOLERANCE, check_tolerance
 from statesearch.result import Progress, Result
 from statesearch.space import Cost, S, Space, StateSpace
@@ -45,29 +45,29 @@ def shortest_paths(
     [3, 4, 4]
     """
     check_tolerance(tolerance)
-    inquiry = Inquiry("shortest_paths", space, engine, limits, on_progress)
+    budget = QueryBudget("shortest_paths", space, engine, limits, on_progress)
     model = replace(model_of(space, ignore), dominance=None)
-    inquiry.driver(model, "auto")  # a bad argument is an error now, not at the first path
-    return inquiry.lazily(_ranked(model, inquiry, tolerance), since=perf_counter())
+    budget.driver(model, "auto")  # a bad argument is an error now, not at the first path
+    return budget.lazily(_ranked(model, budget, tolerance), since=perf_counter())
 
 
-def _ranked(model: Model, inquiry: Inquiry, tolerance: float) -> Iterator[Result[Any]]:
-    first, _ = inquiry.search(model)
-    inquiry.refuse(first)
+def _ranked(model: Model, budget: QueryBudget, tolerance: float) -> Iterator[Result[Any]]:
+    first, _ = budget.search(model)
+    budget.refuse(first)
     if not first.solved:
         return
     path, best = first.path, first.cost
-    inquiry.lower_bound = best
-    yield inquiry.result(path, best, best, tolerance)
+    budget.lower_bound = best
+    yield budget.result(path, best, best, tolerance)
 
-    branches = _Branches(Horizon(model, inquiry, first.stats.stored), inquiry)
+    branches = _Branches(Horizon(model, budget, first.stats.stored), budget)
     branches.split(_Route(model, [ROOT, *path, END]), 0, ())
     while route := branches.next_route(model):
         # Sums of the same floats differ with their order; the costs must still never fall.
-        cost = inquiry.lower_bound = max(route.costs[-1], inquiry.lower_bound)
-        if inquiry.limits.max_cost is not None and cost > inquiry.limits.max_cost:
-            raise inquiry.cut_short("max_cost")
-        yield inquiry.result(route.nodes[1:-1], cost, best, tolerance)
+        cost = budget.lower_bound = max(route.costs[-1], budget.lower_bound)
+        if budget.limits.max_cost is not None and cost > budget.limits.max_cost:
+            raise budget.cut_short("max_cost")
+        yield budget.result(route.nodes[1:-1], cost, best, tolerance)
 
 
 class _Route:
@@ -98,8 +98,8 @@ class _Branch:
 class _Branches:
     """A queue of branches by their lower bounds."""
 
-    def __init__(self, horizon: Horizon, inquiry: Inquiry) -> None:
-        self._horizon, self._inquiry = horizon, inquiry
+    def __init__(self, horizon: Horizon, budget: QueryBudget) -> None:
+        self._horizon, self._budget = horizon, budget
         # Among equal bounds: those that are solved, those inside the horizon, then the newest.
         self._queue: list[tuple[Cost, int, int, _Branch]] = []
         self._numbers = count(0, -1)
@@ -116,7 +116,7 @@ class _Branches:
         if self._last:
             self.split(*self._last)
         while self._queue:
-            self._inquiry.check()
+            self._budget.check()
             if self._queue[0][1] == _BEYOND:
                 self._widen()
                 continue
@@ -132,7 +132,7 @@ class _Branches:
         return None
 
     def _add(self, branch: _Branch) -> None:
-        self._inquiry.check()
+        self._budget.check()
         self._push(self._horizon.bound(*_departure(branch)), branch)
 
     def _push(self, cost: Cost, branch: _Branch) -> None:

@@ -10,8 +10,8 @@ from statesearch.core.model import HINTS, model_of
 from statesearch.core.run import VisitLog, Visits
 from statesearch.errors import brief
 from statesearch.limits import Limits
-from statesearch.questions.inquiry import Inquiry
-from statesearch.questions.region import without_goals
+from statesearch.questions.budget import QueryBudget
+from statesearch.questions.visited import without_goals
 from statesearch.result import Progress, Stats
 from statesearch.space import Cost, S, Space, StateSpace
 
@@ -69,11 +69,11 @@ def distances(
     >>> distances(Space([0], lambda n: [((n + 1) % 3, 5)], lambda n: False))
     Distances({0: 0, 1: 5, 2: 10})
     """
-    inquiry = Inquiry("distances", space, engine, limits, on_progress)
-    caps = [Limits(max_cost=within).max_cost, inquiry.limits.max_cost]
+    budget = QueryBudget("distances", space, engine, limits, on_progress)
+    caps = [Limits(max_cost=within).max_cost, budget.limits.max_cost]
     cap = min((cap for cap in caps if cap is not None), default=None)
     model = without_goals(model_of(space, HINTS))
-    end, visits = inquiry.search(model, record=True, max_cost=cap)
+    end, visits = budget.search(model, record=True, max_cost=cap)
     if within is None or end.lower_bound <= within:
-        inquiry.refuse(end)
-    return Distances(visits, inquiry.stats)
+        budget.refuse(end)
+    return Distances(visits, budget.stats)

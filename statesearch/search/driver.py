@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 from statesearch.core.edges import blame, decimals_explained, too_dear
 from statesearch.core.model import Model
 from statesearch.core.run import CostsDiffer, FellBack, Found, Run, Slices, Visits
+from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.result import Progress, Result, Stats, Status
-from statesearch.search.algorithms import BUILT_IN, Method, method_for
 from statesearch.search.engine_choice import Chooser
-from statesearch.search.monitor import Watch
+from statesearch.search.monitor import LimitMonitor
 from statesearch.space import Cost
 
 if TYPE_CHECKING:
@@ -27,8 +27,6 @@ SLICE_SECONDS = 0.01
 PROGRESS_SECONDS = 0.05
 # The first and the largest slice, in expansions.
 SLICES = {"interpreted": (4, 1 << 11), "compiled": (1 << 14, 1 << 18)}
-DEFAULT_WEIGHT = 2
-DEFAULT_WIDTH = 1000
 
 
 class Driver:
@@ -41,7 +39,7 @@ class Driver:
         self,
         space: Any,
         model: Model,
-        algorithm: str | PathLike[str] | Algorithm | Method = "auto",
+        algorithm: str | PathLike[str] | Algorithm = "auto",
         engine: str = "auto",
         limits: Limits | None = None,
         on_progress: Callable[[Progress], object] | None = None,
@@ -56,16 +54,15 @@ class Driver:
             raise OptionError(f"limits must be a Limits(...), not {limits!r}")
         self._space, self._model, self._on_progress = space, model, on_progress
         self._auto = algorithm == "auto"
-        self._method = algorithm if isinstance(algorithm, Method) else method_for(algorithm, model)
+        self._spec = _spec_for(algorithm, model)
         self._chooser = Chooser(engine)
-        self._watch = Watch(limits)
+        self._monitor = LimitMonitor(limits)
         self._blank = Run(
             max_states=inf if limits.max_states is None else limits.max_states,
             max_cost=inf if limits.max_cost is None else limits.max_cost,
-            max_memory=self._watch.max_memory,
-            weight=_setting(self._method, "weighted-astar", "weight", weight, DEFAULT_WEIGHT, 1),
-            width=_setting(self._method, "beam", "width", width, DEFAULT_WIDTH, inf),
+            max_memory=self._monitor.max_memory,
             record=record,
+            **self._spec.settings({"weight": weight, "width": width}),
         )
         if model.heuristic is None:
             self._blank.weight = 1
@@ -94,7 +91,7 @@ class Driver:
         """Go on to the next goal or to the end; None if that takes more than `expansions`."""
         if self._end is not None:
             return self._end
-        self._watch.start()
+        self._monitor.start()
         try:
             with decimals_explained(self._model.successors):
                 return self._advance(self._run.expanded + expansions)
@@ -105,7 +102,7 @@ class Driver:
             self.close()
             raise
         finally:
-            self._watch.stop()
+            self._monitor.stop()
 
     def next_result(self) -> Result[Any]:
         """Go on to the next goal, or to the end."""
@@ -142,12 +139,12 @@ class Driver:
                 continue
             if found is None:
                 self._pace(perf_counter() - began)
-                if limit := self._watch.exceeded(run):
+                if limit := self._monitor.exceeded(run):
                     return self._finish(limit)
                 self._report()
                 if run.expanded >= target:
                     return None
-                if self._chooser.should_compile(run, self._watch.seconds):
+                if self._chooser.should_compile(run, self._monitor.seconds):
                     slices = self._restart()
                 continue
             self._mid_slice = True
@@ -159,22 +156,23 @@ class Driver:
 
     def _restart(self) -> Slices:
         """Begin again in the engine that is now the right one; or go on, if that is unchanged."""
-        model, run = self._method.view(self._model), replace(self._blank)
-        slices = self._chooser.compiled(self._method, model, run)
+        model, run = self._spec.view(self._model), replace(self._blank)
+        slices = self._chooser.compiled(self._spec, model, run)
         if slices is None and self._slices is not None and self._slices.gi_frame:  # type: ignore[attr-defined]
             return self._slices
         self.close()
         self._bound = max(self._bound, self._run.lower_bound)
         self._run, self._repeats, self._mid_slice = run, self._goals, False
-        self._slices = slices or self._method.start(model, run)
+        self._slices = slices or self._spec.start(model, run)
         self._slice = SLICES[self._chooser.engine][0]
         return self._slices
 
     def _give_up_bfs(self, differ: CostsDiffer) -> None:
-        if not self._auto:
-            cause = "yielded a cost unlike the others; bfs needs equal costs, so use dijkstra"
+        name, other = self._spec.name, self._spec.if_costs_differ
+        if not (self._auto and other):
+            cause = f"yielded a cost unlike the others; {name} needs equal costs, so use {other}"
             raise blame(self._model.successors, "successors", differ.args[0], cause) from None
-        self._method = BUILT_IN["dijkstra"]
+        self._spec = BUILT_IN[other]
         self._goals = 0  # it breaks ties in another way, so none of its goals can be skipped
 
     def _pace(self, seconds: float) -> None:
@@ -185,13 +183,13 @@ class Driver:
             self._slice = min(self._slice * 2, SLICES[self._chooser.engine][1])
 
     def _report(self) -> None:
-        run, seconds = self._run, self._watch.seconds
+        run, seconds = self._run, self._monitor.seconds
         if self._on_progress and run.expanded and seconds >= self._reported + PROGRESS_SECONDS:
             self._reported = seconds
             counts = (run.expanded, run.generated, run.stored)
             bound = max(self._bound, run.lower_bound)
             self._on_progress(
-                Progress(*counts, seconds, bound, self._watch.used, self._chooser.engine)
+                Progress(*counts, seconds, bound, self._monitor.used, self._chooser.engine)
             )
 
     def _finish(self, limit: str | None) -> Result[Any]:
@@ -206,17 +204,17 @@ class Driver:
             raise too_dear(self._model.successors, found.trace()[-2])
         chooser.account(run)
         bound = inf if status is Status.UNSOLVABLE else max(self._bound, run.lower_bound)
-        if found and (self._method.exact or bound >= found.cost):
+        if found and (self._spec.exact or bound >= found.cost):
             bound = found.cost
         stats = Stats(
             run.expanded,
             run.generated,
             run.stored,
-            self._watch.seconds,
+            self._monitor.seconds,
             chooser.compile_seconds,
-            self._method.name,
+            self._spec.name,
             chooser.engine,
-            chooser.reason,
+            chooser.reason.format(chooser.detail),
         )
         return Result(
             self._space,
@@ -227,20 +225,15 @@ class Driver:
             trace=found.trace if found else run.closest,
             limit=run.limit,
             options=self._options,
+            reason=chooser.reason,
         )
 
 
-def _setting(method: Method, owner: str, name: str, value: Any, default: int, off: float) -> Any:
-    """The weight or the width: each belongs to one algorithm."""
-    if value is None:
-        return default if method.name == owner else off
-    if method.name != owner:
-        raise OptionError(f"{name} belongs to the algorithm {owner}, not to {method.name}")
-    try:
-        valid = 1 <= value < inf and (name == "weight" or value == int(value))
-    except TypeError:
-        valid = False
-    if not valid:
-        kind = "number" if name == "weight" else "whole number"
-        raise OptionError(f"{name} must be a {kind}, 1 or more, not {value!r}")
-    return int(value) if value == int(value) else value
+def _spec_for(algorithm: object, model: Model) -> AlgorithmSpec:
+    if algorithm == "auto":
+        return default_for(model)
+    if isinstance(algorithm, str) and algorithm in BUILT_IN:
+        return BUILT_IN[algorithm]
+    from statesearch.plugin.algorithm import find_algorithm  # slow to import, and seldom needed
+
+    return find_algorithm(algorithm)

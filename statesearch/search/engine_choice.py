@@ -8,9 +8,9 @@ from typing import Any
 
 from statesearch.core.model import Model
 from statesearch.core.run import FellBack, NotCompiled, Run, Slices
-from statesearch.errors import OptionError, SpaceError, suggest
-from statesearch.result import Stats
-from statesearch.search.algorithms import BUILT_IN, Method
+from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
+from statesearch.errors import CompileRefused, OptionError, SpaceError, suggest
+from statesearch.result import Reason, Result
 
 ENGINES = ("auto", "compiled", "interpreted")
 
@@ -22,14 +22,11 @@ LARGE_RUN_EDGES = 100_000
 # The trial runs under no limit, so it is short: states may double in size with each move.
 TRIAL_EXPANSIONS = 4
 
-NOT_COMPILED = "not compiled: "
-FELL_BACK = "fell back: "
 
-
-def missed_compilation(stats: Stats) -> bool:
+def missed_compilation(result: Result[Any]) -> bool:
     """Whether a search deserved the compiled engine, and its space kept it from that."""
-    large = stats.generated >= LARGE_EDGES or stats.seconds >= LARGE_SECONDS
-    return large and stats.engine_reason.startswith((NOT_COMPILED, FELL_BACK))
+    large = result.stats.generated >= LARGE_EDGES or result.stats.seconds >= LARGE_SECONDS
+    return large and result._reason in (Reason.NOT_COMPILED, Reason.FELL_BACK)
 
 
 @dataclass
@@ -66,7 +63,8 @@ class Chooser:
         if wanted not in ENGINES:
             raise OptionError(f"unknown engine {wanted!r}; {suggest(str(wanted), list(ENGINES))}")
         self.engine = "interpreted"
-        self.reason = "the search was small" if wanted == "auto" else "it was asked for"
+        self.reason = Reason.SMALL if wanted == "auto" else Reason.ASKED_FOR
+        self.detail = ""
         self.compile_seconds = 0.0
         self._wanted = wanted
         self._open = wanted != "interpreted"  # whether compiling is still a possibility
@@ -75,19 +73,19 @@ class Chooser:
         self._wait: float | None = None  # seconds until code that is at hand is worth starting
         self._counted = 0
 
-    def compiled(self, method: Method, model: Model, run: Run) -> Slices | None:
+    def compiled(self, method: AlgorithmSpec, model: Model, run: Run) -> Slices | None:
         """The search in the compiled engine; None if it is to be interpreted for now."""
         self.engine = "interpreted"
         if not self._open:
             return None
         if method.kernel is None:
-            self._refuse(f"{method.name} runs only in the interpreted engine", prefix="")
+            self._refuse(Reason.NO_KERNEL, method.name)
             return None
-        if run.record and method.kernel == "idastar":
-            self.reason = "IDA* records its visits only in the interpreted engine"
+        if run.record and not method.stores_states:
+            self.reason = Reason.NOT_RECORDED
             return None
         if not model.starts:
-            self.reason = "there are no starts"
+            self.reason = Reason.NO_STARTS
             return None
         history = self._history = _history(model)
         build = self._wanted == "compiled" or self._large or history.due
@@ -111,7 +109,7 @@ class Chooser:
         """Compiled code has stopped half-way; the interpreter gives the answer or the traceback."""
         self._open = False
         self._history.failed()
-        self.reason = FELL_BACK + cause
+        self.reason, self.detail = Reason.FELL_BACK, cause
 
     def account(self, run: Run) -> None:
         """Count interpreted work towards a run of searches."""
@@ -131,7 +129,7 @@ class Chooser:
             self._history.failed()
             if self._wanted == "compiled":
                 _raise_breach(model)
-            self._refuse(str(refusal), NOT_COMPILED)
+            self._refuse(Reason.NOT_COMPILED, str(refusal))
             return None
         except FellBack as fault:
             self.fall_back(str(fault))
@@ -143,14 +141,15 @@ class Chooser:
         self._history.setup_seconds = prepared.setup_seconds
         self.engine = "compiled"
         if self._wanted == "auto":
-            self.reason = "the search was large" if self._large else "earlier searches were large"
+            self.reason = Reason.LARGE if self._large else Reason.EARLIER_LARGE
         return prepared.start(run)
 
-    def _refuse(self, cause: str, prefix: str) -> None:
+    def _refuse(self, reason: Reason, detail: str) -> None:
         if self._wanted == "compiled":
-            raise SpaceError(NOT_COMPILED + cause) from None
+            cause = detail if reason is Reason.NOT_COMPILED else reason.format(detail)
+            raise CompileRefused(cause) from None
         self._open = False
-        self.reason = prefix + cause
+        self.reason, self.detail = reason, detail
 
 
 def _raise_breach(model: Model) -> None:

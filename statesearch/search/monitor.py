@@ -23,7 +23,7 @@ def _default_limit(second: int) -> int:
     return memory.default_limit()
 
 
-class Watch:
+class LimitMonitor:
     """Counts only while the search runs, so a game may do as it likes between two slices."""
 
     def __init__(self, limits: Limits) -> None:

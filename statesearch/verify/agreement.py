@@ -7,10 +7,9 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
-from statesearch.errors import SpaceError, brief
+from statesearch.engines.algorithms import BUILT_IN, default_for
+from statesearch.errors import CompileRefused, SpaceError, brief
 from statesearch.result import Result, Status
-from statesearch.search.algorithms import BUILT_IN, method_for
-from statesearch.search.engine_choice import NOT_COMPILED
 from statesearch.search.solve import Search
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
@@ -18,25 +17,25 @@ from statesearch.verify.report import Finding
 # Expansions are counted, not seconds, so that a check gives the same report every time.
 SPARE_EXPANSIONS = 500
 EXPANSIONS_PER_STATE = 1000
-IDASTAR_EXPANSIONS_PER_STATE = 4
+EXPANSIONS_PER_UNSTORED_STATE = 4  # for an algorithm that can take exponential time
 
 
 def agree(space: Any, oracle: Oracle) -> Iterator[Finding]:
     """Every exact algorithm that applies must give the oracle's cost, by a legal path."""
     wrong: dict[str, list[str]] = {}
-    for algorithm, engine in _runs(oracle):
-        rate = IDASTAR_EXPANSIONS_PER_STATE if algorithm == "idastar" else EXPANSIONS_PER_STATE
+    for algorithm, engine, stores_states in _runs(oracle):
+        rate = EXPANSIONS_PER_STATE if stores_states else EXPANSIONS_PER_UNSTORED_STATE
         budget = SPARE_EXPANSIONS + rate * len(oracle.expansion.states)
         try:
             result = Search(space, algorithm, engine).advance(budget)
-        except SpaceError as error:
-            if engine == "compiled" and str(error).startswith(NOT_COMPILED):
-                yield Finding("compiles", f"no: {str(error).removeprefix(NOT_COMPILED)}", "note")
-            else:
-                yield Finding("algorithms", f"{algorithm}, {engine}: {error}")
+        except CompileRefused as refusal:
+            yield Finding("compiles", f"no: {refusal.args[0]}", "note")
             continue
-        if result is None and algorithm == "idastar":
-            message = "idastar can take exponential time, and was left out where it did"
+        except SpaceError as error:
+            yield Finding("algorithms", f"{algorithm}, {engine}: {error}")
+            continue
+        if result is None and not stores_states:
+            message = f"{algorithm} can take exponential time, and was left out where it did"
             yield Finding("algorithms", message, "note")
         elif result is None or result.status is Status.LIMIT:
             yield Finding("algorithms", f"{algorithm}, {engine}, did not finish", "not checked")
@@ -49,19 +48,16 @@ def agree(space: Any, oracle: Oracle) -> Iterator[Finding]:
         yield Finding("algorithms", f"{fault}: {', '.join(runs)}")
 
 
-def _runs(oracle: Oracle) -> Iterator[tuple[str, str]]:
+def _runs(oracle: Oracle) -> Iterator[tuple[str, str, bool]]:
+    """Each algorithm and engine to try, and whether that algorithm stores its states."""
     model = oracle.expansion.model
-    applies = {
-        "bfs": len(oracle.expansion.costs) <= 1,
-        "bidirectional": bool(model.goals and model.predecessors),
-    }
-    for name in [*BUILT_IN, "auto"]:
-        method = method_for(name, model)
-        if method.exact and applies.get(name, True):
-            yield name, "interpreted"
-            # Compiled, `auto` runs only loops that have run already, or that it soon gives up.
-            if method.kernel and model.starts and name != "auto":
-                yield name, "compiled"
+    for spec in BUILT_IN.values():
+        if spec.exact and spec.applies(model, equal_costs=len(oracle.expansion.costs) <= 1):
+            yield spec.name, "interpreted", spec.stores_states
+            if spec.kernel and model.starts:
+                yield spec.name, "compiled", spec.stores_states
+    # Compiled, `auto` runs only loops that have been tried already.
+    yield "auto", "interpreted", default_for(model).stores_states
 
 
 def _fault(result: Result[Any], oracle: Oracle) -> str | None:

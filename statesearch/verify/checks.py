@@ -8,7 +8,7 @@ from typing import Any
 
 from statesearch.core.edges import decimals_explained
 from statesearch.core.model import model_of
-from statesearch.errors import LimitError, SpaceError, brief
+from statesearch.errors import CostError, LimitError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.space import S, Space, StateSpace
 from statesearch.verify import agreement, hints, protocol
@@ -31,8 +31,7 @@ def cross_check(space: StateSpace[S] | Space[S], limits: Limits | None = None) -
     except LimitError as error:
         record(report, [_too_large(error)])
     except SpaceError as error:
-        about_edge = any(words in str(error) for words in ("the cost", "no cost"))
-        record(report, [Finding("costs" if about_edge else "states", str(error))])
+        record(report, [Finding("costs" if isinstance(error, CostError) else "states", str(error))])
     return report
 
 

@@ -10,7 +10,7 @@ from statesearch.core.model import Model
 from statesearch.core.run import Run
 from statesearch.errors import LimitError, OptionError, StateSearchError
 from statesearch.limits import Limits
-from statesearch.search.monitor import Watch
+from statesearch.search.monitor import LimitMonitor
 from statesearch.space import Cost
 from statesearch.verify.snapshot import snapshot
 
@@ -47,8 +47,8 @@ class Expansion:
         self._hashes: list[int] = []
         self._snapshots: list[object] = []
         self._twins_seen: set[tuple[int, str]] = set()
-        self._watch = Watch(limits)
-        self._watch.start()
+        self._monitor = LimitMonitor(limits)
+        self._monitor.start()
         self._ticks = 0
 
     def expand(self, *, past_goals: bool = True) -> None:
@@ -112,7 +112,7 @@ class Expansion:
         self._ticks += 1
         if self._ticks % 256 == 0:
             latest = self.states[-1] if self.states else None
-            if limit := self._watch.exceeded(Run(stored=len(self.states), latest=latest)):
+            if limit := self._monitor.exceeded(Run(stored=len(self.states), latest=latest)):
                 raise LimitError(f"{limit} was reached after {len(self.states):,} states")
 
     def refuse_mutation(self, number: int, name: str, cause: str = "changed its state") -> None:

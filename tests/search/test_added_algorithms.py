@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from graph_spaces import Endless, Graph, best_cost, oracle, random_graphs, replayed
 from statesearch import Algorithm, Limits, OptionError, PluginError, Search, Space, solve
 from statesearch.cli import main
-from statesearch.search.algorithms import algorithm_names
+from statesearch.plugin.algorithm import algorithm_names
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "algorithm_plugin"
 GREEDY = EXAMPLE / "greedy.py"

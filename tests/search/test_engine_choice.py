@@ -64,7 +64,7 @@ def test_a_large_search_that_cannot_compile_says_why():
     result = solve(count_to(30_000, fresh("max({n + 1})")))
     assert (result.cost, result.stats.engine) == (30_000, "interpreted")
     assert result.stats.engine_reason.endswith(".py:2 builds a set")
-    assert missed_compilation(result.stats)
+    assert missed_compilation(result)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from statesearch import Bits, Limits, Space, SpaceError, cross_check, from_networkx, solve
 from statesearch.core.run import Found
-from statesearch.search.algorithms import BUILT_IN
+from statesearch.engines.algorithms import BUILT_IN
 from statesearch.testing import check_space
 
 pytestmark = pytest.mark.usefixtures("uncompiled")

@@ -7,7 +7,7 @@ import pytest
 
 from graph_spaces import OpenGrid, random_graphs
 from statesearch import LimitError, Limits, Space, SpaceError, optimal_dag, shortest_paths
-from statesearch.questions import region
+from statesearch.questions import visited
 
 
 @pytest.fixture(autouse=True)
@@ -15,8 +15,8 @@ def by_python(monkeypatch):
     """Any region is large enough to compile. Lists those that Python linked all the same."""
     monkeypatch.setattr("statesearch.engines.compiled.readout.MANY_VISITS", 0)
     monkeypatch.setattr("statesearch.engines.compiled.linking.STRETCH", 3)
-    linked, link = [], region._links
-    monkeypatch.setattr(region, "_links", lambda *given: linked.append(given) or link(*given))
+    linked, link = [], visited._links
+    monkeypatch.setattr(visited, "_links", lambda *given: linked.append(given) or link(*given))
     return linked
 
 
@@ -64,11 +64,11 @@ def test_a_bad_edge_at_the_state_where_a_limit_struck_is_refused():
 
 
 def test_the_time_limit_holds_while_linking(monkeypatch):
-    def expire(inquiry):
-        if inquiry.stats.expanded > 200:  # after the second search
-            inquiry.limits = Limits(max_seconds=0)
+    def expire(budget):
+        if budget.stats.expanded > 200:  # after the second search
+            budget.limits = Limits(max_seconds=0)
 
-    monkeypatch.setattr("statesearch.questions.inquiry.Inquiry.forgive_memory", expire)
+    monkeypatch.setattr("statesearch.questions.budget.QueryBudget.forgive_memory", expire)
     with pytest.raises(LimitError, match="max_seconds") as caught:
         optimal_dag(OpenGrid(12), engine="compiled")
     assert "_links" in [entry.name for entry in caught.traceback]

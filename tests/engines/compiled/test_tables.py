@@ -12,11 +12,11 @@ import pytest
 from statesearch import Bits, Limits, Search, Space, distances, solve
 from statesearch.core.model import model_of
 from statesearch.core.run import Run
+from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled import loop
 from statesearch.engines.compiled.engine import prepare
 from statesearch.engines.compiled.slices import slices
 from statesearch.search import memory
-from statesearch.search.algorithms import BUILT_IN
 
 
 @dataclass(frozen=True)

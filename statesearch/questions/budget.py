@@ -15,13 +15,13 @@ from statesearch.limits import Limits
 from statesearch.questions.ties import ties
 from statesearch.result import Progress, Result, Stats, Status
 from statesearch.search.driver import PROGRESS_SECONDS, SLICE_SECONDS, Driver
-from statesearch.search.monitor import Watch
+from statesearch.search.monitor import LimitMonitor
 from statesearch.space import Cost
 
 T = TypeVar("T")
 
 
-class Inquiry:
+class QueryBudget:
     """The clock starts when this is made. `stats` adds up the searches of the space."""
 
     def __init__(
@@ -39,7 +39,7 @@ class Inquiry:
         self.lower_bound: Cost = 0
         self._question, self._space, self._on_progress = question, space, on_progress
         self._stats = Stats(0, 0, 0, 0.0, 0.0, "", "", "")
-        self._gauge = Watch(Limits(max_memory=self.limits.max_memory))
+        self._gauge = LimitMonitor(Limits(max_memory=self.limits.max_memory))
         self._began = self._due = perf_counter()
         self._reported = -inf
 

@@ -29,7 +29,7 @@ GENERATED = "the generated input"
 
 
 @dataclass
-class Case:
+class CheckedInput:
     """One input and its report.
 
     text: None for a file of the user's, which need not be shown or saved.
@@ -51,7 +51,7 @@ class Case:
         return self.report.failures[0].check if self.report.failures else ""
 
 
-class Audit:
+class PluginCheck:
     """The checks of one plugin.
 
     counterexample: the smallest input that failed.
@@ -59,9 +59,9 @@ class Audit:
 
     def __init__(self, plugin: Plugin, limits: Limits | None = None) -> None:
         self.plugin = plugin
-        self.counterexample: Case | None = None
+        self.counterexample: CheckedInput | None = None
         self._limits = limits or Limits()
-        self._failed: list[Case] = []
+        self._failed: list[CheckedInput] = []
         self._rest = Report()
         self._done: list[str] = []
         self._too_large = 0
@@ -83,7 +83,7 @@ class Audit:
         examples = self.plugin.problem.examples
         for number, example in enumerate(examples, 1):
             source = source_of(self.plugin, example.text, f"example {number}", example.options)
-            case = Case(source, example.text)
+            case = CheckedInput(source, example.text)
             self._guard(case, "examples", partial(self._example, example, expand))
             self._keep(case)
         self._done.append(counted(len(examples), "example"))
@@ -95,7 +95,7 @@ class Audit:
         """Check the inputs that the user gave. A bad one is the user's error, not a finding."""
         count = 0
         for source in sources:
-            case, self._too_large = Case(source), 0
+            case, self._too_large = CheckedInput(source), 0
             self._cross_check(case)
             self._keep(case)
             count += 1
@@ -106,7 +106,7 @@ class Audit:
         runs: int,
         seed: int,
         options: Mapping[str, str],
-        on_run: Callable[[int, Case | None], object] | None = None,
+        on_run: Callable[[int, CheckedInput | None], object] | None = None,
     ) -> None:
         """Check inputs from the plugin's strategy, and shrink the first that fails."""
         if self.plugin.problem.inputs is None:
@@ -119,10 +119,10 @@ class Audit:
             record(self._rest, [Finding("inputs", message, "note")])
             return
 
-        def test(text: str) -> Case | None:
+        def test(text: str) -> CheckedInput | None:
             if self._too_large >= MOST_TOO_LARGE:
                 hunt.stop()
-            case = Case(source_of(self.plugin, text, GENERATED, options), text)
+            case = CheckedInput(source_of(self.plugin, text, GENERATED, options), text)
             self._guard(case, "inputs", self._cross_check)
             if case.kind:
                 return case
@@ -135,7 +135,7 @@ class Audit:
             self._keep(smallest)
         self._done.append(f"{counted(hunt.tried, 'generated input')} (--seed {seed})")
 
-    def _guard(self, case: Case, check: str, work: Callable[[Case], None]) -> None:
+    def _guard(self, case: CheckedInput, check: str, work: Callable[[CheckedInput], None]) -> None:
         """On a text of the plugin's own, an error is the plugin's fault."""
         case.report.checked.add(check)
         try:
@@ -148,7 +148,7 @@ class Audit:
             place = f" at line {error.line}" if error.line else ""
             record(case.report, [Finding(check, f"parse refuses it{place}: {error.cause}")])
 
-    def _example(self, example: Example, expand: bool, case: Case) -> None:
+    def _example(self, example: Example, expand: bool, case: CheckedInput) -> None:
         if expand:
             self._cross_check(case)
         try:
@@ -164,7 +164,7 @@ class Audit:
                 if case.space is None and len(results) == 1:
                     case.space = results[0].space
 
-    def _cross_check(self, case: Case) -> None:
+    def _cross_check(self, case: CheckedInput) -> None:
         """Check each space of an input, as far as the first that fails."""
         for number, space in enumerate(self.plugin.spaces(case.source), 1):
             gc_pauses.catch_up()
@@ -193,7 +193,7 @@ class Audit:
             if result.status is not Status.LIMIT:
                 self.plugin.answer(result)
 
-    def _keep(self, case: Case) -> None:
+    def _keep(self, case: CheckedInput) -> None:
         if not case.kind:
             merge(self._rest, case.report, case.source.name)
             return
@@ -201,6 +201,6 @@ class Audit:
         self.counterexample = min(self._failed, key=_urgency)
 
 
-def _urgency(case: Case) -> tuple[bool, int]:
+def _urgency(case: CheckedInput) -> tuple[bool, int]:
     """An exception must be mended before all else."""
     return case.error is None, len(case.text or "")

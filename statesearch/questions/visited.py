@@ -10,7 +10,7 @@ from typing import Any
 from statesearch.core.edges import checked_edges, plain_number
 from statesearch.core.model import Model
 from statesearch.core.run import Incoming, Links, VisitLog, Visits
-from statesearch.questions.inquiry import Inquiry
+from statesearch.questions.budget import QueryBudget
 from statesearch.questions.ties import within
 from statesearch.space import Cost
 
@@ -24,31 +24,31 @@ def without_goals(model: Model) -> Model:
     return replace(model, is_goal=never)
 
 
-class Region:
+class VisitedGraph:
     """States are numbered in the order of their first visits. Edges that leave are left out."""
 
     def __init__(
-        self, model: Model, visits: Visits, inquiry: Inquiry, margin: float | None = None
+        self, model: Model, visits: Visits, budget: QueryBudget, margin: float | None = None
     ) -> None:
         """With a `margin`, keep only the edges that are a cheapest way to where they lead."""
         linker = visits.linker(model)
-        inquiry.forgive_memory()
-        links = linker(margin is not None, inquiry.check) if linker else None
+        budget.forgive_memory()
+        links = linker(margin is not None, budget.check) if linker else None
         if links is None:
-            visits, numbers = _first_visits(model, visits, inquiry)
-            links = _links(model, numbers, visits.costs(), inquiry, margin)
+            visits, numbers = _first_visits(model, visits, budget)
+            links = _links(model, numbers, visits.costs(), budget, margin)
         self.starts, self.goals, self.incoming = links
         self.states, self.costs = visits.states, visits.costs()
 
 
 def _first_visits(
-    model: Model, visits: Visits, inquiry: Inquiry
+    model: Model, visits: Visits, budget: QueryBudget
 ) -> tuple[VisitLog, dict[Any, int]]:
     """Each state once, at its least cost; and its number."""
     log = VisitLog()
     numbers: dict[Any, int] = {}
     for state, cost in zip(visits.states(), visits.costs(), strict=True):
-        inquiry.check()
+        budget.check()
         number = numbers.setdefault(state, len(numbers))
         if number == len(log):
             log.add(state, cost)
@@ -56,7 +56,7 @@ def _first_visits(
             log.paid[number] = cost  # A* reopened it
     # The search has checked every edge but those of the state at which a limit stopped it.
     for _ in checked_edges(model.successors, state) if numbers else ():
-        inquiry.check()
+        budget.check()
     return log, numbers
 
 
@@ -64,14 +64,14 @@ def _links(
     model: Model,
     numbers: dict[Any, int],
     costs: Sequence[Cost],
-    inquiry: Inquiry,
+    budget: QueryBudget,
     margin: float | None,
 ) -> Links:
     number_of, goals = numbers.get, []
     first, link, sources = array("q", [-1]) * len(numbers), array("q"), array("q")
     steps: list[Cost] = []
     for state, source in numbers.items():
-        inquiry.check()
+        budget.check()
         if model.is_goal(state):
             goals.append(source)
         for edge in model.successors(state):

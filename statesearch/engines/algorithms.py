@@ -1,0 +1,105 @@
+"""The built-in algorithms, one row each: where the code is, its options, and when it applies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from math import inf
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from statesearch.core.model import HINTS, Model
+from statesearch.core.run import Run, Slices
+from statesearch.errors import OptionError
+
+
+class AlgorithmOption(NamedTuple):
+    """A number of 1 or more. It has the same name in `solve` and in the running search."""
+
+    name: str
+    default: int
+    is_int: bool = False
+
+    def checked(self, value: Any) -> Any:
+        """The value to use, given what the caller passed. Raises OptionError."""
+        if value is None:
+            return self.default
+        try:
+            valid = 1 <= value < inf and (not self.is_int or value == int(value))
+        except TypeError:
+            valid = False
+        if not valid:
+            kind = "whole number" if self.is_int else "number"
+            raise OptionError(f"{self.name} must be a {kind}, 1 or more, not {value!r}")
+        return int(value) if value == int(value) else value
+
+
+@dataclass(frozen=True)
+class AlgorithmSpec:
+    """An algorithm as the driver runs it.
+
+    interpreted: its generator function, or the name of both a module in `interpreted/` and the
+        function there, which is imported on first use.
+    kernel: the module in `compiled/` that does the same, if there is one.
+    hints: those that it uses.
+    options: those that it takes.
+    exact: whether its paths are always the cheapest.
+    needs: the optional methods that a space must have.
+    if_costs_differ: where it needs equal costs, the algorithm to use when they are not.
+    stores_states: if not, it may take exponential time, and its kernel records no visits.
+    """
+
+    name: str
+    interpreted: str | Callable[[Model, Run], Slices]
+    kernel: str | None = None
+    hints: tuple[str, ...] = HINTS
+    options: tuple[AlgorithmOption, ...] = ()
+    exact: bool = True
+    needs: tuple[str, ...] = ()
+    if_costs_differ: str | None = None
+    stores_states: bool = True
+
+    def start(self, model: Model, run: Run) -> Slices:
+        """Begin in the interpreted engine."""
+        search = self.interpreted
+        if isinstance(search, str):
+            search = resolve_name(f"statesearch.engines.interpreted.{search}:{search}")
+        return search(model, run)
+
+    def view(self, model: Model) -> Model:
+        """The model without the hints that this algorithm does not use."""
+        unused: Any = {hint: None for hint in HINTS if hint not in self.hints}
+        return replace(model, **unused) if any(getattr(model, hint) for hint in unused) else model
+
+    def applies(self, model: Model, equal_costs: bool) -> bool:
+        """Whether it can search this space."""
+        has_methods = all(getattr(model, method) for method in self.needs)
+        return has_methods and (equal_costs or not self.if_costs_differ)
+
+    def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The value of each of its options. Raises OptionError for one that it does not take."""
+        values = {option.name: option.checked(given.get(option.name)) for option in self.options}
+        for name, value in given.items():
+            if value is not None and name not in values:
+                owners = " or ".join(spec.name for spec in _ROWS if name in spec.settings({}))
+                raise OptionError(f"{name} belongs to the algorithm {owners}, not to {self.name}")
+        return values
+
+
+_WEIGHT = AlgorithmOption("weight", 2)
+_WIDTH = AlgorithmOption("width", 1000, is_int=True)
+_ROWS = (
+    AlgorithmSpec("bfs", "bfs", "bfs", hints=("dominance",), if_costs_differ="dijkstra"),
+    AlgorithmSpec("dijkstra", "best_first", "best_first", hints=("dominance",)),
+    AlgorithmSpec("astar", "best_first", "best_first"),
+    AlgorithmSpec("idastar", "idastar", "idastar", hints=("heuristic",), stores_states=False),
+    AlgorithmSpec("bidirectional", "bidirectional", hints=(), needs=("goals", "predecessors")),
+    AlgorithmSpec("weighted-astar", "best_first", "best_first", options=(_WEIGHT,), exact=False),
+    AlgorithmSpec("beam", "best_first", options=(_WIDTH,), exact=False),
+)
+BUILT_IN = {spec.name: spec for spec in _ROWS}
+
+
+def default_for(model: Model) -> AlgorithmSpec:
+    """What `auto` begins with."""
+    return BUILT_IN["astar" if model.heuristic else "bfs"]
