@@ -15,6 +15,7 @@ from statesearch.cli.options import (
     NUMBER,
     POSITIVE,
     debug_option,
+    encoding_option,
     plugin_argument,
     set_option,
 )
@@ -40,6 +41,7 @@ DRAWING_SECONDS = 5
 )
 @click.option("--max-seconds", type=NUMBER, metavar="S", help="The most time to expand one space.")
 @set_option
+@encoding_option
 @debug_option
 def command(
     plugin: str,
@@ -50,6 +52,7 @@ def command(
     max_states: int | None,
     max_seconds: float | None,
     options: dict[str, str],
+    encoding: str | None,
 ) -> None:
     """Check a plugin's hints and the engines against networkx.
 
@@ -69,7 +72,7 @@ def command(
 
     with private_stdout() as out:
         checks = PluginCheck(load_plugin(plugin), Limits(max_states, max_seconds))
-        sources = [read_source(path, options) for path in inputs]
+        sources = [read_source(path, options, encoding=encoding) for path in inputs]
         checks.check_examples(expand=not inputs)
         if inputs:
             with gc_pauses.short_pauses():

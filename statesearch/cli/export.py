@@ -10,7 +10,14 @@ import click
 
 from statesearch.cli.hunting import writable
 from statesearch.cli.messages import say
-from statesearch.cli.options import COUNT, POSITIVE, debug_option, plugin_argument, set_option
+from statesearch.cli.options import (
+    COUNT,
+    POSITIVE,
+    debug_option,
+    encoding_option,
+    plugin_argument,
+    set_option,
+)
 from statesearch.cli.process import private_stdout
 from statesearch.errors import LimitError, OptionError
 from statesearch.render.text import counted, plain
@@ -25,6 +32,7 @@ from statesearch.render.text import counted, plain
     "--max-states", type=COUNT, metavar="N", help="The most to expand.  [default: 200000]"
 )
 @set_option
+@encoding_option
 @debug_option
 def command(
     plugin: str,
@@ -33,6 +41,7 @@ def command(
     case: int | None,
     max_states: int | None,
     options: dict[str, str],
+    encoding: str | None,
 ) -> None:
     """Write every reachable state as GraphML or node-link JSON.
 
@@ -53,7 +62,7 @@ def command(
     if file.exists() and Path(given).exists() and file.samefile(given):
         raise OptionError(f"{file} is the input; name another file for the graph")
     with private_stdout():
-        loaded, source = load_plugin(plugin), read_source(given, options)
+        loaded, source = load_plugin(plugin), read_source(given, options, encoding=encoding)
         space = _chosen(loaded.spaces(source), case, source.name)
         try:
             with loaded.blamed():

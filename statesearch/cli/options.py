@@ -33,6 +33,14 @@ def _settings(ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) ->
     return options
 
 
+def _encoding(ctx: click.Context, _: click.Parameter, name: str | None) -> str | None:
+    try:
+        "0".encode("ascii" if name is None else name)
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is not an encoding, such as utf-8 or cp1251") from None
+    return name
+
+
 def _note_debug(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
     ctx.meta[DEBUG] = wanted
 
@@ -46,6 +54,13 @@ set_option = click.option(
     multiple=True,
     callback=_settings,
     help="Supply or override a value of the input, such as k=3. May be repeated.",
+)
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_encoding,
+    help="The encoding of the input, such as cp1251. By default it is detected.",
 )
 
 debug_option = click.option(

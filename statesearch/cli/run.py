@@ -23,6 +23,7 @@ from statesearch.cli.options import (
     POSITIVE,
     SIZE,
     debug_option,
+    encoding_option,
     plugin_argument,
     set_option,
 )
@@ -71,6 +72,7 @@ flag = partial(click.option, is_flag=True)
 @plugin_argument
 @click.argument("inputs", nargs=-1, metavar="[INPUT]...", type=click.Path(readable=False))
 @set_option
+@encoding_option
 @flag("--path", help="Print each state of the path.")
 @flag("--draw", help="Draw the path in the terminal.")
 @click.option(
@@ -196,5 +198,9 @@ def _read(flags: dict[str, Any], path: str) -> Source:
     if path == "-" and sys.stdin is not None and sys.stdin.isatty():
         say("Paste the input, then press Ctrl-D on an empty line.")
     return read_source(
-        path, flags["options"], max_bytes=flags["max_input"], max_depth=flags["max_depth"]
+        path,
+        flags["options"],
+        max_bytes=flags["max_input"],
+        max_depth=flags["max_depth"],
+        encoding=flags["encoding"],
     )

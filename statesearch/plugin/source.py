@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from copy import copy
+from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -40,7 +41,14 @@ class _Options(Mapping[str, Any]):
 
 
 class Source:
-    """An input: its text, where it came from, the `--set` options and the limits on reading.
+    """An input: its content, where it came from, the `--set` options and the limits on reading.
+
+    text: the content. Bytes are decoded when the text is first asked for.
+    name: what errors call it.
+    folder: where `sibling` looks.
+    options: the `--set` keys, with their texts.
+    max_bytes, max_depth: the largest file, and the deepest nesting of brackets, to accept.
+    encoding: that of the bytes, and of siblings. By default it is detected.
 
     >>> source = Source("3\\r\\nx\\r\\n", name="in.txt")
     >>> print(source.error(f"{source.text.split()[1]} is not a number", line=2))
@@ -49,31 +57,42 @@ class Source:
 
     def __init__(
         self,
-        text: str,
+        text: str | bytes,
         name: str = "<input>",
         folder: str | Path = ".",
-        options: Mapping[str, str] | None = None,
+        options: Mapping[str, Any] | None = None,
         *,
         max_bytes: int = MAX_BYTES,
         max_depth: int = MAX_DEPTH,
+        encoding: str | None = None,
     ) -> None:
-        self._text = unify_line_ends(text)
+        self._content = text
         # A source that a plugin cuts from another shares its record of what was looked up.
         self._options = options if isinstance(options, _Options) else _Options(options or {})
-        self._empty_file = False
         self.name = name
         self.folder = Path(folder)
         self.max_bytes = max_bytes
         self.max_depth = max_depth
+        self.encoding = encoding
         self.siblings_read: list[Path] = []
 
     @property
+    def data(self) -> bytes:
+        """The bytes of the file, as they are; for a text that was given as such, its UTF-8."""
+        return self._content.encode() if isinstance(self._content, str) else self._content
+
+    @cached_property
     def text(self) -> str:
-        """Decoded text with `\\n` line ends."""
-        # Refused here and not on reading, since a plugin may need nothing but its options.
-        if self._empty_file:
+        """The text, with `\\n` line ends. Raises InputError for a binary or an empty file."""
+        if isinstance(self._content, str):
+            return unify_line_ends(self._content)
+        try:
+            text = unify_line_ends(decode(self._content, self.encoding))
+        except (ValueError, LookupError) as error:
+            raise self.error(str(error)) from None
+        if not text or text.isspace():
             raise self.error("the input is empty", 1)
-        return self._text
+        return text
 
     @property
     def options(self) -> Mapping[str, Any]:
@@ -99,12 +118,18 @@ class Source:
     def sibling(self, name: str | Path) -> Source:
         """Another file, such as a map, found from this one's folder and read in the same way."""
         self.siblings_read.append(self.folder / name)
-        other = _read(self.folder / name, self._options, self.max_bytes, self.max_depth)
+        other = read_source(
+            self.folder / name,
+            self._options,
+            max_bytes=self.max_bytes,
+            max_depth=self.max_depth,
+            encoding=self.encoding,
+        )
         other.siblings_read = self.siblings_read
         return other
 
     def __repr__(self) -> str:
-        return f"<Source {self.name}, {len(self._text)} characters>"
+        return f"<Source {self.name}, {len(self.data)} bytes>"
 
 
 def with_declared_options(
@@ -123,27 +148,27 @@ def read_source(
     *,
     max_bytes: int = MAX_BYTES,
     max_depth: int = MAX_DEPTH,
+    encoding: str | None = None,
 ) -> Source:
     """Read a file, or standard input for "-"."""
-    return _read(None if path == "-" else path, options, max_bytes, max_depth)
-
-
-def _read(
-    path: str | Path | None, options: Mapping[str, str] | None, max_bytes: int, max_depth: int
-) -> Source:
-    name = "<stdin>" if path is None else str(path)
+    name = "<stdin>" if path == "-" else str(path)
     try:
-        text = decode(_standard_input(max_bytes) if path is None else _file(path, max_bytes))
+        data = _standard_input(max_bytes) if path == "-" else _file(path, max_bytes)
     except FileNotFoundError:
         raise InputError("there is no such file", name) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", name) from None
     except ValueError as error:
         raise InputError(str(error), name) from None
-    folder = Path(path or ".").parent
-    source = Source(text, name, folder, options, max_bytes=max_bytes, max_depth=max_depth)
-    source._empty_file = not text or text.isspace()
-    return source
+    return Source(
+        data,
+        name,
+        Path(path).parent,
+        options,
+        max_bytes=max_bytes,
+        max_depth=max_depth,
+        encoding=encoding,
+    )
 
 
 def _file(path: str | Path, max_bytes: int) -> bytes:

@@ -58,7 +58,31 @@ def test_legacy_encodings(saved, encoding, above, below):
 )
 def test_what_is_not_text(saved, data, cause):
     with pytest.raises(InputError, match=f"in.txt: .*{cause}"):
-        read_source(saved(data))
+        assert read_source(saved(data)).text
+    assert read_source(saved(data)).data == data
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "from,to,km\nМосква,Тверь,5\nТверь,Псков,7\n"),  # noqa: RUF001
+        ("cp932", "from,to,km\nS,松山,1\n西山,T,1\n"),
+        ("cp1252", "from,to,km\nKöln,Zürich,3\n"),
+        ("utf-8", "0" * 300_000 + "é"),
+    ],
+    ids=["cp1251", "cp932", "cp1252", "late utf-8"],
+)
+def test_names_are_not_garbled(saved, encoding, text):
+    assert read_source(saved(text.encode(encoding))).text == text
+
+
+def test_the_encoding_can_be_named(cli, saved):
+    path = saved("Łódź,Kraków,3\n".encode("cp1250"))
+    ends = "--set", "source=Łódź", "--set", "target=Kraków"
+    assert cli("run", "graph", path, *ends, "--encoding", "cp1250").stdout == "3\n"
+    for name, cause in ("utf-8", "in.txt: the input is not utf-8"), ("hex", "not an encoding"):
+        result = cli("run", "graph", path, *ends, "--encoding", name)
+        assert (result.exit_code, cause in result.stderr) == (2, True)
 
 
 def test_what_is_not_a_file(tmp_path):
