@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from statesearch.core.files import ProtectedFiles
 from statesearch.errors import InputError, StateSearchError
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.source import Source
@@ -76,7 +77,10 @@ def _natural(name: str) -> tuple[list[str | int], str]:
 
 
 def cases_in(
-    inputs: Sequence[Input], plugin: Plugin, read: Callable[[str], Source]
+    inputs: Sequence[Input],
+    plugin: Plugin,
+    read: Callable[[str], Source],
+    protected: ProtectedFiles,
 ) -> Iterator[tuple[Place, Any]]:
     """Each space, or the error of a case or an input. The plugin is never ahead of the caller."""
     helpers: set[str] = set()
@@ -90,6 +94,7 @@ def cases_in(
         try:
             source = read(each.path)
             for case, space in enumerate(plugin.cases(source), 1):
+                protected.add(source.siblings_read)
                 yield Place(whole.name, number, case, source if case > 1 else None), space
         except (StateSearchError, MemoryError) as error:
             if each.found and not case and isinstance(error, InputError):

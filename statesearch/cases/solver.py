@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from statesearch.cases.failure import Exit, Failure
@@ -89,16 +88,12 @@ class Solver:
             report.record["drawing"] = drawing
             report.lines.append(drawing)
         if request.picture:
-            from tempfile import TemporaryDirectory
+            from statesearch.render.picture import picture_content
 
-            from statesearch.render.picture import save_picture
-
-            # Only the caller knows the file's name, and a worker may not see its folder.
-            with TemporaryDirectory() as folder:
-                file = Path(folder, f"picture{request.picture}")
-                answer = "no answer" if report.answer is None else report.answer
-                save_picture(result, file, title=f"{self.plugin.name}: {answer[:60]}")
-                report.picture = file.read_bytes()
+            # The caller writes the file: a worker may not see its folder.
+            answer = "no answer" if report.answer is None else report.answer
+            title = f"{self.plugin.name}: {answer[:60]}"
+            report.picture = picture_content(result, request.picture, title)
 
 
 def _stopped(result: Result[Any]) -> str:

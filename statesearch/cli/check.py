@@ -17,9 +17,11 @@ from statesearch.cli.options import (
     debug_option,
     encoding_option,
     plugin_argument,
+    require_writable,
     set_option,
 )
 from statesearch.cli.process import private_stdout
+from statesearch.core.files import ProtectedFiles
 from statesearch.search import gc_pauses
 
 if TYPE_CHECKING:
@@ -70,6 +72,8 @@ def command(
     from statesearch.plugin.source import read_source
     from statesearch.verify.plugin_check import PluginCheck
 
+    protected = ProtectedFiles([plugin, *inputs])
+    require_writable(save, protected)
     with private_stdout() as out:
         checks = PluginCheck(load_plugin(plugin), Limits(max_states, max_seconds))
         sources = [read_source(path, options, encoding=encoding) for path in inputs]
@@ -86,7 +90,7 @@ def command(
         if case is not None:
             _show_case(out, case)
             if case.text is not None:
-                hunting.save_input(out, case.text, checks.plugin.name, save)
+                hunting.save_input(out, case.text, checks.plugin.name, save, protected)
     if case is not None and case.error is not None:
         raise case.error
     if not checks.report.ok:

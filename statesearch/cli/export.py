@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from statesearch.cli.hunting import writable
 from statesearch.cli.messages import say
 from statesearch.cli.options import (
     COUNT,
@@ -16,9 +15,11 @@ from statesearch.cli.options import (
     debug_option,
     encoding_option,
     plugin_argument,
+    require_writable,
     set_option,
 )
 from statesearch.cli.process import private_stdout
+from statesearch.core.files import ProtectedFiles
 from statesearch.errors import LimitError, OptionError
 from statesearch.render.text import counted, plain
 
@@ -58,9 +59,8 @@ def command(
     from statesearch.verify.oracle import portable_graph
 
     writer_for(file)
-    writable(file)
-    if file.exists() and Path(given).exists() and file.samefile(given):
-        raise OptionError(f"{file} is the input; name another file for the graph")
+    protected = ProtectedFiles([given, plugin])
+    require_writable(file, protected)
     with private_stdout():
         loaded, source = load_plugin(plugin), read_source(given, options, encoding=encoding)
         space = _chosen(loaded.spaces(source), case, source.name)
@@ -69,7 +69,8 @@ def command(
                 graph = portable_graph(space, Limits(max_states), plain)
         except LimitError as error:
             raise LimitError(f"{source.name}: {error}; see --max-states") from None
-    write_graph(graph, file)
+    protected.add(source.siblings_read)
+    write_graph(graph, file, protected)
     say(f"wrote {counted(len(graph), 'state')} and {counted(graph.size(), 'edge')} to {file}")
 
 

@@ -14,8 +14,8 @@ import click
 
 from statesearch.cli.messages import say
 from statesearch.cli.options import COUNT
-from statesearch.cli.process import columns
-from statesearch.errors import OptionError
+from statesearch.cli.process import columns, shared_stdout
+from statesearch.core.files import ProtectedFiles, create_file, write_file
 from statesearch.render.text import clipped, plain
 
 if TYPE_CHECKING:
@@ -32,18 +32,10 @@ seed_option = click.option(
 )
 
 
-def writable(path: Path | None) -> Path | None:
-    """Refuse a file that cannot be written before the work, rather than after it."""
-    if path is not None and not path.parent.is_dir():
-        raise OptionError(f"cannot write {path}: there is no folder {path.parent}")
-    return path
-
-
 save_option = click.option(
     "--save",
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     metavar="FILE",
-    callback=lambda _context, _option, path: writable(path),
     help="Where to save a failing input.  [default: a new file, PLUGIN-counterexample.txt]",
 )
 
@@ -91,13 +83,16 @@ def show_path(out: TextIO, title: str, result: Result[Any]) -> None:
     print(f"\n{title}:\n{drawing}", file=out)
 
 
-def save_input(out: TextIO, text: str, plugin: str, path: Path | None) -> None:
+def save_input(
+    out: TextIO, text: str, plugin: str, path: Path | None, protected: ProtectedFiles
+) -> None:
     """Write a failing input. Without a path it overwrites nothing; it has been printed anyway."""
     try:
         if path is None:
             path = _write_new(text.encode(), f"{plugin}-counterexample")
         else:
-            path.write_bytes(text.encode())
+            with shared_stdout(out):
+                write_file(path, text.encode(), protected)
     except OSError as error:
         say(f"warning: the input was not saved: {error.filename or path}: {error.strerror}")
     else:
@@ -107,8 +102,8 @@ def save_input(out: TextIO, text: str, plugin: str, path: Path | None) -> None:
 def _write_new(data: bytes, stem: str) -> Path:
     for number in count(1):
         path = Path(f"{stem}.txt" if number == 1 else f"{stem}-{number}.txt")
-        with suppress(FileExistsError), path.open("xb") as file:
-            file.write(data)
+        with suppress(FileExistsError):
+            create_file(path, data)
             break
         if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
             break

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from statesearch.cli.messages import DEBUG
+from statesearch.core.files import ProtectedFiles, check_writable
+from statesearch.errors import OptionError
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -70,6 +73,15 @@ debug_option = click.option(
     callback=_note_debug,
     help="Show the traceback of an error.",
 )
+
+
+def require_writable(path: Path | None, protected: ProtectedFiles) -> None:
+    """Refuse a file that cannot be written before the work, rather than after it."""
+    try:
+        if path is not None:
+            check_writable(path, protected)
+    except OSError as error:
+        raise OptionError(f"cannot write {path}: {error.strerror}") from None
 
 
 def size(text: str) -> int:

@@ -10,7 +10,9 @@ from statesearch.cases.inputs import Place
 from statesearch.cases.report import Report
 from statesearch.cases.values import harmless
 from statesearch.cli.messages import complain, say, show_warning
+from statesearch.cli.process import shared_stdout
 from statesearch.cli.progress import ProgressLine
+from statesearch.core.files import ProtectedFiles, write_file
 from statesearch.errors import InputError
 from statesearch.plugin.loaded import Plugin
 
@@ -28,10 +30,11 @@ class Printer:
         *,
         json: bool,
         picture: Path | None,
+        protected: ProtectedFiles,
     ) -> None:
         self.code = Exit.ANSWERED
         self._out, self._progress, self._json, self._picture = out, progress, json, picture
-        self._plugin = plugin
+        self._plugin, self._protected = plugin, protected
         self._on_terminal = out.isatty()
         self._cases = 0
         self._first: Report | None = None
@@ -97,7 +100,8 @@ class Printer:
         if self._picture and report.picture is not None:
             file = self._picture.with_stem(self._picture.stem + number)
             try:
-                file.write_bytes(report.picture)
+                with shared_stdout(self._out):
+                    write_file(file, report.picture, self._protected)
             except OSError as error:
                 self._fail(Failure.of(error), "cannot write the picture: ")
 

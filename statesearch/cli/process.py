@@ -84,6 +84,17 @@ def private_stdout() -> Iterator[TextIO]:
         stream.flush()
 
 
+@contextmanager
+def shared_stdout(stream: TextIO) -> Iterator[None]:
+    """Undo `private_stdout` for a moment, so that /dev/stdout means what the user expects."""
+    stream.flush()
+    with ExitStack() as undo:
+        if _is_program:
+            os.dup2(stream.fileno(), 1)
+            undo.callback(os.dup2, 2, 1)
+        yield
+
+
 def _give_back(stream: TextIO) -> None:
     sys.stdout.flush()
     os.dup2(stream.fileno(), 1)

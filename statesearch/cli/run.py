@@ -29,6 +29,7 @@ from statesearch.cli.options import (
 )
 from statesearch.cli.printer import Printer
 from statesearch.cli.progress import ProgressLine
+from statesearch.core.files import ProtectedFiles
 from statesearch.core.model import HINTS
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
@@ -150,10 +151,11 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     with process.private_stdout() as out, gc_pauses.short_pauses():
         loaded = load_plugin(plugin)
         loaded.options(flags["options"])  # a bad one is reported once, and before any input
-        request = _request(loaded, flags, out)
-        read = partial(_read, flags)
         files = inputs_in(inputs or ["-"])
-        cases, progress = cases_in(files, loaded, read), ProgressLine(loaded, len(files))
+        protected = ProtectedFiles([plugin, *(file.path for file in files)])
+        request = _request(loaded, flags, out, protected)
+        read = partial(_read, flags)
+        cases, progress = cases_in(files, loaded, read, protected), ProgressLine(loaded, len(files))
         where = flags["jobs"] if flags["cluster"] is None else flags["cluster"]
         if where in (None, 1):
             solver = Solver(loaded, request, progress.update if progress.wanted else None)
@@ -162,7 +164,9 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
             from statesearch.cases.spread import spread
 
             reports = spread(loaded, request, cases, where, progress.update)
-        printer = Printer(loaded, out, progress, json=request.json, picture=flags["picture"])
+        printer = Printer(
+            loaded, out, progress, json=request.json, picture=flags["picture"], protected=protected
+        )
         warnings.showwarning = printer.warn
         with process.abrupt_interrupt(progress.erase), closing(progress), closing(reports):
             for place, outcome in reports:
@@ -171,7 +175,9 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     click.get_current_context().exit(printer.code)
 
 
-def _request(plugin: Plugin, flags: dict[str, Any], out: TextIO) -> Request:
+def _request(
+    plugin: Plugin, flags: dict[str, Any], out: TextIO, protected: ProtectedFiles
+) -> Request:
     """What to do with each case. Whatever is wrong with the flags is raised here, before any."""
     implied = "weighted-astar" if flags["weight"] is not None else flags["width"] and "beam"
     settings = Settings(
@@ -189,8 +195,8 @@ def _request(plugin: Plugin, flags: dict[str, Any], out: TextIO) -> Request:
     if flags["picture"] is not None:
         from statesearch.render.picture import check_picture_path
 
-        check_picture_path(flags["picture"])
-        request = replace(request, picture=flags["picture"].suffix)
+        check_picture_path(flags["picture"], protected)
+        request = replace(request, picture=flags["picture"].suffix.lower())
     return request
 
 

@@ -13,8 +13,16 @@ import click
 
 from statesearch.cases.failure import Exit
 from statesearch.cli import hunting
-from statesearch.cli.options import NUMBER, POSITIVE, debug_option, plugin_argument, set_option
+from statesearch.cli.options import (
+    NUMBER,
+    POSITIVE,
+    debug_option,
+    plugin_argument,
+    require_writable,
+    set_option,
+)
 from statesearch.cli.process import is_program, private_stdout
+from statesearch.core.files import ProtectedFiles
 from statesearch.render.text import counted
 
 if TYPE_CHECKING:
@@ -68,6 +76,8 @@ def command(
 
     if not timeout:
         raise click.BadParameter("it must be more than 0", param_hint="--timeout")
+    protected = ProtectedFiles([plugin, *solution])
+    require_writable(save, protected)
     with private_stdout() as out:
         loaded = load_plugin(plugin)
         run = partial(run_child, solution, timeout=timeout)
@@ -82,7 +92,7 @@ def command(
         if options:
             given = " ".join(f"--set {key}={value}" for key, value in options.items())
             hunting.show(out, f"The right answer is for {given}, which your program was not given.")
-        hunting.save_input(out, difference.text, loaded.name, save)
+        hunting.save_input(out, difference.text, loaded.name, save, protected)
         with loaded.blamed():
             for result in difference.results[:MOST_DRAWINGS]:
                 hunting.show_path(out, "A right path" if result.solved else "No path", result)

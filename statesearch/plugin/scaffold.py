@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 
 from statesearch import __version__
+from statesearch.core.files import create_file
 from statesearch.errors import OptionError
 from statesearch.plugin.entries import entries
 from statesearch.plugin.hooks import PROJECT
@@ -83,9 +84,8 @@ def _write(files: dict[Path, str], **fields: str) -> None:
         for path, template in files.items():
             text = (TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("x", encoding="utf-8") as file:
-                written.append(path)
-                file.write(Template(text).substitute(fields))
+            create_file(path, Template(text).substitute(fields).encode())
+            written.append(path)
     except OSError:
         for path in written:
             path.unlink()

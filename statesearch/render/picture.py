@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from statesearch.core.files import ProtectedFiles, check_writable, write_file
 from statesearch.errors import OptionError, brief
 from statesearch.render.text import plain
 from statesearch.result import Result
@@ -14,17 +15,17 @@ from statesearch.result import Result
 SUFFIXES = (".svg", ".png", ".html", ".htm")
 
 
-def check_picture_path(path: str | os.PathLike[str]) -> None:
+def check_picture_path(
+    path: str | os.PathLike[str], protected: ProtectedFiles | None = None
+) -> None:
     """Raise `OptionError` if a picture cannot go there: better before a search than after it."""
     file = Path(path)
     if file.suffix.lower() not in SUFFIXES:
         raise _refusal(file, "its name must end in .svg, .png or .html")
-    if not os.path.isdir(file.parent):
-        raise _refusal(file, f"there is no folder {plain(file.parent)}")
-    if os.path.isdir(file):
-        raise _refusal(file, "it is a folder")
-    if not os.access(file if os.path.exists(file) else file.parent, os.W_OK):
-        raise _refusal(file, "permission denied")
+    try:
+        check_writable(file, protected)
+    except OSError as error:
+        raise _refusal(file, plain(error.strerror)) from None
     if file.suffix.lower() == ".png" and find_spec("PIL") is None:
         cure = "install the extra statesearch[png], or `pip install pillow`; .svg needs nothing"
         raise _refusal(file, f"PNG needs Pillow: {cure}")
@@ -41,14 +42,15 @@ def save_picture(
         raise OptionError(f"save_picture needs the Result of a search, not {brief(result)}")
     check_picture_path(path)
     file = Path(path)
-    content = _content(result, file.suffix.lower(), title)
+    content = picture_content(result, file.suffix.lower(), title)
     try:
-        file.write_bytes(content)
+        write_file(file, content)
     except (OSError, ValueError) as error:
         raise _refusal(file, getattr(error, "strerror", None) or str(error)) from None
 
 
-def _content(result: Result[Any], suffix: str, title: str | None) -> bytes:
+def picture_content(result: Result[Any], suffix: str, title: str | None) -> bytes:
+    """The bytes of a picture file whose name ends in `suffix`."""
     from statesearch.render.figure import figure_of
     from statesearch.render.world import world_of
 

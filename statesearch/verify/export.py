@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
+from statesearch.core.files import ProtectedFiles, write_file
 from statesearch.errors import OptionError
 from statesearch.verify.oracle import write_graphml, write_node_link
 
@@ -25,15 +26,11 @@ def writer_for(path: Path) -> Writer:
     return WRITERS[path.suffix.lower()]
 
 
-def write_graph(graph: Any, path: Path) -> None:
-    """Replace the file only once the new one is whole."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+def write_graph(graph: Any, path: Path, protected: ProtectedFiles | None = None) -> None:
+    """Write the graph in the format that the file's name asks for."""
+    content = BytesIO()
+    writer_for(path)(graph, content)
     try:
-        with draft.open("wb") as file:
-            writer_for(path)(graph, file)
-        draft.replace(target)
+        write_file(path, content.getvalue(), protected)
     except OSError as error:
         raise OptionError(f"cannot write {path}: {error.strerror}") from error
-    finally:
-        draft.unlink(missing_ok=True)
