@@ -102,7 +102,7 @@ class VisitLog:
 
 
 @dataclass
-class Run:
+class SearchContext:
     """The settings and the counters of one attempt at a search."""
 
     max_states: float = inf
@@ -112,6 +112,7 @@ class Run:
     width: float = inf
     record: bool = False
     pause_at: int = 0
+    pause_by: float = inf  # a time on `perf_counter`
 
     expanded: int = 0
     generated: int = 0

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from statesearch.core.model import HINTS, Model
-from statesearch.core.run import Run, Slices
+from statesearch.core.run import SearchContext, Slices
 from statesearch.errors import OptionError
 
 
@@ -50,7 +50,7 @@ class AlgorithmSpec:
     """
 
     name: str
-    interpreted: str | Callable[[Model, Run], Slices]
+    interpreted: str | Callable[[Model, SearchContext], Slices]
     kernel: str | None = None
     hints: tuple[str, ...] = HINTS
     options: tuple[AlgorithmOption, ...] = ()
@@ -59,7 +59,7 @@ class AlgorithmSpec:
     if_costs_differ: str | None = None
     stores_states: bool = True
 
-    def start(self, model: Model, run: Run) -> Slices:
+    def start(self, model: Model, run: SearchContext) -> Slices:
         """Begin in the interpreted engine."""
         search = self.interpreted
         if isinstance(search, str):

@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from statesearch.core.model import Model
-from statesearch.core.run import Run, Visits
+from statesearch.core.run import SearchContext, Visits
 from statesearch.errors import LimitError, OptionError
 from statesearch.limits import Limits
 from statesearch.questions.ties import ties
@@ -102,7 +102,9 @@ class QueryBudget:
         self._due = perf_counter() + SLICE_SECONDS
         if self.limits.max_seconds is not None and self.seconds >= self.limits.max_seconds:
             raise self.cut_short("max_seconds")
-        if limit := self._gauge.exceeded(Run(stored=self._stats.stored, expanded=1 << 30)):
+        if limit := self._gauge.exceeded(
+            SearchContext(stored=self._stats.stored, expanded=1 << 30)
+        ):
             raise self.cut_short(limit)
         self._report_search(Progress(0, 0, 0, 0.0, 0, 0, self._stats.engine))
 

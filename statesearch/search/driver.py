@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from statesearch.core.edges import blame, decimals_explained, too_dear
 from statesearch.core.model import Model
-from statesearch.core.run import CostsDiffer, FellBack, Found, Run, Slices, Visits
+from statesearch.core.run import CostsDiffer, FellBack, Found, SearchContext, Slices, Visits
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
@@ -57,7 +57,7 @@ class Driver:
         self._spec = _spec_for(algorithm, model)
         self._chooser = Chooser(engine)
         self._monitor = LimitMonitor(limits)
-        self._blank = Run(
+        self._blank = SearchContext(
             max_states=inf if limits.max_states is None else limits.max_states,
             max_cost=inf if limits.max_cost is None else limits.max_cost,
             max_memory=self._monitor.max_memory,

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from statesearch.core.model import Model
-from statesearch.core.run import FellBack, NotCompiled, Run, Slices
+from statesearch.core.run import FellBack, NotCompiled, SearchContext, Slices
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
 from statesearch.errors import CompileRefused, OptionError, SpaceError, suggest
 from statesearch.result import Reason, Result
@@ -73,7 +73,7 @@ class Chooser:
         self._wait: float | None = None  # seconds until code that is at hand is worth starting
         self._counted = 0
 
-    def compiled(self, method: AlgorithmSpec, model: Model, run: Run) -> Slices | None:
+    def compiled(self, method: AlgorithmSpec, model: Model, run: SearchContext) -> Slices | None:
         """The search in the compiled engine; None if it is to be interpreted for now."""
         self.engine = "interpreted"
         if not self._open:
@@ -98,7 +98,7 @@ class Chooser:
         self._wait = None
         return self._start(method.kernel, model, run, build)
 
-    def should_compile(self, run: Run, seconds: float) -> bool:
+    def should_compile(self, run: SearchContext, seconds: float) -> bool:
         """Whether an interpreted search has gone on long enough to try the other engine."""
         if not self._open or self.engine == "compiled":
             return False
@@ -111,13 +111,13 @@ class Chooser:
         self._history.failed()
         self.reason, self.detail = Reason.FELL_BACK, cause
 
-    def account(self, run: Run) -> None:
+    def account(self, run: SearchContext) -> None:
         """Count interpreted work towards a run of searches."""
         if self.engine == "interpreted":
             self._history.edges += max(run.generated - self._counted, 0)
             self._counted = run.generated
 
-    def _start(self, kernel: str, model: Model, run: Run, build: bool) -> Slices | None:
+    def _start(self, kernel: str, model: Model, run: SearchContext, build: bool) -> Slices | None:
         began = perf_counter()
         if build:
             self._history.edges = 0
@@ -154,7 +154,7 @@ class Chooser:
 
 def _raise_breach(model: Model) -> None:
     """Code may fail to compile because it breaks the protocol, which is the better thing to say."""
-    trial = BUILT_IN["astar"].start(model, Run(pause_at=TRIAL_EXPANSIONS))
+    trial = BUILT_IN["astar"].start(model, SearchContext(pause_at=TRIAL_EXPANSIONS))
     try:
         next(trial, None)
     except SpaceError as breach:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import inf
 from time import perf_counter
 
-from statesearch.core.run import Run
+from statesearch.core.run import SearchContext
 from statesearch.limits import Limits
 from statesearch.search import memory
 
@@ -53,7 +53,7 @@ class LimitMonitor:
             self._max_memory = _default_limit(int(perf_counter()))
         return self._max_memory
 
-    def exceeded(self, run: Run) -> str | None:
+    def exceeded(self, run: SearchContext) -> str | None:
         """The limit on time or memory that has been passed, if any."""
         seconds = self._limits.max_seconds
         if self.seconds >= (inf if seconds is None else seconds):
@@ -64,7 +64,7 @@ class LimitMonitor:
             return "max_memory"
         return None
 
-    def _measure(self, run: Run) -> int:
+    def _measure(self, run: SearchContext) -> int:
         """How much the process has grown in this search's slices."""
         if run.stored + run.expanded < UNMEASURED_STATES:
             return run.stored * BYTES_PER_NODE

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from statesearch.core.edges import Moves, blame, checked_edges
 from statesearch.core.model import Model
-from statesearch.core.run import Run
+from statesearch.core.run import SearchContext
 from statesearch.errors import LimitError, OptionError, StateSearchError
 from statesearch.limits import Limits
 from statesearch.search.monitor import LimitMonitor
@@ -112,7 +112,9 @@ class Expansion:
         self._ticks += 1
         if self._ticks % 256 == 0:
             latest = self.states[-1] if self.states else None
-            if limit := self._monitor.exceeded(Run(stored=len(self.states), latest=latest)):
+            if limit := self._monitor.exceeded(
+                SearchContext(stored=len(self.states), latest=latest)
+            ):
                 raise LimitError(f"{limit} was reached after {len(self.states):,} states")
 
     def refuse_mutation(self, number: int, name: str, cause: str = "changed its state") -> None:

@@ -9,7 +9,7 @@ from time import perf_counter
 
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
-from statesearch.core.run import FellBack, NotCompiled, Run, Slices
+from statesearch.core.run import FellBack, NotCompiled, SearchContext, Slices
 from statesearch.engines.compiled import loop
 from statesearch.engines.compiled.slices import slices
 from statesearch.engines.compiled.work import Plan, Work
@@ -36,7 +36,7 @@ class Prepared:
     model: Model
     setup_seconds: float
 
-    def start(self, run: Run) -> Slices:
+    def start(self, run: SearchContext) -> Slices:
         return slices(self.call, self.plan, self.model, run)
 
 

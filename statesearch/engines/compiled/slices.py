@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Callable
 
 from statesearch.core.model import Model
-from statesearch.core.run import CostsDiffer, FellBack, Found, Run, Slices
+from statesearch.core.run import CostsDiffer, FellBack, Found, SearchContext, Slices
 from statesearch.engines.compiled import work as codes
 from statesearch.engines.compiled.nodes import as_cost, state_at
 from statesearch.engines.compiled.readout import NodeVisits, cost_from, path_to
@@ -25,7 +25,7 @@ SPARE_BYTES = 32 << 20
 _spare: list[Workspace] = []
 
 
-def slices(call: Callable[[Work], int], plan: Plan, model: Model, run: Run) -> Slices:
+def slices(call: Callable[[Work], int], plan: Plan, model: Model, run: SearchContext) -> Slices:
     if run.record and not plan.states.keeps_classes:
         raise FellBack("some states are NamedTuples and some are plain tuples")
     space = _workspace(plan, model, run)
@@ -74,7 +74,7 @@ def _unused(*_: object) -> int:
     raise RuntimeError("the search has ended")
 
 
-def _workspace(plan: Plan, model: Model, run: Run) -> Workspace:
+def _workspace(plan: Plan, model: Model, run: SearchContext) -> Workspace:
     try:
         space = _spare.pop()
     except IndexError:
@@ -86,7 +86,7 @@ def _workspace(plan: Plan, model: Model, run: Run) -> Workspace:
     return Workspace(plan, model.dominance is not None, run.record)
 
 
-def _begin(space: Workspace, starts: array[int], count: int, run: Run) -> None:
+def _begin(space: Workspace, starts: array[int], count: int, run: SearchContext) -> None:
     work, plan = space.work, space.plan
     work.starts.address, work.starts.length = starts.buffer_info()[0], 8 * len(starts)
     work.starts.width, work.start_count = 8, count
@@ -107,7 +107,7 @@ def _highest_within(plan: Plan, limit: Cost) -> int:
     return float_bits(number if number <= limit else math.nextafter(number, 0))
 
 
-def _report(space: Workspace, run: Run) -> None:
+def _report(space: Workspace, run: SearchContext) -> None:
     work = space.work
     run.expanded, run.generated = work.expanded, work.generated
     run.stored = work.count if space.plan.name == "bfs" else work.stored
@@ -141,7 +141,7 @@ def _mend(space: Workspace, outcome: int) -> bool:
     return True
 
 
-def _conclude(space: Workspace, outcome: int, run: Run) -> None:
+def _conclude(space: Workspace, outcome: int, run: SearchContext) -> None:
     work = space.work
     if outcome == codes.COSTS_DIFFER:
         raise CostsDiffer(state_at(space.plan, work, work.node))

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from statesearch.core.edges import checked_estimate, diagnose, split_edge
 from statesearch.core.model import Model
-from statesearch.core.run import Found, Run, Slices
+from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE
 from statesearch.engines.interpreted.chains import path_to
 from statesearch.engines.interpreted.fronts import Fronts
@@ -25,7 +25,7 @@ _path = partial(path_to, state_index=2)
 _HUGE = (1 << 30) - 1  # more than fit in memory, and still a one-digit int
 
 
-def best_first(model: Model, run: Run) -> Slices:
+def best_first(model: Model, run: SearchContext) -> Slices:
     """Expand states in the order of cost + weight * heuristic, keeping `width` on the frontier."""
     successors, is_goal, heuristic = model.successors, model.is_goal, model.heuristic
     weight, max_cost, capped = run.weight, run.max_cost, run.max_cost != inf
@@ -143,7 +143,7 @@ def _weighted(weight: Cost, estimate: Cost) -> Cost:
 class _Bounds:
     """Keeps `run.lower_bound` true while the search weights its heuristic or sets states aside."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: SearchContext) -> None:
         self._run = run
         self._aside: Cost = inf  # no path through a state that was set aside costs less
         self._cause: str | None = None

@@ -7,7 +7,7 @@ from typing import Any
 
 from statesearch.core.edges import diagnose, split_edge, steps_along
 from statesearch.core.model import Model
-from statesearch.core.run import CostsDiffer, Found, Run, Slices
+from statesearch.core.run import CostsDiffer, Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import Fronts
 from statesearch.space import Cost
 
@@ -15,7 +15,7 @@ from statesearch.space import Cost
 EDGES_PER_PAUSE = 1 << 16
 
 
-def bfs(model: Model, run: Run) -> Slices:
+def bfs(model: Model, run: SearchContext) -> Slices:
     """The list of states, in the order they were reached, is also the queue."""
     successors, is_goal, log = model.successors, model.is_goal, run.start_log()
     fronts = Fronts(model.dominance) if model.dominance else None

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from statesearch.core.edges import Moves, blame, checked_edges, too_dear, unhashable
 from statesearch.core.model import Model
-from statesearch.core.run import Found, Run, Slices
+from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE
 from statesearch.engines.interpreted.chains import path_to
 from statesearch.errors import SpaceError, brief
@@ -22,7 +22,7 @@ Node: TypeAlias = tuple[Cost, int, Any, Any]
 _path = partial(path_to, state_index=2)
 
 
-def bidirectional(model: Model, run: Run) -> Slices:
+def bidirectional(model: Model, run: SearchContext) -> Slices:
     """The best meeting is optimal once the two frontiers together cost as much."""
     goals, predecessors = _way_back(model)
     meeting, log = _Meeting(run), run.start_log()
@@ -85,7 +85,7 @@ class _Side:
 class _Meeting:
     """The state through which the cheapest known path runs."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: SearchContext) -> None:
         self.cost: Cost = inf
         self.state: Any = None
         self._run, self._numbers = run, count()
@@ -106,7 +106,9 @@ class _Meeting:
             self.cost, self.state = cost + met[0], state
 
 
-def _expand(side: _Side, other: _Side, meeting: _Meeting, run: Run) -> Generator[None, None, None]:
+def _expand(
+    side: _Side, other: _Side, meeting: _Meeting, run: SearchContext
+) -> Generator[None, None, None]:
     node = side.last
     run.expanded += 1
     for child, step, _ in checked_edges(side.moves, node[2], side.name):

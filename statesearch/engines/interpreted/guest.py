@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from statesearch.core.edges import checked_edges, checked_estimate, unhashable
 from statesearch.core.model import Model
-from statesearch.core.run import Found, Run, Slices
+from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.best_first import best_first
 from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE, path_cost
 from statesearch.errors import brief
@@ -42,7 +42,7 @@ def supervise(
     blamed: Callable[[], AbstractContextManager[None]],
     fault: Callable[[str], Exception],
     model: Model,
-    run: Run,
+    run: SearchContext,
 ) -> Slices:
     """`blamed` lays an exception at the algorithm's door; `fault` makes an error about it."""
     host = _Host(model, run, fault)
@@ -86,13 +86,13 @@ class _Host:
     there is the best lower bound that those expansions prove.
     """
 
-    def __init__(self, model: Model, run: Run, fault: Callable[[str], Exception]) -> None:
+    def __init__(self, model: Model, run: SearchContext, fault: Callable[[str], Exception]) -> None:
         self._model, self._run, self._fault = model, run, fault
         self._log = run.start_log()
         self._known: dict[Any, tuple[Cost, Any]] = {}  # the cost and the parent when first given
         self._expanded: set[Any] = set()
         self._nearest: tuple[Cost, Any] = (inf, _NOWHERE)
-        self._proof = Run(latest=_NOWHERE)
+        self._proof = SearchContext(latest=_NOWHERE)
         self._prover: Slices | None = best_first(model, self._proof)
         run.closest = lambda: self._path(self._nearest[1])
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from statesearch.core.edges import checked_estimate, diagnose, split_edge, too_dear
 from statesearch.core.model import Model
-from statesearch.core.run import Found, Run, Slices
+from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE
 from statesearch.engines.interpreted.chains import path_to
 from statesearch.space import Cost
@@ -19,7 +19,7 @@ Node: TypeAlias = tuple[Any, Cost, Cost, Any]
 _path = partial(path_to, state_index=0)
 
 
-def idastar(model: Model, run: Run) -> Slices:
+def idastar(model: Model, run: SearchContext) -> Slices:
     """Each bound is the lowest cost + heuristic that the search before it turned away."""
     descent, heuristic = _Descent(model, run), model.heuristic
     estimates = (checked_estimate(heuristic, start) if heuristic else 0 for start in model.starts)
@@ -35,7 +35,7 @@ def idastar(model: Model, run: Run) -> Slices:
 class _Descent:
     """What outlasts one depth-first search."""
 
-    def __init__(self, model: Model, run: Run) -> None:
+    def __init__(self, model: Model, run: SearchContext) -> None:
         self._model, self._run, self._log = model, run, run.start_log()
         self._nearest: Any = None
         run.closest = lambda: _path(self._nearest)

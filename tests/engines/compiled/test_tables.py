@@ -11,7 +11,7 @@ import pytest
 
 from statesearch import Bits, Limits, Search, Space, distances, solve
 from statesearch.core.model import model_of
-from statesearch.core.run import Run
+from statesearch.core.run import SearchContext
 from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled import loop
 from statesearch.engines.compiled.engine import prepare
@@ -81,7 +81,7 @@ def test_the_loops_are_plain_python_and_run_as_such(algorithm):
     method = BUILT_IN[algorithm]
     space = Scatter(30, -5, 10**6, 1 if algorithm == "bfs" else 100, goal=11)
     model = method.view(model_of(space))
-    plan, run = prepare(method.kernel, model, True).plan, Run(pause_at=10**9)
+    plan, run = prepare(method.kernel, model, True).plan, SearchContext(pause_at=10**9)
     found = next(slices(partial(loop.run, model, plan), plan, model, run))
     expected = solve(space, algorithm, "interpreted")
     assert (found.cost, found.trace()) == (expected.cost, expected.path)
