@@ -17,6 +17,8 @@ if TYPE_CHECKING:
         SpaceError,
         StateSearchError,
     )
+    from statesearch.graphs.frozen import FrozenGraph
+    from statesearch.graphs.view import from_networkx
     from statesearch.grid.grid import Grid
     from statesearch.limits import Limits
     from statesearch.parallel.batch import solve_many
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
     from statesearch.search.solve import Search, solve
     from statesearch.space import Bits, Edge, Space, StateSpace
     from statesearch.verify.checks import cross_check
-    from statesearch.verify.oracle import from_networkx, to_networkx
+    from statesearch.verify.oracle import to_networkx
 
 __version__ = "0.1.0"
 
@@ -42,6 +44,7 @@ __all__ = [
     "Drawing",
     "Edge",
     "Example",
+    "FrozenGraph",
     "Grid",
     "InputError",
     "LimitError",
@@ -80,6 +83,8 @@ _HOMES = {
     "parallel.batch": "solve_many",
     "drawing": "Drawing",
     "errors": "InputError LimitError OptionError PluginError SpaceError StateSearchError",
+    "graphs.frozen": "FrozenGraph",
+    "graphs.view": "from_networkx",
     "grid.grid": "Grid",
     "reading.reader": "read_grids",
     "limits": "Limits",
@@ -94,7 +99,7 @@ _HOMES = {
     "search.solve": "Search solve",
     "space": "Bits Edge Space StateSpace",
     "verify.checks": "cross_check",
-    "verify.oracle": "from_networkx to_networkx",
+    "verify.oracle": "to_networkx",
 }
 
 if not TYPE_CHECKING:

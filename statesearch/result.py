@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from typing import Any, Generic, NamedTuple
 
 from statesearch.core.edges import steps_along
+from statesearch.core.numbering import Numbering
 from statesearch.errors import brief
 from statesearch.space import Cost, S
 
@@ -140,6 +141,11 @@ class Result(Generic[S]):
     def steps(self) -> list[Step]:
         """The moves of `path`, one fewer than its states."""
         return list(map(Step._make, steps_along(self.space.successors, self.path)))
+
+    def _decode(self, space: Any, numbering: Numbering) -> None:
+        """Turn the result of a search by number into one of `space`, in its own states."""
+        trace = self._trace
+        self.space, self._trace = space, lambda: numbering.decode(trace())
 
     def __getstate__(self) -> dict[str, Any]:
         states = self.closest

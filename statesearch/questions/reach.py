@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from statesearch.core.model import HINTS, model_of
+from statesearch.core.numbering import Numbering, by_number
 from statesearch.core.run import VisitLog, Visits
 from statesearch.errors import brief
 from statesearch.limits import Limits
@@ -19,19 +20,20 @@ from statesearch.space import Cost, S, Space, StateSpace
 class Distances(Mapping[S, Cost]):
     """States and their costs, nearest first. They stay packed until one is looked up."""
 
-    def __init__(self, visits: Visits, stats: Stats) -> None:
-        self._visits = visits
+    def __init__(self, visits: Visits, stats: Stats, numbering: Numbering | None = None) -> None:
+        self._visits, self._numbering = visits, numbering
         self.stats = stats
 
     @cached_property
     def _table(self) -> dict[S, Cost]:
-        return dict(zip(self._visits.states(), self._visits.costs(), strict=True))
+        return dict(zip(self, self._visits.costs(), strict=True))
 
     def __getitem__(self, state: S) -> Cost:
         return self._table[state]
 
     def __iter__(self) -> Iterator[S]:
-        return self._visits.states()
+        states = self._visits.states()
+        return iter(self._numbering.decode(states)) if self._numbering else states
 
     def __len__(self) -> int:
         return len(self._visits)
@@ -69,6 +71,7 @@ def distances(
     >>> distances(Space([0], lambda n: [((n + 1) % 3, 5)], lambda n: False))
     Distances({0: 0, 1: 5, 2: 10})
     """
+    space, numbering = by_number(space)
     budget = QueryBudget("distances", space, engine, limits, on_progress)
     caps = [Limits(max_cost=within).max_cost, budget.limits.max_cost]
     cap = min((cap for cap in caps if cap is not None), default=None)
@@ -76,4 +79,4 @@ def distances(
     end, visits = budget.search(model, record=True, max_cost=cap)
     if within is None or end.lower_bound <= within:
         budget.refuse(end)
-    return Distances(visits, budget.stats)
+    return Distances(visits, budget.stats, numbering)

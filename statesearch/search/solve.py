@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic
 
 from statesearch.core.edges import plain_number
 from statesearch.core.model import model_of
+from statesearch.core.numbering import by_number
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.result import Progress, Result
@@ -33,6 +34,8 @@ class Search(Generic[S]):
         weight: Cost | None = None,
         width: int | None = None,
     ) -> None:
+        self._space = space
+        space, self._numbering = by_number(space, signed=algorithm == "acyclic")
         model = model_of(space, ignore)
         self._driver = Driver(
             space, model, algorithm, engine, limits, on_progress, weight=weight, width=width
@@ -48,6 +51,8 @@ class Search(Generic[S]):
             self._result = self._driver.advance(count)
             if self._result is not None:
                 self._driver.close()
+                if self._numbering:
+                    self._result._decode(self._space, self._numbering)
         return self._result
 
 
@@ -74,11 +79,15 @@ def solve(
     >>> solve(Space(starts=[1], successors=moves, is_goal=lambda n: n == 10)).path
     [1, 2, 4, 5, 10]
     """
-    model = model_of(space, ignore)
+    searched, numbering = by_number(space, signed=algorithm == "acyclic")
+    model = model_of(searched, ignore)
     driver = Driver(
-        space, model, algorithm, engine, limits, on_progress, weight=weight, width=width
+        searched, model, algorithm, engine, limits, on_progress, weight=weight, width=width
     )
     try:
-        return driver.next_result()
+        result = driver.next_result()
     finally:
         driver.close()
+    if numbering:
+        result._decode(space, numbering)
+    return result

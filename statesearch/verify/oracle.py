@@ -1,10 +1,9 @@
-"""The bridge to networkx, in both directions. No other module imports networkx."""
+"""A space as a networkx graph, and what networkx's own code says of it."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from enum import Enum
 from functools import cached_property
 from math import inf, isclose
@@ -13,13 +12,15 @@ from typing import IO, Any
 import networkx as nx
 
 from statesearch.core.model import HINTS, model_of
-from statesearch.errors import OptionError, brief
+from statesearch.graphs.view import GraphView
 from statesearch.limits import Limits
 from statesearch.space import Cost, S, Space, StateSpace
 from statesearch.verify.expansion import Expansion
 
 # Sums of floats differ by less than this share when they are added in another order.
 ROUNDING = 1e-10
+
+_GraphView = GraphView  # the name in pickles of version 0.1.0
 
 
 class _StandIn(Enum):
@@ -37,58 +38,6 @@ def to_networkx(space: StateSpace[S] | Space[S], limits: Limits | None = None) -
     """
     expansion = _expanded(space, limits)
     return _graph(expansion, [_StandIn.NONE if s is None else s for s in expansion.states])
-
-
-def from_networkx(
-    graph: nx.Graph[Any],
-    source: object,
-    target: object,
-    weight: str | Callable[[Any, Any, Any], Cost | None] | None = "weight",
-) -> Space[Any]:
-    """The space of the ways from `source` to `target` in any graph or multigraph.
-
-    `weight` means what it does in networkx: an edge attribute, 1 where it is missing; None, for 1
-    everywhere; or a function of `(u, v, data)` that may return None to hide an edge. A move's
-    label is the edge's `label`, or else its key in a multigraph. The graph is not copied.
-    """
-    for role, node in (("source", source), ("target", target)):
-        if node not in graph:
-            raise OptionError(f"the {role} {brief(node)} is not a node of the graph")
-    view = _GraphView(graph, target, weight)
-    return Space(
-        [source], view.successors, view.is_goal, goals=[target], predecessors=view.predecessors
-    )
-
-
-@dataclass(frozen=True)
-class _GraphView:
-    graph: Any
-    target: object
-    weight: str | Callable[[Any, Any, Any], Cost | None] | None
-
-    def is_goal(self, node: object) -> bool:
-        return bool(node == self.target)
-
-    def successors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
-        for other, data in self.graph.adj[node].items():
-            yield from self._edges(node, other, data, other)
-
-    def predecessors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
-        incoming = self.graph.pred if self.graph.is_directed() else self.graph.adj
-        for other, data in incoming[node].items():
-            yield from self._edges(other, node, data, other)
-
-    def _edges(
-        self, tail: object, head: object, data: Any, other: object
-    ) -> Iterator[tuple[Any, Cost, object]]:
-        weight, multi = self.weight, self.graph.is_multigraph()
-        if callable(weight):
-            if (cost := weight(tail, head, data)) is not None:
-                yield other, cost, None if multi else data.get("label")
-            return
-        for key, attributes in data.items() if multi else [(None, data)]:
-            cost = 1 if weight is None else attributes.get(weight, 1)
-            yield other, cost, attributes.get("label", key)
 
 
 class Oracle:
@@ -129,7 +78,10 @@ class Oracle:
     def _to_goals(self, weight: Any) -> list[Cost]:
         goals, found = self.expansion.goals, {}
         if goals:
-            found = nx.multi_source_dijkstra_path_length(self._backward, goals, weight=weight)
+            # The user may prefer statesearch as networkx's backend, which would check nothing.
+            found = nx.multi_source_dijkstra_path_length(
+                self._backward, goals, weight=weight, backend="networkx"
+            )
         return [found.get(number, inf) for number in self._backward]
 
 

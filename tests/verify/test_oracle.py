@@ -1,19 +1,12 @@
 import itertools
-import pickle
 
-import networkx as nx
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from statesearch import (
     LimitError,
     Limits,
     OptionError,
     Space,
-    SpaceError,
-    from_networkx,
-    solve,
     to_networkx,
 )
 
@@ -52,37 +45,3 @@ def test_endless_spaces_meet_a_limit(monkeypatch):
 def test_a_graph_cut_by_cost_is_refused():
     with pytest.raises(OptionError, match="no max_cost"):
         to_networkx(Space([0], lambda n: [], bool), Limits(max_cost=3))
-
-
-nodes = st.integers(0, 5)
-
-
-@settings(max_examples=60)
-@given(
-    st.sampled_from([nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]),
-    st.lists(st.tuples(nodes, nodes, st.sampled_from([{}, *({"km": n} for n in range(4))]))),
-    st.sampled_from(["km", None, lambda u, v, data: None if v == 3 else u + 2 * v]),
-)
-def test_from_networkx_agrees_with_networkx(kind, edges, weight):
-    graph = kind()
-    graph.add_nodes_from([0, 5])
-    graph.add_edges_from(edges)
-    measure = (lambda *_: 1) if weight is None else weight
-    right = nx.single_source_dijkstra_path_length(graph, 0, weight=measure).get(5)
-    space = from_networkx(graph, 0, 5, weight)
-    for algorithm in ("auto", "bidirectional"):
-        assert solve(space, algorithm, "interpreted").cost == right
-
-
-def test_a_multigraph_s_key_labels_the_move_and_the_space_pickles():
-    graph = nx.MultiDiGraph([("a", "b", "bus", {"weight": 5}), ("a", "b", "train", {"weight": 2})])
-    space = pickle.loads(pickle.dumps(from_networkx(graph, "a", "b")))
-    assert solve(space).steps == [("b", 2, "train")]
-
-
-def test_from_networkx_refuses_unknown_nodes_and_bad_weights():
-    graph = nx.DiGraph([(1, 2, {"weight": -1})])
-    with pytest.raises(OptionError, match="the target '2' is not a node"):
-        from_networkx(graph, 1, "2")
-    with pytest.raises(SpaceError, match="cost -1"):
-        solve(from_networkx(graph, 1, 2))

@@ -1,0 +1,1 @@
+"""Searching graphs that exist already: networkx graphs and SciPy sparse matrices."""

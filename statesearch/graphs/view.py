@@ -1,0 +1,83 @@
+"""`from_networkx`: a space that reads a networkx graph as the search goes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from statesearch.graphs.arguments import (
+    DEFAULT_WEIGHT,
+    Heuristic,
+    Weight,
+    end_nodes,
+    node_heuristic,
+    open_edges,
+    warn_of_absent_weight,
+)
+from statesearch.space import Cost, Space
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def from_networkx(
+    graph: nx.Graph[Any],
+    source: object = None,
+    target: object = None,
+    weight: Weight = DEFAULT_WEIGHT,
+    heuristic: Heuristic | None = None,
+    *,
+    sources: Iterable[Any] | None = None,
+    targets: Iterable[Any] | None = None,
+) -> Space[Any]:
+    """The space of the paths in any networkx graph, as a live view: the graph is not copied.
+
+    The search is interpreted. For many queries or a large graph, use `FrozenGraph`.
+
+    graph: directed or not, with parallel edges or without. A move's label is the edge's `label`,
+        or else its key in a multigraph.
+    source, sources: where a path may begin; give one of the two.
+    target, targets: where it may end. With neither, no node is a goal, which suits `distances`.
+    weight: as in networkx, an edge attribute (1 where it is missing), None for 1 everywhere, or a
+        function of `(u, v, data)`. An edge whose weight is None or infinite is closed.
+    heuristic: a lower bound on the remaining cost, as a function of a node or of `(node, target)`.
+
+    Raises OptionError for an end that is not a node. Warns if no edge has the named weight.
+    """
+    starts = end_nodes(graph, "source", source, sources)
+    goals = end_nodes(graph, "target", target, targets)
+    warn_of_absent_weight(graph, weight)
+    view = GraphView(graph, frozenset(goals), weight)
+    estimate = node_heuristic(heuristic, goals)
+    return Space(
+        starts, view.successors, view.is_goal, estimate, goals=goals, predecessors=view.predecessors
+    )
+
+
+@dataclass(frozen=True)
+class GraphView:
+    graph: Any
+    targets: frozenset[Any]
+    weight: Weight
+
+    def is_goal(self, node: object) -> bool:
+        return node in self.targets
+
+    def successors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
+        multigraph = self.graph.is_multigraph()
+        for head, data in self.graph.adj[node].items():
+            for cost, label, _ in open_edges(self.weight, multigraph, node, head, data):
+                yield head, cost, label
+
+    def predecessors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
+        multigraph = self.graph.is_multigraph()
+        incoming = self.graph.pred if self.graph.is_directed() else self.graph.adj
+        for tail, data in incoming[node].items():
+            for cost, label, _ in open_edges(self.weight, multigraph, tail, node, data):
+                yield tail, cost, label
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        if "target" in fields:  # pickled by version 0.1.0, which had one target
+            fields["targets"] = frozenset([fields.pop("target")])
+        vars(self).update(fields)
