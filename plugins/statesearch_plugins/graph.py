@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -85,8 +85,9 @@ def parse(source: Source) -> Iterator[Trip]:
     queries = arcs.queries
     if not queries or "source" in source.options or "target" in source.options:
         queries = [(option(source, arcs, "source"), option(source, arcs, "target"))]
+    arcs = replace(arcs, queries=queries).compacted()
     graph = Graph(arcs if directed == "true" else arcs.both_ways())
-    for query in queries:
+    for query in arcs.queries:
         yield Trip(graph, *query)
 
 

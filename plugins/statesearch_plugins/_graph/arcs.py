@@ -14,7 +14,7 @@ from statesearch import Source
 class Arcs:
     """Parallel arrays with an entry for each arc. A node is an index into `names`."""
 
-    names: list[str] | range  # a range where a node's name is its index, which begins at 1
+    names: Sequence[str | int]  # a range where a node's name is its index, which begins at 1
     tails: array[int]
     heads: array[int]
     costs: Sequence[float]
@@ -27,6 +27,21 @@ class Arcs:
             number = int(name) if name.isdecimal() and len(name) < 20 else 0
             return number if 1 <= number < len(self.names) else None
         return self.names.index(name) if name in self.names else None
+
+    def compacted(self) -> Arcs:
+        """Without the nodes that a header claims and nothing uses, if they are most of them."""
+        ends = [end for query in self.queries for end in query]
+        if len(self.names) <= 4 * (len(self.tails) + len(ends)) + 1024:
+            return self
+        used = sorted({*self.tails, *self.heads, *ends})
+        new = {old: number for number, old in enumerate(used)}
+        return replace(
+            self,
+            names=[self.names[old] for old in used],
+            tails=array("i", map(new.__getitem__, self.tails)),
+            heads=array("i", map(new.__getitem__, self.heads)),
+            queries=[(new[start], new[end]) for start, end in self.queries],
+        )
 
     def both_ways(self) -> Arcs:
         """These arcs, and the reverse of each."""

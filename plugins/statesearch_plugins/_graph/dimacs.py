@@ -9,7 +9,7 @@ from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs, cost_of, packed
 
 BLOCK = 1 << 15
-MAX_NODES = 500_000_000  # the search needs memory for each node of the header, used or not
+MAX_NODES = 2**31 - 2  # node numbers are held in 32 bits
 
 
 def read_dimacs(source: Source) -> Arcs:
