@@ -1,114 +1,107 @@
-"""From IR text to machine code in this process. The only module that imports llvmlite."""
+"""Machine code for IR text: from this process's memory, from the disk, or else from LLVM."""
 
 from __future__ import annotations
 
-import ctypes
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from statesearch.jit.backend import disk
+from statesearch.jit.backend import codegen, disk, linker
+from statesearch.jit.backend.failure import BackendFailure
+from statesearch.jit.backend.linker import Code
 from statesearch.jit.errors import Unsupported
 
-_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
-_OPTIMIZATION = 2
+if TYPE_CHECKING:
+    from statesearch.jit.backend.compiler import Compilation
 
+__all__ = ["BackendFailure", "Code", "Loading", "load", "require", "start"]
 
-@dataclass(eq=False)
-class Code:
-    """`run` is valid for as long as `library` lives."""
-
-    run: Callable[[int, int, int | None], int]
-    library: object
-
+_CHECK_SECONDS = 0.01
 
 _loaded: WeakValueDictionary[str, Code] = WeakValueDictionary()
-_links = 0
+_compiling: WeakValueDictionary[str, Compilation] = WeakValueDictionary()
 
 
-def load(text: str) -> Code:
-    """The key covers all that the code depends on, so a cached entry cannot be stale."""
-    key = hashlib.sha256(f"{_target()[1]}\n{text}".encode()).hexdigest()
-    if (code := _loaded.get(key)) is None:
-        try:
-            code = _link(image) if (image := disk.read(key)) else None
-        except RuntimeError:
-            code = None
-        if code is None:
+def require() -> None:
+    """Raises Unsupported if this system can compile nothing, so that translating can be skipped."""
+    linker.llvm()
+
+
+def load(ir: str, check: Callable[[], object] | None = None) -> Code:
+    """The machine code of `ir`, waiting for LLVM if need be. See `Loading.result`."""
+    return start(ir).result(check)
+
+
+def start(ir: str) -> Loading:
+    """Begin to load `ir`, and return without waiting for LLVM. Raises Unsupported."""
+    return Loading(ir)
+
+
+class Loading:
+    """Machine code on its way. If it is left alone, LLVM still finishes and fills the cache."""
+
+    def __init__(self, ir: str) -> None:
+        self._ir = ir
+        # The key covers all that the code depends on, so a cached entry cannot be stale.
+        self._key = hashlib.sha256(f"{_target()}\n{ir}".encode()).hexdigest()
+        self._work: Code | Compilation = (
+            _loaded.get(self._key) or self._from_disk() or self._compile()
+        )
+
+    def ready(self) -> bool:
+        """Whether LLVM has stopped, so that `result` need not wait for it."""
+        return isinstance(self._work, Code) or not self._work.is_alive()
+
+    def result(self, check: Callable[[], object] | None = None) -> Code:
+        """Wait for the code. Raises Unsupported.
+
+        `check` is called about every 10 ms. Whatever it raises stops LLVM, and so does Ctrl-C.
+        """
+        while not isinstance(compilation := self._work, Code):
             try:
-                code = _link(image := _compile_aside(text))
-            except RuntimeError as error:
-                cause = str(error).strip().splitlines()[:2]
-                raise Unsupported(f"LLVM refused the code ({': '.join(cause)})") from error
-            disk.write(key, image)
-        _loaded[key] = code
-    return code
+                while compilation.is_alive():
+                    if check:
+                        check()
+                    compilation.join(_CHECK_SECONDS)
+            except BaseException:
+                compilation.cancel()
+                raise
+            # Another search may have been waiting for the same code, and given up.
+            self._work = (
+                self._compile() if compilation.cancelled else self._link(compilation.image())
+            )
+        return compilation
+
+    def cancel(self) -> None:
+        """Stop LLVM at once, if it is still at work."""
+        if not isinstance(self._work, Code):
+            self._work.cancel()
+
+    def _from_disk(self) -> Code | None:
+        if image := disk.read(self._key):
+            with suppress(Unsupported):  # a damaged entry is compiled again
+                return self._link(image)
+        return None
+
+    def _compile(self) -> Compilation:
+        from statesearch.jit.backend.compiler import Compilation  # a warm run needs no subprocess
+
+        key = self._key
+        compilation = _compiling.get(key)
+        if compilation is None or compilation.cancelled or not compilation.is_alive():
+            linker.require_room(4 * len(self._ir))
+            compilation = Compilation(self._ir, lambda image: disk.write(key, image))
+            _compiling[key] = compilation
+        return compilation
+
+    def _link(self, image: bytes) -> Code:
+        code = _loaded[self._key] = linker.link(image, self._ir)
+        return code
 
 
 @cache
-def llvm() -> Any:
-    try:
-        import llvmlite.binding
-    except (ImportError, OSError) as error:
-        raise Unsupported(f"llvmlite cannot be loaded ({error})", " ") from error
-    llvmlite.binding.initialize_native_target()
-    llvmlite.binding.initialize_native_asmprinter()
-    return llvmlite.binding
-
-
-@cache
-def _target() -> tuple[Any, str]:
-    """The machine for this processor, and its description."""
-    binding = llvm()
-    target, cpu = binding.Target.from_default_triple(), binding.get_host_cpu_name()
-    features = binding.get_host_cpu_features().flatten()
-    machine = target.create_target_machine(
-        cpu, features, opt=_OPTIMIZATION, reloc="pic", codemodel="small"
-    )
-    return machine, f"{target.triple} {cpu} {features} {binding.llvm_version_info} {_OPTIMIZATION}"
-
-
-@cache
-def _jit() -> Any:
-    # ORC raises on a damaged object file, where MCJIT would crash.
-    return llvm().create_lljit_compiler(suppress_errors=True)
-
-
-def _compile_aside(text: str) -> bytes:
-    """Compile in another thread: this one can feel Ctrl-C while it waits, but not inside LLVM."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(1)
-    try:
-        job = pool.submit(_compile, text)
-    except RuntimeError:  # no thread can be started
-        return _compile(text)
-    finally:
-        pool.shutdown(wait=False)
-    image = job.result()
-    pool.shutdown()
-    return image
-
-
-def _compile(text: str) -> bytes:
-    binding, machine = llvm(), _target()[0]
-    with binding.create_context() as context, binding.parse_assembly(text, context) as module:
-        module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        module.verify()
-        tuning = binding.create_pipeline_tuning_options(speed_level=_OPTIMIZATION)
-        tuning.loop_vectorization, tuning.slp_vectorization = False, True
-        passes = binding.create_pass_builder(machine, tuning)
-        passes.getModulePassManager().run(module, passes)
-        image: bytes = machine.emit_object(module)
-    return image
-
-
-def _link(image: bytes) -> Code:
-    global _links
-    _links += 1
-    builder = llvm().JITLibraryBuilder().add_object_img(image).add_current_process()
-    library = builder.export_symbol("run").link(_jit(), f"program{_links}")
-    return Code(_SIGNATURE(library["run"]), library)
+def _target() -> str:
+    return codegen.describe_target(linker.llvm())

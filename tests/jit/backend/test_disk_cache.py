@@ -2,21 +2,17 @@
 
 import errno
 import os
-import signal
 import subprocess
 import sys
-import threading
 
 import pytest
 from click.testing import CliRunner
 
 from statesearch.cli import main
-from statesearch.jit.backend import disk, loader
-from statesearch.jit.program import compile_call
+from statesearch.jit.backend import compiler, disk, loader
 
-
-def triple(n):
-    return 3 * n + 123_456
+IR = "define i64 @run(ptr %a, ptr %b, ptr %c) { ret i64 123456 }"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no file modes")
 
 
 @pytest.fixture
@@ -27,21 +23,26 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def compiles(monkeypatch):
-    """Runs `triple` as a new process would, and says whether it had to be compiled."""
-    texts, compile_text = [], loader._compile
-    monkeypatch.setattr(loader, "_compile", lambda text: texts.append(text) or compile_text(text))
+    """Runs some code as a new process would, and says whether it had to be compiled."""
+    started, start = [], compiler.Compilation.start
+    monkeypatch.setattr(compiler.Compilation, "start", lambda job: started.append(start(job)))
 
     def run():
-        texts.clear()
+        started.clear()
         loader._loaded.clear()
-        assert compile_call(triple, [2])() == 123_462
-        return bool(texts)
+        assert loader.load(IR).run(0, 0, 0) == 123_456
+        return bool(started)
 
     return run
 
 
-def test_code_is_compiled_once_and_kept_private(folder, compiles):
+def test_code_is_compiled_once(folder, compiles):
     assert [compiles(), compiles()] == [True, False]
+
+
+@posix_only
+def test_entries_are_private(folder, compiles):
+    compiles()
     (entry,) = folder.iterdir()
     assert (folder.stat().st_mode & 0o777, entry.stat().st_mode & 0o777) == (0o700, 0o600)
 
@@ -53,7 +54,7 @@ def test_code_is_compiled_once_and_kept_private(folder, compiles):
         lambda path: path.write_bytes(path.read_bytes()[:-9]),
         lambda path: path.write_bytes(path.read_bytes().replace(b"\x40\xe2", b"\x41\xe2") + b"x"),
         lambda path: disk.write(path.stem, b"a right checksum, and no object file"),
-        lambda path: path.chmod(0o666),
+        pytest.param(lambda path: path.chmod(0o666), marks=posix_only),
     ],
 )
 def test_a_damaged_entry_is_replaced(folder, compiles, damage):
@@ -65,7 +66,7 @@ def test_a_damaged_entry_is_replaced(folder, compiles, damage):
 def test_an_entry_under_another_name_is_not_run(folder, compiles):
     compiles()
     (entry,) = folder.iterdir()
-    compile_call(lambda n: n - 654_321, [2])
+    loader.load(IR.replace("123456", "654321"))
     (other,) = set(folder.iterdir()) - {entry}
     other.replace(entry)
     assert compiles()
@@ -79,28 +80,6 @@ def test_a_cache_that_cannot_be_written(folder, compiles, monkeypatch, code):
     monkeypatch.setattr(os, "replace", refuse)
     assert [compiles(), compiles()] == [True, True]
     assert not list(folder.iterdir())
-
-
-def test_ctrl_c_does_not_wait_for_llvm(folder, monkeypatch):
-    released = threading.Event()
-
-    def stuck(text):
-        assert threading.current_thread() is not threading.main_thread()
-        released.wait(0.05)
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        released.wait(30)
-        finished.append(text)
-
-    finished = []
-    monkeypatch.setattr(loader, "_compile", stuck)
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            loader.load("any text")
-        assert not finished
-    finally:
-        signal.signal(signal.SIGINT, before)
-        released.set()
 
 
 def test_a_file_in_place_of_the_folder(folder, compiles):

@@ -1,0 +1,151 @@
+"""Runs LLVM in a child process.
+
+LLVM cannot be interrupted, and it aborts when memory runs out. A child can be killed at a time
+limit or on Ctrl-C, and its abort costs only the compilation.
+"""
+
+from __future__ import annotations
+
+import atexit
+import marshal
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, cast
+
+from statesearch.jit.backend import codegen
+from statesearch.jit.backend.failure import BackendFailure
+from statesearch.jit.errors import Unsupported
+
+
+class _Child:
+    """A process that runs `codegen.serve`."""
+
+    def __init__(self) -> None:
+        import llvmlite
+
+        # -S skips the site packages, which saves time, and -P keeps this folder off the path.
+        command = [sys.executable, "-S", "-P", codegen.__file__]
+        self.process = subprocess.Popen(
+            [*command, os.path.dirname(llvmlite.__path__[0])],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self.requests = cast("IO[bytes]", self.process.stdin)
+        self.replies = cast("IO[bytes]", self.process.stdout)
+        self.last_used = time.monotonic()
+        _children.add(self)
+
+    def compile(self, ir: str) -> bytes | str:
+        """The object file, or LLVM's complaint. Raises OSError or EOFError if the child dies."""
+        marshal.dump(ir, self.requests)
+        self.requests.flush()
+        reply: bytes | str = marshal.load(self.replies)
+        self.last_used = time.monotonic()
+        return reply
+
+    def is_usable(self) -> bool:
+        """Whether it is alive, and in no danger of leaving for lack of work."""
+        fresh = time.monotonic() - self.last_used < codegen.IDLE_SECONDS / 2
+        return fresh and self.process.poll() is None
+
+    def close(self) -> int:
+        """End the process, and return its exit code."""
+        _children.discard(self)
+        self.process.kill()
+        self.replies.close()
+        with suppress(OSError):
+            self.requests.close()
+        return self.process.wait()
+
+
+_children: set[_Child] = set()
+_idle: list[_Child] = []  # kept for the next compilation, which then need not load LLVM
+
+
+def _take_child() -> _Child:
+    with suppress(IndexError):
+        while not (child := _idle.pop()).is_usable():
+            child.close()
+        return child
+    return _Child()
+
+
+class Compilation(threading.Thread):
+    """Waits for a child to compile `ir`, and hands the object file to `on_success`."""
+
+    def __init__(self, ir: str, on_success: Callable[[bytes], None]) -> None:
+        """Starts at once. Raises BackendFailure."""
+        super().__init__(name="statesearch compiler", daemon=True)
+        self._ir = ir
+        self._on_success = on_success
+        self._outcome: bytes | Unsupported = BackendFailure("could not be compiled")
+        self._child: _Child | None = None  # until it has answered
+        self._lock = threading.Lock()
+        self.cancelled = False
+        try:
+            self._child = _take_child()
+            self.start()
+        except (OSError, RuntimeError) as error:
+            self.cancel()
+            raise BackendFailure(f"needs LLVM, which could not be started ({error})") from error
+
+    def run(self) -> None:
+        child = cast(_Child, self._child)
+        try:
+            reply = child.compile(self._ir)
+        except (OSError, EOFError, ValueError, MemoryError):
+            self._outcome = BackendFailure(
+                f"needs LLVM, which ran out of memory or was killed (exit code {child.close()})"
+            )
+            return
+        with self._lock:
+            self._child = None
+            if self.cancelled:
+                child.close()
+            else:
+                _idle.append(child)
+        if isinstance(reply, str):
+            complaint = ": ".join(reply.strip().splitlines()[:2])
+            self._outcome = Unsupported(f"gave code that LLVM refused ({complaint})")
+        else:
+            self._outcome = reply
+            self._on_success(reply)
+
+    def image(self) -> bytes:
+        """The object file, once the thread has ended. Raises Unsupported."""
+        if isinstance(self._outcome, Unsupported):
+            raise self._outcome
+        return self._outcome
+
+    def cancel(self) -> None:
+        with self._lock:
+            if self._child is not None:
+                self.cancelled = True
+                self._child.process.kill()
+
+
+@atexit.register
+def _close_children() -> None:
+    for child in list(_children):
+        child.close()
+
+
+def _disown_children() -> None:
+    """A forked process must not talk to its parent's children, nor hold their pipes open."""
+    for child in _children:
+        with open(os.devnull, "r+b") as nothing:
+            for pipe in (child.requests, child.replies):
+                os.dup2(nothing.fileno(), pipe.fileno(), inheritable=False)
+        child.process.returncode = 0
+    _children.clear()
+    _idle.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_disown_children)

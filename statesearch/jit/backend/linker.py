@@ -1,0 +1,84 @@
+"""Links an object file into this process."""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+import re
+import sys
+from functools import cache
+from itertools import count
+from typing import Any
+
+from statesearch.jit.backend import codegen
+from statesearch.jit.backend.failure import BackendFailure
+from statesearch.jit.errors import Unsupported
+
+_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+
+# The address space that LLVM's library takes, and that one use of it does, with some to spare.
+_LIBRARY_BYTES = 192 << 20
+_WORKING_BYTES = 16 << 20
+
+_library_numbers = count(1)
+
+
+class Code:
+    """Machine code, which stays loaded for as long as this object lives."""
+
+    def __init__(self, library: Any) -> None:
+        self._library = library
+        self._function = _SIGNATURE(library["run"])
+
+    def run(self, first: int | None, second: int | None, third: int | None) -> int:
+        """Call the IR's `i64 @run(ptr, ptr, ptr)` with three addresses, and the GIL released."""
+        result: int = self._function(first, second, third)
+        return result
+
+
+def require_room(size: int = 0) -> None:
+    """LLVM aborts the process if an allocation fails, so try one first. Raises BackendFailure."""
+    try:
+        mmap.mmap(-1, _WORKING_BYTES + size, access=mmap.ACCESS_COPY).close()
+    except (OSError, MemoryError):
+        raise BackendFailure("needs LLVM, for which there is not enough memory") from None
+
+
+@cache
+def llvm() -> Any:
+    """llvmlite's binding. Raises Unsupported."""
+    if sys.byteorder != "little" or sys.maxsize < 1 << 32:
+        raise Unsupported("needs a 64-bit little-endian Python")
+    if "llvmlite.binding" not in sys.modules:
+        require_room(_LIBRARY_BYTES)
+    try:
+        return codegen.import_llvm()
+    except (ImportError, OSError) as error:
+        raise Unsupported(f"needs llvmlite, which cannot be loaded ({error})") from error
+
+
+@cache
+def _jit() -> Any:
+    # ORC raises on a damaged object file, where MCJIT would crash.
+    return llvm().create_lljit_compiler(use_jit_link=codegen.USES_JITLINK, suppress_errors=True)
+
+
+def link(image: bytes, ir: str) -> Code:
+    """Load `image`, the object file of `ir`. Raises Unsupported."""
+    require_room(8 * len(image))
+    builder = llvm().JITLibraryBuilder().add_object_img(image).add_current_process()
+    if sys.platform == "win32":
+        _import_c_runtime(builder, ir)
+    try:
+        library = builder.export_symbol("run").link(_jit(), f"program{next(_library_numbers)}")
+    except RuntimeError as error:
+        raise Unsupported(f"gave code that could not be linked ({error})") from error
+    return Code(library)
+
+
+def _import_c_runtime(builder: Any, ir: str) -> None:
+    """Windows has several C libraries. Use Python's, for the same heap and the same rounding."""
+    runtime = ctypes.CDLL("ucrtbase")
+    for name in re.findall(r"^declare [^@\n]*@(\w+)\(", ir, re.MULTILINE):
+        if function := getattr(runtime, name, None):
+            builder.import_symbol(name, ctypes.cast(function, ctypes.c_void_p).value)
