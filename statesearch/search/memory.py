@@ -1,33 +1,37 @@
-"""How much memory there is, and how much a search has taken."""
+"""How much memory there is, and how much a search has taken.
+
+psutil is imported only when it is needed, since that takes longer than a small search does.
+"""
 
 from __future__ import annotations
 
-import os
+import mmap
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
+from statesearch.search import cgroups
+
 # The rest is left for a table that doubles, and for everything else on the machine.
 SAFE_SHARE = 0.6
-ASSUMED_FREE = 4 << 30
 
 
 def default_limit() -> int:
     """A safe share of what the machine, the cgroup and `ulimit -v` leave free."""
-    free = min((*_machine_room(), *_cgroup_room(), *_address_room()), default=ASSUMED_FREE)
+    import psutil
+
+    free = min([psutil.virtual_memory().available, *cgroups.free_memory(), *_free_address_space()])
     return int(max(free, 0) * SAFE_SHARE)
 
 
-def resident() -> int | None:
-    """The bytes that this process holds, or None where the system does not tell."""
-    with suppress(OSError):
-        return _statm(1)
-    with suppress(ImportError):
-        import resource
+def resident() -> int:
+    """The bytes that this process holds now."""
+    # Even small searches ask, and on Linux one short file spares them the import.
+    with suppress(OSError), open("/proc/self/statm", "rb") as file:
+        return int(file.read().split()[1]) * mmap.PAGESIZE
+    import psutil
 
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        return peak if sys.platform == "darwin" else peak * 1024
-    return None
+    return int(psutil.Process().memory_info().rss)
 
 
 def deep_size(value: object, depth: int = 4) -> int:
@@ -40,56 +44,13 @@ def deep_size(value: object, depth: int = 4) -> int:
     return size
 
 
-def _read(path: str) -> str:
-    with open(path, encoding="utf-8") as file:
-        return file.read()
+def _free_address_space() -> Iterator[int]:
+    """What `ulimit -v` leaves, and what a 32-bit process can still address."""
+    import psutil
 
-
-def _statm(column: int) -> int:
-    return int(_read("/proc/self/statm").split()[column]) * os.sysconf("SC_PAGE_SIZE")
-
-
-def _entry(path: str, name: str) -> int:
-    words = _read(path).split()
-    return int(words[words.index(name) + 1])
-
-
-def _machine_room() -> Iterator[int]:
-    try:
-        yield _entry("/proc/meminfo", "MemAvailable:") * 1024
-    except (OSError, ValueError):
-        with suppress(AttributeError, OSError, ValueError):
-            yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
-
-
-def _cgroup_room(
-    membership: str = "/proc/self/cgroup", root: str = "/sys/fs/cgroup"
-) -> Iterator[int]:
-    """The room under each cgroup above this process. File cache counts as free."""
-    with suppress(OSError):
-        for line in _read(membership).splitlines():
-            _, controllers, group = line.split(":", 2)
-            if not controllers:
-                base, names = root, ("max", "current", "inactive_file")
-            elif "memory" in controllers.split(","):
-                base = f"{root}/memory"
-                names = ("limit_in_bytes", "usage_in_bytes", "total_inactive_file")
-            else:
-                continue
-            parts = group.rstrip("/").split("/")
-            for depth in range(len(parts)):
-                stem = f"{base}{'/'.join(parts[: depth + 1])}/memory"
-                with suppress(OSError, ValueError):
-                    room = int(_read(f"{stem}.{names[0]}")) - int(_read(f"{stem}.{names[1]}"))
-                    with suppress(OSError, ValueError):
-                        room += _entry(f"{stem}.stat", names[2])
-                    yield room
-
-
-def _address_room() -> Iterator[int]:
-    with suppress(ImportError, OSError):
+    limits = [1 << 31] if sys.maxsize < 1 << 32 else []
+    if sys.platform != "win32":
         import resource
 
-        limit = resource.getrlimit(resource.RLIMIT_AS)[0]
-        if limit != resource.RLIM_INFINITY:
-            yield limit - _statm(0)
+        limits += {resource.getrlimit(resource.RLIMIT_AS)[0]} - {resource.RLIM_INFINITY}
+    return (limit - psutil.Process().memory_info().vms for limit in limits)
