@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Drawing:
-    """What a world looks like, and where a state is in it. The core does the rendering.
+    """What a world looks like, and where a state is in it. Every kind of picture is made from it.
 
     grid: the world; 0 is open ground.
     locate: the `(row, col)` of a state.

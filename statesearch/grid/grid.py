@@ -11,7 +11,7 @@ from dataclasses import dataclass
 class Grid:
     """A rectangle of ints, at a byte for each cell where they fit in one.
 
-    It is ordinary code in the compilable subset; the engines know nothing of it.
+    Its methods are plain Python that compiles like any other; the engines know nothing of it.
 
     >>> grid = Grid([[0, 1], [0, 0]])
     >>> grid[0, 1], grid.last, list(grid.neighbors(0, 0))
@@ -23,11 +23,11 @@ class Grid:
     _cells: bytes | tuple[int, ...]
 
     def __init__(self, rows: Iterable[Iterable[int]]) -> None:
-        """Take rows of ints, all of one length. A row may be `bytes`."""
-        filling = Filling()
+        """`rows` holds ints or `bytes`. Raises ValueError if they are ragged or empty."""
+        builder = GridBuilder()
         for row in rows:
-            filling.append(row if isinstance(row, bytes) else tuple(map(_whole, row)))
-        vars(self).update(vars(filling.grid()))
+            builder.append(row if isinstance(row, bytes) else tuple(map(_as_int, row)))
+        vars(self).update(vars(builder.grid()))
 
     @property
     def last(self) -> tuple[int, int]:
@@ -68,22 +68,22 @@ class Grid:
         return f"Grid({[list(row) for row in self]})"
 
 
-class Filling:
-    """A grid that is being read. It keeps no object for a row, which would dwarf a narrow one."""
+class GridBuilder:
+    """Collects rows in one flat buffer: an object for each row would be most of a narrow grid."""
 
     def __init__(self) -> None:
         self.rows = self.cols = 0
         self._cells: bytearray | list[int] = bytearray()
 
-    def append(self, line: bytes | tuple[int, ...]) -> None:
+    def append(self, row: bytes | tuple[int, ...]) -> None:
         """Add a row."""
-        if self.rows and len(line) != self.cols:
-            raise ValueError(f"row {self.rows} has {len(line)} cells, not {self.cols}")
-        self.rows, self.cols = self.rows + 1, len(line)
+        if self.rows and len(row) != self.cols:
+            raise ValueError(f"row {self.rows} has {len(row)} cells, not {self.cols}")
+        self.rows, self.cols = self.rows + 1, len(row)
         try:
-            self._cells.extend(line)
+            self._cells.extend(row)
         except ValueError:
-            self._cells = [*self._cells, *line]
+            self._cells = [*self._cells, *row]
 
     def grid(self) -> Grid:
         """The rows so far."""
@@ -100,7 +100,7 @@ def flat_grid(cells: bytes | tuple[int, ...], cols: int) -> Grid:
     return grid
 
 
-def _whole(cell: int) -> int:
+def _as_int(cell: int) -> int:
     try:
         return operator.index(cell)
     except TypeError:

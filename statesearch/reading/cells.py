@@ -1,4 +1,4 @@
-"""From the text of a row to its cells."""
+"""Splits the text of a row into cells, and converts them to values."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from collections.abc import Container, Sequence
 from itertools import islice
 from typing import TypeAlias
 
-from statesearch.reading.items import CUT_OFF, Fault, Row, shown
-from statesearch.reading.numbers import is_number, whole
+from statesearch.reading.errors import CUT_OFF, ParseError, excerpt
+from statesearch.reading.items import TextRow
+from statesearch.reading.numbers import is_number, parse_int
 
-Line: TypeAlias = bytes | tuple[int, ...]
+CellRow: TypeAlias = bytes | tuple[int, ...]
 
-_EDGES = " \t\n,;|"
+_SEPARATORS = " \t\n,;|"
 _NOT_A_CELL = 255
 _NO_SPACES = dict.fromkeys(code for code in range(128) if chr(code).isspace())
 _FIELD = re.compile(r"[^\s,;|]++")
@@ -20,35 +21,35 @@ _EMPTY_COLUMN = re.compile(r"\t *+\t")
 _PADDED = re.compile(r"[-+]?0[0-9]")
 
 
-def fields(row: Row) -> Sequence[str]:
-    """The parts of a row. Where each is one character they may come as one string, for speed."""
+def fields(row: TextRow) -> Sequence[str]:
+    """Split a row at its separators. One-character fields may come as one string, for speed."""
     if row.values:
         return [value.text for value in row.values]
-    if row.drawn:
+    if row.of_characters:
         return [row.text]
-    text = row.text.strip(_EDGES)
+    text = row.text.strip(_SEPARATORS)
     if "..." in text:
-        raise Fault(CUT_OFF, row.at + row.text.index("..."))
+        raise ParseError(CUT_OFF, row.pos + row.text.index("..."))
     if text[:1] in ("'", '"') and text.find(text[0], 1) == len(text) - 1:
         text = text[1:-1].strip()
-    mark = next((mark for mark in ";|," if mark in text), None)
-    if mark is None:
+    separator = next((separator for separator in ";|," if separator in text), None)
+    if separator is None:
         if not row.bracketed and _EMPTY_COLUMN.search(text):
-            raise Fault("a cell is empty: there are two tabs in a row", row.at)
+            raise ParseError("a cell is empty: there are two tabs in a row", row.pos)
         parts = text.split()
     else:
         tight = text.translate(_NO_SPACES) if text.isascii() else "".join(text.split())
-        if tight.count(mark) == tight[1::2].count(mark) == len(tight) // 2:
+        if tight.count(separator) == tight[1::2].count(separator) == len(tight) // 2:
             return tight[::2]
-        parts = [part.strip() for part in text.split(mark)]
+        parts = [part.strip() for part in text.split(separator)]
         if "" in parts:
-            raise Fault(f"cell {parts.index('') + 1} of this row is empty", row.at)
+            raise ParseError(f"cell {parts.index('') + 1} of this row is empty", row.pos)
     return [_unquoted(part) for part in parts] if '"' in text or "'" in text else parts
 
 
-def margin(row: Row) -> int:
-    """How many empty cells stand before a row's first."""
-    lead = row.text[: len(row.text) - len(row.text.lstrip(_EDGES))]
+def leading_empty_cells(row: TextRow) -> int:
+    """The number of empty cells at the start of a row."""
+    lead = row.text[: len(row.text) - len(row.text.lstrip(_SEPARATORS))]
     return lead.count(",") + lead.count(";")
 
 
@@ -56,14 +57,14 @@ def _unquoted(part: str) -> str:
     return part[1:-1] if len(part) > 2 and part[0] == part[-1] in "\"'" else part
 
 
-class Cells:
+class CellValues:
     """The values that a plugin allows in its grid."""
 
     def __init__(self, allowed: Container[int] | str | None) -> None:
         self.characters = allowed if isinstance(allowed, str) else ""
         self._allowed = frozenset(map(ord, allowed)) if isinstance(allowed, str) else allowed
-        # Whether "12" may be one cell.
-        self.wide = not self.characters and any(map(self._allows, range(10, 1000)))
+        # Whether a cell may have several digits, so that "12" is not always two cells.
+        self.multi_digit = not self.characters and any(map(self._allows, range(10, 1000)))
         table = bytearray([_NOT_A_CELL]) * 256
         for code in range(128) if self.characters else b"0123456789":
             value = code if self.characters else code - ord("0")
@@ -72,16 +73,16 @@ class Cells:
         self._table = bytes(table)
 
     def of_characters(self, text: str) -> bytes | None:
-        """The cells of a row at one character each; None if any is not a cell."""
-        line = text.encode("ascii", "replace").translate(self._table)
-        return line if text.isascii() and _NOT_A_CELL not in line else None
+        """Convert each character of `text` to a cell; None if one is not an allowed cell."""
+        cells = text.encode("ascii", "replace").translate(self._table)
+        return cells if text.isascii() and _NOT_A_CELL not in cells else None
 
     def is_cell(self, text: str) -> bool:
         """Whether `text` is one cell."""
         return self._value(text) is not None
 
-    def is_packed(self, row: Row, width: int | None = None) -> bool:
-        """Whether a grid that begins with `row` has nothing between its cells."""
+    def is_packed(self, row: TextRow, width: int | None = None) -> bool:
+        """Whether the grid that begins with `row` has no separators, as in `0110`."""
         if self.characters and not row.values:
             return True
         parts = fields(row)
@@ -95,31 +96,28 @@ class Cells:
         if not self.is_cell(text):
             return True
         if width is None and text[0] != "0":
-            raise Fault(
-                f"{shown(text)} could be one cell or {len(text)}; put spaces between cells,"
-                " or the numbers of rows and columns above them",
-                row.at,
-            )
+            remedy = "put spaces between cells, or the numbers of rows and columns above them"
+            raise ParseError(f"{excerpt(text)} could be one cell or {len(text)}; {remedy}", row.pos)
         return width != 1
 
-    def split(self, row: Row, packed: bool) -> Sequence[str]:
+    def split(self, row: TextRow, packed: bool) -> Sequence[str]:
         """The text of each cell."""
         if self.characters and not row.values:
             return row.text
         parts = fields(row)
         return parts[0] if packed and len(parts) == 1 else parts
 
-    def convert(self, row: Row, parts: Sequence[str]) -> Line:
+    def convert(self, row: TextRow, parts: Sequence[str]) -> CellRow:
         """The value of each cell."""
         joined = parts if isinstance(parts, str) else "".join(parts)
-        if len(joined) == len(parts) and all(parts) and (line := self.of_characters(joined)):
-            return line
+        if len(joined) == len(parts) and all(parts) and (cells := self.of_characters(joined)):
+            return cells
         known: dict[str, int] = {}
         for index, part in enumerate(parts):
             if part not in known:
                 if (value := self._value(part)) is None:
-                    cause = f"a cell is {shown(part)}, not {self.described()}"
-                    raise Fault(cause, self._place(row, index), exact=True)
+                    cause = f"a cell is {excerpt(part)}, not {self.described()}"
+                    raise ParseError(cause, self._cell_pos(row, index), exact=True)
                 known[part] = value
         return tuple(map(known.__getitem__, parts))
 
@@ -129,10 +127,10 @@ class Cells:
     def _value(self, text: str) -> int | None:
         if self.characters:
             return ord(text) if len(text) == 1 and text in self.characters else None
-        if not self.wide and _PADDED.match(text):  # 01 is two cells that lost their comma
+        if not self.multi_digit and _PADDED.match(text):  # 01 is two cells that lost their comma
             return None
         try:
-            value = whole(text)
+            value = parse_int(text)
         except ValueError:
             return None
         return value if self._allows(value) else None
@@ -150,12 +148,12 @@ class Cells:
                 return f"{', '.join(values[:-1])} or {values[-1]}"
         return "a whole number" if allowed is None else "a value that this problem allows"
 
-    def _place(self, row: Row, index: int) -> int:
+    def _cell_pos(self, row: TextRow, index: int) -> int:
         if row.values:
-            return row.values[min(index, len(row.values) - 1)].at
+            return row.values[min(index, len(row.values) - 1)].pos
         if self.characters:
-            return row.at + index
+            return row.pos + index
         if len(parts := fields(row)) == 1:
-            return row.at + row.text.find(parts[0]) + index
+            return row.pos + row.text.find(parts[0]) + index
         field = next(islice(_FIELD.finditer(row.text), index, None), None)
-        return row.at + (field.start() if field else 0)
+        return row.pos + (field.start() if field else 0)

@@ -1,4 +1,4 @@
-"""What the scanner finds in a text. `at` is always an offset into that text."""
+"""What the scanner finds in a text. `pos` is always an offset into that text."""
 
 from __future__ import annotations
 
@@ -6,69 +6,53 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-CUT_OFF = "the grid is cut off"
-
-
-class Fault(Exception):
-    """Wrong or ambiguous input. `exact` says whether the column is worth giving."""
-
-    def __init__(self, cause: str, at: int, *, exact: bool = False) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.at = at
-        self.exact = exact
-
-
-class NoGrid(Fault):
-    """The text has no grid, unless it is behind comment marks."""
-
 
 @dataclass(slots=True)
-class Value:
+class RawValue:
     """A number as it is written; or, if `is_text`, a string or an expression."""
 
     text: str
-    at: int
+    pos: int
     name: str = ""
     is_text: bool = False
-    opens: bool = False  # whether it is the first in a pair of brackets that holds a grid too
+    starts_case: bool = False  # first in brackets that also hold a grid
 
 
 @dataclass(slots=True)
-class Row:
+class TextRow:
     """A line of numbers, or the inside of a flat list.
 
     values: the cells of a list that had to be read token by token; `text` is then empty.
-    drawn: whether it is a line of a grid that is drawn with characters.
-    gap: whether a blank line, or the like, stands above it.
+    of_characters: whether it is a row of a character grid, such as `S.#`.
+    after_gap: whether a blank line, a comment or a rule comes just before it.
     """
 
     text: str
-    at: int
+    pos: int
     name: str = ""
     bracketed: bool = False
-    values: Sequence[Value] = ()
-    drawn: bool = False
-    gap: bool = False
-    opens: bool = False  # as for a Value
+    values: Sequence[RawValue] = ()
+    of_characters: bool = False
+    after_gap: bool = False
+    starts_case: bool = False  # first in brackets that also hold a grid
 
 
 @dataclass(slots=True)
-class Table:
+class NestedList:
     """A list of rows, with the size that its declaration gives, as in `int a[7][4]`."""
 
-    rows: list[Row]
-    at: int
+    rows: list[TextRow]
+    pos: int
     name: str = ""
     declared: tuple[int, int] | None = None
 
 
 @dataclass(slots=True)
-class Name:
+class PendingName:
     """A name whose value is on the next line."""
 
     name: str
-    at: int
+    pos: int
 
 
 @dataclass(slots=True)
@@ -76,28 +60,17 @@ class Title:
     """A line of text that holds no data."""
 
     text: str
-    at: int
-    gap: bool
+    pos: int
+    after_gap: bool
 
 
 @dataclass(slots=True)
-class Label:
+class CaseLabel:
     """A line that ends a case. `kind` is "case", "input", "answer", "explanation" or "note"."""
 
     kind: str
-    at: int
+    pos: int
 
 
-Datum: TypeAlias = Value | Row | Table
-Item: TypeAlias = Value | Row | Table | Name | Title | Label
-
-
-def shown(text: str) -> str:
-    """A piece of the input, fit for a one-line message."""
-    text = text if len(text) <= 30 else text[:27] + "..."
-    return text if text.isprintable() and text.split() == [text] else repr(text)
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as "1 row" or "2 rows"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+DataItem: TypeAlias = RawValue | TextRow | NestedList
+Item: TypeAlias = RawValue | TextRow | NestedList | PendingName | Title | CaseLabel

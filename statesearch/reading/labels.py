@@ -1,4 +1,4 @@
-"""The labels that stand above an input and its answer, such as `Input:` and `예제 출력 1`."""
+"""The labels that introduce an input or its answer, such as `Input:` and `예제 출력 1`."""
 
 from __future__ import annotations
 
@@ -30,45 +30,45 @@ _ORDINAL = re.compile(r"[ \t]*+[1-9][0-9]?[ \t]*+(?=\n|\Z)")
 _ANSWER = re.compile(r"[ \t]++(?=(?:-?[0-9]++|[Tt]rue|[Ff]alse)[ \t]*+(?:\n|\Z))")
 
 
-class Found(NamedTuple):
-    """A label's kind, the word that gave it, and where the rest of its line begins."""
+class LabelMatch(NamedTuple):
+    """A label's kind, the word that decided the kind, and where the rest of its line begins."""
 
     kind: str
     word: str
     end: int
 
 
-def label_at(text: str, at: int) -> Found | None:
-    """The label that begins at `at`: a few known words, then a colon or the end of the line."""
-    kind, word, titled, numbered = "", "", False, False
-    if start := _START.match(text, at):
-        at = start.end()
+def label_at(text: str, pos: int) -> LabelMatch | None:
+    """The label that begins at `pos`: a few known words, then a colon or the end of the line."""
+    kind, word, names_case, numbered = "", "", False, False
+    if start := _START.match(text, pos):
+        pos = start.end()
     for _ in range(6):
-        piece = _PIECE.match(text, at)
+        piece = _PIECE.match(text, pos)
         if piece is None:
             return None
-        this, at = (piece[1] or "").lower(), piece.end()
-        if this in _KINDS:
+        current, pos = (piece[1] or "").lower(), piece.end()
+        if current in _KINDS:
             if kind in ("", "case"):  # "Sample Output" is an answer, and so is "Output sample"
-                kind, word = _KINDS[this], this
-                titled |= kind == "case"
-        elif not this:  # any more digits than one ordinal's may be a row
+                kind, word = _KINDS[current], current
+                names_case |= kind == "case"
+        elif not current:  # digits: one ordinal is allowed, but more could be a row
             if not kind or numbered or (kind != "case" and piece[2][:-1] == "0"):
                 return None
             numbered = True
-        elif this not in _QUALIFIERS and not (kind and this in _FILLERS):
+        elif current not in _QUALIFIERS and not (kind and current in _FILLERS):
             return None
-        if kind and (end := _END.match(text, at)):
+        if kind and (end := _END.match(text, pos)):
             ordinal = _ORDINAL.match(text, end.end()) if kind == "case" and not numbered else None
-            return Found(kind, word, (ordinal or end).end())
-        # "ans 16" gives an answer, but "Sample Output 1" stands above one.
-        if kind == "answer" and not titled and (answer := _ANSWER.match(text, at)):
-            return Found(kind, word, answer.end())
+            return LabelMatch(kind, word, (ordinal or end).end())
+        # "ans 16" gives an answer, but in "Sample Output 1" the 1 is an ordinal.
+        if kind == "answer" and not names_case and (answer := _ANSWER.match(text, pos)):
+            return LabelMatch(kind, word, answer.end())
     return None
 
 
 def announces_answer(comment: str) -> bool:
-    """Whether a comment behind some data, such as `// Output:`, says that the answer is below."""
+    """Whether a comment after some data, such as `// Output:`, says that the answer is below."""
     text = comment.rstrip().lstrip("#/")
     label = label_at(text, 0) if text.endswith(":") else None
     return label is not None and (label.kind, label.end) == ("answer", len(text))

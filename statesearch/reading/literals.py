@@ -1,7 +1,7 @@
 """Reads one statement of code or JSON: declarations, named values and nested lists.
 
-The languages differ in the words around their brackets and little else. So words are kept only
-to find a name, and a bracket is judged by what it holds. Anything that computes is refused.
+Languages differ mostly in the words around their brackets. So words serve only to find a name,
+and a bracket's meaning comes from its contents. An expression that computes is refused.
 """
 
 from __future__ import annotations
@@ -9,9 +9,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from statesearch.reading.items import CUT_OFF, Datum, Fault, Name, Row, Table, Value, shown
+from statesearch.reading.errors import CUT_OFF, ParseError, excerpt
+from statesearch.reading.items import DataItem, NestedList, PendingName, RawValue, TextRow
 from statesearch.reading.labels import announces_answer, label_at
-from statesearch.reading.names import Names, Role
+from statesearch.reading.names import Role, Vocabulary
 
 _TOKEN = re.compile(
     r"""[ \t`]*+(?:
@@ -39,36 +40,36 @@ TARGETS = re.compile(r"((?:[^\W0-9]\w{0,40}+, ?){1,9}\w{1,40}+) ?:?=(?!=)")  # a
 _KEY = re.compile(r"\s*+(?::|=>)")
 _BOUNDS = re.compile(r"\[([0-9]{1,9})(?:\]\[|, ?)([0-9]{1,9})\]$")
 _CONTAINER = re.compile(r"array|list|vec|matrix|tensor|tuple|dict|^(?:of|mat|seq)$", re.IGNORECASE)
-_SCALAR = re.compile(r"(?:u?int|float)[0-9]*")
+_NUMBER_TYPE = re.compile(r"(?:u?int|float)[0-9]*")
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 
 
 @dataclass(slots=True)
-class _Group:
+class _Bracket:
     """An open bracket, or the statement itself."""
 
     opener: str
-    at: int
-    items: list[Datum] = field(default_factory=list)
-    name: Name | None = None  # waits for its value
-    words: list[Value] = field(default_factory=list)  # since the last value, name or comma
+    pos: int
+    items: list[DataItem] = field(default_factory=list)
+    name: PendingName | None = None  # waits for its value
+    words: list[RawValue] = field(default_factory=list)  # since the last value, name or comma
     declared: tuple[int, int] | None = None
-    stray: Value | None = None  # a word that stood where a value should
-    filled: bool = False  # whether a value has come since the last comma
-    spare: list[Datum] | None = None  # `"result": {"grid": ...}` is the case if nothing else is
+    stray: RawValue | None = None  # a word found where a value should be
+    has_value: bool = False  # whether a value has come since the last comma
+    fallback: list[DataItem] | None = None  # a grid under an ignored key, used if there is no other
 
 
-class Statement:
-    """The statement that begins at `at`. It ends with the first line that closes every bracket."""
+class StatementParser:
+    """The statement that begins at `pos`. It ends with the first line that closes every bracket."""
 
-    def __init__(self, text: str, at: int, names: Names, max_depth: int) -> None:
+    def __init__(self, text: str, pos: int, names: Vocabulary, max_depth: int) -> None:
         self._text = text
         self._names = names
         self._max_depth = max_depth
-        self._groups = [_Group("", at)]
-        self.end = at
+        self._brackets = [_Bracket("", pos)]
+        self.end = pos
 
-    def read(self) -> list[Datum | Name]:
+    def read(self) -> list[DataItem | PendingName]:
         """What the statement holds. Afterwards, `end` is where it stopped."""
         targets = TARGETS.match(self._text, self.end)
         if targets is None:
@@ -76,244 +77,245 @@ class Statement:
         self.end = targets.end()
         items, names = self._read(), targets[1].split(",")
         if len(items) != len(names) or any(item.name for item in items):
-            raise Fault("the names and the values on this line do not pair up", targets.start())
+            cause = "the names and the values on this line do not pair up"
+            raise ParseError(cause, targets.start())
         for item, name in zip(items, names, strict=True):
             item.name = name.strip()
         return items
 
-    def _read(self) -> list[Datum | Name]:
-        top = self._groups[0]
+    def _read(self) -> list[DataItem | PendingName]:
+        top = self._brackets[0]
         while token := _TOKEN.match(self._text, self.end):
             kind = str(token.lastgroup)
-            text, at = token[kind], token.start(kind)
-            if len(self._groups) == 1 and self._ends_at(kind, text, at):
-                self.end = at
+            text, pos = token[kind], token.start(kind)
+            if len(self._brackets) == 1 and self._ends_at(kind, text, pos):
+                self.end = pos
                 break
             if not text:
-                cause = f"{CUT_OFF}: the {self._groups[1].opener} on this line is never closed"
-                raise Fault(cause, self._groups[1].at)
+                cause = f"{CUT_OFF}: the {self._brackets[1].opener} on this line is never closed"
+                raise ParseError(cause, self._brackets[1].pos)
             self.end = token.end()
-            self._take(kind, text, at)
-        if top.name and not top.words:
-            return [*map(_listed_strings, top.items), top.name]
+            self._take(kind, text, pos)
         if not top.name and len(top.words) == 1 and self._names.meaning(top.words[0].text):
-            return [*map(_listed_strings, top.items), Name(top.words[0].text, top.words[0].at)]
-        self._separate(top)
+            top.name, top.words = PendingName(top.words[0].text, top.words[0].pos), []
+        if top.name and not top.words:
+            return [*map(_strings_as_rows, top.items), top.name]
+        self._end_item(top)
         if top.stray:
             raise _unexpected(top.stray)
-        return [*map(_listed_strings, top.items)]
+        return [*map(_strings_as_rows, top.items)]
 
-    def _ends_at(self, kind: str, text: str, at: int) -> bool:
-        top = self._groups[0]
+    def _ends_at(self, kind: str, text: str, pos: int) -> bool:
+        top = self._brackets[0]
         if kind == "word" and top.items and not top.name and not top.words:
-            return not self._names.is_wanted(text) and label_at(self._text, at) is not None
+            return not self._names.is_wanted(text) and label_at(self._text, pos) is not None
         if kind == "skip":
             return announces_answer(text)
         if kind != "line" or text.startswith("\\"):
             return False
-        below = self._text[at + len(text) : at + len(text) + 1]
+        below = self._text[pos + len(text) : pos + len(text) + 1]
         if top.name and top.words:  # C# puts the brace after `new int[,]` on a line of its own
             return not (below == "{" and top.words[0].text == "new")
         return not (top.name and self._names.is_wanted(top.name.name) and below.isdigit())
 
-    def _take(self, kind: str, text: str, at: int) -> None:
-        group = self._groups[-1]
+    def _take(self, kind: str, text: str, pos: int) -> None:
+        bracket = self._brackets[-1]
         match kind:
             case "flat":
-                self._open(text[0], at)
-                self._close(text[-1], self.end - 1, Row(text[1:-1], at + 1, bracketed=True))
+                self._open(text[0], pos)
+                self._close(text[-1], self.end - 1, TextRow(text[1:-1], pos + 1, bracketed=True))
             case "open":
-                self._open(text, at)
+                self._open(text, pos)
             case "close":
-                self._close(text, at)
+                self._close(text, pos)
             case "comma":
-                self._comma(group, text, at)
+                self._comma(bracket, text, pos)
             case "block":
                 end = self._text.find("*/", self.end)
                 self.end = len(self._text) if end < 0 else end + 2
             case "number":
-                self._scalar(group, Value(text, at))
-            case "string" if text == '""' and not (group.opener or group.name or group.words):
+                self._scalar(bracket, RawValue(text, pos))
+            case "string" if text == '""' and not (bracket.opener or bracket.name or bracket.words):
                 pass  # a spreadsheet's empty cell
-            case "string" if not self._is_key(group, text[1:-1]):
-                self._scalar(group, Value(text[1:-1], at + 1, is_text=True))
+            case "string" if not self._is_key(bracket, text[1:-1]):
+                self._scalar(bracket, RawValue(text[1:-1], pos + 1, is_text=True))
             case "string":
-                group.words = [Value(text[1:-1] or '""', at)]
+                bracket.words = [RawValue(text[1:-1] or '""', pos)]
             case "word" | "bounds" | "mark":
                 if bounds := _BOUNDS.search(text):
-                    group.declared = int(bounds[1]), int(bounds[2])
-                if len(group.words) > 40:
-                    raise _unexpected(group.words[0])
-                group.words.append(Value(text.partition("[")[0] or "[]", at))
+                    bracket.declared = int(bounds[1]), int(bounds[2])
+                if len(bracket.words) > 40:
+                    raise _unexpected(bracket.words[0])
+                bracket.words.append(RawValue(text.partition("[")[0] or "[]", pos))
             case "assign":
-                self._assign(group, text, at)
+                self._assign(bracket, text, pos)
             case "cut":
-                raise Fault(f"{CUT_OFF}: ... stands for a part that was not copied", at)
+                raise ParseError(f"{CUT_OFF}: ... stands for a part that was not copied", pos)
             case "other" | "symbol":
-                raise _unexpected(Value(text, at))
+                raise _unexpected(RawValue(text, pos))
 
-    def _is_key(self, group: _Group, text: str) -> bool:
+    def _is_key(self, bracket: _Bracket, text: str) -> bool:
         """Whether a string names what follows: in an object, or in a spreadsheet's `"k",1`."""
-        is_first = not (group.opener or group.name or group.words or group.items)
+        is_first = not (bracket.opener or bracket.name or bracket.words or bracket.items)
         return bool(_KEY.match(self._text, self.end)) or (is_first and self._names.is_wanted(text))
 
-    def _comma(self, group: _Group, text: str, at: int) -> None:
-        if text == ";" and group.opener in ("[", "("):  # [0; 3] repeats, and [0 1; 1 0] does not
-            raise _unexpected(Value(text, at))
-        if group.opener and text == "," and not (group.filled or group.words or group.name):
-            raise Fault("a place in this list is empty", at, exact=True)
-        if group.opener or not self._spoken_name(group):
-            self._separate(group)
-        group.filled = False
+    def _comma(self, bracket: _Bracket, text: str, pos: int) -> None:
+        if text == ";" and bracket.opener in ("[", "("):  # [0; 3] repeats, and [0 1; 1 0] does not
+            raise _unexpected(RawValue(text, pos))
+        is_empty = not (bracket.has_value or bracket.words or bracket.name)
+        if bracket.opener and text == "," and is_empty:
+            raise ParseError("a place in this list is empty", pos, exact=True)
+        if bracket.opener or not self._is_bare_name(bracket):
+            self._end_item(bracket)
+        bracket.has_value = False
 
-    def _spoken_name(self, group: _Group) -> bool:
+    def _is_bare_name(self, bracket: _Bracket) -> bool:
         """Whether the words are just a name, as in `k 3`."""
-        words = group.words
-        return not group.name and len(words) == 1 and self._names.is_wanted(words[0].text)
+        words = bracket.words
+        return not bracket.name and len(words) == 1 and self._names.is_wanted(words[0].text)
 
-    def _assign(self, group: _Group, text: str, at: int) -> None:
-        words, group.words = group.words, []
+    def _assign(self, bracket: _Bracket, text: str, pos: int) -> None:
+        words, bracket.words = bracket.words, []
         if not words:
-            raise _unexpected(Value(text, at))
-        if group.name:  # the words were its type, or the name before was a caption
-            words = [Value(group.name.name, group.name.at), *words]
+            raise _unexpected(RawValue(text, pos))
+        if bracket.name:  # either the words are a type, or the earlier name was a caption
+            words = [RawValue(bracket.name.name, bracket.name.pos), *words]
         wanted = [word for word in words if self._names.is_wanted(word.text)]
         known = [word for word in words if self._names.meaning(word.text)]
-        word = (wanted or known or (words[:1] if group.name else words))[-1]
-        if group.name and self._names.is_ignored(group.name.name):
+        word = (wanted or known or (words[:1] if bracket.name else words))[-1]
+        if bracket.name and self._names.is_ignored(bracket.name.name):
             word = words[0]
         elif self._names.meaning(words[-1].text) is Role.ANSWER:  # as in `k = Output: 3`
             word = words[-1]
-        group.name = Name(word.text, word.at)
+        bracket.name = PendingName(word.text, word.pos)
 
-    def _scalar(self, group: _Group, value: Value) -> None:
-        if self._spoken_name(group):
-            group.name = Name(group.words.pop().text, value.at)
-        if group.words:
-            raise _unexpected(group.words[0])
-        self._add(group, [value])
+    def _scalar(self, bracket: _Bracket, value: RawValue) -> None:
+        if self._is_bare_name(bracket):
+            bracket.name = PendingName(bracket.words.pop().text, value.pos)
+        if bracket.words:
+            raise _unexpected(bracket.words[0])
+        self._add(bracket, [value])
 
-    def _separate(self, group: _Group) -> None:
-        """Deal with words that no value followed."""
-        if group.name:
-            first = group.words[0] if group.words else Value("", group.name.at)
-            text = first.text if len(group.words) < 2 else first.text + "..."
-            self._add(group, [Value(text, first.at, is_text=True)])
-        elif group.words:
-            is_dtype = (
-                group.opener == "(" and group.items and _SCALAR.fullmatch(group.words[-1].text)
-            )
-            cells = (word for word in group.words if word.text.lower() in ("true", "false"))
-            group.stray = group.stray or (None if is_dtype else next(cells, group.words[0]))
-            group.words = []
+    def _end_item(self, bracket: _Bracket) -> None:
+        """End an item that has words but no value: they are a named text, or an error."""
+        if bracket.name:
+            first = bracket.words[0] if bracket.words else RawValue("", bracket.name.pos)
+            text = first.text if len(bracket.words) < 2 else first.text + "..."
+            self._add(bracket, [RawValue(text, first.pos, is_text=True)])
+        elif bracket.words:
+            is_argument = bracket.opener == "(" and bracket.items
+            is_dtype = is_argument and _NUMBER_TYPE.fullmatch(bracket.words[-1].text)
+            cells = (word for word in bracket.words if word.text.lower() in ("true", "false"))
+            bracket.stray = bracket.stray or (None if is_dtype else next(cells, bracket.words[0]))
+            bracket.words = []
 
-    def _add(self, group: _Group, data: list[Datum]) -> None:
-        name, group.name, group.words, group.filled = group.name, None, [], True
+    def _add(self, bracket: _Bracket, data: list[DataItem]) -> None:
+        name, bracket.name, bracket.words, bracket.has_value = bracket.name, None, [], True
         if name and self._names.is_ignored(name.name):
             # `test = {grid: ...}` wraps a case, but `expected = [[...]]` does not.
-            if self._names.meaning(name.name) is not Role.REMARK or not _has_grid(data):
-                if _has_grid([each for each in data if self._is_grid(each.name)]):
-                    group.spare = data
+            if self._names.meaning(name.name) is not Role.METADATA or not _has_grid(data):
+                if _has_grid([item for item in data if self._names.is_grid(item.name)]):
+                    bracket.fallback = data
                 return
         elif name and len(data) == 1 and not data[0].name:
             data[0].name = name.name
         elif name and self._names.is_wanted(name.name):
-            raise Fault(f"{name.name} is not a number", name.at)
-        if len(data) == 1 and isinstance(data[0], Table):
-            data[0].declared = data[0].declared or group.declared
-        group.declared = None
-        group.items += data
+            raise ParseError(f"{name.name} is not a number", name.pos)
+        if len(data) == 1 and isinstance(data[0], NestedList):
+            data[0].declared = data[0].declared or bracket.declared
+        bracket.declared = None
+        bracket.items += data
 
-    def _is_grid(self, name: str) -> bool:
-        return self._names.meaning(name) is Role.GRID
-
-    def _open(self, opener: str, at: int) -> None:
-        if len(self._groups) > self._max_depth:
+    def _open(self, opener: str, pos: int) -> None:
+        if len(self._brackets) > self._max_depth:
             cause = f"brackets nest deeper than the limit of {self._max_depth}"
-            raise Fault(f"{cause}; raise it with --max-depth", at, exact=True)
-        self._groups.append(_Group(opener, at))
+            raise ParseError(f"{cause}; raise it with --max-depth", pos, exact=True)
+        self._brackets.append(_Bracket(opener, pos))
 
-    def _close(self, closer: str, at: int, flat: Row | None = None) -> None:
-        group = self._groups[-1]
-        if not group.opener:
-            raise Fault(f"this {closer} closes nothing; is the start cut off?", at, exact=True)
-        if closer != _CLOSERS[group.opener]:
-            raise Fault(f"a {group.opener} is closed by {closer}", at, exact=True)
-        self._separate(self._groups.pop())
-        outer = self._groups[-1]
-        if group.spare and not _has_grid(group.items):
-            group.items += group.spare
-        is_call = group.opener == "(" and outer.opener == "{" and outer.words and not outer.name
-        if is_call and group.stray and not _has_grid(group.items):
-            group.items = []  # as in assertEquals(3, solve(grid, k))
-        if not flat and not group.items:  # a type such as [[Int]], or an empty list
-            outer.words.append(group.stray or Value(group.opener + closer, group.at))
+    def _close(self, closer: str, pos: int, flat: TextRow | None = None) -> None:
+        bracket = self._brackets[-1]
+        if not bracket.opener:
+            cause = f"this {closer} closes nothing; is the start cut off?"
+            raise ParseError(cause, pos, exact=True)
+        if closer != _CLOSERS[bracket.opener]:
+            raise ParseError(f"a {bracket.opener} is closed by {closer}", pos, exact=True)
+        self._end_item(self._brackets.pop())
+        outer = self._brackets[-1]
+        if bracket.fallback and not _has_grid(bracket.items):
+            bracket.items += bracket.fallback
+        is_call = bracket.opener == "(" and outer.opener == "{" and outer.words and not outer.name
+        if is_call and bracket.stray and not _has_grid(bracket.items):
+            bracket.items = []  # as in assertEquals(3, solve(grid, k))
+        if not flat and not bracket.items:  # a type such as [[Int]], or an empty list
+            outer.words.append(bracket.stray or RawValue(bracket.opener + closer, bracket.pos))
             return
-        is_block = group.opener == "{" and all(item.name for item in group.items)
-        if group.stray and not is_block:  # a block of code may well call the solution
-            raise _unexpected(group.stray)
+        is_block = bracket.opener == "{" and all(item.name for item in bracket.items)
+        if bracket.stray and not is_block:  # other words are normal in a block of code
+            raise _unexpected(bracket.stray)
         if outer.words and outer.words[0].text in "!*.<>?":
             raise _unexpected(outer.words[0])
-        data: list[Datum] = [flat] if flat else _gathered(group)
-        if group.opener == "(" and outer.words:
-            data = self._called(outer, group, data)
+        data: list[DataItem] = [flat] if flat else _contents(bracket)
+        if bracket.opener == "(" and outer.words:
+            data = self._call_data(outer, bracket, data)
         self._add(outer, data)
 
-    def _called(self, outer: _Group, group: _Group, data: list[Datum]) -> list[Datum]:
-        """The result of a call: that of a constructor, or the arguments given to a solution."""
+    def _call_data(self, outer: _Bracket, call: _Bracket, data: list[DataItem]) -> list[DataItem]:
+        """The data in a call: a constructor's contents, or the arguments passed to a solution."""
         callee = next((word for word in reversed(outer.words) if word.text.isidentifier()), None)
         if callee is None:
             raise _unexpected(outer.words[0])
         first = data[0]
-        if _SCALAR.fullmatch(callee.text) and isinstance(first, Row) and not first.values:
-            return [Value(first.text.strip(), first.at)]
-        if _CONTAINER.search(callee.text) or self._is_grid(callee.text):
-            return group.items if len(group.items) == 1 and _is_row(group.items[0]) else data
+        if _NUMBER_TYPE.fullmatch(callee.text) and isinstance(first, TextRow) and not first.values:
+            return [RawValue(first.text.strip(), first.pos)]
+        if _CONTAINER.search(callee.text) or self._names.is_grid(callee.text):
+            return call.items if len(call.items) == 1 and _is_row(call.items[0]) else data
         if outer.name and self._names.is_ignored(outer.name.name):
-            return [Value("", group.at)]
+            return [RawValue("", call.pos)]
         if outer.name or len(data) == 1:
-            cause = f"{shown(callee.text)}(...) cannot be worked out; write out its value"
-            raise Fault(cause, callee.at, exact=True)
+            cause = f"{excerpt(callee.text)}(...) cannot be worked out; write out its value"
+            raise ParseError(cause, callee.pos, exact=True)
         return data
 
 
-def _gathered(group: _Group) -> list[Datum]:
-    """Numbers make a row, and rows a table. Anything else is a record of separate items."""
-    items = group.items
-    values = [item for item in items if isinstance(item, Value) and not item.name]
+def _contents(bracket: _Bracket) -> list[DataItem]:
+    """Turn a closed bracket's numbers into a row, or its rows into a nested list."""
+    items = bracket.items
+    values = [item for item in items if isinstance(item, RawValue) and not item.name]
     if len(values) == len(items):
-        return [Row("", group.at, bracketed=True, values=values)]
-    rows = [item for item in items if isinstance(item, Row) and not item.name]
+        return [TextRow("", bracket.pos, bracketed=True, values=values)]
+    rows = [item for item in items if isinstance(item, TextRow) and not item.name]
     if len(rows) == len(items):
-        return [Table(rows, group.at)]
-    items = [*map(_listed_strings, items)]
+        return [NestedList(rows, bracket.pos)]
+    items = [*map(_strings_as_rows, items)]
     if any(map(_is_row, items)):
         odd = next(item for item in items if not _is_row(item))
-        raise Fault("a list mixes rows with something else", odd.at, exact=True)
-    if not isinstance(items[0], Table):
-        items[0].opens |= _has_grid(items)
+        raise ParseError("a list mixes rows with something else", odd.pos, exact=True)
+    if not isinstance(items[0], NestedList):
+        items[0].starts_case |= _has_grid(items)
     return items
 
 
-def _has_grid(items: list[Datum]) -> bool:
-    return any(isinstance(item, Table) for item in items)
+def _has_grid(items: list[DataItem]) -> bool:
+    return any(isinstance(item, NestedList) for item in items)
 
 
-def _is_row(item: Datum) -> bool:
-    return isinstance(item, Row) and not item.name
+def _is_row(item: DataItem) -> bool:
+    return isinstance(item, TextRow) and not item.name
 
 
-def _listed_strings(item: Datum) -> Datum:
-    """A list of strings that is no row of a table is a table itself."""
-    if isinstance(item, Row) and item.values and all(value.is_text for value in item.values):
-        return Table([Row(value.text, value.at) for value in item.values], item.at, item.name)
+def _strings_as_rows(item: DataItem) -> DataItem:
+    """Treat a list of strings that is not inside another list as the rows of a grid."""
+    if isinstance(item, TextRow) and item.values and all(value.is_text for value in item.values):
+        rows = [TextRow(value.text, value.pos) for value in item.values]
+        return NestedList(rows, item.pos, item.name)
     return item
 
 
-def _unexpected(word: Value) -> Fault:
+def _unexpected(word: RawValue) -> ParseError:
     if word.text in ("[]", "{}", "()"):
-        return Fault("a list is empty, but a grid needs cells in each row", word.at, exact=True)
+        cause = "a list is empty, but a grid needs cells in each row"
+        return ParseError(cause, word.pos, exact=True)
     if word.text in ('"', "'"):
-        return Fault(f"{CUT_OFF}: this quote is never closed", word.at, exact=True)
-    cause = f"found {shown(word.text)} where a number or a list should be"
-    return Fault(cause, word.at, exact=True)
+        return ParseError(f"{CUT_OFF}: this quote is never closed", word.pos, exact=True)
+    cause = f"found {excerpt(word.text)} where a number or a list should be"
+    return ParseError(cause, word.pos, exact=True)

@@ -18,8 +18,8 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 
 
-def whole(text: str) -> int:
-    """The value of `3`, `3.0`, `3e2` or `3_000L`. A ValueError says what else `text` is."""
+def parse_int(text: str) -> int:
+    """The value of `3`, `3.0`, `3e2` or `3_000L`. A ValueError says why `text` is not one."""
     match = _NUMBER.fullmatch(text)
     if match is None:
         raise ValueError("not a number")
@@ -38,7 +38,7 @@ def whole(text: str) -> int:
     return int(sign + significant + "0" * zeros)
 
 
-def size(text: str) -> int | None:
+def parse_size(text: str) -> int | None:
     """The value of a count of rows, columns or cases; None if `text` is not one."""
     plain = text.isascii() and text.isdigit() and text[0] != "0"
     return int(text) if plain and len(text) < 100 else None

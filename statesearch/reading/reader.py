@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.errors import OptionError
 from statesearch.grid.grid import Grid
-from statesearch.reading import clean
+from statesearch.plugin.source import Source
+from statesearch.reading import fast_path
+from statesearch.reading.errors import NoGridError, ParseError, excerpt
+from statesearch.reading.numbers import parse_int
 
-if TYPE_CHECKING:
-    from statesearch.plugin.source import Source
-
-# Comments within comments, as when a commented example is quoted in a mail.
+# How deep a grid may be in comments within comments, as when a commented example is quoted.
 _COMMENT_LAYERS = 3
 
 
@@ -25,16 +25,19 @@ def read_grids(
     aliases: Mapping[str, Iterable[str]] | None = None,
     header: bool | None = None,
 ) -> Iterator[tuple[Any, ...]]:
-    """Give `(grid, *numbers)` for each case in `source`, or raise InputError and give none.
+    """Return `(grid, *numbers)` for each case in `source`.
 
-    names: the whole numbers that go with the grid, in the order in which bare ones are written.
-        `--set NAME=VALUE` supplies or overrides one.
+    source: the input.
+    names: the whole numbers that go with the grid, in the order in which unnamed ones are
+        written. `--set NAME=VALUE` supplies or overrides one.
     cells: the values that a cell may have; None for any int; or a string of the characters that
         the grid is drawn with, and then a cell is the `ord` of its character.
     minimum: the least value of every number, or of each by name (0 for the rest); None for none.
     aliases: other names for a number.
-    header: True if the problem's own format begins with the numbers of rows and columns, so that
-        a line which could be either that or a row is the header; False if it never does.
+    header: what to do with a first line that could be the sizes or a row. True takes it as the
+        sizes, False as a row, and None refuses it.
+
+    Raises InputError if any case is wrong or ambiguous, and OptionError for a bad argument.
 
     >>> from statesearch import Source
     >>> list(read_grids(Source("grid = [[0, 1], [1, 0]], k = 3"), "k"))
@@ -47,20 +50,20 @@ def read_grids(
     least = {
         name: minimum.get(name, 0) if isinstance(minimum, Mapping) else minimum for name in names
     }
-    others = {
+    alias_lists = {
         name: [words] if isinstance(words, str) else list(words)
         for name, words in (aliases or {}).items()
     }
-    reader = _Reader(source, least, others, cells, header)
+    reader = _GridReader(source, least, alias_lists, cells, header)
     overrides = reader.overrides()
-    cases = reader.clean_case() or reader.cases(overrides)
+    cases = reader.fast_case() or reader.cases(overrides)
     return ((grid, *((numbers | overrides)[name] for name in names)) for grid, numbers in cases)
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _GridReader:
     source: Source
-    least: Mapping[str, int | None]  # for each number, in order
+    least: Mapping[str, int | None]  # the minimum of each number, in order
     aliases: Mapping[str, list[str]]
     cells: Container[int] | str | None
     header: bool | None
@@ -82,16 +85,16 @@ class _Reader:
                     raise self.source.error(f"--set {error}") from None
         return found
 
-    def clean_case(self) -> list[tuple[Grid, dict[str, int]]] | None:
-        """The one case of an input that is just as a judge would give it."""
+    def fast_case(self) -> list[tuple[Grid, dict[str, int]]] | None:
+        """The one case of an input in a judge's exact format; None for any other input."""
         text, cells = self.source.text, self.cells
         if isinstance(cells, str) or not text.isascii():
             return None
         data = text.rstrip().encode()
         digits = "".join(str(n) for n in range(10) if cells is None or n in cells).encode()
-        found = clean.json_rows(data, digits, self.source.max_depth)
+        found = fast_path.json_rows(data, digits, self.source.max_depth)
         if not found and self.header is not False:
-            found = clean.digit_rows(data, digits)
+            found = fast_path.digit_rows(data, digits)
         if not found or len(found[1]) != len(self.least):
             return None
         numbers = dict(zip(self.least, found[1], strict=True))
@@ -100,34 +103,32 @@ class _Reader:
         return [(found[0], numbers)]
 
     def cases(self, overrides: Mapping[str, int]) -> list[tuple[Grid, dict[str, int]]]:
-        """Every case. All are read before any is used, since a fault may put others in doubt."""
-        from statesearch.reading.items import Fault, NoGrid
-        from statesearch.reading.typography import plain, uncommented
+        """Read every case before any is used: an error in one may mean others were misread."""
+        from statesearch.reading.typography import normalized, uncommented
 
-        text = plain(self.source.text)
+        text = normalized(self.source.text)
         if not text or text.isspace():
             raise self.source.error("the input is empty", 1)
         try:
             for _ in range(_COMMENT_LAYERS):
                 try:
                     return self._parse(text, list(overrides))
-                except NoGrid:
+                except NoGridError:
                     if text == (text := uncommented(text)):
                         raise
             return self._parse(text, list(overrides))
-        except Fault as fault:
-            line = text.count("\n", 0, fault.at) + 1
-            column = fault.at - text.rfind("\n", 0, fault.at) if fault.exact else None
-            raise self.source.error(fault.cause, line, column) from None
+        except ParseError as error:
+            line = text.count("\n", 0, error.pos) + 1
+            column = error.pos - text.rfind("\n", 0, error.pos) if error.exact else None
+            raise self.source.error(str(error), line, column) from None
 
     def _parse(self, text: str, overridden: list[str]) -> list[tuple[Grid, dict[str, int]]]:
-        from statesearch.reading.cells import Cells
+        from statesearch.reading.cells import CellValues
         from statesearch.reading.grammar import Grammar
-        from statesearch.reading.items import Fault
-        from statesearch.reading.names import Names
+        from statesearch.reading.names import Vocabulary
 
-        names = Names(list(self.least), self.aliases)
-        grammar = Grammar(text, names, Cells(self.cells), self.header, self.source.max_depth)
+        names = Vocabulary(list(self.least), self.aliases)
+        grammar = Grammar(text, names, CellValues(self.cells), self.header, self.source.max_depth)
         cases, keys = [], list(self.source.options)
         for grid, case in grammar.cases():
             case.check_sizes(grid)
@@ -136,20 +137,17 @@ class _Reader:
                 try:
                     numbers[name] = self._number(name, value.text)
                 except ValueError as error:
-                    raise Fault(str(error), value.at) from None
+                    raise ParseError(str(error), value.pos) from None
             cases.append((grid, numbers))
         return cases
 
     def _number(self, name: str, text: str) -> int:
-        from statesearch.reading.items import shown
-        from statesearch.reading.numbers import whole
-
         try:
-            number = whole(text.strip())
+            number = parse_int(text.strip())
         except ValueError as error:
-            raise ValueError(f"{name} is {shown(text)}, {error}") from None
+            raise ValueError(f"{name} is {excerpt(text)}, {error}") from None
         least = self.least[name]
         if least is not None and number < least:
-            fault = "negative" if number < 0 else "too small"
-            raise ValueError(f"{name} is {fault} ({shown(text)}); it must be {least} or more")
+            flaw = "negative" if number < 0 else "too small"
+            raise ValueError(f"{name} is {flaw} ({excerpt(text)}); it must be {least} or more")
         return number

@@ -1,11 +1,11 @@
-"""Takes off what word processors, web pages and comments put around an input. Lines stay put."""
+"""Removes what word processors, web pages and comments add to an input, keeping line numbers."""
 
 from __future__ import annotations
 
 import re
 
 _SPACES = "\v\f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-_PLAIN = {
+_REPLACEMENTS = {
     **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
     **dict.fromkeys(_SPACES, " "),
     **dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
@@ -23,7 +23,7 @@ _PLAIN = {
 }
 _TAG = r"</?(?:pre|code|strong|b|em|p|span|div|br)(?: [^<>\n]{0,200}+)?>"
 _QUOTED_INPUT = r'("[Ii]nput" ?: ?)"([^"\n]*+)"'
-# Each is blanked, in a text that has all the strings beside it.
+# Patterns to replace with spaces. Each is tried only if the text has all the strings of its key.
 _WRAPPINGS: dict[tuple[str, ...], str] = {
     ("</",): _TAG,
     # A bold name.
@@ -38,12 +38,12 @@ _WRAPPINGS: dict[tuple[str, ...], str] = {
         for quote in ('"""', "'''", "`")
     },
 }
-_MARK = r"(?m)^[ \t]*+(?://++!?|#++|/\*++|\*++(?![^\s/])/?|>++|--(?!\S)|%++|<!--)|\*/|-->"
+_COMMENT_MARK = r"(?m)^[ \t]*+(?://++!?|#++|/\*++|\*++(?![^\s/])/?|>++|--(?!\S)|%++|<!--)|\*/|-->"
 
 
-def plain(text: str) -> str:
+def normalized(text: str) -> str:
     """The text with ASCII spaces, digits and punctuation, and without HTML tags and the like."""
-    for odd, usual in _PLAIN.items():
+    for odd, usual in _REPLACEMENTS.items():
         if _has(text, odd):
             text = text.replace(odd, usual)
     if _has(text, 'nput"'):
@@ -55,17 +55,17 @@ def plain(text: str) -> str:
 
 
 def _has(text: str, part: str) -> bool:
-    """Looking for one character is many times quicker than looking for several."""
+    """`part in text`, but first the much quicker search for each of its characters."""
     return all(each in text for each in part) and part in text
 
 
 def uncommented(text: str) -> str:
     """The text with spaces in place of one layer of comment marks."""
-    return re.sub(_MARK, _blank, text)
+    return re.sub(_COMMENT_MARK, _blank, text)
 
 
 def _unquoted(match: re.Match[str]) -> str:
-    """Data sets keep a case as one JSON string; in brackets it reads like any other."""
+    """Data sets keep a case as one JSON string; put it in brackets, so that it parses."""
     if "[[" not in match[2]:
         return match[0]
     return match[1] + "(" + match[2].replace("\\n", ", ") + ")"

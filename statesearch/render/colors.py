@@ -1,7 +1,7 @@
 """The colours of the pictures and of the page.
 
-Heat runs from pale yellow to blue and darkens all the way, and the path is vermilion in a white
-casing, so nothing hangs on telling red from green. Marks differ in shape as well.
+The heat map darkens steadily from pale yellow to blue, and the path is vermilion with a white
+outline, so nothing depends on telling red from green. Marks differ in shape as well.
 """
 
 from __future__ import annotations
@@ -26,12 +26,12 @@ _NAMED: list[Color] = [
     (110, 100, 200),
 ]
 _PALE_WALL: Color = (150, 156, 170)
-# Pixels to a cell. Under the second, terrain gives way to heat; under the first, walls fade too.
+# Cell sizes in pixels. Below LARGE, heat shows more than terrain. Below SMALL, walls are pale too.
 SMALL, LARGE = 2, 4
 
 
 def palette(scale: int) -> list[Color]:
-    """The colour at `16 * tone + level`, where level 0 is a cell that was not explored."""
+    """The colours for cells of `scale` pixels, at `16 * tone + level`. Level 0 is unexplored."""
     shades = [_mix(_OPEN, (110, 100, 90), (shade + 1) / SHADES) for shade in range(SHADES)]
     heats = [_heat(level / (LEVELS - 1)) for level in range(LEVELS)]
     fine, colors = scale < LARGE, []
@@ -42,18 +42,18 @@ def palette(scale: int) -> list[Color]:
         else:
             share = 1 if tone == 0 else 0.6 if fine else 0.3
         lit = [_mix(ground, heat, share) for heat in heats]
-        # Walls that each had a tint of their own would no longer read as walls.
+        # One colour for every reached wall: tinted by heat, they would look like open cells.
         colors += [ground, *([_WALL_REACHED] * LEVELS if tone == WALL and not fine else lit)]
     return colors
 
 
-def hexed(color: Color) -> str:
+def to_hex(color: Color) -> str:
     """Such as `#ff8800`."""
     return "#" + bytes(color).hex()
 
 
 def ink_on(color: Color) -> str:
-    """The colour in which a letter can be read on this one."""
+    """A text colour that is readable on this background."""
     return INK if 3 * color[0] + 6 * color[1] + color[2] > 1300 else PAPER
 
 

@@ -1,10 +1,8 @@
 """HTML that the page and the notebook share. Everything that enters is escaped here."""
 
-from __future__ import annotations
-
 from html import escape
 
-from statesearch.render.tables import Table
+from statesearch.render.tables import TextTable
 from statesearch.render.text import plain
 
 
@@ -13,7 +11,7 @@ def tag(name: str, text: object, attributes: str = "") -> str:
     return f"<{name}{' ' if attributes else ''}{attributes}>{escape(plain(text))}</{name}>"
 
 
-def table_html(table: Table) -> str:
+def table_html(table: TextTable) -> str:
     """A table, and the note under it."""
     styles = [
         f'style="text-align:{"right" if heading in table.numeric else "left"}"'

@@ -10,20 +10,20 @@ from statesearch.render.figure import figure_of
 from statesearch.render.markup import table_html, tag
 from statesearch.render.svg import svg_of
 from statesearch.render.tables import table_of
-from statesearch.render.text import effort, outcome
+from statesearch.render.text import outcome, work_summary
 from statesearch.render.world import world_of
 from statesearch.result import Result
 
-# Showing a result must not feel like a second search.
+# The heat map repeats the search, so it is left out after a search that took longer than this.
 QUICK_SECONDS = 2
-MOST_STEPS = 12
-MOST_MOVES = 100_000
+MAX_STEPS = 12
+MAX_MOVES = 100_000
 
 
 def result_html(result: Result[Any]) -> str:
     """A summary, with the picture where there is one, and else the first and last steps."""
     stats = result.stats
-    work = tag("span", f"; {effort(result)}, {stats.engine}, in {stats.seconds:.3f} s")
+    work = tag("span", f"; {work_summary(result)}, {stats.engine}, in {stats.seconds:.3f} s")
     try:
         body = _body(result)
     except Exception as error:  # the answer is still worth showing
@@ -34,10 +34,10 @@ def result_html(result: Result[Any]) -> str:
 def _body(result: Result[Any]) -> str:
     world = world_of(result.space)
     if world is None:
-        short = result.solved and len(result.path) <= MOST_MOVES
-        return table_html(table_of(result, MOST_STEPS)) if short else ""
+        short = result.solved and len(result.path) <= MAX_MOVES
+        return table_html(table_of(result, MAX_STEPS)) if short else ""
     quick = result.stats.seconds <= QUICK_SECONDS
-    figure = figure_of(result, world, heated=quick, headed=False)
+    figure = figure_of(result, world, with_heat=quick, with_summary=False)
     source = f"data:image/svg+xml;base64,{b64encode(svg_of(figure).encode()).decode()}"
     image = f'<img alt="{escape(figure.summary)}" style="max-width:100%" src="{source}">'
     return image if quick else image + tag("p", "save_picture() also shows what was explored.")

@@ -13,17 +13,17 @@ from statesearch.errors import OptionError
 from statesearch.render import colors
 from statesearch.render.budgets import budget_table
 from statesearch.render.markup import table_html, tag
-from statesearch.render.packing import MOST_SINGLE_STEPS, column, deflated, pack_visits
+from statesearch.render.packing import MAX_SINGLE_STEPS, column, deflated, pack_visits
 from statesearch.render.replay import Explored, explore
 from statesearch.render.route import route_of
-from statesearch.render.tables import Table, table_of
-from statesearch.render.text import effort, outcome, state_text, statistics
+from statesearch.render.tables import TextTable, table_of
+from statesearch.render.text import outcome, plain, state_text, work_summary
 from statesearch.render.world import World
-from statesearch.result import Result
+from statesearch.result import Result, Stats
 
-MOST_STEPS = 2000
-MOST_LAYERS = 5000
-LONGEST_SIDE = 32_000  # of a canvas
+MAX_STEPS = 2000
+MAX_LAYERS = 5000
+LONGEST_SIDE = 32_000  # the most that a browser's canvas can have
 
 
 def page_of(result: Result[Any], world: World | None, title: str | None) -> str:
@@ -31,7 +31,7 @@ def page_of(result: Result[Any], world: World | None, title: str | None) -> str:
     sections = []
     if world is None:
         heading = "Steps" if result.solved else "Reached"
-        sections.append(_section(heading, table_of(result, MOST_STEPS)))
+        sections.append(_section(heading, table_of(result, MAX_STEPS)))
         player = script = ""
     else:
         if max(world.rows, world.cols) > LONGEST_SIDE:
@@ -45,10 +45,11 @@ def page_of(result: Result[Any], world: World | None, title: str | None) -> str:
         script += f'<script type="module">\n{code}</script>'
     if budgets := budget_table(result, world):
         sections.append(_section("Cost against budget", budgets))
-    sections.append(_section("Statistics", Table(("name", "value"), list(statistics(result)))))
+    sections.append(_section("Statistics", _statistics(result.stats)))
     return Template(_asset("page.html")).substitute(
         title=tag("title", title or "statesearch"),
-        heading=tag("h1", title or "Search") + tag("p", f"{outcome(result)}; {effort(result)}"),
+        heading=tag("h1", title or "Search")
+        + tag("p", f"{outcome(result)}; {work_summary(result)}"),
         style=f":root {{ --path: {colors.PATH}; --event: {colors.EVENT}; }}\n{_asset('page.css')}",
         player=player,
         sections="\n".join(sections),
@@ -60,9 +61,16 @@ def _asset(name: str) -> str:
     return files(__package__).joinpath("web", name).read_text(encoding="utf-8")
 
 
-def _section(heading: str, table: Table) -> str:
+def _section(heading: str, table: TextTable) -> str:
     body = f'<div class="scroll" tabindex="0">{table_html(table)}</div>'
     return f"<section>{tag('h2', heading)}{body}</section>"
+
+
+def _statistics(stats: Stats) -> TextTable:
+    counts = ((name, f"{getattr(stats, name):,}") for name in ("expanded", "generated", "stored"))
+    engine = plain(f"{stats.engine} ({stats.engine_reason})")
+    rows = [("algorithm", plain(stats.algorithm)), ("engine", engine), *counts]
+    return TextTable(("name", "value"), [*rows, ("seconds", f"{stats.seconds:.3f}")])
 
 
 def _data(result: Result[Any], world: World) -> dict[str, Any]:
@@ -71,8 +79,8 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
     visited = explored.layers() if explored else []
     on_path = list(map(world.layer_of, result.path))
     layers = sorted({*visited, *on_path}, reverse=True) if world.drawing.layer else []
-    if len(layers) > MOST_LAYERS:
-        notes.append(f"{world.layer_name} is left out: it has over {MOST_LAYERS:,} values")
+    if len(layers) > MAX_LAYERS:
+        notes.append(f"{world.layer_name} is left out: it has over {MAX_LAYERS:,} values")
         layers = []
     index = {layer: at for at, layer in enumerate(layers)}
 
@@ -108,6 +116,6 @@ def _visits(
     fields, kept = pack_visits(explored, layers)
     if kept is not None:
         notes.append(f"to keep this page small, it has only the first {kept:,} visits to each cell")
-    states = explored.visits.states() if len(explored.cells) <= MOST_SINGLE_STEPS else ()
+    states = explored.visits.states() if len(explored.cells) <= MAX_SINGLE_STEPS else ()
     text = "\n".join(state_text(space, state) for state in states)
     return {**fields, "revisits": explored.revisits, "states": deflated(text.encode())}

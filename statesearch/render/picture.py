@@ -18,7 +18,7 @@ SUFFIXES = (".svg", ".png", ".html", ".htm")
 def check_picture_path(
     path: str | os.PathLike[str], protected: ProtectedFiles | None = None
 ) -> None:
-    """Raise `OptionError` if a picture cannot go there: better before a search than after it."""
+    """Raise `OptionError` if no picture can be written to `path`. Call it before the search."""
     file = Path(path)
     if file.suffix.lower() not in SUFFIXES:
         raise _refusal(file, "its name must end in .svg, .png or .html")
@@ -27,16 +27,20 @@ def check_picture_path(
     except OSError as error:
         raise _refusal(file, plain(error.strerror)) from None
     if file.suffix.lower() == ".png" and find_spec("PIL") is None:
-        cure = "install the extra statesearch[png], or `pip install pillow`; .svg needs nothing"
-        raise _refusal(file, f"PNG needs Pillow: {cure}")
+        remedy = "install the extra statesearch[png], or `pip install pillow`; .svg needs nothing"
+        raise _refusal(file, f"PNG needs Pillow: {remedy}")
 
 
 def save_picture(
     result: Result[Any], path: str | os.PathLike[str], *, title: str | None = None
 ) -> None:
-    """Write a picture of `result`: `.svg`, `.png`, or `.html` for a page that replays the search.
+    """Write a picture of a search.
 
-    The search is run again to see what it explored, so the space must not have changed.
+    result: what `solve` returned. The search is repeated, so its space must not have changed.
+    path: a file ending in `.svg`, `.png`, or `.html` for a page that replays the search.
+    title: a heading for the picture.
+
+    Raises OptionError if the file cannot be written, and SpaceError for a faulty `draw()`.
     """
     if not isinstance(result, Result):
         raise OptionError(f"save_picture needs the Result of a search, not {brief(result)}")
@@ -51,21 +55,17 @@ def save_picture(
 
 def picture_content(result: Result[Any], suffix: str, title: str | None) -> bytes:
     """The bytes of a picture file whose name ends in `suffix`."""
-    from statesearch.render.figure import figure_of
-    from statesearch.render.world import world_of
+    # Imported here, since the command line checks a picture's path before it loads the renderers.
+    from statesearch.render import figure, page, svg, world
 
-    world = world_of(result.space)
-    if suffix == ".png":
-        from statesearch.render.png import png_of
-
-        return png_of(figure_of(result, world, title))
+    drawn = world.world_of(result.space)
+    if suffix in (".html", ".htm"):
+        return page.page_of(result, drawn, title).encode()
     if suffix == ".svg":
-        from statesearch.render.svg import svg_of
+        return svg.svg_of(figure.figure_of(result, drawn, title)).encode()
+    from statesearch.render.png import png_of  # needs Pillow
 
-        return svg_of(figure_of(result, world, title)).encode()
-    from statesearch.render.page import page_of
-
-    return page_of(result, world, title).encode()
+    return png_of(figure.figure_of(result, drawn, title))
 
 
 def _refusal(file: Path, cause: str) -> OptionError:

@@ -9,26 +9,26 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 from statesearch.render.colors import PAPER
-from statesearch.render.shapes import Cells, Figure, Line, Patch, Text
+from statesearch.render.shapes import Caption, Figure, Marker, Raster, Stroke
 
 # Pillow does not smooth its shapes, so they are drawn larger and reduced, within this many pixels.
-MOST_PIXELS = 16_000_000
-# Its own font has little beyond ASCII; these are tried first for any other text.
+MAX_PIXELS = 16_000_000
+# Pillow's own font has little beyond ASCII; these are tried first for any other text.
 WIDER_FONTS = ("DejaVuSans.ttf", "Arial Unicode.ttf", "arial.ttf")
 ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 
 
 def png_of(figure: Figure) -> bytes:
     """A whole PNG file."""
-    zoom = max(1, min(4, int((MOST_PIXELS / (figure.width * figure.height)) ** 0.5)))
+    zoom = max(1, min(4, int((MAX_PIXELS / (figure.width * figure.height)) ** 0.5)))
     image = Image.new("RGB", (figure.width * zoom, figure.height * zoom), PAPER)
     pen = ImageDraw.Draw(image)
     for shape in figure.shapes:
-        if isinstance(shape, Cells):
+        if isinstance(shape, Raster):
             image.paste(_cells(shape, zoom), (shape.x * zoom, shape.y * zoom))
-        elif isinstance(shape, Line):
+        elif isinstance(shape, Stroke):
             _line(pen, shape, zoom)
-        elif isinstance(shape, Patch):
+        elif isinstance(shape, Marker):
             radius = shape.radius + 0.5
             corner = zoom * (radius if shape.round else 2)
             box = _box(shape.x * zoom, shape.y * zoom, radius * zoom)
@@ -44,14 +44,14 @@ def _box(x: float, y: float, radius: float) -> tuple[int, int, int, int]:
     return round(x - radius), round(y - radius), round(x + radius) - 1, round(y + radius) - 1
 
 
-def _cells(cells: Cells, zoom: int) -> Image.Image:
+def _cells(cells: Raster, zoom: int) -> Image.Image:
     image = Image.frombytes("P", (cells.cols, cells.rows), cells.indexes)
     image.putpalette(b"".join(map(bytes, cells.colors)))
     side = cells.scale * zoom
     return image.resize((cells.cols * side, cells.rows * side), Image.Resampling.NEAREST)
 
 
-def _line(pen: ImageDraw.ImageDraw, line: Line, zoom: int) -> None:
+def _line(pen: ImageDraw.ImageDraw, line: Stroke, zoom: int) -> None:
     points, width = [(x * zoom, y * zoom) for x, y in line.points], round(line.width * zoom)
     pen.line([(x - 0.5, y - 0.5) for x, y in points], line.color, width)
     if line.width > 1:
@@ -59,15 +59,15 @@ def _line(pen: ImageDraw.ImageDraw, line: Line, zoom: int) -> None:
             pen.ellipse(_box(x, y, width / 2), line.color)
 
 
-def _text(pen: ImageDraw.ImageDraw, text: Text, zoom: int) -> None:
-    size = text.size * zoom
+def _text(pen: ImageDraw.ImageDraw, shape: Caption, zoom: int) -> None:
+    size = shape.size * zoom
     pen.text(
-        (text.x * zoom, text.y * zoom + 0.35 * size),
-        text.words,
-        text.color,
-        _font(size, text.words.isascii()),
-        ANCHORS[text.anchor],
-        stroke_width=round(size / 50) if text.bold else 0,
+        (shape.x * zoom, shape.y * zoom + 0.35 * size),
+        shape.text,
+        shape.color,
+        _font(size, shape.text.isascii()),
+        ANCHORS[shape.anchor],
+        stroke_width=round(size / 50) if shape.bold else 0,
     )
 
 
@@ -75,5 +75,5 @@ def _text(pen: ImageDraw.ImageDraw, text: Text, zoom: int) -> None:
 def _font(size: float, is_ascii: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     for name in () if is_ascii else WIDER_FONTS:
         with suppress(OSError):
-            return ImageFont.truetype(name, size * 0.9)  # they run wider
+            return ImageFont.truetype(name, size * 0.9)  # these fonts are wider
     return ImageFont.load_default(size)

@@ -1,12 +1,12 @@
-"""Repeats a search with recording on, so that one which is never drawn records nothing."""
+"""Repeats a search to record its visits, so that a search that is not drawn pays nothing."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from statesearch.core.model import model_of
 from statesearch.core.run import Visits
@@ -16,12 +16,11 @@ from statesearch.result import Result
 from statesearch.search.driver import Driver
 
 # Recording stops here, which bounds its memory; IDA* may make billions of visits.
-MOST_VISITS = {"compiled": 20_000_000, "interpreted": 3_000_000}
+MAX_VISITS = {"compiled": 20_000_000, "interpreted": 3_000_000}
 
 
-@dataclass(frozen=True)
-class Replay:
-    """The visits of a search, if they can be had, and what a reader must know of them."""
+class Replay(NamedTuple):
+    """The visits of a search, or None if they were not recorded, and a note to show with them."""
 
     visits: Visits | None
     note: str | None = None
@@ -32,40 +31,40 @@ def replay(result: Result[Any], most: int | None = None) -> Replay:
     options, stats = dict(result._options), result.stats
     if not options:
         return Replay(None)
-    most = most or MOST_VISITS.get(stats.engine, min(MOST_VISITS.values()))
+    most = most or MAX_VISITS.get(stats.engine, min(MAX_VISITS.values()))
     model = model_of(result.space, options.pop("ignore"))
-    # The count of expansions stands in for these two, which would not strike at the same place.
+    # These two limits would stop at another state, so stop by the count of expansions instead.
     options["limits"] = replace(options["limits"], max_seconds=None, max_memory=None)
     interrupted = result.limit in ("max_seconds", "max_memory")
     driver = Driver(result.space, model, engine=stats.engine, record=True, **options)
     try:
-        again = driver.advance(min(stats.expanded + (not interrupted), most))
+        repeated = driver.advance(min(stats.expanded + (not interrupted), most))
     finally:
         driver.close()
     visits = driver.visits
     if not len(visits):
         unrecorded = f"{stats.algorithm} does not record what it explores"
         return Replay(None, unrecorded if stats.expanded else None)
-    cut = stats.expanded >= most if again is None else again.limit == "max_memory"
-    if cut and len(visits) <= stats.expanded:
+    truncated = stats.expanded >= most if repeated is None else repeated.limit == "max_memory"
+    if truncated and len(visits) <= stats.expanded:
         return Replay(visits, f"only the first {len(visits):,} expansions are shown")
-    if not (cut or interrupted) and (again is None or _ending(again) != _ending(result)):
+    if not (truncated or interrupted) and _ending(repeated) != _ending(result):
         return Replay(None, "what was explored is left out: a second search went differently")
     return Replay(visits)
 
 
-def _ending(result: Result[Any]) -> tuple[object, ...]:
-    return result.status, result.cost, result.stats.expanded
+def _ending(result: Result[Any] | None) -> object:
+    return None if result is None else (result.status, result.cost, result.stats.expanded)
 
 
 class Explored:
-    """The visits of a search, laid on its world. There must be at least one."""
+    """The visits of a search, mapped to the cells of its world. There must be at least one."""
 
     def __init__(self, visits: Visits, world: World) -> None:
         self.visits, self._world = visits, world
         self.cells = self._column(_cell_function(world), world.cell_of)
         if min(self.cells) < 0:
-            self._find_fault(world.cell_of)
+            self.cells = list(map(world.cell_of, visits.states()))  # raises, naming the state
 
     @cached_property
     def counts(self) -> Sequence[int]:
@@ -74,7 +73,7 @@ class Explored:
 
     @property
     def revisits(self) -> bool:
-        """Whether cells were visited again more often than rounding of costs can explain."""
+        """Whether cells were revisited, beyond the few revisits that float rounding causes."""
         reached = len(self.counts) - self.counts.count(0)
         return len(self.cells) > reached * (1 if self._world.drawing.layer else 1.25)
 
@@ -83,26 +82,17 @@ class Explored:
         layer = self._world.drawing.layer
         if layer is None:
             return bytes(len(self.cells))
-
-        def layer_of(state: Any) -> tuple[int]:
-            return (layer(state),)
-
-        return self._column(layer_of, self._world.layer_of)
+        return self._column(lambda state: (layer(state),), self._world.layer_of)
 
     def _column(
         self, quick: Callable[[Any], tuple[int]], checked: Callable[[Any], int]
     ) -> Sequence[int]:
-        """`quick` at each visit, which can be compiled; `checked` explains its failures."""
+        """Map the visits with `quick`, which compiles. If it fails, `checked` says why."""
         try:
             (column,) = self.visits.columns(quick)
             return column if isinstance(column, array | memoryview) else array("q", column)
         except (TypeError, ValueError, OverflowError):
             return list(map(checked, self.visits.states()))
-
-    def _find_fault(self, checked: Callable[[Any], int]) -> None:
-        for state, cell in zip(self.visits.states(), self.cells, strict=True):
-            if cell < 0:
-                checked(state)
 
 
 def _cell_function(world: World) -> Callable[[Any], tuple[int]]:
@@ -117,10 +107,10 @@ def _cell_function(world: World) -> Callable[[Any], tuple[int]]:
 
 
 def explore(result: Result[Any], world: World) -> tuple[Explored | None, list[str]]:
-    """What a search explored, if that can be had, and the notes to show with it."""
-    again = replay(result)
-    explored = None if again.visits is None else Explored(again.visits, world)
-    notes = [again.note] if again.note else []
+    """What a search explored, or None if it was not recorded, and the notes to show with it."""
+    visits, note = replay(result)
+    explored = None if visits is None else Explored(visits, world)
+    notes = [note] if note else []
     if explored and result.stats.algorithm == "bidirectional":
         notes.append("each cost is from the end at which that half of the search began")
     return explored, notes

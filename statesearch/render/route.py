@@ -1,4 +1,4 @@
-"""A result's path, laid on its world."""
+"""A result's path, as cells of its world."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ from statesearch.result import Result
 
 Cell = tuple[int, int]
 
-MOST_STARTS = 100
+MAX_STARTS = 100
 ARC_POINTS = 12
 
 
 @dataclass(frozen=True)
-class Route:
+class GridRoute:
     """The cells to mark. `events` has the cells of each kind of event, by its name."""
 
     cells: list[int]
@@ -46,7 +46,7 @@ class Route:
         if last is not None:
             yield last
 
-    def leaps(self, cols: int) -> dict[int, tuple[Cell, Cell]]:
+    def jumps(self, cols: int) -> dict[int, tuple[Cell, Cell]]:
         """The moves that end in no neighbouring cell, by step: slides, jumps and portals."""
         moves = pairwise(divmod(cell, cols) for cell in self.cells)
         return {
@@ -56,9 +56,9 @@ class Route:
         }
 
     def bends(self, world: World) -> dict[int, Point]:
-        """The control point of an arc for each leap that is no slide over open cells."""
-        leaps = self.leaps(world.cols).items()
-        return {step: _bend(*move, world) for step, move in leaps if not _is_slide(*move, world)}
+        """The control point of an arc for each jump that is no slide over open cells."""
+        jumps = self.jumps(world.cols).items()
+        return {step: _bend(*move, world) for step, move in jumps if not _is_slide(*move, world)}
 
     def caption(self, event: str) -> str:
         """An event with its count; the goal's own mark can hide one."""
@@ -67,17 +67,17 @@ class Route:
         return f"{event} ({len(cells):,}{hidden})"
 
 
-def route_of(result: Result[Any], world: World) -> Route:
-    """The path of a solved search; of any other, only where it began and was bound for."""
+def route_of(result: Result[Any], world: World) -> GridRoute:
+    """The route of a result. Without a path, it has only the starts and the goal."""
     if not result.solved:
-        starts = map(world.cell_of, islice(result.space.starts(), MOST_STARTS))
-        return Route([], list(dict.fromkeys(starts)), world.goal, {}, _letter(world, world.goal))
+        starts = dict.fromkeys(map(world.cell_of, islice(result.space.starts(), MAX_STARTS)))
+        return GridRoute([], list(starts), world.goal, {}, _letter(world, world.goal))
     cells = list(map(world.cell_of, result.path))
     events: dict[str, list[int]] = {}
     for cell in islice(dict.fromkeys(cells), 1, None):
         if event := world.kinds[world.ground[cell]].event:
             events.setdefault(event, []).append(cell)
-    return Route(cells, cells[:1], cells[-1], events, _letter(world, cells[-1]))
+    return GridRoute(cells, cells[:1], cells[-1], events, _letter(world, cells[-1]))
 
 
 def _letter(world: World, goal: int | None) -> str:

@@ -10,7 +10,7 @@ from statesearch.render.colors import INK, Color
 Point: TypeAlias = tuple[float, float]
 
 
-class Cells(NamedTuple):
+class Raster(NamedTuple):
     """A grid of squares, each `scale` pixels on a side, with a byte into `colors` for each."""
 
     x: int
@@ -25,7 +25,7 @@ class Cells(NamedTuple):
         return len(self.indexes) // self.cols
 
 
-class Patch(NamedTuple):
+class Marker(NamedTuple):
     """A square or a disc about its centre, with an outline."""
 
     x: float
@@ -36,7 +36,7 @@ class Patch(NamedTuple):
     round: bool = False
 
 
-class Line(NamedTuple):
+class Stroke(NamedTuple):
     """A line through some points."""
 
     points: list[Point]
@@ -44,24 +44,24 @@ class Line(NamedTuple):
     color: str
 
 
-class Text(NamedTuple):
-    """A line of harmless text. `y` is its middle; `anchor` is "start", "middle" or "end"."""
+class Caption(NamedTuple):
+    """A line of printable text. `y` is its middle; `anchor` is "start", "middle" or "end"."""
 
     x: float
     y: float
-    words: str
+    text: str
     size: float = 13
     color: str = INK
     anchor: str = "start"
     bold: bool = False
 
 
-Shape: TypeAlias = Cells | Patch | Line | Text
+Shape: TypeAlias = Raster | Marker | Stroke | Caption
 
 
 @dataclass
 class Figure:
-    """Shapes on white, in the order of drawing. `summary` stands in for them in words."""
+    """Shapes on white, in the order of drawing. `summary` is the alternative text."""
 
     width: int
     height: int
@@ -69,9 +69,9 @@ class Figure:
     shapes: list[Shape] = field(default_factory=list)
 
 
-def text_width(words: str, size: float = 13) -> float:
-    """Room enough for a text in a common sans-serif font."""
-    narrow = sum(each in " ,.:;()'iljtfr" for each in words)
-    broad = sum(each in "MWmw@%" or each > "\u1100" for each in words)
-    capitals = sum(each.isupper() for each in words)
-    return size * (0.58 * len(words) - 0.26 * narrow + 0.42 * broad + 0.12 * capitals)
+def text_width(text: str, size: float = 13) -> float:
+    """An upper estimate of a text's width in a common sans-serif font."""
+    narrow = sum(each in " ,.:;()'iljtfr" for each in text)
+    broad = sum(each in "MWmw@%" or each > "\u1100" for each in text)
+    capitals = sum(each.isupper() for each in text)
+    return size * (0.58 * len(text) - 0.26 * narrow + 0.42 * broad + 0.12 * capitals)

@@ -1,4 +1,4 @@
-"""Counts and sorts visits by cell. Both loops are compiled when there are enough visits to pay."""
+"""Counts and sorts visits by cell. Both loops are compiled when there are many visits."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ MANY_VISITS = 500_000
 
 
 @record
-class _Job(Record):
+class _VisitColumns(Record):
     cells: Words
     tally: Words
     costs: Words
@@ -39,10 +39,10 @@ def sort_by_cell(
     layers: Sequence[int],
     stride: int,
 ) -> array[int]:
-    """A word for each visit, in the order of the cells; those of one cell keep their order.
+    """A stable counting sort of the visits by cell. Returns a 64-bit word for each visit.
 
     From its low end, a word has 32 bits of cost, 16 of layer, and 16 of its step, which is its
-    position over `stride`.
+    position divided by `stride`.
     """
     ordered, tally = array("q", [0]) * len(cells), array("q", accumulate(counts, initial=0))
     _run(_place, stride, cells=cells, tally=tally, costs=costs, layers=layers, ordered=ordered)
@@ -50,20 +50,20 @@ def sort_by_cell(
 
 
 @wrapping
-def _count(job: _Job) -> None:
-    for index in range(len(job.cells)):
-        cell = job.cells[index]
-        job.tally[cell] = job.tally[cell] + 1
+def _count(visits: _VisitColumns) -> None:
+    for index in range(len(visits.cells)):
+        cell = visits.cells[index]
+        visits.tally[cell] = visits.tally[cell] + 1
 
 
 @wrapping
-def _place(job: _Job) -> None:
-    for index in range(len(job.cells)):
-        cell = job.cells[index]
-        slot = job.tally[cell]
-        step = index // job.stride
-        job.ordered[slot] = job.costs[index] | job.layers[index] << 32 | step << 48
-        job.tally[cell] = slot + 1
+def _place(visits: _VisitColumns) -> None:
+    for index in range(len(visits.cells)):
+        cell = visits.cells[index]
+        slot = visits.tally[cell]
+        step = index // visits.stride
+        visits.ordered[slot] = visits.costs[index] | visits.layers[index] << 32 | step << 48
+        visits.tally[cell] = slot + 1
 
 
 def _run(loop: Callable[[Any], None], stride: int = 1, **columns: Sequence[int]) -> None:
@@ -74,13 +74,13 @@ def _run(loop: Callable[[Any], None], stride: int = 1, **columns: Sequence[int])
             from statesearch.jit.program import compile_call
 
             fields = {name: Words(address(view), len(view)) for name, view in views.items()}
-            compile_call(loop, [], [_Job])(_Job(stride=stride, **fields))
+            compile_call(loop, [], [_VisitColumns])(_VisitColumns(stride=stride, **fields))
             return
     loop(SimpleNamespace(stride=stride, **views))
 
 
 def _as_words(values: Sequence[int]) -> memoryview:
-    """The very memory of `values`, if it holds words side by side; else a copy."""
+    """`values` as contiguous 64-bit words, copied only if they are not so already."""
     if isinstance(values, array | memoryview):
         view = memoryview(values)
         if view.format == "q" and view.contiguous:

@@ -9,11 +9,11 @@ from collections import defaultdict
 from html import escape
 from itertools import groupby
 
-from statesearch.render.colors import PAPER, hexed
-from statesearch.render.shapes import Cells, Figure, Line, Patch, Shape
+from statesearch.render.colors import PAPER, to_hex
+from statesearch.render.shapes import Figure, Marker, Raster, Shape, Stroke
 
-# More cells than this are smaller, and quicker to show, as an image.
-MOST_VECTOR_CELLS = 20_000
+# With more cells than this, an embedded image is smaller and quicker to show than shapes.
+MAX_VECTOR_CELLS = 20_000
 
 
 def svg_of(figure: Figure) -> str:
@@ -32,15 +32,15 @@ def svg_of(figure: Figure) -> str:
 
 
 def _element(shape: Shape) -> str:
-    if isinstance(shape, Cells):
-        body = _squares(shape) if len(shape.indexes) <= MOST_VECTOR_CELLS else _image(shape)
+    if isinstance(shape, Raster):
+        body = _squares(shape) if len(shape.indexes) <= MAX_VECTOR_CELLS else _image(shape)
         place = f"translate({shape.x} {shape.y}) scale({shape.scale})"
         return f'<g transform="{place}" shape-rendering="crispEdges">\n{body}\n</g>'
-    if isinstance(shape, Line):
+    if isinstance(shape, Stroke):
         points = " ".join(f"{_short(x)},{_short(y)}" for x, y in shape.points)
         stroke = f'stroke="{shape.color}" stroke-width="{_short(shape.width)}"'
         return f'<polyline points="{points}" fill="none" {stroke}/>'
-    if isinstance(shape, Patch):
+    if isinstance(shape, Marker):
         x, y = _short(shape.x - shape.radius), _short(shape.y - shape.radius)
         side, corner = _short(2 * shape.radius), _short(shape.radius if shape.round else 2)
         paint = f'fill="{shape.fill}" stroke="{shape.outline}"'
@@ -49,7 +49,7 @@ def _element(shape: Shape) -> str:
     return (
         f'<text x="{_short(shape.x)}" y="{_short(shape.y + 0.35 * shape.size)}"'
         f' font-size="{_short(shape.size)}" fill="{shape.color}" text-anchor="{shape.anchor}"'
-        f"{weight}>{escape(shape.words)}</text>"
+        f"{weight}>{escape(shape.text)}</text>"
     )
 
 
@@ -57,7 +57,7 @@ def _short(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
 
 
-def _squares(cells: Cells) -> str:
+def _squares(cells: Raster) -> str:
     """A path for each colour, made of the runs in each row."""
     runs: defaultdict[int, list[str]] = defaultdict(list)
     for row in range(cells.rows):
@@ -67,18 +67,16 @@ def _squares(cells: Cells) -> str:
             runs[index].append(f"M{col} {row}h{length}v1h-{length}z")
             col += length
     return "\n".join(
-        f'<path fill="{hexed(cells.colors[index])}" d="{"".join(parts)}"/>'
+        f'<path fill="{to_hex(cells.colors[index])}" d="{"".join(parts)}"/>'
         for index, parts in sorted(runs.items())
     )
 
 
-def _image(cells: Cells) -> str:
+def _image(cells: Raster) -> str:
     """The cells as a palette PNG, written here because SVG must work without Pillow."""
 
     def chunk(kind: bytes, data: bytes) -> bytes:
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
+        return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
 
     starts = range(0, len(cells.indexes), cells.cols)
     rows = b"".join(b"\0" + cells.indexes[start : start + cells.cols] for start in starts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
 from typing import Any
@@ -10,25 +11,25 @@ from statesearch.render.replay import replay
 from statesearch.render.text import clipped, counted, number, plain, state_text
 from statesearch.result import Result
 
-MOST_REACHED = 20
+MAX_REACHED = 20
 
 
 @dataclass(frozen=True)
-class Table:
-    """Rows of harmless text. `numeric` holds the headings of the columns to align right."""
+class TextTable:
+    """Rows of printable text. `numeric` holds the headings of the columns to align right."""
 
     heading: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
     numeric: tuple[str, ...] = ("step", "cost", "total")
     note: str | None = None
 
 
-def table_of(result: Result[Any], most: int) -> Table:
-    """The steps, of which a long path shows `most`, from both ends; or what was reached."""
+def table_of(result: Result[Any], most: int) -> TextTable:
+    """The steps of the path, at most `most` of them from its two ends; or the states reached."""
     return _steps(result, most) if result.solved else _reached(result)
 
 
-def _steps(result: Result[Any], most: int) -> Table:
+def _steps(result: Result[Any], most: int) -> TextTable:
     steps = result.steps
     totals = list(accumulate(step.cost for step in steps))
     left_out = max(len(steps) - most, 0)
@@ -36,13 +37,8 @@ def _steps(result: Result[Any], most: int) -> Table:
     def row(index: int) -> tuple[str, ...]:
         state, cost, label = steps[index]
         move = "" if label is None else clipped(plain(label), 60)
-        return (
-            str(index + 1),
-            move,
-            number(cost),
-            number(totals[index]),
-            state_text(result.space, state),
-        )
+        text = state_text(result.space, state)
+        return str(index + 1), move, number(cost), number(totals[index]), text
 
     middle = most // 2 if left_out else len(steps)
     rows = [
@@ -54,18 +50,15 @@ def _steps(result: Result[Any], most: int) -> Table:
     ]
     if not any(row[1] for row in rows[1:]):
         rows = [(row[0], *row[2:]) for row in rows]
-    return Table(
-        rows[0], rows[1:], note=f"{counted(left_out, 'step')} left out" if left_out else None
-    )
+    note = f"{counted(left_out, 'step')} left out" if left_out else None
+    return TextTable(rows[0], rows[1:], note=note)
 
 
-def _reached(result: Result[Any]) -> Table:
-    again = replay(result, MOST_REACHED + 1)
-    if again.visits is None:
-        return Table(("cost", "reached"), [], note=again.note)
-    pairs = islice(zip(again.visits.costs(), again.visits.states(), strict=True), MOST_REACHED)
-    rows: list[tuple[str, ...]] = [
-        (number(cost), state_text(result.space, state)) for cost, state in pairs
-    ]
-    note = f"only the first {MOST_REACHED} states are shown"
-    return Table(("cost", "reached"), rows, note=note if len(again.visits) > len(rows) else None)
+def _reached(result: Result[Any]) -> TextTable:
+    visits, note = replay(result, MAX_REACHED + 1)
+    if visits is None:
+        return TextTable(("cost", "reached"), [], note=note)
+    pairs = islice(zip(visits.costs(), visits.states(), strict=True), MAX_REACHED)
+    rows = [(number(cost), state_text(result.space, state)) for cost, state in pairs]
+    note = f"only the first {MAX_REACHED} states are shown" if len(visits) > len(rows) else None
+    return TextTable(("cost", "reached"), rows, note=note)

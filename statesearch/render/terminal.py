@@ -10,30 +10,30 @@ from typing import IO, Any, NamedTuple
 from unicodedata import east_asian_width
 
 from statesearch.render.replay import explore
-from statesearch.render.route import Route, route_of
-from statesearch.render.tables import Table, table_of
-from statesearch.render.text import clipped, effort, outcome, plain
+from statesearch.render.route import GridRoute, route_of
+from statesearch.render.tables import TextTable, table_of
+from statesearch.render.text import clipped, outcome, plain, work_summary
 from statesearch.render.world import NAMED_TONES, SHADES, World, world_of
 from statesearch.result import Result
 
-MOST_STEPS = 200
-MOST_LEAPS = 12
-NARROWEST = 10
+MAX_STEPS = 200
+MAX_JUMPS = 12
+MIN_WIDTH = 10
 
 
-class Mark(NamedTuple):
+class TextMark(NamedTuple):
     """A character, and its ANSI style where there is colour."""
 
     glyph: str
     style: str = ""
 
 
-START, GOAL = Mark("S", "1;7"), Mark("G", "1;7")
-PATH, REACHED = Mark("*", "1;36"), Mark(".", "36")
-EVENTS = [Mark(glyph, "1;7;33") for glyph in "X!?@"]
-GROUND = [Mark(" "), *(Mark(glyph, "2") for glyph in "#%&=~$")]
+START, GOAL = TextMark("S", "1;7"), TextMark("G", "1;7")
+PATH, REACHED = TextMark("*", "1;36"), TextMark(".", "36")
+EVENTS = [TextMark(glyph, "1;7;33") for glyph in "X!?@"]
+GROUND = [TextMark(" "), *(TextMark(glyph, "2") for glyph in "#%&=~$")]
 # For a character that stands for many cells: from all open to none.
-DENSITIES = [Mark(" "), *(Mark(glyph, "2") for glyph in ".:#")]
+DENSITIES = [TextMark(" "), *(TextMark(glyph, "2") for glyph in ".:#")]
 
 
 def color_wanted(stream: IO[Any] | None) -> bool:
@@ -50,15 +50,15 @@ def color_wanted(stream: IO[Any] | None) -> bool:
 
 def draw_text(result: Result[Any], *, width: int | None = None, color: bool = False) -> str:
     """The lines that show `result`, without a final newline. `width` defaults to the window's."""
-    width = max(shutil.get_terminal_size().columns if width is None else width, NARROWEST)
+    width = max(shutil.get_terminal_size().columns if width is None else width, MIN_WIDTH)
     world = world_of(result.space)
     if world is None:
-        lines = [] if result.solved else [f"{outcome(result)}; {effort(result)}"]
-        return "\n".join([*lines, *_table_lines(table_of(result, MOST_STEPS), width)])
-    return "\n".join(_Sheet(world, width, color).lines(result))
+        lines = [] if result.solved else [f"{outcome(result)}; {work_summary(result)}"]
+        return "\n".join([*lines, *_table_lines(table_of(result, MAX_STEPS), width)])
+    return "\n".join(_TextCanvas(world, width, color).lines(result))
 
 
-class _Sheet:
+class _TextCanvas:
     """The characters of a grid. Each stands for `tall` x `wide` cells."""
 
     def __init__(self, world: World, width: int, color: bool) -> None:
@@ -68,7 +68,7 @@ class _Sheet:
         self._wide = -(-world.cols // room)
         # A character is about twice as tall as it is wide.
         self._tall = 1 if self._wide == 1 else min(2 * self._wide, world.rows)
-        self._legend: dict[str, Mark] = {}
+        self._legend: dict[str, TextMark] = {}
         self._marks = self._ground() if self._wide == 1 else self._densities()
 
     def lines(self, result: Result[Any]) -> Iterator[str]:
@@ -77,9 +77,9 @@ class _Sheet:
         if not result.solved:
             notes = [outcome(result), *self._mark_reached(result)]
         self._mark_route(route)
-        if leaps := list(route.leaps(self._world.cols).values()):
-            moves = ", ".join(f"{start} to {end}" for start, end in leaps[:MOST_LEAPS])
-            more = f" and {len(leaps) - MOST_LEAPS:,} more" if leaps[MOST_LEAPS:] else ""
+        if jumps := list(route.jumps(self._world.cols).values()):
+            moves = ", ".join(f"{start} to {end}" for start, end in jumps[:MAX_JUMPS])
+            more = f" and {len(jumps) - MAX_JUMPS:,} more" if jumps[MAX_JUMPS:] else ""
             notes.append(f"longer moves, as (row, col) from 0: {moves}{more}")
         if self._wide > 1:
             notes.append(f"each character is {self._tall} x {self._wide} cells")
@@ -94,24 +94,20 @@ class _Sheet:
         yield from self._wrapped([each for each in legend if not seen.isdisjoint(each[1].glyph)])
         yield from map(plain, notes)
 
-    def _ground(self) -> list[list[Mark]]:
+    def _ground(self) -> list[list[TextMark]]:
         world, marks = self._world, []
         for kind in world.kinds:
-            if not kind.shaded:
-                marks.append(GROUND[kind.tone])
-            elif len(kind.name) == 1:
-                marks.append(Mark(kind.name, "2"))
-            else:
-                marks.append(Mark(str(min(kind.tone - NAMED_TONES, SHADES)), "2"))
+            digit = kind.name if len(kind.name) == 1 else str(kind.tone - NAMED_TONES)
+            marks.append(TextMark(digit, "2") if kind.shaded else GROUND[kind.tone])
             if kind.tone and marks[-1].glyph != kind.name:
                 self._legend[kind.name] = marks[-1]
         rows = range(0, len(world.ground), world.cols)
         return [[marks[kind] for kind in world.ground[at : at + world.cols]] for at in rows]
 
-    def _densities(self) -> list[list[Mark]]:
+    def _densities(self) -> list[list[TextMark]]:
         world, wide = self._world, self._wide
         tones = world.tones()
-        # Named terrain counts in full, and a shade by its depth.
+        # A cell of named terrain counts as full, and a shaded one by how dark it is.
         weights = bytes([0] + [SHADES] * NAMED_TONES + list(range(1, SHADES + 1))).ljust(256)
         filled, marks = tones.translate(weights), []
         for top in range(0, world.rows, self._tall):
@@ -124,7 +120,7 @@ class _Sheet:
             marks.append([_density(sum(block) / (SHADES * len(block))) for block in blocks])
         if len(world.kinds) > 1:
             name = "high ground" if world.kinds[1].shaded else world.kinds[1].name
-            self._legend[f"{name}, sparse to dense"] = Mark(".:#", "2")
+            self._legend[f"{name}, sparse to dense"] = TextMark(".:#", "2")
         return marks
 
     def _mark_reached(self, result: Result[Any]) -> list[str]:
@@ -140,49 +136,47 @@ class _Sheet:
             row, col = divmod(cell, world.cols)
             kind = world.kinds[world.ground[cell]]
             if kind.tone and not kind.shaded and cell not in world.letters:
-                self._put([cell], Mark("x", REACHED.style), f"{kind.name} reached")
+                self._put([cell], TextMark("x", REACHED.style), f"{kind.name} reached")
             else:
                 self._marks[row][col] = REACHED
         self._legend["reached"] = REACHED
         return notes
 
-    def _mark_route(self, route: Route) -> None:
-        """From the least to the most important, so that a crowded character shows the latter."""
+    def _mark_route(self, route: GridRoute) -> None:
+        """Draw the most important marks last, so that they win where marks share a character."""
         letters = self._world.letters if self._wide == 1 else {}
         self._put(route.cells, PATH, None)
         for index, (event, cells) in enumerate(route.events.items()):
             lettered = letters.keys() >= set(cells)
-            self._put(
-                cells, EVENTS[index % len(EVENTS)], None if lettered else route.caption(event)
-            )
+            caption = None if lettered else route.caption(event)
+            self._put(cells, EVENTS[index % len(EVENTS)], caption)
         if route.cells:
             self._legend["path"] = PATH
         for cell, letter in letters.items():
             row, col = divmod(cell, self._world.cols)
-            if _columns(letter) == 1:
+            if _display_width(letter) == 1:
                 self._marks[row][col] = self._marks[row][col]._replace(glyph=letter)
         if route.goal is not None:
-            glyph = route.goal_letter if _columns(route.goal_letter) == 1 else GOAL.glyph
+            glyph = route.goal_letter if _display_width(route.goal_letter) == 1 else GOAL.glyph
             self._put([route.goal], GOAL._replace(glyph=glyph), "goal")
         self._put(route.starts, START, "start")
 
-    def _put(self, cells: Iterable[int], mark: Mark, name: str | None) -> None:
+    def _put(self, cells: Iterable[int], mark: TextMark, name: str | None) -> None:
         for cell in cells:
             row, col = divmod(cell, self._world.cols)
             self._marks[row // self._tall][col // self._wide] = mark
             if name:
                 self._legend[name] = mark
 
-    def _painted(self, mark: Mark) -> str:
-        return (
-            f"\x1b[{mark.style}m{mark.glyph}\x1b[0m" if self._color and mark.style else mark.glyph
-        )
+    def _painted(self, mark: TextMark) -> str:
+        is_styled = self._color and mark.style
+        return f"\x1b[{mark.style}m{mark.glyph}\x1b[0m" if is_styled else mark.glyph
 
-    def _wrapped(self, legend: list[tuple[str, Mark]]) -> Iterator[str]:
+    def _wrapped(self, legend: list[tuple[str, TextMark]]) -> Iterator[str]:
         line: list[str] = []
         used = 0
         for name, mark in legend:
-            length = _columns(f"{mark.glyph} {name}")
+            length = _display_width(f"{mark.glyph} {name}")
             if line and used + length > self._width:
                 yield "   ".join(line)
                 line, used = [], 0
@@ -191,22 +185,22 @@ class _Sheet:
         yield "   ".join(line)
 
 
-def _density(share: float) -> Mark:
+def _density(share: float) -> TextMark:
     return DENSITIES[(share > 0.15) + (share > 0.45) + (share > 0.75)]
 
 
-def _columns(text: str) -> int:
+def _display_width(text: str) -> int:
     return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)
 
 
-def _table_lines(table: Table, width: int) -> Iterator[str]:
+def _table_lines(table: TextTable, width: int) -> Iterator[str]:
     rows = [table.heading, *table.rows] if table.rows else []
-    sizes = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+    sizes = [max(map(_display_width, column)) for column in zip(*rows, strict=True)]
     for *cells, last in rows:
         line = ""
         for cell, size, heading in zip(cells, sizes, table.heading, strict=False):
-            padding = " " * (size - _columns(cell))
+            padding = " " * (size - _display_width(cell))
             line += f"{padding}{cell}  " if heading in table.numeric else f"{cell}{padding}  "
-        yield (line + clipped(last, max(width - _columns(line), 60))).rstrip()
+        yield (line + clipped(last, max(width - _display_width(line), 60))).rstrip()
     if table.note:
         yield plain(table.note)

@@ -27,18 +27,15 @@ def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[: max(length - 3, 1)] + "..."
 
 
-def shown(value: object) -> str:
-    """The `repr` of a value, short and harmless."""
+def short_repr(value: object) -> str:
+    """The `repr` of a value, shortened, with invisible characters escaped."""
     return clipped(plain(brief(value)), 120)
 
 
 def state_text(space: object, state: object) -> str:
     """A state, in the words of its space if that has `describe`."""
     describe = getattr(space, "describe", None)
-    if not callable(describe):
-        return shown(state)
-    words = describe(state)
-    return clipped(plain(words), 120)
+    return clipped(plain(describe(state)), 120) if callable(describe) else short_repr(state)
 
 
 def number(value: Any) -> str:
@@ -68,20 +65,7 @@ def outcome(result: Result[Any]) -> str:
     return f"Stopped by {plain(result.limit or 'a limit')}; no path costs less than {bound}"
 
 
-def effort(result: Result[Any]) -> str:
+def work_summary(result: Result[Any]) -> str:
     """The work behind a result, in a line that is the same on every run."""
     stats = result.stats
     return f"{counted(stats.expanded, 'state')} expanded by {plain(stats.algorithm)}"
-
-
-def statistics(result: Result[Any]) -> list[tuple[str, str]]:
-    """The rows of a table of `result.stats`."""
-    stats = result.stats
-    return [
-        ("algorithm", plain(stats.algorithm)),
-        ("engine", plain(f"{stats.engine} ({stats.engine_reason})")),
-        ("expanded", f"{stats.expanded:,}"),
-        ("generated", f"{stats.generated:,}"),
-        ("stored", f"{stats.stored:,}"),
-        ("seconds", f"{stats.seconds:.3f}"),
-    ]

@@ -1,10 +1,10 @@
-"""What a space's `draw()` hands over, checked, and in the form that the renderers use."""
+"""Checks what a space's `draw()` returns, and puts it in the form that the renderers use."""
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Mapping
-from itertools import chain
+from itertools import chain, cycle
 from typing import Any, NamedTuple
 
 from statesearch.core.edges import blame
@@ -13,14 +13,14 @@ from statesearch.errors import SpaceError, brief
 from statesearch.grid.grid import Grid
 from statesearch.render.text import clipped, number, plain
 
-# Tones: 0 is open ground, then those of named terrain, then the shades of unnamed values.
+# A tone is a cell's base colour: 0 for open ground, then named terrain, then unnamed values.
 WALL = 1
 NAMED_TONES = 6
 SHADES = 9
-MOST_NAMES = 255 - SHADES
+MAX_NAMES = 255 - SHADES
 
 
-class Kind(NamedTuple):
+class CellKind(NamedTuple):
     """A kind of cell. `event` is what it is called when the path enters one, if anything."""
 
     name: str
@@ -44,11 +44,12 @@ class World:
         self.drawing = drawing
         grid = self._grid(drawing.grid)
         self.rows, self.cols = grid.rows, grid.cols
+        self._inside = f"a (row, col) of ints inside the {grid.rows} x {grid.cols} grid"
         for name in ("locate", "layer", "layer_label"):
             function = getattr(drawing, name)
             if not callable(function) and (name, function) != ("layer", None):
                 raise self._error(name, function, "a function")
-        self.layer_name = _words(drawing.layer_name)
+        self.layer_name = _short_text(drawing.layer_name)
         self.kinds, self.ground = self._classify(grid)
         self.goal = None if drawing.goal is None else self._given_cell("goal", drawing.goal)
         self.letters = self._letters(drawing.letters)
@@ -75,15 +76,11 @@ class World:
 
     def layer_label(self, layer: int) -> str:
         """What a layer is called."""
-        return _words(self.drawing.layer_label(layer))
+        return _short_text(self.drawing.layer_label(layer))
 
     def tones(self) -> bytes:
         """The tone of each cell."""
         return self.ground.translate(bytes(kind.tone for kind in self.kinds).ljust(256))
-
-    @property
-    def _inside(self) -> str:
-        return f"a (row, col) of ints inside the {self.rows} x {self.cols} grid"
 
     def _error(self, field: str, value: object, wanted: str) -> SpaceError:
         return SpaceError(f"{self._origin}: Drawing.{field} must be {wanted}, not {brief(value)}")
@@ -116,40 +113,38 @@ class World:
         return {self._given_cell("letters", place): each for place, each in letters.items()}
 
     def _names(self, field: str, names: object) -> dict[int, str]:
-        wanted = f"a dict of at most {MOST_NAMES} cell values and their names, as {{1: 'wall'}}"
-        if not isinstance(names, Mapping) or len(names) > MOST_NAMES:
+        wanted = f"a dict of at most {MAX_NAMES} cell values and their names, as {{1: 'wall'}}"
+        if not isinstance(names, Mapping) or len(names) > MAX_NAMES:
             raise self._error(field, names, wanted)
         try:
-            return {operator.index(value): _words(name) for value, name in names.items()}
+            return {operator.index(value): _short_text(name) for value, name in names.items()}
         except TypeError:
             raise self._error(field, names, wanted) from None
 
-    def _classify(self, grid: Grid) -> tuple[list[Kind], bytes]:
+    def _classify(self, grid: Grid) -> tuple[list[CellKind], bytes]:
         names, event = self._names("terrain", self.drawing.terrain), self.drawing.event
-        kinds = [Kind(names.pop(0, "open"), 0)]
+        kinds = [CellKind(names.pop(0, "open"), 0)]
         if isinstance(event, str):
-            events = dict.fromkeys(names, _words(event))
+            events = dict.fromkeys(names, _short_text(event))
         else:
             events = {} if event is None else self._names("event", event)
         for value in events.keys() - names.keys():
             raise self._error("event", value, "keyed by values other than 0 that terrain names")
         present = set(chain.from_iterable(grid))
         # Tones follow the names, so that a wall looks the same whatever else a grid holds.
-        order = {
-            name: at % NAMED_TONES + 1 for at, name in enumerate(dict.fromkeys(names.values()))
-        }
+        order = dict(zip(dict.fromkeys(names.values()), cycle(range(1, NAMED_TONES + 1))))
         index = {0: 0}
         for value, name in names.items():
             if value in present:
                 index[value] = len(kinds)
-                kinds.append(Kind(name, order[name], events.get(value)))
+                kinds.append(CellKind(name, order[name], events.get(value)))
         rest = sorted(present - index.keys())
         groups = min(len(rest), SHADES)
         for group in range(groups):
             values = rest[group * len(rest) // groups : (group + 1) * len(rest) // groups]
             index.update(dict.fromkeys(values, len(kinds)))
             span = " to ".join(map(number, sorted({values[0], values[-1]})))
-            kinds.append(Kind(span, NAMED_TONES + (group + 1) * SHADES // groups))
+            kinds.append(CellKind(span, NAMED_TONES + (group + 1) * SHADES // groups))
         return kinds, bytes(map(index.__getitem__, chain.from_iterable(grid)))
 
 
@@ -165,5 +160,5 @@ def world_of(space: object) -> World | None:
     return World(drawing, origin)
 
 
-def _words(text: object) -> str:
+def _short_text(text: object) -> str:
     return clipped(plain(text), 60)

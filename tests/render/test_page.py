@@ -166,9 +166,9 @@ def test_it_fits_a_phone_and_zooms_inside_its_frame(show):
 @pytest.mark.parametrize("budget", [packing.BUDGET, 900])
 def test_a_large_search_takes_larger_steps_and_says_what_it_leaves_out(show, monkeypatch, budget):
     for module in (packing, page):
-        monkeypatch.setattr(module, "MOST_SINGLE_STEPS", 10)
+        monkeypatch.setattr(module, "MAX_SINGLE_STEPS", 10)
     monkeypatch.setattr(packing, "BUDGET", budget)
-    monkeypatch.setattr(packing, "STRETCH", 64)
+    monkeypatch.setattr(packing, "CHUNK_BYTES", 64)
     space = Walls(random_grid(24, 24, 0.36), 5)
     result = solve(space, engine="interpreted")
     tab, visits = show(result), replay(result).visits
@@ -219,7 +219,7 @@ def test_text_stays_text(show, grid):
 
 
 def test_a_table_that_is_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr(budgets, "MOST_SECONDS", 0.05)
+    monkeypatch.setattr(budgets, "MAX_SECONDS", 0.05)
     endless = Space([0], lambda n: [(n + 1, 1)], lambda n: n == 3, dominance=lambda n: (n, 0))
     table = budgets.budget_table(solve(endless, engine="interpreted"), None)
     assert table.rows == [("3", "0", "0")]

@@ -19,7 +19,7 @@ from statesearch.render import colors, notebook, picture
 from statesearch.render.budgets import budget_table
 from statesearch.render.figure import figure_of
 from statesearch.render.route import route_of
-from statesearch.render.shapes import Cells, Line
+from statesearch.render.shapes import Raster, Stroke
 from statesearch.render.world import world_of
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +37,7 @@ def words(root):
 
 def board_of(result):
     figure = figure_of(result, world_of(result.space))
-    return figure, next(shape for shape in figure.shapes if isinstance(shape, Cells))
+    return figure, next(shape for shape in figure.shapes if isinstance(shape, Raster))
 
 
 def test_the_picture_in_the_readme_is_what_is_drawn_today(tmp_path):
@@ -76,7 +76,7 @@ def test_without_revisits_heat_is_the_cost(tmp_path, unit):
 
 def test_the_line_runs_through_the_corners_of_the_path():
     figure, board = board_of(solve(Walls(DETOUR, 0)))
-    line = next(s for s in figure.shapes if isinstance(s, Line) and s.color == colors.PATH)
+    line = next(s for s in figure.shapes if isinstance(s, Stroke) and s.color == colors.PATH)
     cells = [((y - board.y) // board.scale, (x - board.x) // board.scale) for x, y in line.points]
     assert cells == [(0, 0), (0, 4), (2, 4), (2, 0), (4, 0), (4, 4)]
 

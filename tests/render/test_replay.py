@@ -67,7 +67,7 @@ def test_a_search_that_changed_from_bfs_to_dijkstra():
 
 
 def test_a_recording_that_is_cut_says_so(monkeypatch):
-    monkeypatch.setitem(module.MOST_VISITS, "interpreted", 10)
+    monkeypatch.setitem(module.MAX_VISITS, "interpreted", 10)
     again = replay(solve(MAZE, engine="interpreted"))
     assert (len(again.visits), again.note) == (10, "only the first 10 expansions are shown")
 

@@ -1,10 +1,8 @@
-"""The judges' own two formats, with cells of one digit, read without a loop over the cells.
+"""Reads the two formats that judges use, with one digit for each cell, at the speed of `bytes`.
 
-Each function gives None for anything else, and the grammar takes over. So a clean input never
-pays for loading the grammar, and what is wrong with a bad one is said in one place.
+Each function returns None for any other input, which then goes to the full grammar. So a tidy
+input never loads the grammar, and only the grammar reports errors.
 """
-
-from __future__ import annotations
 
 from statesearch.grid.grid import Grid, flat_grid
 
@@ -14,13 +12,13 @@ _ZEROS = bytes.maketrans(_DIGITS, b"0" * 10)
 
 
 def digit_rows(data: bytes, digits: bytes) -> tuple[Grid, list[int]] | None:
-    """`N M ...`, then N rows of M digits."""
+    """Read `N M ...`, then N rows of M digits. `digits` are those that a cell may be."""
     first, _, body = data.partition(b"\n")
     numbers = _numbers(first)
     if numbers is None or len(numbers) < 2:
         return None
     rows, cols = numbers[:2]
-    # Above one row or a short column the header could be a row itself, which the grammar weighs.
+    # With one row, or one short column, the header could itself be a row: let the grammar decide.
     if rows < (2 if cols > 1 else 10) or not cols or len(body) != rows * (cols + 1) - 1:
         return None
     breaks = b"\n" * (rows - 1)
@@ -30,7 +28,7 @@ def digit_rows(data: bytes, digits: bytes) -> tuple[Grid, list[int]] | None:
 
 
 def json_rows(data: bytes, digits: bytes, max_depth: int) -> tuple[Grid, list[int]] | None:
-    """`[[0,1],[1,0]]` on one line, and numbers on the lines below."""
+    """Read `[[0,1],[1,0]]` on one line, and numbers on the lines below."""
     first, _, rest = data.partition(b"\n")
     numbers = _numbers(rest)
     if numbers is None or max_depth < 2 or not first.startswith(b"[["):
