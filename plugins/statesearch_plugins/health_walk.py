@@ -18,10 +18,13 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 
-class Walker(NamedTuple):
+class Hiker(NamedTuple):
     row: int
     col: int
     health: int
+
+
+Walker = Hiker  # its name in older pickles
 
 
 @dataclass(frozen=True)
@@ -31,21 +34,21 @@ class HealthWalk:
     grid: Grid
     health: int
 
-    def starts(self) -> Iterator[Walker]:
+    def starts(self) -> Iterator[Hiker]:
         health = self.health - self.grid[0, 0]
         if health >= 1:
-            yield Walker(0, 0, health)
+            yield Hiker(0, 0, health)
 
-    def successors(self, state: Walker) -> Iterator[Edge[Walker]]:
+    def successors(self, state: Hiker) -> Iterator[Edge[Hiker]]:
         for row, col in self.grid.neighbors(state.row, state.col):
             damage = self.grid[row, col]
             if state.health - damage >= 1:
-                yield Walker(row, col, state.health - damage), damage
+                yield Hiker(row, col, state.health - damage), damage
 
-    def is_goal(self, state: Walker) -> bool:
+    def is_goal(self, state: Hiker) -> bool:
         return (state.row, state.col) == self.grid.last
 
-    def dominance(self, state: Walker) -> tuple[tuple[int, int], int]:
+    def dominance(self, state: Hiker) -> tuple[tuple[int, int], int]:
         return (state.row, state.col), state.health
 
     def draw(self) -> Drawing:

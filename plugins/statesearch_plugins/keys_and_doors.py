@@ -23,10 +23,13 @@ WALL, KEY, DOOR = 1, 2, 28
 VALUES = bytes.maketrans(f"{CELLS}@".encode(), bytes([*range(len(CELLS)), 0]))
 
 
-class Walker(NamedTuple):
+class KeyHolder(NamedTuple):
     row: int
     col: int
     keys: int  # a bit for each letter
+
+
+Walker = KeyHolder  # its name in older pickles
 
 
 @dataclass(frozen=True)
@@ -35,21 +38,21 @@ class KeysAndDoors:
     start: tuple[int, int]
     every_key: int
 
-    def starts(self) -> Iterator[Walker]:
-        yield Walker(*self.start, keys=0)
+    def starts(self) -> Iterator[KeyHolder]:
+        yield KeyHolder(*self.start, keys=0)
 
-    def successors(self, state: Walker) -> Iterator[Edge[Walker]]:
+    def successors(self, state: KeyHolder) -> Iterator[Edge[KeyHolder]]:
         for row, col in self.grid.neighbors(state.row, state.col):
             cell = self.grid[row, col]
             if cell == WALL or (cell >= DOOR and not state.keys >> (cell - DOOR) & 1):
                 continue
             found = 1 << (cell - KEY) if KEY <= cell < DOOR else 0
-            yield Walker(row, col, state.keys | found), 1
+            yield KeyHolder(row, col, state.keys | found), 1
 
-    def is_goal(self, state: Walker) -> bool:
+    def is_goal(self, state: KeyHolder) -> bool:
         return state.keys == self.every_key
 
-    def dominance(self, state: Walker) -> tuple[tuple[int, int], Bits]:
+    def dominance(self, state: KeyHolder) -> tuple[tuple[int, int], Bits]:
         return (state.row, state.col), Bits(state.keys)
 
     def draw(self) -> Drawing:

@@ -76,6 +76,7 @@ class _GridReader:
             variants = (key for key in options if key.lower() in spellings)
             keys = [name] if name in options else []
             keys += [key for key in variants if key not in self.least]
+            keys = [key for key in keys if options[key] is not None]  # declared, but not given
             if len(keys) > 1:
                 raise self.source.error(f"--set {keys[0]} and --set {keys[1]} are the same number")
             if keys:
