@@ -1,32 +1,49 @@
-"""A compact, immutable grid of ints."""
+"""A compact, immutable grid of ints or of characters."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # With the default, a bare `Grid` in an annotation is a grid of ints.
+    CellValue = typing_extensions.TypeVar("CellValue", int, str, default=int)
+else:
+    CellValue = TypeVar("CellValue", int, str)
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Grid:
-    """A rectangle of ints, at a byte for each cell where they fit in one.
+class Grid(Generic[CellValue]):
+    """A rectangle of ints, or of characters (`Grid[str]`). A cell takes one byte where it fits.
 
     Its methods are plain Python that compiles like any other; the engines know nothing of it.
 
     >>> grid = Grid([[0, 1], [0, 0]])
     >>> grid[0, 1], grid.last, list(grid.neighbors(0, 0))
     (1, (1, 1), [(1, 0), (0, 1)])
+    >>> maze = Grid(["S.#", "..E"])
+    >>> maze[0, 2], maze.find("E")
+    ('#', (1, 2))
     """
 
     rows: int
     cols: int
-    _cells: bytes | tuple[int, ...]
+    _cells: Sequence[CellValue]  # row by row: bytes, a tuple of ints, or a str
 
-    def __init__(self, rows: Iterable[Iterable[int]]) -> None:
-        """`rows` holds ints or `bytes`. Raises ValueError if they are ragged or empty."""
+    def __init__(self, rows: Iterable[Iterable[CellValue]]) -> None:
+        """`rows` are all of one length. Each is ints or `bytes`; or each is characters or a `str`.
+
+        Raises ValueError if they are ragged or empty, and TypeError for any other kind of cell.
+        """
+        if isinstance(rows, str):
+            raise TypeError("a grid takes a list of rows, not one string; use text.splitlines()")
         builder = GridBuilder()
         for row in rows:
-            builder.append(row if isinstance(row, bytes) else tuple(map(_as_int, row)))
+            builder.append(_checked_row(row))
         vars(self).update(vars(builder.grid()))
 
     @property
@@ -34,8 +51,8 @@ class Grid:
         """The bottom right cell."""
         return self.rows - 1, self.cols - 1
 
-    def __getitem__(self, cell: tuple[int, int]) -> int:
-        """The value at `(row, col)`. A negative index is outside, and does not wrap around."""
+    def __getitem__(self, cell: tuple[int, int]) -> CellValue:
+        """The value at `(row, col)`. Raises IndexError outside; negative indexes do not wrap."""
         row, col = cell
         if not (0 <= row < self.rows and 0 <= col < self.cols):
             raise IndexError(f"{cell} is outside the {self.rows} x {self.cols} grid")
@@ -46,8 +63,11 @@ class Grid:
         row, col = cell
         return 0 <= row < self.rows and 0 <= col < self.cols
 
-    def neighbors(self, row: int, col: int) -> Iterator[tuple[int, int]]:
-        """The cells above, below, to the left and to the right that are inside."""
+    def neighbors(self, row: int, col: int, diagonal: bool = False) -> Iterator[tuple[int, int]]:
+        """The cells above, below, left and right of `(row, col)` that are inside the grid.
+
+        With `diagonal`, the four diagonal neighbours follow, in reading order.
+        """
         if row > 0:
             yield row - 1, col
         if row + 1 < self.rows:
@@ -56,16 +76,31 @@ class Grid:
             yield row, col - 1
         if col + 1 < self.cols:
             yield row, col + 1
+        if diagonal:
+            for down, right in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
+                if 0 <= row + down < self.rows and 0 <= col + right < self.cols:
+                    yield row + down, col + right
 
-    def __iter__(self) -> Iterator[bytes | tuple[int, ...]]:
-        """Each row, as a sequence of ints."""
+    def find(self, value: CellValue) -> tuple[int, int]:
+        """The first `(row, col)` in reading order that holds `value`. Raises ValueError if none."""
+        for index, cell in enumerate(self._cells):
+            if cell == value:
+                return divmod(index, self.cols)
+        raise ValueError(f"the grid has no cell that is {value!r}")
+
+    def find_all(self, value: CellValue) -> list[tuple[int, int]]:
+        """Every `(row, col)` that holds `value`, in reading order."""
+        return [divmod(index, self.cols) for index, cell in enumerate(self._cells) if cell == value]
+
+    def __iter__(self) -> Iterator[Sequence[CellValue]]:
+        """Each row: a sequence of ints, or a `str`."""
         for start in range(0, len(self._cells), self.cols):
             yield self._cells[start : start + self.cols]
 
     def __repr__(self) -> str:
         if len(self._cells) > 100:
             return f"<Grid {self.rows} x {self.cols}>"
-        return f"Grid({[list(row) for row in self]})"
+        return f"Grid({[row if isinstance(row, str) else list(row) for row in self]})"
 
 
 class GridBuilder:
@@ -73,25 +108,32 @@ class GridBuilder:
 
     def __init__(self) -> None:
         self.rows = self.cols = 0
-        self._cells: bytearray | list[int] = bytearray()
+        self._numbers: bytearray | list[int] = bytearray()
+        self._text: list[str] = []
 
-    def append(self, row: bytes | tuple[int, ...]) -> None:
+    def append(self, row: bytes | tuple[int, ...] | str) -> None:
         """Add a row."""
         if self.rows and len(row) != self.cols:
             raise ValueError(f"row {self.rows} has {len(row)} cells, not {self.cols}")
         self.rows, self.cols = self.rows + 1, len(row)
+        if isinstance(row, str):
+            self._text.append(row)
+            return
         try:
-            self._cells.extend(row)
-        except ValueError:
-            self._cells = [*self._cells, *row]
+            self._numbers.extend(row)
+        except ValueError:  # a cell does not fit in a byte
+            self._numbers = [*self._numbers, *row]
 
-    def grid(self) -> Grid:
+    def grid(self) -> Grid[Any]:
         """The rows so far."""
-        cells = self._cells
-        return flat_grid(bytes(cells) if isinstance(cells, bytearray) else tuple(cells), self.cols)
+        numbers = self._numbers
+        if self._text and numbers:
+            raise TypeError("the rows of a grid are all ints or all characters, not some of each")
+        cells = bytes(numbers) if isinstance(numbers, bytearray) else tuple(numbers)
+        return flat_grid("".join(self._text) or cells, self.cols)
 
 
-def flat_grid(cells: bytes | tuple[int, ...], cols: int) -> Grid:
+def flat_grid(cells: bytes | tuple[int, ...] | str, cols: int) -> Grid[Any]:
     """The grid whose rows lie end to end in `cells`."""
     if not cells:
         raise ValueError("a grid needs at least one cell")
@@ -100,10 +142,20 @@ def flat_grid(cells: bytes | tuple[int, ...], cols: int) -> Grid:
     return grid
 
 
+def _checked_row(row: Iterable[Any]) -> bytes | tuple[int, ...] | str:
+    if isinstance(row, bytes | str):
+        return row
+    cells = list(row)
+    if cells and all(isinstance(cell, str) and len(cell) == 1 for cell in cells):
+        return "".join(cells)
+    return tuple(map(_as_int, cells))
+
+
 def _as_int(cell: int) -> int:
     try:
         return operator.index(cell)
     except TypeError:
         if getattr(cell, "dtype", None) == "bool":
             return int(cell)
-        raise TypeError(f"the cells of a grid are ints, not {cell!r}") from None
+        cause = f"the cells of a grid are all ints or all single characters, not {cell!r}"
+        raise TypeError(cause) from None

@@ -24,6 +24,7 @@ def read_grids(
     minimum: int | Mapping[str, int | None] | None = 0,
     aliases: Mapping[str, Iterable[str]] | None = None,
     header: bool | None = None,
+    text: bool = False,
 ) -> Iterator[tuple[Any, ...]]:
     """Return `(grid, *numbers)` for each case in `source`.
 
@@ -31,18 +32,23 @@ def read_grids(
     names: the whole numbers that go with the grid, in the order in which unnamed ones are
         written. `--set NAME=VALUE` supplies or overrides one.
     cells: the values that a cell may have; None for any int; or a string of the characters that
-        the grid is drawn with, and then a cell is the `ord` of its character.
+        the grid is drawn with.
     minimum: the least value of every number, or of each by name (0 for the rest); None for none.
     aliases: other names for a number.
     header: what to do with a first line that could be the sizes or a row. True takes it as the
         sizes, False as a row, and None refuses it.
+    text: whether a cell is a one-character `str`. If not, a character is read as its `ord`.
 
     Raises InputError if any case is wrong or ambiguous, and OptionError for a bad argument.
 
     >>> from statesearch import Source
     >>> list(read_grids(Source("grid = [[0, 1], [1, 0]], k = 3"), "k"))
     [(Grid([[0, 1], [1, 0]]), 3)]
+    >>> list(read_grids(Source("S.#\\n..E"), cells="SE.#", text=True))
+    [(Grid(['S.#', '..E']),)]
     """
+    if text and not isinstance(cells, str):
+        raise OptionError('text=True needs the characters of the grid, as in cells="SE.#"')
     if isinstance(cells, str) and not (cells.isascii() and cells.split() == [cells]):
         raise OptionError(f"cells must be ASCII characters other than spaces, not {cells!r}")
     if len(set(names)) < len(names) or not all(isinstance(name, str) for name in names):
@@ -56,7 +62,9 @@ def read_grids(
     }
     reader = _GridReader(source, least, alias_lists, cells, header)
     overrides = reader.overrides()
-    cases = reader.fast_case() or reader.cases(overrides)
+    cases: list[tuple[Grid[Any], dict[str, int]]] = reader.fast_case() or reader.cases(overrides)
+    if text:
+        cases = [(Grid(bytes(row).decode() for row in grid), numbers) for grid, numbers in cases]
     return ((grid, *((numbers | overrides)[name] for name in names)) for grid, numbers in cases)
 
 

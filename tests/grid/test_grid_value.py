@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from statesearch import Grid
+from statesearch import Grid, OptionError, Source, Space, read_grids, solve
 
 
 @pytest.mark.parametrize("low", [0, -7, 256, 2**70])
@@ -61,8 +61,13 @@ def test_neighbors_go_up_down_left_right():
         ([], ValueError, "at least one cell"),
         ([[]], ValueError, "at least one cell"),
         ([[0, 0], [0]], ValueError, "row 1 has 1 cells, not 2"),
-        ([[0.5]], TypeError, "ints, not 0.5"),
-        (["01"], TypeError, "ints, not '0'"),
+        ([[0.5]], TypeError, "single characters, not 0.5"),
+        ([["ab", "c"]], TypeError, "single characters, not 'ab'"),
+        ([[1, "a"]], TypeError, "all ints or all single characters"),
+        (["ab", [0, 1]], TypeError, "not some of each"),
+        (["ab", "c"], ValueError, "row 1 has 1 cells, not 2"),
+        ([""], ValueError, "at least one cell"),
+        ("S.\n.E", TypeError, "not one string"),
     ],
 )
 def test_what_is_no_grid_is_refused(rows, error, message):
@@ -74,3 +79,53 @@ def test_a_grid_pickles_and_prints_briefly():
     large = Grid([bytes(1000)] * 1000)
     assert pickle.loads(pickle.dumps(large)) == large
     assert (repr(large), repr(Grid([[1, 2]]))) == ("<Grid 1000 x 1000>", "Grid([[1, 2]])")
+
+
+@pytest.mark.parametrize(
+    "rows", [["S█#", "..E"], [list("S█#"), list("..E")], np.array([list("S█#"), list("..E")])]
+)
+def test_a_grid_of_characters(rows):
+    grid = Grid(rows)
+    assert (grid[0, 1], type(grid[0, 1]), list(grid)) == ("█", str, ["S█#", "..E"])
+    assert repr(grid) == "Grid(['S█#', '..E'])"
+    assert pickle.loads(pickle.dumps(grid)) == grid
+    assert Grid(["01"]) != Grid([b"01"])
+
+
+def test_find():
+    maze, numbers = Grid(["S.#", "#.E"]), Grid([[0, 7], [7, 300]])
+    assert (maze.find("#"), maze.find_all("#")) == ((0, 2), [(0, 2), (1, 0)])
+    assert (numbers.find(300), numbers.find_all(7)) == ((1, 1), [(0, 1), (1, 0)])
+    for grid, value in [(maze, "S."), (maze, ""), (maze, 35), (numbers, "7"), (Grid([[1]]), -1)]:
+        assert grid.find_all(value) == []
+        with pytest.raises(ValueError, match="the grid has no cell that is"):
+            grid.find(value)
+
+
+def test_diagonal_neighbors():
+    grid = Grid(["...."] * 3)
+    cells = grid.find_all(".")
+    for row, col in cells:
+        around = [(r, c) for r, c in cells if max(abs(r - row), abs(c - col)) == 1]
+        assert sorted(grid.neighbors(row, col, diagonal=True)) == around
+
+
+@pytest.mark.parametrize(("diagonal", "cost"), [(False, 6), (True, 4)])
+def test_a_grid_of_characters_is_searched_by_both_engines(engine, diagonal, cost):
+    grid = Grid(["S#E", ".#.", "..."])
+
+    def successors(cell):
+        for near in grid.neighbors(cell[0], cell[1], diagonal=diagonal):
+            if grid[near] != "#":
+                yield near, 1
+
+    space = Space([grid.find("S")], successors, lambda cell: cell == grid.find("E"))
+    assert solve(space, engine=engine).cost == cost
+
+
+@pytest.mark.parametrize("text", ["2 3 5\n#S.\n..E", 'grid = ["#S.", "..E"], k = 5'])
+def test_characters_are_read_as_text(text):
+    cases = read_grids(Source(text), "k", cells="SE.#", text=True)
+    assert list(cases) == [(Grid(["#S.", "..E"]), 5)]
+    with pytest.raises(OptionError, match="needs the characters"):
+        read_grids(Source(text), text=True)
