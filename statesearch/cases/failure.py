@@ -1,4 +1,4 @@
-"""Exit codes, and errors as plain text that can travel between processes."""
+"""ExitCode codes, and errors as plain text that can travel between processes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from statesearch.errors import InputError, LimitError, OptionError, StateSearchError
 
 
-class Exit(IntEnum):
+class ExitCode(IntEnum):
     """How a command ends."""
 
     ANSWERED = 0
@@ -20,10 +20,10 @@ class Exit(IntEnum):
     PIPE_CLOSED = 141
 
 
-_LEAST_GRAVE_FIRST = (Exit.ANSWERED, Exit.LIMIT, Exit.BAD_INPUT, Exit.BROKEN_PLUGIN)
+_LEAST_GRAVE_FIRST = (ExitCode.ANSWERED, ExitCode.LIMIT, ExitCode.BAD_INPUT, ExitCode.BROKEN_PLUGIN)
 
 
-def gravest(*codes: Exit) -> Exit:
+def gravest(*codes: ExitCode) -> ExitCode:
     """The code for a batch. A limit comes last, since it alone needs nothing mended."""
     return max(codes, key=_LEAST_GRAVE_FIRST.index)
 
@@ -31,7 +31,7 @@ def gravest(*codes: Exit) -> Exit:
 class Failure(NamedTuple):
     """Why something has no answer. The traceback is for `--debug`."""
 
-    code: Exit
+    code: ExitCode
     message: str
     traceback: str = ""
 
@@ -42,12 +42,12 @@ class Failure(NamedTuple):
         return cls(_code(error), _message(error), "".join(format_exception(error)))
 
 
-def _code(error: BaseException) -> Exit:
+def _code(error: BaseException) -> ExitCode:
     if isinstance(error, LimitError | MemoryError):
-        return Exit.LIMIT
+        return ExitCode.LIMIT
     if isinstance(error, InputError | OptionError | OSError):
-        return Exit.BAD_INPUT
-    return Exit.BROKEN_PLUGIN
+        return ExitCode.BAD_INPUT
+    return ExitCode.BROKEN_PLUGIN
 
 
 def _message(error: BaseException) -> str:

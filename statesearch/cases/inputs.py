@@ -27,8 +27,6 @@ class Place(NamedTuple):
     name: str
     file: int
     case: int = 0
-    # For counting the cases. Left out of the first, so that one-case files are freed at once.
-    source: Source | None = None
 
     def __str__(self) -> str:
         return f"{self.name}: case {self.case}" if self.case else self.name
@@ -95,7 +93,7 @@ def cases_in(
             source = read(each.path)
             for case, space in enumerate(plugin.cases(source), 1):
                 protected.add(source.siblings_read)
-                yield Place(whole.name, number, case, source if case > 1 else None), space
+                yield Place(whole.name, number, case), space
         except (StateSearchError, MemoryError) as error:
             if each.found and not case and isinstance(error, InputError):
                 doubtful.append((whole, _without_frames(error)))

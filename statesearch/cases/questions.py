@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from statesearch.cases.report import Report, Request, path_lines, path_record
+from statesearch.cases.report import CaseReport, Request, path_lines, path_record
 from statesearch.cases.values import json_cost, json_value, long_numbers
 from statesearch.errors import LimitError, OptionError, SpaceError
 from statesearch.plugin.loaded import Plugin
@@ -23,7 +23,7 @@ class Questions:
         space: Any,
         plugin: Plugin,
         request: Request,
-        report: Report,
+        report: CaseReport,
         on_progress: Callable[[Progress], object] | None,
     ) -> None:
         self._space, self._plugin, self._request, self._report = space, plugin, request, report

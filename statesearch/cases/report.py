@@ -31,7 +31,7 @@ class Request:
 
 
 @dataclass
-class Report:
+class CaseReport:
     """All that is to be shown for one case.
 
     lines: what follows the answer; `record` takes their place under `--json`.

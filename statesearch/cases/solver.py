@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from statesearch.cases.failure import Exit, Failure
-from statesearch.cases.report import Report, Request, outcome_record, path_lines, path_record
+from statesearch.cases.failure import ExitCode, Failure
+from statesearch.cases.report import CaseReport, Request, outcome_record, path_lines, path_record
 from statesearch.cases.values import long_numbers
 from statesearch.errors import SpaceError
 from statesearch.plugin.loaded import Plugin
@@ -25,8 +25,8 @@ class Solver:
     request: Request
     on_progress: Callable[[Progress], object] | None = None
 
-    def __call__(self, space: Any) -> Report:
-        report = Report()
+    def __call__(self, space: Any) -> CaseReport:
+        report = CaseReport()
         with self._noting_failure(report):
             result = self.request.settings.solve(space, self.on_progress)
             with long_numbers():
@@ -37,7 +37,7 @@ class Solver:
         return report
 
     @contextmanager
-    def _noting_failure(self, report: Report) -> Iterator[None]:
+    def _noting_failure(self, report: CaseReport) -> Iterator[None]:
         try:
             with self.plugin.blamed():
                 yield
@@ -47,7 +47,7 @@ class Solver:
                 failure = failure._replace(message=f"plugin {self.plugin.name}: {error}")
             report.failures.append(failure)
 
-    def _answer(self, result: Result[Any], report: Report) -> None:
+    def _answer(self, result: Result[Any], report: CaseReport) -> None:
         request = self.request
         if request.stats:
             report.notes.append(_statistics(result.stats))
@@ -56,7 +56,7 @@ class Solver:
                 f"{result.stats.engine_reason}; running interpreted, which is much slower"
             )
         if result.status is Status.LIMIT:
-            report.failures.append(Failure(Exit.LIMIT, _stopped(result)))
+            report.failures.append(Failure(ExitCode.LIMIT, _stopped(result)))
         else:
             report.answer = self.plugin.answer(result)
         report.record.update(outcome_record(result))
@@ -70,7 +70,7 @@ class Solver:
         elif request.path:
             report.lines += path_lines(result)
 
-    def _ask(self, space: Any, report: Report) -> None:
+    def _ask(self, space: Any, report: CaseReport) -> None:
         for name in ("count", "top", "tradeoffs"):
             if getattr(self.request, name):
                 from statesearch.cases.questions import Questions
@@ -79,7 +79,7 @@ class Solver:
                 with self._noting_failure(report):
                     getattr(questions, name)()
 
-    def _draw(self, result: Result[Any], report: Report) -> None:
+    def _draw(self, result: Result[Any], report: CaseReport) -> None:
         request = self.request
         if request.draw:
             from statesearch.render.terminal import draw_text

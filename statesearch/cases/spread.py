@@ -1,19 +1,27 @@
-"""Answers cases on worker processes or on a cluster."""
+"""Answers cases on worker processes or on a cluster, which may not see the plugin's file."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from statesearch.cases.inputs import Place
-from statesearch.cases.report import Report, Request
-from statesearch.cases.shipping import PluginJob, with_globals
+from statesearch.cases.report import CaseReport, Request
 from statesearch.cases.solver import Solver
+from statesearch.parallel.cluster import DaskPool
 from statesearch.parallel.ordered import in_order
-from statesearch.parallel.workers import Workers, workers_for
+from statesearch.parallel.packing import Packer
+from statesearch.parallel.pools import pool_for
+from statesearch.parallel.worker import stop_if_abandoned
+from statesearch.plugin.discovery import is_file_plugin, load_plugin
 from statesearch.plugin.loaded import Plugin
+
+_copies: list[TemporaryDirectory[str]] = []
 
 
 def spread(
@@ -22,17 +30,61 @@ def spread(
     cases: Iterable[tuple[Place, Any]],
     where: int | str,
     on_wait: Callable[[], object],
-) -> Generator[tuple[Place, Report | Exception], None, None]:
+) -> Generator[tuple[Place, CaseReport | Exception], None, None]:
     """A report for each case, in order. `where` is a number of jobs, or a scheduler's address."""
-    with closing(_workers(where)) as workers:
-        request = replace(request, settings=request.settings.within(workers.memory_each()))
-        job, items = PluginJob(Solver, plugin, request), with_globals(plugin, cases)
-        yield from in_order(job, items, workers, brought=[plugin.module], on_wait=on_wait)
+    pool = pool_for(where, None) if isinstance(where, int) else DaskPool.connect(where)
+    with closing(pool):
+        request = replace(request, settings=request.settings.within(pool.memory_each()))
+        functions = [plugin.problem.answer, plugin.problem.accepts]
+        packer = Packer(_ShippedSolver(plugin, request), [plugin.module], functions)
+        yield from in_order(packer, cases, pool, on_wait)
 
 
-def _workers(where: int | str) -> Workers:
-    if isinstance(where, int):
-        return workers_for(where, None)
-    from statesearch.parallel.cluster import Cluster
+class _PluginFiles(NamedTuple):
+    """The name of an installed plugin; or the path of a file, and the code in its folder."""
 
-    return Cluster.at(where)
+    name: str
+    files: dict[str, bytes]
+
+    @classmethod
+    def of(cls, plugin: Plugin) -> _PluginFiles:
+        if not is_file_plugin(plugin.origin):
+            return cls(plugin.name, {})
+        path = Path(plugin.origin).absolute()
+        files = [path, *_imported_from(path.parent)]
+        return cls(
+            str(path),
+            {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in files},
+        )
+
+    def load(self) -> Plugin:
+        """Load the original, or else a copy on disk, since the compiler reads the source file."""
+        path = Path(self.name)
+        with suppress(OSError):
+            if all((path.parent / name).read_bytes() == code for name, code in self.files.items()):
+                return load_plugin(self.name)
+        _copies.append(TemporaryDirectory(prefix="statesearch-"))
+        for name, code in self.files.items():
+            copy = Path(_copies[-1].name, name)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(code)
+        return load_plugin(Path(_copies[-1].name, path.name))
+
+
+def _imported_from(folder: Path) -> Iterator[Path]:
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        stem = folder.joinpath(*name.split("."))
+        if file in (f"{stem}.py", str(stem / "__init__.py")):
+            yield Path(file)
+
+
+class _ShippedSolver(Solver):
+    """A solver whose plugin is loaded again where it is unpickled."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _solver_on_worker, (_PluginFiles.of(self.plugin), self.request)
+
+
+def _solver_on_worker(files: _PluginFiles, request: Request) -> Solver:
+    return Solver(files.load(), request, stop_if_abandoned)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from statesearch.cases.failure import Exit
+from statesearch.cases.failure import ExitCode
 from statesearch.cli import hunting
 from statesearch.cli.options import (
     COUNT,
@@ -94,7 +94,7 @@ def command(
     if case is not None and case.error is not None:
         raise case.error
     if not checks.report.ok:
-        click.get_current_context().exit(Exit.FAULT_FOUND if case else Exit.LIMIT)
+        click.get_current_context().exit(ExitCode.FAULT_FOUND if case else ExitCode.LIMIT)
 
 
 def _show_case(out: TextIO, case: CheckedInput) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from statesearch import __version__
-from statesearch.cases.failure import Exit, Failure
+from statesearch.cases.failure import ExitCode, Failure
 from statesearch.cli import process
 from statesearch.cli.messages import complain, show_warning
 from statesearch.errors import StateSearchError, suggest
@@ -40,7 +40,7 @@ class _Commands(click.Group):
         try:
             return super().parse_args(ctx, args)
         except KeyboardInterrupt:  # click would say "Aborted!", and exit 1
-            process.leave(Exit.INTERRUPTED)
+            process.leave(ExitCode.INTERRUPTED)
 
     def invoke(self, ctx: click.Context) -> Any:
         with warnings.catch_warnings():
@@ -52,9 +52,9 @@ class _Commands(click.Group):
                     raise
                 ctx.fail(plain(error.format_message()))  # it quotes a hostile file name
             except KeyboardInterrupt:
-                process.leave(Exit.INTERRUPTED)
+                process.leave(ExitCode.INTERRUPTED)
             except BrokenPipeError:
-                process.leave(Exit.PIPE_CLOSED)
+                process.leave(ExitCode.PIPE_CLOSED)
             except (StateSearchError, OSError, MemoryError) as error:
                 failure = Failure.of(error)
                 complain(failure)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TextIO
 
-from statesearch.cases.failure import Exit, Failure, gravest
+from statesearch.cases.failure import ExitCode, Failure, gravest
 from statesearch.cases.inputs import Place
-from statesearch.cases.report import Report
+from statesearch.cases.report import CaseReport
 from statesearch.cases.values import harmless
 from statesearch.cli.messages import complain, say, show_warning
 from statesearch.cli.process import shared_stdout
@@ -32,17 +32,21 @@ class Printer:
         picture: Path | None,
         protected: ProtectedFiles,
     ) -> None:
-        self.code = Exit.ANSWERED
+        self.code = ExitCode.ANSWERED
         self._out, self._progress, self._json, self._picture = out, progress, json, picture
         self._plugin, self._protected = plugin, protected
         self._on_terminal = out.isatty()
         self._cases = 0
-        self._first: Report | None = None
+        self._first: CaseReport | None = None
         self._advised = False
 
-    def show(self, place: Place, outcome: Report | Exception) -> None:
+    def show(self, place: Place, outcome: CaseReport | Exception) -> None:
         """Print the report of a case, or the error of a case or of a whole input."""
-        report = outcome if isinstance(outcome, Report) else Report(failures=[Failure.of(outcome)])
+        report = (
+            outcome
+            if isinstance(outcome, CaseReport)
+            else CaseReport(failures=[Failure.of(outcome)])
+        )
         if place.case:
             self._show_case(place, report)
         if report.advice and not self._advised:
@@ -69,7 +73,7 @@ class Printer:
             pattern = self._picture.with_stem(f"{self._picture.stem}-N")
             self._say(f"the picture of case N is {pattern}, for N from 1 to {self._cases}")
 
-    def _show_case(self, place: Place, report: Report) -> None:
+    def _show_case(self, place: Place, report: CaseReport) -> None:
         self._cases += 1
         if self._cases == 1:
             self._first = report
@@ -96,7 +100,7 @@ class Printer:
         self._out.write("\n".join([*lines, ""]))
         self._out.flush()
 
-    def _save(self, report: Report, number: str) -> None:
+    def _save(self, report: CaseReport, number: str) -> None:
         if self._picture and report.picture is not None:
             file = self._picture.with_stem(self._picture.stem + number)
             try:

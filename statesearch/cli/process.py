@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import NoReturn, TextIO
 
-from statesearch.cases.failure import Exit
+from statesearch.cases.failure import ExitCode
 
 # Whether the process is ours alone, so that it may be ended without tidying up.
 _is_program = False
@@ -35,13 +35,13 @@ def run_as_program(main: Callable[[], object]) -> NoReturn:
     try:
         main()
     except KeyboardInterrupt:
-        leave(Exit.INTERRUPTED)
+        leave(ExitCode.INTERRUPTED)
     finally:
         gc.freeze()  # spares the exit a walk over all that is still alive
     sys.exit(0)
 
 
-def leave(code: Exit) -> NoReturn:
+def leave(code: ExitCode) -> NoReturn:
     """End now. An orderly exit would free each state in turn, which can take seconds."""
     if _is_program:
         os._exit(code)
@@ -56,7 +56,7 @@ def abrupt_interrupt(last_words: Callable[[], object]) -> Iterator[None]:
         try:
             last_words()
         finally:
-            leave(Exit.INTERRUPTED)
+            leave(ExitCode.INTERRUPTED)
 
     if not _is_program or signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         yield

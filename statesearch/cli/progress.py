@@ -12,9 +12,7 @@ from statesearch.cli.process import columns
 from statesearch.render.text import number
 
 if TYPE_CHECKING:
-    from statesearch.cases.census import Census
     from statesearch.cases.inputs import Place
-    from statesearch.plugin.loaded import Plugin
     from statesearch.result import Progress
 
 DELAY_SECONDS = 1.0
@@ -26,14 +24,13 @@ ERASE = "\r\x1b[K"
 class ProgressLine:
     """It never hides the cursor, so however the program ends, the terminal is in order."""
 
-    def __init__(self, plugin: Plugin, files: int) -> None:
+    def __init__(self, files: int) -> None:
         self.wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        self._plugin, self._files = plugin, files
+        self._files = files
         self._began: float | None = None
         self._due = 0.0
         self._shown = False
         self._done: Place | None = None
-        self._census: Census | None = None
 
     def finished(self, place: Place) -> None:
         """Note that a case has been reported."""
@@ -54,7 +51,7 @@ class ProgressLine:
         done = self._done
         pieces = []
         if self._files > 1 or (done and (done.case > 1 or long_search)):
-            pieces.append(self._bar(short=long_search))
+            pieces.append(self._position(short=long_search))
         if search and long_search:
             pieces.append(_search_text(search))
         elif pieces or not (search or done):
@@ -69,34 +66,16 @@ class ProgressLine:
             self._shown, self._due = False, 0.0
             _write(ERASE)
 
-    def close(self) -> None:
-        self.erase()
-        if self._census:
-            self._census.close()
-
-    def _bar(self, short: bool) -> str:
-        done, files = self._done, self._files
-        file, case = (done.file, done.case) if done else (0, 0)
-        cases = self._cases_in_file()
-        if cases:
-            share = (file - 1 + min(case / cases, 1)) / files
-        else:
-            share = (file - 1 if case > 1 or files == 1 else file) / files
+    def _position(self, short: bool) -> str:
+        """A bar of the files, and the number of the case; an input's total is not known ahead."""
+        files = self._files
+        file, case = (self._done.file, self._done.case) if self._done else (0, 0)
+        if files == 1:
+            return f"case {case:,}"
         width = BAR_WIDTH // 2 if short else BAR_WIDTH
-        text = f"[{'#' * int(share * width):-<{width}}]"
-        if files > 1:
-            text += f" file {file:,}/{files:,}"
-        if case > 1 or files == 1:
-            text += f" case {case:,}" + (f"/{cases:,}" if cases else "")
-        return text
-
-    def _cases_in_file(self) -> int | None:
-        if self._done is None or self._done.source is None:
-            return None
-        from statesearch.cases.census import Census
-
-        self._census = self._census or Census(self._plugin)
-        return self._census.count(self._done.source)
+        filled = (file - 1 if case > 1 else file) * width // files
+        text = f"[{'#' * filled:-<{width}}] file {file:,}/{files:,}"
+        return f"{text} case {case:,}" if case > 1 else text
 
 
 def _search_text(search: Progress) -> str:

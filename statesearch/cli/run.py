@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import warnings
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -155,7 +155,7 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
         protected = ProtectedFiles([plugin, *(file.path for file in files)])
         request = _request(loaded, flags, out, protected)
         read = partial(_read, flags)
-        cases, progress = cases_in(files, loaded, read, protected), ProgressLine(loaded, len(files))
+        cases, progress = cases_in(files, loaded, read, protected), ProgressLine(len(files))
         where = flags["jobs"] if flags["cluster"] is None else flags["cluster"]
         if where in (None, 1):
             solver = Solver(loaded, request, progress.update if progress.wanted else None)
@@ -168,7 +168,8 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
             loaded, out, progress, json=request.json, picture=flags["picture"], protected=protected
         )
         warnings.showwarning = printer.warn
-        with process.abrupt_interrupt(progress.erase), closing(progress), closing(reports):
+        with process.abrupt_interrupt(progress.erase), closing(reports), ExitStack() as undo:
+            undo.callback(progress.erase)
             for place, outcome in reports:
                 printer.show(place, outcome)
             printer.finish()

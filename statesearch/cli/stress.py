@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from statesearch.cases.failure import Exit
+from statesearch.cases.failure import ExitCode
 from statesearch.cli import hunting
 from statesearch.cli.options import (
     NUMBER,
@@ -96,21 +96,21 @@ def command(
         with loaded.blamed():
             for result in difference.results[:MOST_DRAWINGS]:
                 hunting.show_path(out, "A right path" if result.solved else "No path", result)
-    click.get_current_context().exit(Exit.FAULT_FOUND)
+    click.get_current_context().exit(ExitCode.FAULT_FOUND)
 
 
 def _show_difference(out: TextIO, difference: Difference) -> None:
-    reply = difference.reply
+    program = difference.program
     hunting.show(out, "\nInput:")
     hunting.show(out, difference.text)
     print(file=out)
-    for title, answer in (("Right answer:", difference.answer), ("Your answer: ", reply.output)):
+    for title, answer in (("Right answer:", difference.answer), ("Your answer: ", program.output)):
         answer = answer.strip() or "(nothing)"
         gap = "\n" if "\n" in answer else " "
         hunting.show(out, title + gap + answer, hunting.MOST_LINES)
-    if reply.trouble:
-        hunting.show(out, f"Your program {reply.trouble[1]}.")
-    if last := reply.errors.strip().splitlines()[-LAST_ERROR_LINES:]:
+    if program.trouble:
+        hunting.show(out, f"Your program {program.trouble[1]}.")
+    if last := program.errors.strip().splitlines()[-LAST_ERROR_LINES:]:
         hunting.show(out, "\n".join(["Its standard error ends:", *last]), hunting.MOST_LINES)
 
 

@@ -1,1 +1,1 @@
-"""Does one job to many items on workers, and gives the outcomes in order. Knows no search."""
+"""Does one job to many items on workers, and gives the outcomes in order."""

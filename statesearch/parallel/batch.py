@@ -55,11 +55,15 @@ def solve_many(
 
     They read like a list, but the searches run only while it is being read.
 
+    spaces: any iterable of spaces; it may be endless.
     jobs: the number of worker processes; 0 for one on each core. By default there are none.
     executor: a `concurrent.futures` executor or a Dask client, to use instead. It is left open.
     return_exceptions: a search that fails gives its exception in place of a result, so that the
         others are not lost. If False, the exception is raised and the batch ends.
     settings: `algorithm`, `engine`, `limits`, `ignore`, `weight` and `width`, as for `solve`.
+
+    Raises OptionError at once for a bad argument. What `spaces` raises comes after the results of
+    the spaces before it.
 
     >>> moves = lambda n: [(n + 1, 1), (n * 2, 1)]
     >>> spaces = (Space([start], moves, lambda n: n == 10) for start in (1, 5, 10))
@@ -116,15 +120,18 @@ def _on_workers(
     settings: Settings, items: Iterable[Any], jobs: int | None, executor: Executor | None
 ) -> _Outcomes:
     from statesearch.parallel.ordered import in_order
-    from statesearch.parallel.workers import workers_for
+    from statesearch.parallel.packing import Packer
+    from statesearch.parallel.pools import pool_for
 
-    with closing(workers_for(jobs, executor)) as workers:
-        job = partial(_solve_afar, settings.within(workers.memory_each()))
-        yield from in_order(job, items, workers)
+    with closing(pool_for(jobs, executor)) as workers:
+        job = partial(_solve_on_worker, settings.within(workers.memory_each()))
+        yield from in_order(Packer(job), items, workers)
 
 
-def _solve_afar(settings: Settings, space: Any) -> Result[Any]:
-    result = settings.solve(space)
+def _solve_on_worker(settings: Settings, space: Any) -> Result[Any]:
+    from statesearch.parallel.worker import stop_if_abandoned
+
+    result = settings.solve(space, stop_if_abandoned)
     result.closest  # noqa: B018 - the path is traced while the space is still there
     result.space = None  # the caller has it already
     return result

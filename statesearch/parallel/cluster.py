@@ -14,16 +14,16 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from statesearch.errors import OptionError
-from statesearch.parallel.parts import Part
-from statesearch.parallel.worker import Letter, Reply, work
+from statesearch.parallel.shared import SharedData
+from statesearch.parallel.worker import Abandoned, ChunkReply, TaskMessage, is_abandoned, run_chunk
 from statesearch.search import memory
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2
 
 
-class Cluster:
-    """Each part is a task of its own, on which chunks depend, so Dask moves it to a worker once.
+class DaskPool:
+    """Shared data is a task of its own, on which chunks depend, so Dask moves it to a worker once.
 
     Scattered data would be lost with the worker that held it; a task is run again.
     """
@@ -31,21 +31,21 @@ class Cluster:
     def __init__(self, client: Any, *, owned: bool = False, **restrictions: Any) -> None:
         self._client, self._owned = client, owned
         self._restrictions = {**restrictions, "pure": False}
-        self._parts: WeakKeyDictionary[Part, Any] = WeakKeyDictionary()
+        self._data_tasks: WeakKeyDictionary[SharedData, Any] = WeakKeyDictionary()
         self._size, self._recount_at = 1, 0.0
         if not client.nthreads():
             warnings.warn("the cluster has no worker yet; waiting for one", stacklevel=1)
             client.wait_for_workers(1)
 
     @classmethod
-    def behind(cls, executor: Any) -> Cluster:
+    def of_executor(cls, executor: Any) -> DaskPool:
         """The cluster of a Dask client, or of the executor that it gave."""
         if hasattr(executor, "get_executor"):
             return cls(executor)
         return cls(executor._client, **executor._kwargs)
 
     @classmethod
-    def at(cls, address: str) -> Cluster:
+    def connect(cls, address: str) -> DaskPool:
         """Connect to a scheduler."""
         try:
             from distributed import Client
@@ -82,19 +82,19 @@ class Cluster:
         return int(min(shares) * memory.SAFE_SHARE) if shares else None
 
     def submit(
-        self, letters: list[Letter], parts: Iterable[Part], *, again: bool
-    ) -> Future[Reply | None]:
+        self, messages: list[TaskMessage], shared: Iterable[SharedData], *, resend: bool
+    ) -> Future[ChunkReply | None]:
         self._require_connection()
-        payloads = {part.key: self._task_of(part) for part in parts}
-        task = self._client.submit(work, letters, payloads, **self._restrictions)
+        payloads = {data.key: self._task_of(data) for data in shared}
+        task = self._client.submit(_run_chunk, messages, payloads, **self._restrictions)
         # Not through Dask's executor, whose future never ends if a worker dies with the result.
-        future: Future[Reply | None] = Future()
+        future: Future[ChunkReply | None] = Future()
         task.add_done_callback(partial(_hand_over, future))
         future.add_done_callback(lambda _: future.cancelled() and task.cancel())
         return future
 
     def close(self) -> None:
-        self._parts.clear()
+        self._data_tasks.clear()
         if self._owned:
             self._client.close()
 
@@ -104,17 +104,32 @@ class Cluster:
                 "the Dask scheduler is gone; the cases that are left have no answer"
             )
 
-    def _task_of(self, part: Part) -> Any:
-        if part not in self._parts:
+    def _task_of(self, data: SharedData) -> Any:
+        if data not in self._data_tasks:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                key = f"statesearch_part-{part.key}"
-                self._parts[part] = self._client.submit(bytes, part.payload, key=key)
-        return self._parts[part]
+                key = f"statesearch_part-{data.key}"
+                self._data_tasks[data] = self._client.submit(bytes, data.payload, key=key)
+        return self._data_tasks[data]
 
 
-def _hand_over(future: Future[Reply | None], task: Any) -> None:
-    """In a thread of its own, since a result that was lost is waited for again."""
+def _run_chunk(messages: list[TaskMessage], payloads: dict[str, bytes]) -> ChunkReply | None:
+    """Dask cannot stop a running task: it only marks one whose client has cancelled it, or gone."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    token = is_abandoned.set(lambda: task.state == "cancelled")
+    try:
+        return run_chunk(messages, payloads)
+    except Abandoned:
+        return None
+    finally:
+        is_abandoned.reset(token)
+
+
+def _hand_over(future: Future[ChunkReply | None], task: Any) -> None:
+    """Fetch the result in a thread of its own, since Dask blocks while it redoes a lost one."""
 
     def fetch() -> None:
         try:

@@ -1,9 +1,7 @@
-"""The sending side: turns each item into a parcel, and a worker's reply into an outcome.
+"""The sending side: pickles each item as a task, and unpickles a worker's outcome.
 
-A parcel is the pickle of `(job, item, sender)`, then one for each variable that the item can read.
-A persistent id is either `[key, *classes]` for a part, or `(key, holder)` for a small immutable
-object around parts, such as a `Grid`. A worker swaps such a holder for the first that it saw under
-that key, since the compiled engine knows data that it has converted by identity.
+A task is the pickle of `(job, item, sender)`, followed by one for each variable that it can read.
+In them, a persistent id `(key, immutable, classes)` stands for shared data.
 """
 
 from __future__ import annotations
@@ -17,92 +15,96 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
-from uuid import uuid4
+from typing import Any
 
 import cloudpickle
 
-from statesearch.parallel.parts import (
-    ATOMS,
-    LARGE_BYTES,
-    SPARE_HOLDERS,
-    Part,
-    Shelf,
-    frozen_members,
-    is_large,
-    pickled_data,
+from statesearch.parallel.shared import LruCache, SharedData, is_large, pickle_apart
+from statesearch.parallel.variables import AttributePath, VariableFinder
+from statesearch.parallel.worker import (
+    TaskMessage,
+    class_name,
+    code_with_source,
+    this_process,
+    with_empty_cache,
 )
-from statesearch.parallel.variables import Reach
-from statesearch.parallel.worker import Letter, class_name, code_with_source, this_process
+
+_CACHED_FUNCTION = type(cache(len))
 
 
 @dataclass
-class Parcel:
-    """An item as it was when it was packed, the parts that it needs, and the classes in it."""
+class PackedTask:
+    """An item as it was when it was packed, the shared data that it needs, and its classes."""
 
     payload: bytes = b""
-    parts: dict[str, Part] = field(default_factory=dict)
+    shared: set[SharedData] = field(default_factory=set)
     classes: dict[str, set[type]] = field(default_factory=dict)
 
-    def letter(self) -> Letter:
+    def message(self) -> TaskMessage:
         names = [name for name, classes in self.classes.items() if len(classes) == 1]
-        return self.payload, list(self.parts), names
+        return TaskMessage(self.payload, [data.key for data in self.shared], names)
 
-    def open_reply(self, reply: bytes) -> Any:
-        """Unpickle an outcome, with the sender's own classes in place of the worker's copies."""
+    def unpickle_outcome(self, outcome: bytes) -> Any:
+        """The outcome, with the sender's own classes in place of the worker's copies."""
         classes = self.classes
 
-        class Unpickler(pickle.Unpickler):
+        class OutcomeUnpickler(pickle.Unpickler):
             def persistent_load(self, name: str) -> type:
                 return next(iter(classes[name]))
 
-        return Unpickler(io.BytesIO(reply)).load()
-
-
-class _Known(NamedTuple):
-    value: object  # held, so that no other object takes its id
-    part: Part
-    immutable: bool
+        return OutcomeUnpickler(io.BytesIO(outcome)).load()
 
 
 class Packer:
-    """Packs the items of one job. `brought` names modules that unpickling the job provides."""
+    """Packs the items of one job.
 
-    def __init__(self, job: Callable[[Any], object], brought: Iterable[str] = ()) -> None:
-        self._job = job
-        self._job_part = Part(cloudpickle.dumps(job))
-        self._brought = set(brought)
-        self._staying: set[tuple[object, str]] = set()
-        self._known: Shelf[_Known] = Shelf()
-        self._holders: Shelf[tuple[object, str]] = Shelf()
+    plugins: modules that a worker gets by unpickling the job, and whose variables always travel.
+    functions: those that the job calls, and that no item leads to.
+    """
+
+    def __init__(
+        self,
+        job: Callable[[Any], object],
+        plugins: Iterable[str] = (),
+        functions: Iterable[object] = (),
+    ) -> None:
+        self.job = job
+        self._functions = list(functions)
+        self._job_data = SharedData(cloudpickle.dumps(job), immutable=True)
+        self.packages = {module.partition(".")[0] for module in plugins}
+        self._unpicklable: set[tuple[object, AttributePath]] = set()
+        # By id. Each value is held too, so that no other object takes its id.
+        self._seen: LruCache[tuple[object, SharedData]] = LruCache()
         self._importable = cache(_importable)
         self.source = cache(lambda file: "".join(linecache.getlines(file)))
 
-    def pack(self, item: object) -> Parcel:
-        while (parcel := self._packed(item)) is None:
+    def pack(self, item: object) -> PackedTask:
+        """Raises whatever pickling the item raises."""
+        while (task := self._try_to_pack(item)) is None:
             pass
-        self._known.trim(len(parcel.parts))
-        self._holders.trim(SPARE_HOLDERS)
-        return parcel
+        self._seen.trim(keep=len(task.shared))
+        return task
 
-    def _packed(self, item: object) -> Parcel | None:
+    def _try_to_pack(self, item: object) -> PackedTask | None:
         """None if a variable, such as a lock, turns out not to travel; workers have their own."""
-        parcel, file = Parcel(), io.BytesIO()
-        pickler = _Pickler(file, self, parcel)
+        task, file = PackedTask(), io.BytesIO()
+        pickler = _TaskPickler(file, self, task)
+        for function in self._functions:
+            pickler.finder.visit(function)
         try:
-            pickler.dump((self._job, item, this_process()))
-            for owner, name, value in pickler.reach.variables():
-                if (owner, name) not in self._staying and self._is_imported(owner):
+            pickler.dump((self.job, item, this_process()))
+            for variable in pickler.finder.variables():
+                if variable[:2] not in self._unpicklable and self._is_imported(variable.owner):
                     try:
-                        pickler.dump((owner, name, value))
+                        pickler.dump(variable)
                     except Exception:
-                        self._staying.add((owner, name))
+                        self._unpicklable.add(variable[:2])
                         return None
         finally:
             for module in pickler.by_value:
                 cloudpickle.unregister_pickle_by_value(module)
-        parcel.payload = file.getvalue()
-        return parcel
+        task.payload = file.getvalue()
+        return task
 
     def _is_imported(self, owner: ModuleType | type) -> bool:
         """Whether a worker imports it; what it cannot is pickled with its variables."""
@@ -111,80 +113,45 @@ class Packer:
         return self.workers_have(owner.__name__)
 
     def workers_have(self, module: str) -> bool:
-        return module in self._brought or self._importable(module)
+        top = module.partition(".")[0]
+        return top in self.packages or self._importable(top)
 
-    def part(self, value: object) -> Part | None:
-        """The part for a large value. A mutable one is compared with its last pickle."""
-        if value is self._job:
-            return self._job_part
+    def shared(self, value: object) -> SharedData | None:
+        """The pickle of a large value. A mutable one is compared with its last pickle."""
+        if value is self.job:
+            return self._job_data
         if not is_large(value):
             return None
-        known = self._known.get(id(value))
-        if known and known.immutable:
-            return known.part
-        data = pickled_data(value, self.workers_have)
-        if data is None or len(data.payload) < LARGE_BYTES:
-            return None
-        payload, classes, immutable = data
-        if known and (known.part.payload, known.part.classes) == (payload, classes):
-            return known.part
-        self._known.drop(id(value))
-        fresh = _Known(value, Part(payload, classes), immutable)
-        return self._known.keep(id(value), lambda: fresh, len(payload)).part
-
-    def holder_key(self, value: object) -> str | None:
-        """The key of a small immutable object that holds parts."""
-        if id(value) in self._holders:
-            return self._holders[id(value)][1]
-        if size := self._bytes_held(value):
-            return self._holders.keep(id(value), lambda: (value, uuid4().hex), size)[1]
-        return None
-
-    def _bytes_held(self, value: object, depth: int = 6) -> int | None:
-        """The size of the parts in a value; None if anything in it could change."""
-        if is_large(value) and (part := self.part(value)):
-            return len(part.payload) if self._known[id(value)].immutable else None
-        if type(value) in ATOMS:
-            return 0
-        members = frozen_members(value)
-        if members is None or not depth:
-            return None
-        total = 0
-        for member in members:
-            if (size := self._bytes_held(member, depth - 1)) is None:
-                return None
-            total += size
-        return total
+        _, last = self._seen.get(id(value)) or (None, None)
+        data = last if last and last.immutable else pickle_apart(value)
+        if last and data and (last.payload, last.classes) == (data.payload, data.classes):
+            return last
+        if data:
+            self._seen.put(id(value), (value, data), len(data.payload))
+        return data
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, file: io.BytesIO, packer: Packer, parcel: Parcel) -> None:
+class _TaskPickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO, packer: Packer, task: PackedTask) -> None:
         super().__init__(file)
         self.by_value: list[ModuleType] = []
-        self.reach = Reach()
-        self._packer, self._parcel = packer, parcel
-        self._as_it_is: set[int] = set()
+        self.finder = VariableFinder(packer.packages)
+        self._packer, self._task = packer, task
 
     def persistent_id(self, value: object) -> object:
-        if type(value) is int:
+        if type(value) is int or (data := self._packer.shared(value)) is None:
             return None
-        if id(value) in self._as_it_is:
-            self._as_it_is.remove(id(value))
-            return None
-        if part := self._packer.part(value):
-            self._parcel.parts[part.key] = part
-            return [part.key, *part.classes]
-        if type(value) not in ATOMS and (key := self._packer.holder_key(value)):
-            self._as_it_is.add(id(value))
-            return key, value
-        return None
+        self._task.shared.add(data)
+        return data.key, data.immutable, data.classes
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle would drop the name of its file
             return code_with_source, (marshal.dumps(value), self._packer.source(value.co_filename))
-        self.reach.meet(value)
+        self.finder.visit(value)
         if isinstance(value, type):
-            self._parcel.classes.setdefault(class_name(value), set()).add(value)
+            self._task.classes.setdefault(class_name(value), set()).add(value)
+        if isinstance(value, _CACHED_FUNCTION) and not self._has_global_name(value):
+            return with_empty_cache, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, type | FunctionType):
             name = value.__module__
             if (
@@ -196,9 +163,14 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 self.by_value.append(sys.modules[name])
         return super().reducer_override(value)
 
+    def _has_global_name(self, function: Any) -> bool:
+        """Whether a worker finds a function under its name, which is all that pickle sends."""
+        module, name = str(function.__module__), getattr(function, "__qualname__", "")
+        found = getattr(sys.modules.get(module), name, None)
+        return found is function and self._packer.workers_have(module)
 
-def _importable(name: str) -> bool:
-    """Whether a new process would find the module; not so if it was loaded by its path."""
-    top = name.partition(".")[0]
+
+def _importable(package: str) -> bool:
+    """Whether a new process would find it; not so if it was loaded by its path."""
     finders = (finder for finder in sys.meta_path if hasattr(finder, "find_spec"))
-    return top != "__main__" and any(finder.find_spec(top, None) for finder in finders)
+    return package != "__main__" and any(finder.find_spec(package, None) for finder in finders)

@@ -1,110 +1,171 @@
-"""The variables of the user's modules and classes that a space can read.
+"""Finds the variables that a task's code can read, and sets them on a worker.
 
-A worker imports those modules afresh, and so lacks whatever the program has put in them since.
+A worker imports the user's modules afresh, so it lacks whatever the program has put in them since,
+and it would keep whatever an earlier task has left in them. A variable is a global, an attribute of
+a class, or state inside a function: a default, an attribute, a closure's cell or a cache.
 """
 
 from __future__ import annotations
 
 import sys
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from enum import EnumMeta
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import PurePath
-from types import CodeType, FunctionType, ModuleType
-from typing import NamedTuple
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple, TypeAlias
 
-from statesearch.parallel.parts import compares_by_identity
+# A name in a module or a class, and then attributes; an int is the number of a closure's cell.
+AttributePath: TypeAlias = tuple[Any, ...]
 
-_INSTALLED = {"site-packages", "dist-packages"}
 # Where a decorator or a descriptor keeps its function.
 _WRAPPED = ("__wrapped__", "__func__", "fget", "func")
-_NAMESPACES = (type, ModuleType)
-_MISSING = object()
+# Code that uses one of these may read a variable without naming it.
+_REFLECTION = frozenset({"globals", "vars", "getattr", "eval", "exec"})
+_ABSENT = object()
 _lock = threading.RLock()
 
 
 class Variable(NamedTuple):
+    """A value, and where it belongs. A path that ends in `cache_clear` is a cache to empty."""
+
     owner: ModuleType | type
-    name: str
+    path: AttributePath
     value: object
 
 
 @lru_cache(maxsize=1024)
-def is_users(module: str) -> bool:
+def is_user_module(name: str) -> bool:
     """Whether a module is no library: not statesearch, not standard and not installed."""
-    top = module.partition(".")[0]
-    file = getattr(sys.modules.get(module), "__dict__", {}).get("__file__") or ""
-    library = top == "statesearch" or top in sys.stdlib_module_names
-    return not library and not _INSTALLED.intersection(PurePath(file).parts)
+    top = name.partition(".")[0]
+    file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or ""
+    installed = {"site-packages", "dist-packages"}.intersection(PurePath(file).parts)
+    return not (installed or top == "statesearch" or top in sys.stdlib_module_names)
 
 
-class Reach:
-    """Follows names from code to code. A name counts in every module and class that was met."""
+def compares_by_identity(value: object) -> bool:
+    """Whether a copy of the value would not equal it."""
+    return value is not None and type(value).__eq__ is vars(object)["__eq__"]
 
-    def __init__(self) -> None:
+
+class VariableFinder:
+    """Follows names from code to code. A name counts in every module and class that was visited.
+
+    packages: those that count as the user's even if they are installed, as a plugin's does.
+    """
+
+    def __init__(self, packages: Collection[str]) -> None:
+        self._packages = packages
         self._names: set[str] = set()
         self._owners: dict[ModuleType | type, set[str]] = {}  # with the names that are done
         self._functions: set[FunctionType] = set()
-        self._markers: set[int] = set()  # defaults that only `is` can recognise, so never copies
+        self._markers: set[int] = set()  # defaults that only `is` can recognise, so never copied
 
-    def meet(self, value: object) -> None:
+    def visit(self, value: Any) -> None:
+        """Note the names that a function uses, or the variables of a module or a class."""
         if isinstance(value, ModuleType):
-            if is_users(value.__name__):
+            if self._is_users(value.__name__):
                 self._owners.setdefault(value, set())
         elif isinstance(value, type):
             for kind in value.__mro__:
-                if kind not in self._owners and is_users(kind.__module__):
+                if kind not in self._owners and self._is_users(kind.__module__):
                     self._owners[kind] = set()
-                    for member in filter(_is_code, vars(kind).values()):
-                        self._meet_function(member)
-        elif _is_code(value):
-            self._meet_function(value)
-
-    def _meet_function(self, value: object) -> None:
-        if isinstance(value, FunctionType):
-            module = value.__globals__.get("__name__")
-            if value in self._functions or not is_users(str(value.__module__)):
-                return
-            self._functions.add(value)
-            defaults = *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()
-            self._markers.update(id(each) for each in defaults if compares_by_identity(each))
-            names = _names_in(value.__code__)
-            self._names |= names
-            for name in (module, *names):  # a function may import a module for itself
-                if name in sys.modules:
-                    self.meet(sys.modules[name])
-        for name in _WRAPPED:
-            if isinstance(inner := getattr(value, name, None), FunctionType):
-                self._meet_function(inner)
+                    for name, member in vars(kind).items():
+                        if _is_function(member):
+                            self._names.add(name)
+                            self.visit(member)
+        elif _is_function(value) or isinstance(value, partial | MethodType):
+            if isinstance(value, FunctionType) and value not in self._functions:
+                self._visit_code(value)
+            for name in _WRAPPED:
+                if _is_function(inner := getattr(value, name, None)):
+                    self.visit(inner)
 
     def variables(self) -> Iterator[Variable]:
-        """Each once. What is met meanwhile is taken in."""
+        """Each variable once, including those of what is visited meanwhile."""
         while todo := [
             (owner, name)
             for owner, done in self._owners.items()
-            for name in (self._names & vars(owner).keys()) - done
+            for name in self._readable(owner) - done
         ]:
             for owner, name in todo:
                 self._owners[owner].add(name)
                 value = vars(owner)[name]
-                self.meet(value)
-                if _can_vary(owner, name, value) and id(value) not in self._markers:
-                    yield Variable(owner, name, value)
+                self.visit(value)
+                found = [((name,), value)] if _can_vary(owner, name, value) else []
+                for path, each in (*found, *self._state_in(value, (name,), set())):
+                    if type(each) is not object and id(each) not in self._markers:
+                        yield Variable(owner, path, each)
+
+    def _is_users(self, module: str) -> bool:
+        return is_user_module(module) or module.partition(".")[0] in self._packages
+
+    def _readable(self, owner: ModuleType | type) -> set[str]:
+        return set(vars(owner)) if self._names & _REFLECTION else self._names & vars(owner).keys()
+
+    def _visit_code(self, function: FunctionType) -> None:
+        self._functions.add(function)
+        module = str(function.__globals__.get("__name__"))
+        if self._is_users(module):
+            defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+            self._markers.update(id(each) for each in defaults if compares_by_identity(each))
+            names = _names_in(function.__code__)
+            self._names |= {function.__name__, *names}
+            for name in (module, *names):  # a function may import a module for itself
+                self.visit(sys.modules.get(name))
+
+    def _state_in(
+        self, function: Any, path: AttributePath, seen: set[int]
+    ) -> Iterator[tuple[AttributePath, object]]:
+        """What a function holds that a case may change, and what those that it wraps hold."""
+        if not _is_function(function) or id(function) in seen:
+            return
+        seen.add(id(function))
+        if hasattr(function, "cache_clear") and self._is_users(str(function.__module__)):
+            yield (*path, "cache_clear"), None
+        for name in _WRAPPED:
+            yield from self._state_in(getattr(function, name, None), (*path, name), seen)
+        if not self._is_users(getattr(function, "__globals__", {}).get("__name__", "builtins")):
+            return
+        defaults = {
+            "__defaults__": function.__defaults__,
+            "__kwdefaults__": function.__kwdefaults__,
+        }
+        for name, values in defaults.items():
+            listed = values.values() if isinstance(values, dict) else values
+            if listed and not any(map(compares_by_identity, listed)):
+                yield (*path, name), values
+        held = {(*path, name): value for name, value in vars(function).items()}
+        for index, cell in enumerate(function.__closure__ or ()):
+            with suppress(ValueError):  # the cell is empty
+                held[*path, index, "cell_contents"] = cell.cell_contents
+        for place, value in held.items():
+            self.visit(value)
+            if _is_function(value):
+                yield from self._state_in(value, place, seen)
+            elif not isinstance(value, type | ModuleType) and place[-1] != "cache_clear":
+                yield place, value
 
 
-def _is_code(value: object) -> bool:
-    return isinstance(value, _NAMESPACES) or hasattr(type(value), "__get__")
+def _is_function(value: object) -> bool:
+    """Whether it is a function, or wraps one as a property or `functools.cache` does."""
+    return hasattr(type(value), "__get__")
 
 
-def _can_vary(owner: object, name: str, value: object) -> bool:
-    """Not so a definition, nor a bare `object()`, whose copy would be another marker."""
-    if name.startswith("__") or isinstance(owner, EnumMeta) or type(value) is object:
+def _can_vary(owner: ModuleType | type, name: str, value: Any) -> bool:
+    """Whether a worker's own import may have given the name another value."""
+    if name.startswith("__") or isinstance(owner, EnumMeta) or isinstance(value, ModuleType):
         return False
-    if isinstance(value, type | FunctionType):
-        return value.__name__ != name
-    return not _is_code(value)
+    if not (isinstance(value, type) or _is_function(value)):
+        return True
+    if getattr(value, "__name__", name) != name:
+        return True
+    module = getattr(value, "__module__", "builtins")
+    if isinstance(owner, type) or not is_user_module(str(module)):
+        return False
+    return (module, getattr(value, "__qualname__", name)) != (owner.__name__, name)
 
 
 @lru_cache(maxsize=4096)
@@ -114,26 +175,44 @@ def _names_in(code: CodeType) -> frozenset[str]:
 
 
 @contextmanager
-def in_force(variables: Iterable[Variable]) -> Iterator[None]:
+def assigned(variables: Sequence[Variable]) -> Iterator[None]:
     """Give the variables these values for a while, during which other threads wait their turn."""
-    wanted = list(variables)
-    if not wanted:
+    with _lock if variables else nullcontext(), ExitStack() as undo:
+        for variable in variables:
+            holder, name = _holder(variable), variable.path[-1]
+            if name == "cache_clear":
+                getattr(holder, name, list)()
+            elif holder is not None:
+                undo.enter_context(_swapped(holder, name, variable.value))
         yield
-        return
-    with _lock:
-        before = [_exchanged(variable) for variable in wanted]
-        try:
-            yield
-        finally:
-            for variable in reversed(before):
-                _exchanged(variable)
 
 
-def _exchanged(variable: Variable) -> Variable:
-    owner, name, value = variable
-    old = vars(owner).get(name, _MISSING)
-    if value is _MISSING:
-        delattr(owner, name)
-    else:
-        setattr(owner, name, value)
-    return Variable(owner, name, old)
+@contextmanager
+def _swapped(holder: Any, name: str, value: object) -> Iterator[None]:
+    # `getattr` on a class would give what it inherits, and would call descriptors.
+    old = (
+        vars(holder).get(name, _ABSENT)
+        if isinstance(holder, type)
+        else getattr(holder, name, _ABSENT)
+    )
+    setattr(holder, name, value)
+    try:
+        yield
+    finally:
+        if old is _ABSENT:
+            delattr(holder, name)
+        else:
+            setattr(holder, name, old)
+
+
+def _holder(variable: Variable) -> Any:
+    """The object whose attribute the variable is; None if the sender alone has wrapped it so."""
+    if len(variable.path) == 1:
+        return variable.owner
+    name, *steps, _ = variable.path
+    with suppress(AttributeError, LookupError, TypeError, ValueError):
+        holder = vars(variable.owner)[name]
+        for step in steps:
+            holder = holder.__closure__[step] if isinstance(step, int) else getattr(holder, step)
+        return holder
+    return None

@@ -12,57 +12,70 @@ import signal
 import sys
 import threading
 import warnings
-from functools import lru_cache, partial
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import lru_cache
 from queue import SimpleQueue
 from time import perf_counter
 from traceback import format_exception
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import cloudpickle
 
 from statesearch.errors import StateSearchError
-from statesearch.parallel.parts import SPARE_HOLDERS, Shelf, unpickled_data
-from statesearch.parallel.variables import Variable, in_force
+from statesearch.parallel.shared import LruCache, unpickle
+from statesearch.parallel.variables import assigned
 from statesearch.search import gc_pauses
-
-# The pickles of a parcel, the keys of its parts, and the classes that the sender has.
-Letter: TypeAlias = tuple[bytes, list[str], list[str]]
 
 # After this long a worker hands back the rest of a chunk, for others to share.
 PATIENCE_SECONDS = 0.25
 
+# Whether the sender has given up the chunk. A pool that cannot kill its workers sets this.
+is_abandoned: ContextVar[Callable[[], bool]] = ContextVar("is_abandoned", default=bool)
+
 _TOKEN = uuid4().hex
 _lock = threading.Lock()
-_parts: Shelf[_Part] = Shelf()
-_holders: Shelf[object] = Shelf()
+_received: LruCache[_Received] = LruCache()
 _warnings: list[str] = []
 
 
-class Reply(NamedTuple):
-    """The pickled outcomes of the first letters of a chunk, and what they took."""
+class TaskMessage(NamedTuple):
+    """The pickles of a task, the keys of its shared data, and the classes that the sender has."""
+
+    payload: bytes
+    keys: list[str]
+    classes: list[str]
+
+
+class ChunkReply(NamedTuple):
+    """The pickled outcomes of the first tasks of a chunk, and the time that they took."""
 
     outcomes: list[bytes]
     seconds: float
     warnings: list[str]
 
 
-class _Part:
-    """Unpickled on first use, which comes after the job has provided its modules."""
+class Abandoned(BaseException):
+    """Unwinds a task as Ctrl-C would, past the handlers of ordinary errors."""
 
-    def __init__(self, payload: bytes) -> None:
-        self._payload: bytes | None = payload
-        self.size = len(payload)
 
-    def value(self, classes: list[type]) -> object:
-        if self._payload is not None:
-            self._value, self._payload = unpickled_data(self._payload, classes), None
-        return self._value
+class _Received(NamedTuple):
+    """Shared data on a worker, and its unpickled copies if it is immutable."""
+
+    payload: bytes
+    copies: dict[object, object]
+
+
+def stop_if_abandoned(_progress: object = None) -> None:
+    """For a job to call now and then, as a search's `on_progress`."""
+    if is_abandoned.get()():
+        raise Abandoned
 
 
 def this_process() -> tuple[int, str]:
-    """A worker that is a thread of the sender must leave the sender's variables alone."""
+    """Identifies the process: a worker that is the sender's own thread sets no variables."""
     return os.getpid(), _TOKEN
 
 
@@ -73,58 +86,66 @@ def class_name(kind: type) -> str:
 def code_with_source(marshalled: bytes, source: str) -> CodeType:
     """Code from a script or a notebook, with its source where the compiler will look for it."""
     code: CodeType = marshal.loads(marshalled)
-    return _first_like(code, code.co_filename, source)
+    return _interned_code(code, code.co_filename, source)
 
 
 @lru_cache(maxsize=4096)
-def _first_like(code: CodeType, file: str, source: str) -> CodeType:
-    """Machine code is used again only for the very same code object."""
+def _interned_code(code: CodeType, file: str, source: str) -> CodeType:
+    """The first of equal code objects, since machine code is reused only for the same one."""
     if source and "".join(linecache.getlines(file)) != source:
         linecache.cache[file] = len(source), None, io.StringIO(source).readlines(), file
     return code
 
 
-def work(letters: list[Letter], payloads: dict[str, bytes]) -> Reply | None:
-    """Do the job of each letter. None if a part is neither in `payloads` nor here already."""
-    needed = {key for _, keys, _ in letters for key in keys}
+def with_empty_cache(function: Callable[..., Any], parameters: dict[str, Any]) -> object:
+    """A function under `functools.cache` or `lru_cache` that a worker cannot import."""
+    return lru_cache(**parameters)(function)
+
+
+def run_chunk(messages: list[TaskMessage], payloads: dict[str, bytes]) -> ChunkReply | None:
+    """Do each task. None if some shared data is neither in `payloads` nor here already."""
     with _lock:
         for key, payload in payloads.items():
-            _parts.keep(key, partial(_Part, payload), len(payload))
-        if not all(key in _parts for key in needed):
+            if _received.get(key) is None:
+                _received.put(key, _Received(payload, {}), len(payload))
+        needed = {key for message in messages for key in message.keys}
+        shared = {key: data for key in needed if (data := _received.get(key))}
+        if len(shared) < len(needed):
             return None
-        parts = {key: _parts[key] for key in needed}
-        _parts.trim(len(parts))
+        _received.trim(keep=len(shared))
     began = perf_counter()
     outcomes: list[bytes] = []
-    for payload, _, classes in letters:
+    for message in messages:
         if outcomes and perf_counter() - began > PATIENCE_SECONDS:
             break
         gc_pauses.catch_up()
-        outcomes.append(_sealed(_outcome(payload, parts), classes))
+        outcomes.append(_pickled(_outcome(message.payload, shared), message.classes))
     heard, _warnings[:] = _warnings[:], []
-    return Reply(outcomes, perf_counter() - began, heard)
+    return ChunkReply(outcomes, perf_counter() - began, heard)
 
 
-def _outcome(payload: bytes, parts: dict[str, _Part]) -> object:
-    class Unpickler(pickle.Unpickler):
-        def persistent_load(self, name: list[Any] | tuple[str, object]) -> object:
-            if isinstance(name, list):
-                return parts[name[0]].value(name[1:])
-            key, holder = name
-            return _holders.keep(key, lambda: holder, sum(part.size for part in parts.values()))
+def _outcome(payload: bytes, shared: dict[str, _Received]) -> object:
+    mutable: dict[object, object] = {}  # copied for each task, which may use it as a cache
+
+    class TaskUnpickler(pickle.Unpickler):
+        def persistent_load(self, name: tuple[str, bool, tuple[type, ...]]) -> object:
+            key, immutable, classes = name
+            copies = shared[key].copies if immutable else mutable
+            if (key, classes) not in copies:
+                copies[key, classes] = unpickle(shared[key].payload, classes)
+            return copies[key, classes]
 
     try:
         with _lock:
-            _holders.trim(SPARE_HOLDERS)
-            unpickler = Unpickler(file := io.BytesIO(payload))
+            unpickler = TaskUnpickler(file := io.BytesIO(payload))
             job, item, sender = unpickler.load()
             variables = []
             while file.tell() < len(payload) and sender != this_process():
-                variables.append(Variable(*unpickler.load()))
+                variables.append(unpickler.load())
     except Exception as error:
         return StateSearchError(f"a worker cannot load this case: {_named(error)}")
     try:
-        with in_force(variables):
+        with assigned(variables):
             return job(item)
     except Exception as error:
         error.add_note("In a worker:\n" + "".join(format_exception(error)))
@@ -132,7 +153,7 @@ def _outcome(payload: bytes, parts: dict[str, _Part]) -> object:
 
 
 def _portable(error: Exception) -> Exception:
-    """An exception whose arguments are not its `args` would fail as it is unpickled."""
+    """The error, or its text if its `args` are not its arguments, so that it would not unpickle."""
     try:
         type(error)(*error.args)
     except Exception:
@@ -140,8 +161,8 @@ def _portable(error: Exception) -> Exception:
     return error
 
 
-def _sealed(outcome: object, classes: list[str]) -> bytes:
-    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+def _pickled(outcome: object, classes: list[str]) -> bytes:
+    class OutcomePickler(cloudpickle.Pickler):  # type: ignore[misc]
         def persistent_id(self, value: object) -> str | None:
             if isinstance(value, type) and class_name(value) in classes:
                 return class_name(value)
@@ -149,7 +170,7 @@ def _sealed(outcome: object, classes: list[str]) -> bytes:
 
     file = io.BytesIO()
     try:
-        Pickler(file).dump(outcome)
+        OutcomePickler(file).dump(outcome)
     except Exception as error:
         cause = _named(outcome if isinstance(outcome, Exception) else error)
         return pickle.dumps(StateSearchError(f"a worker cannot send this outcome back: {cause}"))
@@ -182,7 +203,7 @@ def serve() -> None:
     _thread.start_new_thread(listen, ())
     with gc_pauses.short_pauses():
         while True:
-            reply = work(*requests.get())
+            reply = run_chunk(*requests.get())
             try:
                 pickle.dump(reply, outbox)
                 outbox.flush()

@@ -17,7 +17,7 @@ from statesearch.errors import OptionError
 MOST_OUTPUT = 32_000_000
 
 
-class Reply(NamedTuple):
+class ProgramRun(NamedTuple):
     """What a program printed. `trouble` is the kind and the words of a crash or the like."""
 
     output: str
@@ -25,7 +25,7 @@ class Reply(NamedTuple):
     trouble: tuple[str, str] | None = None
 
 
-def run_child(command: Sequence[str], text: str, timeout: float) -> Reply:
+def run_child(command: Sequence[str], text: str, timeout: float) -> ProgramRun:
     """Run `command`, with no shell, on `text` as its standard input."""
     # Files, since a full pipe would block, and a grandchild could hold one open.
     with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
@@ -41,7 +41,7 @@ def run_child(command: Sequence[str], text: str, timeout: float) -> Reply:
             trouble = _wait(child, timeout, (output, errors))
         finally:
             _end(child)
-        return Reply(_text(output), _text(errors), trouble)
+        return ProgramRun(_text(output), _text(errors), trouble)
 
 
 def _wait(

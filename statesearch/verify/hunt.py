@@ -22,14 +22,14 @@ SHORTER_ROUNDS = 4
 SHRINK_SECONDS = 25
 
 
-class Fault(Protocol):
-    """Shrinking keeps to one kind, so that it does not slip to another fault."""
+class HasKind(Protocol):
+    """A fault. Shrinking keeps to one kind, so that it does not slip to another fault."""
 
     @property
     def kind(self) -> str: ...
 
 
-F = TypeVar("F", bound=Fault)
+F = TypeVar("F", bound=HasKind)
 
 
 class _Failed(Exception):

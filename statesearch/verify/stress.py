@@ -10,7 +10,7 @@ from statesearch.errors import InputError, LimitError, OptionError, PluginError,
 from statesearch.plugin.loaded import Plugin
 from statesearch.result import Result
 from statesearch.verify.answers import answer_of, same_answer, source_of
-from statesearch.verify.child import Reply
+from statesearch.verify.child import ProgramRun
 from statesearch.verify.hunt import Hunt
 
 
@@ -21,16 +21,16 @@ class Difference:
     text: str
     answer: str
     results: list[Result[Any]]
-    reply: Reply
+    program: ProgramRun
 
     @property
     def kind(self) -> str:
-        return self.reply.trouble[0] if self.reply.trouble else "wrong answer"
+        return self.program.trouble[0] if self.program.trouble else "wrong answer"
 
 
 def stress(
     plugin: Plugin,
-    solution: Callable[[str], Reply],
+    solution: Callable[[str], ProgramRun],
     runs: int,
     seed: int,
     options: Mapping[str, str] | None = None,
@@ -51,10 +51,10 @@ def stress(
             raise plugin.fault(plugin.problem.inputs, cause) from error
         except (PluginError, SpaceError, LimitError) as error:
             raise type(error)(f"{error}; the input was {brief(text)}") from error
-        reply = solution(text)
-        if reply.trouble is None and same_answer(reply.output, answer):
+        program = solution(text)
+        if program.trouble is None and same_answer(program.output, answer):
             return None
-        return Difference(text, answer, results, reply)
+        return Difference(text, answer, results, program)
 
     hunt = Hunt(plugin, test, runs, seed, on_run)
     difference = hunt.run()

@@ -112,6 +112,61 @@ def test_a_case_sees_the_variables_of_a_helper_and_of_a_class(cli, plugin, folde
     assert cli("run mine.py -j 2", "1 2 3 4 1").stdout.split() == ["1", "4", "9", "16", "1"]
 
 
+CACHES = """
+    import functools
+    toll, TABLE = 0, [0] * 2000
+
+    def memoized(function):
+        @functools.wraps(function)
+        def wrapper(n):
+            return known.setdefault(n, function(n))
+        known = wrapper.known = {}
+        return wrapper
+
+    @functools.cache
+    def cached(n): return toll
+    @memoized
+    def decorated(n): return toll
+    def by_default(n, known={}): return known.setdefault(n, toll)
+    def by_attribute(n): return by_attribute.known.setdefault(n, toll)
+    def by_table(n):
+        TABLE[n] = TABLE[n] or toll
+        return TABLE[n]
+    def by_name(n): return globals()["unnamed"]
+    def make(price):
+        def rebound(n): return price
+        return rebound
+    rebound = make(0)
+
+    class Walk:
+        def starts(self): return [0]
+        def is_goal(self, n): return n == 1
+        @staticmethod
+        @functools.lru_cache(10)
+        def successors(n):
+            prices = cached, decorated, by_default, by_attribute, by_table, by_name, rebound
+            return [(n + 1, int("".join(str(price(n)) for price in prices)))]
+
+    def parse(source):
+        global toll, unnamed, rebound, title
+        for toll in map(int, source.text.split()):
+            cached.cache_clear(), Walk.successors.cache_clear()
+            decorated.known.clear(), by_default.__defaults__[0].clear()
+            by_attribute.known, TABLE[:] = {}, [0] * 2000
+            unnamed, rebound, title = toll, make(toll), toll
+            yield Walk()
+
+    def answer(result): return f"{title}{result.cost}"
+"""
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_no_case_is_answered_from_the_cache_of_another(cli, plugin, jobs):
+    plugin(CACHES, extra="answer=answer")
+    result = cli(f"run mine.py -j {jobs}", "1 2 3 4 5 6")
+    assert result.output.split() == [digit * 8 for digit in "123456"]
+
+
 def test_a_case_that_cannot_travel_is_solved_here(cli, plugin):
     plugin(
         """

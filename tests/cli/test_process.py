@@ -51,10 +51,10 @@ def test_a_long_search_shows_progress_and_ctrl_c_ends_it_quietly(start, terminal
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_batch_shows_a_bar(start, terminal, jobs):
+def test_a_batch_shows_how_far_it_is(start, terminal, jobs):
     device, read = terminal
     start(f"run ladder.py -j {jobs}", "nap " * 300, stderr=device)
-    assert "\n" not in read(r"\[#+-+\] case \d+/300")
+    assert "\n" not in read(r"case \d+  0:0")
 
 
 def test_a_quick_run_shows_no_progress(start, terminal):

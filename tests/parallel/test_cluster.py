@@ -4,6 +4,7 @@ import itertools
 import os
 import signal
 import socket
+import subprocess
 import sys
 import time
 from collections import Counter
@@ -51,14 +52,14 @@ def test_a_file_plugin_reaches_workers_that_cannot_see_it(client, tmp_path, monk
     monkeypatch.setattr(sys, "path", sys.path[:])
     (tmp_path / "far.py").write_text(PLUGIN)
     (tmp_path / "neighbour_of_far.py").write_text("def moves(n):\n    yield n + 1, 2\n")
-    submit = cluster.Cluster.submit
+    submit = cluster.DaskPool.submit
 
     def hide_and_submit(self, *arguments, **more):
         for file in tmp_path.glob("*.py"):
             file.unlink()
         return submit(self, *arguments, **more)
 
-    monkeypatch.setattr(cluster.Cluster, "submit", hide_and_submit)
+    monkeypatch.setattr(cluster.DaskPool, "submit", hide_and_submit)
     arguments = ["run", str(tmp_path / "far.py"), "--cluster", client.scheduler.address]
     result = CliRunner().invoke(main, arguments, input="3 4")
     assert (result.exit_code, result.stderr) == (0, "")
@@ -85,6 +86,50 @@ def test_every_answer_arrives_once_though_a_worker_is_killed(client):
     maps_on_worker = Counter(pid for pid, _ in {result.path[0][:2] for result in results})
     assert len(maps_on_worker) >= 2
     assert set(maps_on_worker.values()) == {1}
+
+
+ENDLESS = """
+import pathlib, time
+from statesearch import Problem, Space, hookimpl
+
+def parse(source):
+    def moves(n):
+        pathlib.Path(source.name + ".began").touch()
+        time.sleep(0.001)
+        yield n + 1, 1
+    return Space([0], moves, lambda n: n < 0)
+
+@hookimpl
+def statesearch_problem():
+    return Problem("Endless", parse)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_stops_the_search_on_the_workers(client, tmp_path):
+    def wait_until(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    def searching():
+        return any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+    (tmp_path / "endless.py").write_text(ENDLESS)
+    (tmp_path / "in").write_text("x")
+    files = tmp_path / "endless.py", tmp_path / "in"
+    with subprocess.Popen(
+        [sys.executable, "-m", "statesearch", "run", *files, "--cluster", client.scheduler.address],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            wait_until((tmp_path / "in.began").exists)
+            assert searching()
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    wait_until(lambda: not searching())
 
 
 def test_a_closed_client_ends_the_batch(client):

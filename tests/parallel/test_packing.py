@@ -1,4 +1,4 @@
-"""Shared data reaches a worker once, and is the same object there each time."""
+"""Shared data reaches a worker once, and if immutable is the same object there each time."""
 
 from array import array
 from concurrent.futures import Future
@@ -7,9 +7,10 @@ from typing import NamedTuple
 import pytest
 
 from statesearch import Grid
-from statesearch.parallel import parts, worker
+from statesearch.parallel import shared, worker
 from statesearch.parallel.ordered import in_order
-from statesearch.parallel.workers import Borrowed
+from statesearch.parallel.packing import Packer
+from statesearch.parallel.pools import ExecutorPool
 
 
 class Cell(NamedTuple):
@@ -25,15 +26,17 @@ class Wire:
     def __init__(self):
         self.bytes = 0
 
-    def submit(self, function, letters, payloads):
-        self.bytes += sum(len(letter[0]) for letter in letters) + sum(map(len, payloads.values()))
+    def submit(self, function, messages, payloads):
+        self.bytes += sum(len(each.payload) for each in messages) + sum(map(len, payloads.values()))
         future = Future()
-        future.set_result(function(letters, payloads))
+        future.set_result(function(messages, payloads))
         return future
 
 
 def through(wire, job, items):
-    return [outcome for _, outcome in in_order(job, enumerate(items), Borrowed(wire, 1))]
+    return [
+        outcome for _, outcome in in_order(Packer(job), enumerate(items), ExecutorPool(wire, 1))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +44,7 @@ def through(wire, job, items):
     [
         Grid([bytes(300)] * 300),
         tuple(tuple(range(row, row + 200)) for row in range(200)),
-        (bytes(40_000), (bytes(50_000), 3)),
+        bytes(90_000),
         frozenset(range(30_000)),
         frozenset(map(Cell, range(20_000))),
         array("q", range(10_000)),
@@ -55,7 +58,7 @@ def test_a_map_travels_once(world):
     through(once, len, [[world]])
     items = ({"map": world, "case": case} for case in range(30))
     seen = through(often, lambda item: id(item["map"]), items)
-    assert len(set(seen)) == 1
+    assert len(set(seen)) == 1 or isinstance(world, array | list | dict)
     assert seen[0] != id(world)
     assert often.bytes < 1.9 * once.bytes
 
@@ -70,6 +73,15 @@ def test_a_map_that_changes_travels_again(world):
             yield [holder]
 
     assert through(Wire(), lambda item: sum(item[0][0]), items()) == list(range(1, 21))
+
+
+def test_what_one_case_writes_in_a_map_the_next_does_not_see():
+    def count_a_visit(item):
+        item[0][0] += 1
+        return item[1][0]
+
+    memo = [0] * 2000
+    assert through(Wire(), count_a_visit, [(memo, memo)] * 3) == [1, 1, 1]
 
 
 def test_a_closure_keeps_its_code_object_and_its_own_values():
@@ -96,7 +108,7 @@ def test_objects_that_compare_by_identity_stay_with_their_table():
 def test_a_worker_asks_for_what_it_lacks(monkeypatch):
     class Forgetful(Wire):
         def submit(self, *arguments):
-            monkeypatch.setattr(worker, "_parts", parts.Shelf())
+            monkeypatch.setattr(worker, "_received", shared.LruCache())
             return super().submit(*arguments)
 
     world = bytes(5000)
@@ -104,7 +116,7 @@ def test_a_worker_asks_for_what_it_lacks(monkeypatch):
 
 
 def test_a_worker_does_not_hoard_maps(monkeypatch):
-    monkeypatch.setattr(parts, "SHELF_BYTES", 50_000)
+    monkeypatch.setattr(shared, "CACHE_BYTES", 50_000)
     for value in range(40):
         assert through(Wire(), max, [bytes([value]) * 10_000]) == [value]
-    assert 0 < worker._parts._bytes <= 50_000
+    assert 0 < worker._received.bytes <= 50_000

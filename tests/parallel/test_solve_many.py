@@ -147,6 +147,30 @@ def test_a_script_needs_no_main_guard(tmp_path, engine):
     assert (done.stdout, done.stderr) == ("[(10, True), (9, True), (8, True)]\n", "")
 
 
+CACHING_SCRIPT = """
+from functools import cache
+from statesearch import Space, solve_many
+
+@cache
+def price(n):
+    return price(n - 1) if n else toll
+
+def spaces():
+    global toll
+    for toll in range(1, 6):
+        price.cache_clear()
+        yield Space([0], lambda n: [(n + 1, price(n))], lambda n: n == 3)
+
+print([result.cost for result in solve_many(spaces(), jobs=2)])
+"""
+
+
+def test_a_cached_function_of_a_script_travels_empty(tmp_path):
+    (tmp_path / "script.py").write_text(CACHING_SCRIPT)
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[3, 6, 9, 12, 15]\n", "")
+
+
 MODEL = """
 import functools, threading
 class Marker: pass

@@ -9,7 +9,7 @@ import pytest
 
 from statesearch.plugin.discovery import load_plugin
 from statesearch.verify.answers import same_answer
-from statesearch.verify.child import Reply, run_child
+from statesearch.verify.child import ProgramRun, run_child
 from statesearch.verify.stress import stress
 from verify import solutions
 
@@ -19,7 +19,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 
 def hunt(name, mistake, runs):
     def solution(text):
-        return Reply(solutions.answer(name, mistake, text))
+        return ProgramRun(solutions.answer(name, mistake, text))
 
     return stress(load_plugin(name), solution, runs, seed=0)
 

@@ -15,8 +15,8 @@ from contextlib import suppress
 from typing import Protocol
 from weakref import WeakSet
 
-from statesearch.parallel.parts import Part
-from statesearch.parallel.worker import Letter, Reply, work
+from statesearch.parallel.shared import SharedData
+from statesearch.parallel.worker import ChunkReply, TaskMessage, run_chunk
 from statesearch.search import memory
 
 _SERVE = (
@@ -24,8 +24,8 @@ _SERVE = (
 )
 
 
-class Workers(Protocol):
-    """Runs `work` somewhere."""
+class Pool(Protocol):
+    """Runs `run_chunk` somewhere."""
 
     def size(self) -> int:
         """How many chunks can be at work at once."""
@@ -34,9 +34,9 @@ class Workers(Protocol):
         """The default memory limit of a search; None where a worker can tell for itself."""
 
     def submit(
-        self, letters: list[Letter], parts: Iterable[Part], *, again: bool
-    ) -> Future[Reply | None]:
-        """Start a chunk. With `again`, a worker has said that it lacks some of the parts."""
+        self, messages: list[TaskMessage], shared: Iterable[SharedData], *, resend: bool
+    ) -> Future[ChunkReply | None]:
+        """Start a chunk. With `resend`, a worker has said that it lacks some shared data."""
 
     def close(self) -> None:
         """Stop at once whatever was started here."""
@@ -49,35 +49,37 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def workers_for(jobs: int | None, executor: Executor | None) -> Workers:
+def pool_for(jobs: int | None, executor: Executor | None) -> Pool:
     """The workers behind the arguments of `solve_many`."""
     if executor is None:
-        return Processes(jobs or cores())
+        return ProcessPool(jobs or cores())
     if type(executor).__module__.startswith("distributed."):
-        from statesearch.parallel.cluster import Cluster
+        from statesearch.parallel.cluster import DaskPool
 
-        return Cluster.behind(executor)
-    return Borrowed(executor, jobs or getattr(executor, "_max_workers", None) or cores())
+        return DaskPool.of_executor(executor)
+    return ExecutorPool(executor, jobs or getattr(executor, "_max_workers", None) or cores())
 
 
-def _unsent(parts: Iterable[Part], sent: WeakSet[Part], again: bool) -> dict[str, bytes]:
-    fresh = [part for part in parts if again or part not in sent]
+def _unsent(
+    shared: Iterable[SharedData], sent: WeakSet[SharedData], resend: bool
+) -> dict[str, bytes]:
+    fresh = [data for data in shared if resend or data not in sent]
     sent.update(fresh)
-    return {part.key: part.payload for part in fresh}
+    return {data.key: data.payload for data in fresh}
 
 
-class Processes:
+class ProcessPool:
     """Worker processes, each tended by a thread, so that a death costs only its own chunk.
 
     They are not forked, which is unsafe beside threads, and unlike those of `multiprocessing`
-    they do not run the caller's script again.
+    they do not run the caller's script again. loky's pool fails all its tasks when one worker dies,
+    and its workers outlive a parent that is killed.
     """
 
-    def __init__(self, size: int, *, quiet: bool = False) -> None:
+    def __init__(self, size: int) -> None:
         self._size = size
-        self._stderr = subprocess.DEVNULL if quiet else None
         self._threads = ThreadPoolExecutor(size, initializer=_leave_interrupts_to_main_thread)
-        self._mine = threading.local()
+        self._local = threading.local()
         self._started: list[subprocess.Popen[bytes]] = []
         self._closed = False
 
@@ -88,9 +90,9 @@ class Processes:
         return memory.default_limit() // self._size
 
     def submit(
-        self, letters: list[Letter], parts: Iterable[Part], *, again: bool
-    ) -> Future[Reply | None]:
-        return self._threads.submit(self._exchange, letters, parts, again)
+        self, messages: list[TaskMessage], shared: Iterable[SharedData], *, resend: bool
+    ) -> Future[ChunkReply | None]:
+        return self._threads.submit(self._exchange, messages, shared, resend)
 
     def close(self) -> None:
         self._closed = True
@@ -100,15 +102,17 @@ class Processes:
         while self._started:
             _reap(self._started.pop())
 
-    def _exchange(self, letters: list[Letter], parts: Iterable[Part], again: bool) -> Reply | None:
-        mine = self._mine
+    def _exchange(
+        self, messages: list[TaskMessage], shared: Iterable[SharedData], resend: bool
+    ) -> ChunkReply | None:
+        mine = self._local
         if getattr(mine, "process", None) is None or mine.process.poll() is not None:
             mine.process, mine.sent = self._start(), WeakSet()
         process = mine.process
         try:
-            pickle.dump((letters, _unsent(parts, mine.sent, again)), process.stdin)
+            pickle.dump((messages, _unsent(shared, mine.sent, resend)), process.stdin)
             process.stdin.flush()
-            reply: Reply | None = pickle.load(process.stdout)
+            reply: ChunkReply | None = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1)  # its own exit code says more than that of our kill
@@ -120,7 +124,7 @@ class Processes:
     def _start(self) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-c", _SERVE, *map(str, sys.path)]
         pipe = subprocess.PIPE
-        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._stderr)
+        process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
         self._started.append(process)
         if self._closed:
             process.kill()
@@ -141,13 +145,13 @@ def _reap(process: subprocess.Popen[bytes]) -> int:
     return process.wait()
 
 
-class Borrowed:
+class ExecutorPool:
     """The caller's executor. It cannot address a worker, so a worker asks for what it lacks."""
 
     def __init__(self, executor: Executor, size: int) -> None:
         self._executor, self._size = executor, size
-        self._sent: WeakSet[Part] = WeakSet()
-        self._spare: Processes | None = None
+        self._sent: WeakSet[SharedData] = WeakSet()
+        self._fallback: ProcessPool | None = None
 
     def size(self) -> int:
         return self._size
@@ -156,17 +160,19 @@ class Borrowed:
         return memory.default_limit() // self._size
 
     def submit(
-        self, letters: list[Letter], parts: Iterable[Part], *, again: bool
-    ) -> Future[Reply | None]:
-        if self._spare is None:
+        self, messages: list[TaskMessage], shared: Iterable[SharedData], *, resend: bool
+    ) -> Future[ChunkReply | None]:
+        if self._fallback is None:
             try:
-                return self._executor.submit(work, letters, _unsent(parts, self._sent, again))
+                return self._executor.submit(
+                    run_chunk, messages, _unsent(shared, self._sent, resend)
+                )
             except BrokenExecutor:
                 message = "the executor has broken; the batch goes on in processes of its own"
                 warnings.warn(message, stacklevel=1)
-                self._spare = Processes(self._size)
-        return self._spare.submit(letters, parts, again=again)
+                self._fallback = ProcessPool(self._size)
+        return self._fallback.submit(messages, shared, resend=resend)
 
     def close(self) -> None:
-        if self._spare is not None:
-            self._spare.close()
+        if self._fallback is not None:
+            self._fallback.close()
