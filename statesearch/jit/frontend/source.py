@@ -4,16 +4,18 @@ from __future__ import annotations
 import __future__
 
 import ast
-import linecache
 import os
+import sys
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from operator import attrgetter
 from types import CodeType, FunctionType
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.frontend.source_texts import TIMEIT_FILE, candidate_texts
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 
@@ -37,29 +39,37 @@ def is_foreign(function: FunctionType, caller: FunctionType) -> bool:
 
 
 def definition_of(function: FunctionType) -> Definition:
+    """The syntax tree of `function`. Raises Unsupported unless it compiles to the same code."""
     code = function.__code__
-    found = _find(code, code.co_filename, is_ours(function))
-    if isinstance(found, str):
+    found = _find(code, code.co_filename)
+    if found is None:
+        problem = "the code that is loaded" if any(candidate_texts(code)) else "available"
         where = f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}"
-        raise Unsupported(f"defines {code.co_name}, whose source {found}", where)
-    return found
+        raise Unsupported(f"defines {code.co_name}, whose source is not {problem}", where)
+    return found.definition
+
+
+def text_of(code: CodeType) -> str:
+    """The file or cell that `code` was compiled from, for another process. Empty if unknown."""
+    found = _find(code, code.co_filename)
+    return found.text if found else ""
+
+
+class _Source(NamedTuple):
+    text: str
+    definition: Definition
 
 
 @lru_cache(maxsize=1024)
-def _find(code: CodeType, filename: str, ours: bool) -> Definition | str:
-    """The definition, or what is wrong with the source."""
-    linecache.checkcache(filename)
-    text = "".join(linecache.getlines(filename))
-    if not text:
-        return "is not available"
-    try:
-        module, starts = _parse(text)
-        nodes = [node for node in starts.get(code.co_firstlineno, []) if _holds(node, code)]
-        if nodes and (ours or _is_loaded(code, text, module)):
-            return nodes[-1]
-    except (SyntaxError, ValueError):
-        pass
-    return "is not the code that is loaded"
+def _find(code: CodeType, filename: str) -> _Source | None:
+    """`filename` is for the cache: code objects from different files can be equal."""
+    for text in candidate_texts(code):
+        with suppress(SyntaxError, ValueError):
+            definitions = _parse(text)[1].get(code.co_firstlineno, [])
+            matching = [node for node in definitions if _is_definition_of(node, code)]
+            if matching and (filename.startswith(_PACKAGE) or _compiles_to(text, code)):
+                return _Source(text, matching[-1])
+    return None
 
 
 @lru_cache(maxsize=32)
@@ -71,9 +81,13 @@ def _parse(text: str) -> tuple[ast.Module, dict[int, list[Definition]]]:
     nodes = ast.walk(module) if "lambda" in text else _statements(module)
     for node in nodes:
         if isinstance(node, ast.FunctionDef | ast.Lambda):
-            first = [*getattr(node, "decorator_list", ()), node][0]
-            starts.setdefault(first.lineno, []).append(node)
+            starts.setdefault(_first_line(node), []).append(node)
     return module, starts
+
+
+def _first_line(node: ast.stmt | ast.expr) -> int:
+    """Python counts a definition from its first decorator."""
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
@@ -83,7 +97,7 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
             yield from _statements(child)
 
 
-def _holds(node: Definition, code: CodeType) -> bool:
+def _is_definition_of(node: Definition, code: CodeType) -> bool:
     """Tells apart the lambdas of one line by the columns of their instructions."""
     if isinstance(node, ast.FunctionDef):
         return node.name == code.co_name
@@ -109,21 +123,39 @@ def _gives_same_constant(node: ast.Lambda, code: CodeType) -> bool:
     return repr(parts(ours)) == repr(parts(code))
 
 
-def _is_loaded(code: CodeType, text: str, module: ast.Module) -> bool:
-    flags = code.co_flags & __future__.annotations.compiler_flag
-    if code in _codes(text, flags, None):
-        return True
-    # A notebook compiles each statement of a cell by itself, which gives other instructions.
-    ends = [statement.end_lineno or 0 for statement in module.body]
-    statement = next((index for index, end in enumerate(ends) if end >= code.co_firstlineno), 0)
-    return code in _codes(text, flags, statement)
+def _compiles_to(text: str, code: CodeType) -> bool:
+    """Whether `text` gives `code`, in any of the ways in which Python and its tools compile."""
+    flags = code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    return any(code in _code_objects(module, flags) for module in _arrangements(text, code))
+
+
+def _arrangements(text: str, code: CodeType) -> Iterator[ast.Module]:
+    module = _parse(text)[0]
+    yield module
+    # Notebooks and the prompt compile each statement by itself, which gives other instructions.
+    for statement in module.body:
+        if _first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0):
+            yield ast.Module([statement], [])
+    if code.co_filename == TIMEIT_FILE:
+        # %timeit runs the text inside a function, along with set-up that binds more variables.
+        wrapper = ast.parse(f"def inner({', '.join(code.co_freevars)}): pass")
+        cast(ast.FunctionDef, wrapper.body[0]).body = module.body
+        yield wrapper
+    # pytest's asserts mean what plain ones do, except that -O does not remove them.
+    if __debug__ and "assert" in text and "_pytest.assertion.rewrite" in sys.modules:
+        yield _with_pytest_asserts(text)
+
+
+@lru_cache(maxsize=4)
+def _with_pytest_asserts(text: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        module = ast.parse(text)
+        sys.modules["_pytest.assertion.rewrite"].rewrite_asserts(module, text.encode())
+    return module
 
 
 @lru_cache(maxsize=32)
-def _codes(text: str, flags: int, statement: int | None) -> frozenset[CodeType]:
-    module = _parse(text)[0]
-    if statement is not None:
-        module = ast.Module([module.body[statement]], [])
+def _code_objects(module: ast.Module, flags: int) -> frozenset[CodeType]:
     with warnings.catch_warnings(action="ignore"):
         codes = [compile(module, "<source>", "exec", flags, dont_inherit=True)]
     for code in codes:
