@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias
 
 from statesearch.core.edges import steps_along
 from statesearch.core.numbering import Numbering
 from statesearch.errors import brief
 from statesearch.space import Cost, S
+
+EngineUsed: TypeAlias = Literal["compiled", "interpreted"]
+Engine: TypeAlias = Literal["auto", EngineUsed]
 
 # Found by name when a notebook asks, so that results do not depend on the renderers.
 NOTEBOOK_RENDERER = "statesearch.render.notebook:result_html"
@@ -36,6 +39,9 @@ class Reason(StrEnum):
     NO_STARTS = "there are no starts"
     NO_KERNEL = "{} runs only in the interpreted engine"
     NOT_RECORDED = "IDA* records its visits only in the interpreted engine"
+    NOT_READY = "the search ended before its machine code was ready"
+    SLOWER = "the compiled code was no faster"
+    DATA_CHANGED = "the data changed between two slices"
     NOT_COMPILED = "not compiled: {}"
     FELL_BACK = "fell back: {}"
 
@@ -66,7 +72,7 @@ class Stats:
     seconds: float
     compile_seconds: float
     algorithm: str
-    engine: str
+    engine: EngineUsed
     engine_reason: str
 
 
@@ -80,7 +86,7 @@ class Progress:
     seconds: float
     lower_bound: Cost
     memory: int
-    engine: str
+    engine: EngineUsed
 
 
 class Result(Generic[S]):

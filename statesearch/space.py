@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
+from copy import copy
 from dataclasses import dataclass
+from itertools import chain, islice, tee
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from statesearch.errors import SpaceError, brief
@@ -13,6 +15,9 @@ S = TypeVar("S", bound=Hashable)
 # An int or a float; a Fraction or a Decimal works too.
 Cost: TypeAlias = Any
 Edge: TypeAlias = tuple[S, Cost] | tuple[S, Cost, object]
+
+# A `Space` reads this many states of an iterator at once, and leaves the rest to the search.
+_READ_AT_ONCE = 10_000
 
 
 class StateSpace(Protocol[S]):
@@ -81,18 +86,40 @@ class _Fixed(Generic[S]):
         return self.states
 
 
+class _Lazy(Generic[S]):
+    """Stands in for a method that returns an iterator's states, which may be endless."""
+
+    def __init__(self, states: Iterable[S]) -> None:
+        (self._states,) = tee(states, 1)
+
+    def __call__(self) -> Iterable[S]:
+        return copy(self._states)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Fixed, (tuple(self()),)
+
+
 def _as_method(
     name: str, states: Iterable[S] | Callable[[], Iterable[S]]
 ) -> Callable[[], Iterable[S]]:
     if callable(states):
         return states
-    return _Fixed(listed(name, states))
+    if isinstance(states_of(name, states), Collection) and not isinstance(states, range):
+        return _Fixed(tuple(states))
+    rest = iter(states)
+    first = tuple(islice(rest, _READ_AT_ONCE))
+    return _Fixed(first) if len(first) < _READ_AT_ONCE else _Lazy(chain(first, rest))
 
 
-def listed(name: str, states: Iterable[S]) -> tuple[S, ...]:
-    """The states that `starts` or `goals` gave; one bare state is an error where it can be told."""
+def states_of(name: str, states: Iterable[S]) -> Iterable[S]:
+    """What `starts` or `goals` gave. One bare state is a SpaceError, where that can be told."""
     bare = isinstance(states, str | bytes) or hasattr(states, "_fields")
     if bare or not hasattr(states, "__iter__"):
         shown = brief(states)
         raise SpaceError(f"{name} must give a collection of states, not {shown}; write [{shown}]")
-    return tuple(states)
+    return states
+
+
+def listed(name: str, states: Iterable[S]) -> tuple[S, ...]:
+    """`states_of`, read to the end."""
+    return tuple(states_of(name, states))

@@ -34,3 +34,15 @@ def public_data():
 @pytest.fixture(params=["interpreted", "compiled"])
 def engine(request):
     return request.param
+
+
+@pytest.fixture
+def eager_auto(monkeypatch):
+    """`auto` waits for its machine code and keeps it, so that no timing decides the engine."""
+    from statesearch.jit.backend.loader import Loading
+    from statesearch.search import engine_choice
+
+    monkeypatch.setattr(Loading, "ready", lambda loading: True)
+    monkeypatch.setattr(engine_choice.EngineChooser, "is_overspent", False)
+    monkeypatch.setattr(engine_choice, "MOST_LOSS", float("inf"))
+    monkeypatch.setattr(engine_choice, "_histories", {})

@@ -1,1 +1,1 @@
-"""A space as the engines see it: its methods, edges, costs and dominance, and the running search."""
+"""A space as the engines see it: its methods, edges, costs and dominance; the running search."""

@@ -21,7 +21,7 @@ EDGE_FORM = "yield (state, cost) or (state, cost, label), not a bare state"
 
 def first_line(method: Callable[..., Any]) -> str:
     """Where a method is defined, as `walls.py:18`; empty if it is not Python code."""
-    code = getattr(method, "__code__", None)
+    code = getattr(getattr(method, "__wrapped__", method), "__code__", None)
     return f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}" if code else ""
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakSet
 
 from statesearch.core.edges import Moves, refuse_bare_states, unhashable
 from statesearch.errors import OptionError, SpaceError, brief, suggest
-from statesearch.space import listed
+from statesearch.space import states_of
 
 REQUIRED = ("starts", "successors", "is_goal")
 HINTS = ("heuristic", "dominance")
@@ -32,8 +33,15 @@ class Model:
     predecessors: Moves | None = None
 
 
-def model_of(space: Any, ignore: Iterable[str] = ()) -> Model:
-    """Check that `space` follows the protocol, and take its methods."""
+def model_of(
+    space: Any, ignore: Iterable[str] = (), check: Callable[[int, Any], None] | None = None
+) -> Model:
+    """Check that `space` follows the protocol, and take its methods and its starts."""
+    return with_starts(methods_of(space, ignore), space, check)
+
+
+def methods_of(space: Any, ignore: Iterable[str] = ()) -> Model:
+    """A model with no starts yet, and without the hints in `ignore`."""
     ignored = {ignore} if isinstance(ignore, str) else set(ignore or ())
     for name in ignored.difference(HINTS):
         raise OptionError(f"cannot ignore {name!r}; {suggest(str(name), list(HINTS))}")
@@ -41,14 +49,22 @@ def model_of(space: Any, ignore: Iterable[str] = ()) -> Model:
         raise SpaceError(f"{space.__name__} is a class; pass an instance: {space.__name__}(...)")
     methods = {name: _method(space, name) for name in REQUIRED + OPTIONAL if name not in ignored}
     _warn_of_near_misses(space)
-    del methods["draw"]
-    starts = listed("starts", methods.pop("starts")())
-    for start in starts:
+    del methods["draw"], methods["starts"]
+    return Model((), **methods)
+
+
+def with_starts(model: Model, space: Any, check: Callable[[int, Any], None] | None) -> Model:
+    """Read the starts. They may be endless, so `check` sees each, with how many there now are."""
+    starts: dict[Any, None] = {}
+    for start in states_of("starts", space.starts()):
         if cause := unhashable(start):
             raise SpaceError(f"starts() gave the state {cause}")
-    model = Model(starts, **methods)
-    if starts and not model.is_goal(starts[0]):
-        refuse_bare_states(model.successors, model.is_goal, starts[0])
+        starts[start] = None
+        if check:
+            check(len(starts), start)
+    model = replace(model, starts=tuple(starts))
+    if starts and not model.is_goal(model.starts[0]):
+        refuse_bare_states(model.successors, model.is_goal, model.starts[0])
     return model
 
 
@@ -98,6 +114,14 @@ def _warn_of_near_misses(space: object) -> None:
     misses = [(member, name) for name in absent for member in _near_misses(space, name)]
     for member, name in misses:
         message = f"{kind.__name__}.{member}() is never called; did you mean {name}()?"
-        warnings.warn(message, stacklevel=4)
+        warnings.warn(message, stacklevel=_callers_level())
     if not misses and kind.__module__ != "types":  # each SimpleNamespace has its own methods
         _spell_checked.add(kind)
+
+
+def _callers_level() -> int:
+    """The `stacklevel` of the first frame outside this package."""
+    level = 1
+    while sys._getframe(level).f_globals.get("__name__", "").startswith("statesearch."):
+        level += 1
+    return level

@@ -16,6 +16,7 @@ from statesearch.jit import buffers, records
 from statesearch.jit.errors import HUGE_INT
 from statesearch.jit.factories import is_constant
 from statesearch.jit.hashing import build_index
+from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.shapes import join_all
 from statesearch.jit.storage import EXACT_IN_DOUBLE, cell_shape
 from statesearch.jit.values import (
@@ -69,6 +70,7 @@ class Converter:
         self._within: list[type] = []
 
     def convert(self, values: Sequence[Any]) -> Columns:
+        checkpoint()
         kinds = set(map(type, values))
         if not kinds:
             return NEVER, []

@@ -15,6 +15,7 @@ from statesearch.jit import lists, native
 from statesearch.jit.backend import loader
 from statesearch.jit.errors import Fault, Restart, Unreachable, Unsupported, contained
 from statesearch.jit.flow import Lessons
+from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.layout import Layout
 from statesearch.jit.memory import Record, Region
 from statesearch.jit.reads import Binding, Converted, Recipe
@@ -34,7 +35,7 @@ _scratch = threading.local()  # lists do not outlive a call, so one region serve
 class Program:
     """Machine code, and the recipe that says which arguments it fits."""
 
-    code: loader.Code
+    loading: loader.Loading
     recipe: Recipe
     result: Layout
     faults: tuple[str, ...]
@@ -63,7 +64,7 @@ class Call:
             scratch = _scratch.region = Region()
         scratch.grow(program.scratch_bytes)
         size = program.result.size
-        fault = program.code.run(
+        fault = program.loading.result().run(
             self._words.buffer_info()[0] + 8 * size,
             scratch.address,
             None if record is None else ctypes.addressof(record),
@@ -78,11 +79,13 @@ def compile_call(
     arguments: Sequence[object],
     settings: Sequence[object] = (),
     memo: dict[int, Converted] | None = None,
+    wait: bool = True,
 ) -> Call:
     """Compile `function(*arguments, *settings)`. Raises Unsupported.
 
     Arguments are guarded, so the program can be bound to others like them. Settings are part of
     the code; a `Record` class among them stands for the instance that each call is given.
+    Without `wait`, LLVM may still be at work on `program.loading`.
     """
     if sys.byteorder != "little" or sys.maxsize < 1 << 32:
         raise Unsupported("the compiled engine needs a 64-bit little-endian machine")
@@ -105,8 +108,10 @@ def compile_call(
         finally:
             sys.setrecursionlimit(limit)
         scratch_bytes = lists.allocate(t)
-        code = loader.load(t.text())
-    program = Program(code, t.hosts.recipe, result, tuple(t.faults), scratch_bytes)
+        loading = loader.start(t.text())
+    if wait:
+        loading.result(checkpoint)
+    program = Program(loading, t.hosts.recipe, result, tuple(t.faults), scratch_bytes)
     return Call(program, t.hosts.binding)
 
 

@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from time import thread_time
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -41,6 +42,7 @@ class Converted(NamedTuple):
     shape: Value
     words: list[int]
     keep: object
+    seconds: float | None  # to convert it again; None where it is immutable, and kept
 
 
 class _Shelf:
@@ -55,9 +57,10 @@ class _Shelf:
     def convert(self, obj: object) -> Converted:
         if entry := self._entries.get(id(obj)):
             return entry[1]
-        converter = Converter()
+        converter, began = Converter(), thread_time()
         shape, columns = converter.convert([obj])
-        converted = Converted(shape, [column[0] for column in columns], converter.keep)
+        seconds = None if converter.immutable else thread_time() - began
+        converted = Converted(shape, [column[0] for column in columns], converter.keep, seconds)
         if converter.immutable and converter.keep and not isinstance(obj, bytes):
             with self._lock:
                 # Two references are the entry's own and the argument of getrefcount.
@@ -101,8 +104,8 @@ class Recipe:
     reads: list[Read] = field(default_factory=list)
     pinned: dict[int, int] = field(default_factory=dict)
 
-    def follow(self, arguments: Sequence[object], memo: dict[int, Converted]) -> Binding | None:
-        """None if the code does not fit these arguments. `memo` spares converting twice."""
+    def data(self, arguments: Sequence[object]) -> list[tuple[object, Value]] | None:
+        """The objects that are data, with the shapes expected of them; None if a guard fails."""
         objects: list[Any] = []
         data = []
         for read in self.reads:
@@ -117,6 +120,12 @@ class Recipe:
                 data.append((obj, read.expected))
             elif not _passes(read, obj, objects):
                 return None
+        return data
+
+    def follow(self, arguments: Sequence[object], memo: dict[int, Converted]) -> Binding | None:
+        """None if the code does not fit these arguments. `memo` spares converting twice."""
+        if (data := self.data(arguments)) is None:
+            return None
         binding = Binding()
         for obj, shape in data:
             converted = convert_once(obj, memo)
@@ -130,8 +139,9 @@ class Recipe:
 
 def convert_once(obj: object, memo: dict[int, Converted]) -> Converted:
     if id(obj) not in memo:
-        shape, words, keep = convert(obj)
-        memo[id(obj)] = Converted(shape, words, (obj, keep))  # holding `obj` keeps its id unique
+        converted = convert(obj)
+        # Holding `obj` keeps its id unique.
+        memo[id(obj)] = converted._replace(keep=(obj, converted.keep))
     return memo[id(obj)]
 
 

@@ -10,6 +10,7 @@ from statesearch.jit import calls, eager, expressions, lists, sequences, stateme
 from statesearch.jit.errors import Restart, Unsupported
 from statesearch.jit.flow import Exit, Flow, Lessons
 from statesearch.jit.hosts import Hosts
+from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.ir import Ref
 from statesearch.jit.numbers import hint_of
 from statesearch.jit.reads import Converted
@@ -57,6 +58,7 @@ class Translator(Flow):
 
     def at(self, node: ast.stmt | ast.expr) -> None:
         """Messages name the user's line, also while our own code is being inlined."""
+        checkpoint()
         if self.scope.file:
             self.where = f"{self.scope.file}:{node.lineno}"
 

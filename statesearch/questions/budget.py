@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import inf
 from time import perf_counter
 from typing import Any, TypeVar
 
-from statesearch.core.model import Model
-from statesearch.core.run import SearchContext, Visits
-from statesearch.errors import LimitError, OptionError
+from statesearch.core.model import Model, model_of
+from statesearch.core.run import Visits
+from statesearch.errors import LimitError
 from statesearch.limits import Limits
 from statesearch.questions.ties import ties
-from statesearch.result import Progress, Result, Stats, Status
-from statesearch.search.driver import PROGRESS_SECONDS, SLICE_SECONDS, Driver
-from statesearch.search.monitor import LimitMonitor
+from statesearch.result import Engine, Progress, Result, Stats, Status
+from statesearch.search.attempt import SLICE_SECONDS
+from statesearch.search.driver import PROGRESS_SECONDS, Driver
+from statesearch.search.monitor import UNMEASURED_STATES, LimitMonitor, LimitReached
+from statesearch.search.scope import OnProgress, current_scope
 from statesearch.space import Cost
 
 T = TypeVar("T")
@@ -28,28 +30,40 @@ class QueryBudget:
         self,
         question: str,
         space: Any = None,
-        engine: str = "auto",
+        engine: Engine = "auto",
         limits: Limits | None = None,
-        on_progress: Callable[[Progress], object] | None = None,
+        on_progress: OnProgress = None,
     ) -> None:
-        if limits is not None and not isinstance(limits, Limits):
-            raise OptionError(f"limits must be a Limits(...), not {limits!r}")
-        self.limits = limits or Limits()
-        self.engine = engine
+        """`question` names it in errors. Without a `space`, it only reads an earlier answer."""
+        self._scope = None if space is None else current_scope.get()
+        if self._scope:
+            engine, limits, on_progress = self._scope.enter(space, engine, limits, on_progress)
+        self._monitor = LimitMonitor(limits)
+        self._monitor.start()
+        self.limits = self._monitor.limits
+        self.engine: Engine = engine
         self.lower_bound: Cost = 0
         self._question, self._space, self._on_progress = question, space, on_progress
-        self._stats = Stats(0, 0, 0, 0.0, 0.0, "", "", "")
-        self._gauge = LimitMonitor(Limits(max_memory=self.limits.max_memory))
-        self._began = self._due = perf_counter()
-        self._reported = -inf
-
-    @property
-    def seconds(self) -> float:
-        return perf_counter() - self._began
+        self._stats = Stats(0, 0, 0, 0.0, 0.0, "", "interpreted", "")
+        self._next_check = self._reported = -inf
 
     @property
     def stats(self) -> Stats:
-        return replace(self._stats, seconds=self.seconds)
+        return replace(self._stats, seconds=self._monitor.seconds)
+
+    def model(self, space: Any, ignore: Iterable[str]) -> Model:
+        """The model of `space`, whose starts are read under the limits."""
+        try:
+            return model_of(space, ignore, self._monitor.check_start)
+        except LimitReached as reached:
+            raise self.cut_short(reached.limit) from None
+
+    def close(self, limit: str | None = None) -> Stats:
+        """Tell the scope, if there is one, that the question has ended. Returns `stats`."""
+        scope, self._scope = self._scope, None
+        if scope:
+            scope.leave(self.stats, limit, self.lower_bound)
+        return self.stats
 
     def driver(self, model: Model, algorithm: str, record: bool = False, **limits: Any) -> Driver:
         """A search of the space in the time that is left; `limits` replace the caller's."""
@@ -67,7 +81,7 @@ class QueryBudget:
         return result, visits
 
     def side_search(
-        self, model: Model, engine: str, record: bool = False
+        self, model: Model, engine: Engine, record: bool = False
     ) -> tuple[Result[Any], Visits]:
         """Search among states that are already held, which `max_states` has paid for."""
         limits = self._left(replace(self.limits, max_states=None, max_cost=None))
@@ -93,29 +107,30 @@ class QueryBudget:
 
     def forgive_memory(self) -> None:
         """Leave out what was allocated since the last check, such as the compiler's memory."""
-        self._gauge.start()
+        self._monitor.skip_growth()
 
     def check(self) -> None:
         """Call this often in work that is no search. Raises LimitError past a limit."""
-        if perf_counter() < self._due:
+        if perf_counter() < self._next_check:
             return
-        self._due = perf_counter() + SLICE_SECONDS
-        if self.limits.max_seconds is not None and self.seconds >= self.limits.max_seconds:
-            raise self.cut_short("max_seconds")
-        if limit := self._gauge.exceeded(
-            SearchContext(stored=self._stats.stored, expanded=1 << 30)
-        ):
+        self._next_check = perf_counter() + SLICE_SECONDS
+        used = self._monitor.measure(max(self._stats.stored, UNMEASURED_STATES))
+        if limit := self._monitor.exceeded(used):
             raise self.cut_short(limit)
         self._report_search(Progress(0, 0, 0, 0.0, 0, 0, self._stats.engine))
 
-    def lazily(self, items: Iterator[T], since: float | None = None) -> Iterator[T]:
-        """`items`, with the clock stopped while the caller has control, and from `since`."""
-        if since is not None:
-            self._resume(since)
-        for item in items:
-            since = perf_counter()
-            yield item
-            self._resume(since)
+    def lazily(self, items: Iterator[T]) -> Iterator[T]:
+        """`items`, with the clock stopped while the caller has control."""
+
+        def timed() -> Iterator[T]:
+            self._monitor.start()
+            for item in items:
+                self._monitor.stop()
+                yield item
+                self._monitor.start()
+
+        self._monitor.stop()
+        return timed()
 
     def refuse(self, result: Result[Any]) -> None:
         """Raise LimitError if a limit ended this search."""
@@ -124,6 +139,8 @@ class QueryBudget:
             raise self.cut_short(result.limit)
 
     def cut_short(self, limit: str | None) -> LimitError:
+        """The error to raise for `limit`."""
+        self.close(limit)
         message = f"{self._question} reached {limit} before its answer was whole"
         return LimitError(message, self.lower_bound)
 
@@ -134,19 +151,15 @@ class QueryBudget:
             self._space, Status.SOLVED, self.stats, cost=cost, lower_bound=bound, trace=path.copy
         )
 
-    def _resume(self, since: float) -> None:
-        away = perf_counter() - since
-        self._began += away
-        if away > SLICE_SECONDS:
-            self.forgive_memory()  # what the caller allocated meanwhile is its own
-
     def _left(self, limits: Limits) -> Limits:
         if limits.max_seconds is None:
             return limits
-        return replace(limits, max_seconds=max(float(limits.max_seconds) - self.seconds, 0))
+        return replace(
+            limits, max_seconds=max(float(limits.max_seconds) - self._monitor.seconds, 0)
+        )
 
     def _report_search(self, now: Progress) -> None:
-        seconds, before = self.seconds, self._stats
+        seconds, before = self._monitor.seconds, self._stats
         if self._on_progress and seconds >= self._reported + PROGRESS_SECONDS:
             self._reported = seconds
             total = Progress(
@@ -155,7 +168,7 @@ class QueryBudget:
                 max(before.stored, now.stored),
                 seconds,
                 max(self.lower_bound, now.lower_bound),
-                self._gauge.used + now.memory,
+                self._monitor.used + now.memory,
                 now.engine,
             )
             self._on_progress(total)

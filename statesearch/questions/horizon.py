@@ -13,6 +13,7 @@ from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.visited import VisitedGraph, never, without_goals
+from statesearch.result import Engine
 from statesearch.space import Cost
 
 # Two nodes that are no states: the first leads to every start, and every goal to the second.
@@ -50,7 +51,7 @@ class Horizon:
         self.radius = end.lower_bound
         visited = VisitedGraph(self._model, visits, budget)
         backwards = Model(tuple(visited.goals), visited.incoming.edges, never)
-        engine = "interpreted" if budget.engine == "interpreted" else "auto"
+        engine: Engine = "interpreted" if budget.engine == "interpreted" else "auto"
         _, visits = budget.side_search(backwards, engine, record=True)
         states = visited.states(list(visits.states()))
         for rank, (state, cost) in enumerate(zip(states, visits.costs(), strict=True)):

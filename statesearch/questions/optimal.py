@@ -8,13 +8,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Generic
 
-from statesearch.core.model import model_of
 from statesearch.errors import SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.ties import TOLERANCE, check_tolerance, slack, within
 from statesearch.questions.visited import VisitedGraph, without_goals
-from statesearch.result import Progress, Stats
+from statesearch.result import Engine, Progress, Stats
 from statesearch.space import Cost, S, Space, StateSpace
 
 # Every goal leads to this node, which is no state; so a path may pass one goal to end at another.
@@ -64,7 +63,7 @@ class OptimalDag(Generic[S]):
 def optimal_dag(
     space: StateSpace[S] | Space[S],
     *,
-    engine: str = "auto",
+    engine: Engine = "auto",
     limits: Limits | None = None,
     ignore: Iterable[str] = (),
     on_progress: Callable[[Progress], object] | None = None,
@@ -82,7 +81,7 @@ def optimal_dag(
     """
     check_tolerance(tolerance)
     budget = QueryBudget("optimal_dag", space, engine, limits, on_progress)
-    model = replace(model_of(space, ignore), dominance=None)
+    model = replace(budget.model(space, ignore), dominance=None)
     first, _ = budget.search(model)
     budget.refuse(first)
     graph, best = _Graph(), first.cost
@@ -98,7 +97,7 @@ def optimal_dag(
         visited = VisitedGraph(model, visits, budget, margin)
         goals = [goal for goal in visited.goals if within(visited.costs[goal], best, margin)]
         graph.grow(visited, goals, budget)
-    return OptimalDag(best, graph, budget.stats, limits)
+    return OptimalDag(best, graph, budget.close(), limits)
 
 
 def _above(cost: Cost, tolerance: float) -> Cost:

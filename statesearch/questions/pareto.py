@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from statesearch.core.dominance import checked_dominance, covers
 from statesearch.core.edges import blame
-from statesearch.core.model import Model, model_of
+from statesearch.core.model import Model
 from statesearch.errors import LimitError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.ties import TOLERANCE, check_tolerance, ties
-from statesearch.result import Progress, Result, Stats
+from statesearch.result import Engine, Progress, Result, Stats
 from statesearch.space import Cost, S, Space, StateSpace
 
 _Dominance: TypeAlias = Callable[[Any], Any]
@@ -36,7 +36,7 @@ class _Point(NamedTuple):
 def tradeoffs(
     space: StateSpace[S] | Space[S],
     *,
-    engine: str = "auto",
+    engine: Engine = "auto",
     limits: Limits | None = None,
     on_progress: Callable[[Progress], object] | None = None,
     tolerance: float = TOLERANCE,
@@ -50,7 +50,7 @@ def tradeoffs(
     """
     check_tolerance(tolerance)
     budget = QueryBudget("tradeoffs", space, engine, limits, on_progress)
-    model = model_of(space, ["heuristic"])
+    model = budget.model(space, ["heuristic"])
     if model.dominance is None:
         kind = type(space).__name__
         raise SpaceError(f"tradeoffs needs dominance() to name the resources; {kind} has none")
@@ -62,6 +62,7 @@ def tradeoffs(
         sure = [point for point in front if not ties(budget.lower_bound, point.cost, tolerance)]
         error.partial = _listed(sure, budget, tolerance)
         raise
+    budget.close()
     return _listed(front, budget, tolerance)
 
 

@@ -11,23 +11,22 @@ from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import accumulate, count
 from math import inf
-from time import perf_counter
 from typing import Any
 
 from statesearch.core.edges import steps_along
-from statesearch.core.model import Model, model_of
+from statesearch.core.model import Model
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.horizon import END, ROOT, Horizon
 from statesearch.questions.ties import TOLERANCE, check_tolerance
-from statesearch.result import Progress, Result
+from statesearch.result import Engine, Progress, Result
 from statesearch.space import Cost, S, Space, StateSpace
 
 
 def shortest_paths(
     space: StateSpace[S] | Space[S],
     *,
-    engine: str = "auto",
+    engine: Engine = "auto",
     limits: Limits | None = None,
     ignore: Iterable[str] = (),
     on_progress: Callable[[Progress], object] | None = None,
@@ -46,14 +45,15 @@ def shortest_paths(
     """
     check_tolerance(tolerance)
     budget = QueryBudget("shortest_paths", space, engine, limits, on_progress)
-    model = replace(model_of(space, ignore), dominance=None)
+    model = replace(budget.model(space, ignore), dominance=None)
     budget.driver(model, "auto")  # a bad argument is an error now, not at the first path
-    return budget.lazily(_ranked(model, budget, tolerance), since=perf_counter())
+    return budget.lazily(_ranked(model, budget, tolerance))
 
 
 def _ranked(model: Model, budget: QueryBudget, tolerance: float) -> Iterator[Result[Any]]:
     first, _ = budget.search(model)
     budget.refuse(first)
+    budget.close()
     if not first.solved:
         return
     path, best = first.path, first.cost

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from statesearch.core.model import HINTS, model_of
+from statesearch.core.model import HINTS
 from statesearch.core.numbering import Numbering, by_number
 from statesearch.core.run import VisitLog, Visits
 from statesearch.errors import brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.visited import without_goals
-from statesearch.result import Progress, Stats
+from statesearch.result import Engine, Progress, Stats
 from statesearch.space import Cost, S, Space, StateSpace
 
 
@@ -57,7 +57,7 @@ class Distances(Mapping[S, Cost]):
 def distances(
     space: StateSpace[S] | Space[S],
     *,
-    engine: str = "auto",
+    engine: Engine = "auto",
     limits: Limits | None = None,
     on_progress: Callable[[Progress], object] | None = None,
     within: Cost | None = None,
@@ -75,8 +75,8 @@ def distances(
     budget = QueryBudget("distances", space, engine, limits, on_progress)
     caps = [Limits(max_cost=within).max_cost, budget.limits.max_cost]
     cap = min((cap for cap in caps if cap is not None), default=None)
-    model = without_goals(model_of(space, HINTS))
+    model = without_goals(budget.model(space, HINTS))
     end, visits = budget.search(model, record=True, max_cost=cap)
     if within is None or end.lower_bound <= within:
         budget.refuse(end)
-    return Distances(visits, budget.stats, numbering)
+    return Distances(visits, budget.close(), numbering)

@@ -1,102 +1,96 @@
-"""Runs an algorithm slice by slice: limits, progress, and the moves between the engines."""
+"""Runs an algorithm slice by slice, keeps the limits, reports progress and builds the result."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterable
 from math import inf
 from os import PathLike
-from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from statesearch.core.edges import blame, decimals_explained, too_dear
-from statesearch.core.model import Model
-from statesearch.core.run import CostsDiffer, FellBack, Found, SearchContext, Slices, Visits
+from statesearch.core.model import HINTS, Model, methods_of, with_starts
+from statesearch.core.run import CostsDiffer, FellBack, Found, SearchContext, Visits
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
-from statesearch.errors import OptionError
 from statesearch.limits import Limits
-from statesearch.result import Progress, Result, Stats, Status
-from statesearch.search.engine_choice import Chooser
-from statesearch.search.monitor import LimitMonitor
+from statesearch.result import Engine, Progress, Reason, Result, Stats, Status
+from statesearch.search.attempt import Attempt
+from statesearch.search.monitor import LimitMonitor, LimitReached
+from statesearch.search.scope import OnProgress
+from statesearch.search.switching import EngineSwitch, Overtaken
 from statesearch.space import Cost
 
 if TYPE_CHECKING:
     from statesearch.plugin.algorithm import Algorithm
 
-SLICE_SECONDS = 0.01
 PROGRESS_SECONDS = 0.05
-# The first and the largest slice, in expansions.
-SLICES = {"interpreted": (4, 1 << 11), "compiled": (1 << 14, 1 << 18)}
 
 
 class Driver:
     """One search. After a goal it can go on to the next, which the questions build on.
 
-    Where `auto` turns from BFS to Dijkstra, the goals begin again from the cheapest.
+    Where it changes its engine or its algorithm, the goals begin again from the cheapest.
     """
 
     def __init__(
         self,
         space: Any,
-        model: Model,
+        model: Model | None = None,
         algorithm: str | PathLike[str] | Algorithm = "auto",
-        engine: str = "auto",
+        engine: Engine = "auto",
         limits: Limits | None = None,
-        on_progress: Callable[[Progress], object] | None = None,
+        on_progress: OnProgress = None,
         *,
-        weight: Cost | None = None,
-        width: int | None = None,
+        ignore: Iterable[str] = (),
         record: bool = False,
+        data_may_change: bool = False,
+        **options: Any,
     ) -> None:
-        """With `record`, `visits` holds every state that is taken from the frontier."""
-        limits = Limits() if limits is None else limits
-        if not isinstance(limits, Limits):
-            raise OptionError(f"limits must be a Limits(...), not {limits!r}")
-        self._space, self._model, self._on_progress = space, model, on_progress
-        self._auto = algorithm == "auto"
-        self._spec = _spec_for(algorithm, model)
-        self._chooser = Chooser(engine)
+        """Without a `model`, one is made of `space`, and its starts are read under the limits.
+
+        record: keep in `visits` every state that is taken from the frontier.
+        data_may_change: the caller runs code of its own between two calls of `advance`.
+        options: those of the algorithm, such as `weight`.
+        """
+        self._space, self._on_progress = space, on_progress
         self._monitor = LimitMonitor(limits)
-        self._blank = SearchContext(
+        self._model = model or methods_of(space, ignore)
+        self._auto = algorithm == "auto"
+        self._spec = _spec_for(algorithm, self._model)
+        limits = self._monitor.limits
+        blank = SearchContext(
             max_states=inf if limits.max_states is None else limits.max_states,
             max_cost=inf if limits.max_cost is None else limits.max_cost,
             max_memory=self._monitor.max_memory,
             record=record,
-            **self._spec.settings({"weight": weight, "width": width}),
+            **self._spec.settings(options),
         )
-        if model.heuristic is None:
-            self._blank.weight = 1
-        self._options = {
-            "algorithm": algorithm,
-            "ignore": [name for name in ("heuristic", "dominance") if not getattr(model, name)],
-            "limits": limits,
-            "weight": weight,
-            "width": width,
-        }
-        self._run = self._blank
-        self._slices: Slices | None = None
-        self._slice = 0
-        self._mid_slice = False
-        self._goals = self._repeats = 0
-        self._bound: Cost = 0
+        if self._model.heuristic is None:
+            blank.weight = 1
+        self._switch = EngineSwitch(engine, blank, data_may_change)
+        unused = [name for name in HINTS if not getattr(self._model, name)]
+        self._options = {"algorithm": algorithm, "ignore": unused, "limits": limits, **options}
+        self._target = inf  # the count of expansions at which `advance` returns
         self._reported = -inf
         self._end: Result[Any] | None = None
+        if model is None:
+            self._read_starts()
 
     @property
     def visits(self) -> Visits:
         """What has been recorded. Read it after the last result, or after `close`."""
-        return self._run.visits
+        return self._switch.context.visits
 
     def advance(self, expansions: float = inf) -> Result[Any] | None:
         """Go on to the next goal or to the end; None if that takes more than `expansions`."""
         if self._end is not None:
             return self._end
+        self._target = self._switch.context.expanded + expansions
         self._monitor.start()
         try:
             with decimals_explained(self._model.successors):
-                return self._advance(self._run.expanded + expansions)
+                return self._advance()
         except MemoryError:
-            self._run.closest = list
+            self._switch.context.closest = list
             return self._finish("max_memory")
         except BaseException:
             self.close()
@@ -112,109 +106,119 @@ class Driver:
 
     def close(self) -> None:
         """Free the tables. A search that is advanced after this begins again."""
-        if self._slices is not None:
-            self._slices.close()
-            self._slices = None
+        self._switch.close()
 
-    def _advance(self, target: float) -> Result[Any] | None:
-        slices = self._slices or self._restart()
+    def _read_starts(self) -> None:
+        self._monitor.start()
+        try:
+            self._model = with_starts(self._model, self._space, self._monitor.check_start)
+        except LimitReached as reached:
+            self._switch.context.stored = reached.stored
+            self._finish(reached.limit)
+        finally:
+            self._monitor.stop()
+
+    def _advance(self) -> Result[Any] | None:
+        switch = self._switch
+        switch.check_data(only_if_cheap=True)
         while True:
-            run = self._run
-            # A slice outlasts the goals within it, or many goals would starve the limits.
-            end = run.pause_at if self._mid_slice else run.expanded + self._slice
-            run.pause_at, self._mid_slice = int(min(end, target)), False
-            began = perf_counter()
-            try:
-                found = next(slices)
-            except StopIteration:
-                return self._finish(run.limit)
-            except CostsDiffer as differ:
-                self._give_up_bfs(differ)
-                slices = self._restart()
-                continue
-            except FellBack as fault:
-                self._chooser.fall_back(str(fault))
-                target -= run.expanded
-                slices = self._restart()
-                continue
-            if found is None:
-                self._pace(perf_counter() - began)
-                if limit := self._monitor.exceeded(run):
-                    return self._finish(limit)
-                self._report()
-                if run.expanded >= target:
-                    return None
-                if self._chooser.should_compile(run, self._monitor.seconds):
-                    slices = self._restart()
-                continue
-            self._mid_slice = True
-            if self._repeats:
-                self._repeats -= 1  # both engines find the same goals in the same order
-            else:
-                self._goals += 1
-                return self._result(Status.SOLVED, found)
+            attempt = switch.attempt or switch.interpret(self._spec, self._spec.view(self._model))
+            result = None
+            if switch.is_due(attempt, self._monitor.seconds):
+                result = switch.compile(self._spec, self._spec.view(self._model), self._take_turn)
+                self._monitor.skip_growth()
+            if result is None and switch.attempt:
+                result = self._step(switch.attempt)
+            if result is not None:
+                return result
+            if switch.attempt and switch.context.expanded >= self._target:
+                switch.leave()
+                return None
 
-    def _restart(self) -> Slices:
-        """Begin again in the engine that is now the right one; or go on, if that is unchanged."""
-        model, run = self._spec.view(self._model), replace(self._blank)
-        slices = self._chooser.compiled(self._spec, model, run)
-        if slices is None and self._slices is not None and self._slices.gi_frame:  # type: ignore[attr-defined]
-            return self._slices
-        self.close()
-        self._bound = max(self._bound, self._run.lower_bound)
-        self._run, self._repeats, self._mid_slice = run, self._goals, False
-        self._slices = slices or self._spec.start(model, run)
-        self._slice = SLICES[self._chooser.engine][0]
-        return self._slices
+    def _step(self, attempt: Attempt) -> Result[Any] | None:
+        """Run one slice. It may end the attempt, or put another in its place."""
+        context, switch = attempt.context, self._switch
+        try:
+            found = attempt.step(self._target)
+        except StopIteration:
+            return self._finish(context.limit)
+        except LimitReached as reached:
+            return self._finish(reached.limit)
+        except CostsDiffer as differ:
+            self._change_algorithm(differ.args[0])
+            return None
+        except FellBack as fault:
+            switch.give_up(attempt, Reason.FELL_BACK, str(fault))
+            # The interpreter has only the rest of this call's expansions to catch up in.
+            resumed_at = switch.attempt.context.expanded if switch.attempt else 0
+            self._target -= max(context.expanded - resumed_at, 0)
+            return None
+        if found:
+            switch.check_data()
+            return self._result(Status.SOLVED, found)
+        used = context.memory
+        if used is None:
+            used = self._monitor.measure(max(context.stored, context.expanded), context.latest)
+        if limit := self._monitor.exceeded(used):
+            return self._finish(limit)
+        self._report()
+        switch.review(attempt)
+        return None
 
-    def _give_up_bfs(self, differ: CostsDiffer) -> None:
+    def _take_turn(self) -> None:
+        """Called often while code is prepared: let the interpreter go on, and keep the time."""
+        switch, attempt = self._switch, self._switch.attempt
+        while attempt and switch.chooser.is_overspent and attempt.context.expanded < self._target:
+            self._monitor.skip_growth()
+            if (result := self._step(attempt)) or switch.attempt is not attempt:
+                raise Overtaken(result)
+        if self._monitor.out_of_time:
+            raise Overtaken(self._finish("max_seconds"))
+
+    def _change_algorithm(self, state: object) -> None:
         name, other = self._spec.name, self._spec.if_costs_differ
         if not (self._auto and other):
             cause = f"yielded a cost unlike the others; {name} needs equal costs, so use {other}"
-            raise blame(self._model.successors, "successors", differ.args[0], cause) from None
+            raise blame(self._model.successors, "successors", state, cause) from None
+        self._switch.check_data()
         self._spec = BUILT_IN[other]
-        self._goals = 0  # it breaks ties in another way, so none of its goals can be skipped
+        self.close()
 
-    def _pace(self, seconds: float) -> None:
-        """Size the next slice so that limits and Ctrl-C are felt at once."""
-        if seconds > 2 * SLICE_SECONDS:
-            self._slice = max(self._slice // 4, 1)
-        elif seconds < SLICE_SECONDS:
-            self._slice = min(self._slice * 2, SLICES[self._chooser.engine][1])
+    @property
+    def _lower_bound(self) -> Cost:
+        return max(self._switch.earlier_bound, self._switch.context.lower_bound)
 
     def _report(self) -> None:
-        run, seconds = self._run, self._monitor.seconds
-        if self._on_progress and run.expanded and seconds >= self._reported + PROGRESS_SECONDS:
+        context, seconds = self._switch.context, self._monitor.seconds
+        if self._on_progress and context.expanded and seconds >= self._reported + PROGRESS_SECONDS:
             self._reported = seconds
-            counts = (run.expanded, run.generated, run.stored)
-            bound = max(self._bound, run.lower_bound)
-            self._on_progress(
-                Progress(*counts, seconds, bound, self._monitor.used, self._chooser.engine)
-            )
+            counts = (context.expanded, context.generated, context.stored)
+            used, engine = self._monitor.used, self._switch.engine
+            self._on_progress(Progress(*counts, seconds, self._lower_bound, used, engine))
 
     def _finish(self, limit: str | None) -> Result[Any]:
+        self._switch.check_data()
         self.close()
-        self._run.limit = limit
+        self._switch.context.limit = limit
         self._end = self._result(Status.LIMIT if limit else Status.UNSOLVABLE, None)
         return self._end
 
     def _result(self, status: Status, found: Found | None) -> Result[Any]:
-        run, chooser = self._run, self._chooser
+        context, chooser = self._switch.context, self._switch.chooser
         if found and found.cost == inf:
             raise too_dear(self._model.successors, found.trace()[-2])
-        chooser.account(run)
-        bound = inf if status is Status.UNSOLVABLE else max(self._bound, run.lower_bound)
+        bound = inf if status is Status.UNSOLVABLE else self._lower_bound
         if found and (self._spec.exact or bound >= found.cost):
             bound = found.cost
         stats = Stats(
-            run.expanded,
-            run.generated,
-            run.stored,
+            context.expanded,
+            context.generated,
+            context.stored,
             self._monitor.seconds,
-            chooser.compile_seconds,
+            self._switch.compile_seconds,
             self._spec.name,
-            chooser.engine,
-            chooser.reason.format(chooser.detail),
+            self._switch.engine,
+            chooser.reason.value.format(chooser.detail),
         )
         return Result(
             self._space,
@@ -222,8 +226,8 @@ class Driver:
             stats,
             cost=found.cost if found else None,
             lower_bound=bound,
-            trace=found.trace if found else run.closest,
-            limit=run.limit,
+            trace=found.trace if found else context.closest,
+            limit=context.limit,
             options=self._options,
             reason=chooser.reason,
         )

@@ -1,26 +1,44 @@
-"""The choice of engine, and the reason for it."""
+"""When `auto` compiles, and when it gives compiled code up.
+
+The aim is never to be much slower than the interpreter. Time that goes to translating and to
+converting data is lost if the search then ends, so it is held to a share of the time that the
+interpreter has had, plus a small allowance. Beyond that, the two take turns.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from time import perf_counter
-from typing import Any
+from time import perf_counter, thread_time
+from typing import TYPE_CHECKING, Any, get_args
 
 from statesearch.core.model import Model
-from statesearch.core.run import FellBack, NotCompiled, SearchContext, Slices
-from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
-from statesearch.errors import CompileRefused, OptionError, SpaceError, suggest
-from statesearch.result import Reason, Result
+from statesearch.core.run import SearchContext
+from statesearch.engines.algorithms import AlgorithmSpec
+from statesearch.errors import CompileRefused, OptionError, suggest
+from statesearch.result import Engine, Reason, Result
+from statesearch.search.attempt import Attempt
 
-ENGINES = ("auto", "compiled", "interpreted")
+if TYPE_CHECKING:
+    from statesearch.jit.backend.loader import Loading
+
+ENGINES: tuple[Engine, ...] = get_args(Engine)
 
 # A search proves large at this many edges, or after this long with costly ones.
 LARGE_EDGES = 20_000
 LARGE_SECONDS = 0.5
 # A run of small searches does so at this many.
 LARGE_RUN_EDGES = 100_000
-# The trial runs under no limit, so it is short: states may double in size with each move.
-TRIAL_EXPANSIONS = 4
+
+OVERHEAD_SHARE = 0.25
+ALLOWANCE_SECONDS = 0.22  # for the whole process
+ALLOWANCE_REFILL = 0.03  # seconds a second
+# What it takes to start compiled code that has no data to convert, and what is too little to mind.
+START_SECONDS = 0.0002
+NEGLIGIBLE_SECONDS = 0.001
+# Compiled code must take at most this share of the interpreter's time, give or take MOST_LOSS.
+WORTHWHILE = 0.75
+MOST_LOSS = 0.04
+PROBATION_SECONDS = 0.25
 
 
 def missed_compilation(result: Result[Any]) -> bool:
@@ -29,137 +47,204 @@ def missed_compilation(result: Result[Any]) -> bool:
     return large and result._reason in (Reason.NOT_COMPILED, Reason.FELL_BACK)
 
 
+class _Allowance:
+    """The seconds that may be risked on compiling before the interpreter has earned them."""
+
+    def __init__(self) -> None:
+        self._seconds, self._updated = ALLOWANCE_SECONDS, perf_counter()
+
+    def add(self, seconds: float = 0) -> float:
+        """Change it, and return what is left."""
+        before, self._updated = self._updated, perf_counter()
+        refill = (self._updated - before) * ALLOWANCE_REFILL
+        self._seconds = min(self._seconds + refill + seconds, ALLOWANCE_SECONDS)
+        return self._seconds
+
+
 @dataclass
 class _History:
-    """What earlier searches with the same `successors` code have shown."""
+    """What earlier searches with the same code have shown."""
 
-    edges: int = 0  # interpreted since the last attempt to compile
+    # What the interpreter has done since the last try at compiling.
+    edges: int = 0
+    seconds: float = 0
+    rate: float | None = None  # its seconds for a unit of `Attempt.work`
+    loading: Loading | None = None  # the machine code that LLVM is still working on
     setup_seconds: float | None = None  # to start compiled again; None until that has worked
-    failures: int = 0  # each doubles the wait before a run of small searches tries again
-
-    def failed(self) -> None:
-        self.setup_seconds, self.failures = None, self.failures + 1
-
-    @property
-    def due(self) -> bool:
-        return self.edges >> self.failures >= LARGE_RUN_EDGES
+    paid_off: bool = False  # whether the last search gained by being compiled
+    loss: float = 0  # the seconds that recent compiled searches have lost
+    # After a failure, the interpreter has `wait` seconds before the next try.
+    failure: tuple[Reason, str] | None = None
+    failures: int = 0
+    wait: float = 0
 
 
-_histories: dict[Any, _History] = {}
+_allowance = _Allowance()
+_histories: dict[object, _History] = {}
 
 
-def _history(model: Model) -> _History:
+def _history(kernel: str, model: Model) -> _History:
     if len(_histories) > 256:
         _histories.clear()
-    moves = model.successors
-    code = getattr(moves, "__code__", None)
-    return _histories.setdefault((code.co_filename, code) if code else type(moves), _History())
+    methods = (model.successors, model.is_goal, model.heuristic, model.dominance)
+    codes = [getattr(method, "__code__", type(method)) for method in methods]
+    # Equal code in two files is not the same code.
+    key = (kernel, getattr(codes[0], "co_filename", None), *codes)
+    return _histories.get(key) or _histories.setdefault(key, _History())
 
 
-class Chooser:
-    """Under `auto`, a search is interpreted until that has cost about what compiling would."""
+class EngineChooser:
+    """Decides for one search, and keeps the reason.
 
-    def __init__(self, wanted: str) -> None:
+    is_open: whether compiling is still a possibility.
+    may_build: whether the search is worth new code, or only code that is at hand.
+    """
+
+    def __init__(self, wanted: Engine) -> None:
         if wanted not in ENGINES:
             raise OptionError(f"unknown engine {wanted!r}; {suggest(str(wanted), list(ENGINES))}")
-        self.engine = "interpreted"
-        self.reason = Reason.SMALL if wanted == "auto" else Reason.ASKED_FOR
-        self.detail = ""
-        self.compile_seconds = 0.0
-        self._wanted = wanted
-        self._open = wanted != "interpreted"  # whether compiling is still a possibility
-        self._large = False
+        self.forced = self.may_build = wanted == "compiled"
+        self.is_open = wanted != "interpreted"
+        self.reason, self.detail = Reason.SMALL if wanted == "auto" else Reason.ASKED_FOR, ""
         self._history = _History()
-        self._wait: float | None = None  # seconds until code that is at hand is worth starting
-        self._counted = 0
+        self._large = self._looked = False
+        self._counted = (0, 0.0)  # the attempt's edges and seconds that are in the history
+        self._overhead = 0.0  # the seconds spent on preparing, in this try
+        self._resumed = 0.0
 
-    def compiled(self, method: AlgorithmSpec, model: Model, run: SearchContext) -> Slices | None:
-        """The search in the compiled engine; None if it is to be interpreted for now."""
-        self.engine = "interpreted"
-        if not self._open:
-            return None
-        if method.kernel is None:
-            self._refuse(Reason.NO_KERNEL, method.name)
-            return None
-        if run.record and not method.stores_states:
-            self.reason = Reason.NOT_RECORDED
-            return None
-        if not model.starts:
-            self.reason = Reason.NO_STARTS
-            return None
-        history = self._history = _history(model)
-        build = self._wanted == "compiled" or self._large or history.due
-        if not build:
-            if history.setup_seconds is None:
-                return None
-            if history.setup_seconds > 0.001 and self._wait is None:
-                self._wait = history.setup_seconds
-                return None
-        self._wait = None
-        return self._start(method.kernel, model, run, build)
+    def begin(self, spec: AlgorithmSpec, model: Model, context: SearchContext) -> None:
+        """An interpreted attempt starts. Raises CompileRefused if it was to be compiled."""
+        self._counted, self._looked = (0, 0.0), False
+        if not self.is_open:
+            return
+        if spec.kernel is None:
+            if self.forced:
+                raise CompileRefused(Reason.NO_KERNEL.format(spec.name))
+            self.close(Reason.NO_KERNEL, spec.name)
+        elif context.record and not spec.stores_states:
+            self.close(Reason.NOT_RECORDED)
+        elif not model.starts:
+            self.close(Reason.NO_STARTS)
+        else:
+            self._history = _history(spec.kernel, model)
 
-    def should_compile(self, run: SearchContext, seconds: float) -> bool:
-        """Whether an interpreted search has gone on long enough to try the other engine."""
-        if not self._open or self.engine == "compiled":
+    def close(self, reason: Reason, detail: str = "") -> None:
+        """Stay in the interpreter."""
+        self.is_open, self.reason, self.detail = False, reason, detail
+
+    def count(self, attempt: Attempt) -> None:
+        """Note what the interpreter has done since this was last called."""
+        history, (edges, seconds) = self._history, self._counted
+        self._counted = attempt.context.generated, attempt.seconds
+        history.edges += attempt.context.generated - edges
+        history.seconds += attempt.seconds - seconds
+        if attempt.context.expanded and (
+            history.rate is None or attempt.seconds > NEGLIGIBLE_SECONDS
+        ):
+            history.rate = attempt.seconds / attempt.work
+
+    def is_due(self, attempt: Attempt, seconds: float) -> bool:
+        """Whether to prepare compiled code now, in a search that has taken `seconds`."""
+        if not self.is_open or attempt.engine == "compiled":
             return False
-        self._large = run.generated >= LARGE_EDGES or seconds >= LARGE_SECONDS
-        return self._large or (self._wait is not None and seconds >= self._wait)
+        if self.forced:
+            return True
+        history = self._history
+        self._large = attempt.context.generated >= LARGE_EDGES or seconds >= LARGE_SECONDS
+        if history.loading:
+            if not history.loading.ready():
+                self.reason = Reason.NOT_READY
+                return False
+            self.may_build = self._large
+            return True
+        if history.seconds < history.wait:
+            if self._large and history.failure:
+                self.reason, self.detail = history.failure
+            return False
+        self.may_build = self._large or history.edges >= LARGE_RUN_EDGES
+        if (setup := history.setup_seconds) is None:
+            return self.may_build
+        # Even code that is at hand takes time to start, which a short search would not win back.
+        if not history.paid_off:
+            head_start = setup / OVERHEAD_SHARE
+        else:
+            head_start = setup * OVERHEAD_SHARE if setup > NEGLIGIBLE_SECONDS else 0
+        return attempt.seconds >= head_start and (self.may_build or not self._looked)
 
-    def fall_back(self, cause: str) -> None:
-        """Compiled code has stopped half-way; the interpreter gives the answer or the traceback."""
-        self._open = False
-        self._history.failed()
-        self.reason, self.detail = Reason.FELL_BACK, cause
+    def resume_preparing(self) -> None:
+        """The clock of the overhead runs from here to `pause_preparing`."""
+        self._resumed = thread_time()
+        if self.may_build and not self.forced:
+            self.reason = Reason.NOT_READY
 
-    def account(self, run: SearchContext) -> None:
-        """Count interpreted work towards a run of searches."""
-        if self.engine == "interpreted":
-            self._history.edges += max(run.generated - self._counted, 0)
-            self._counted = run.generated
+    def pause_preparing(self) -> None:
+        self._overhead += thread_time() - self._resumed
 
-    def _start(self, kernel: str, model: Model, run: SearchContext, build: bool) -> Slices | None:
-        began = perf_counter()
-        if build:
-            self._history.edges = 0
-        try:
-            from statesearch.engines.compiled.engine import prepare
+    @property
+    def is_overspent(self) -> bool:
+        """Whether it is the interpreter's turn. Ask it while preparing is paused."""
+        earned = self._history.seconds * OVERHEAD_SHARE
+        return not self.forced and self._overhead > earned + max(_allowance.add(), 0)
 
-            prepared = prepare(kernel, model, build, run.weight)
-        except NotCompiled as refusal:
-            self._history.failed()
-            if self._wanted == "compiled":
-                _raise_breach(model)
-            self._refuse(Reason.NOT_COMPILED, str(refusal))
-            return None
-        except FellBack as fault:
-            self.fall_back(str(fault))
-            return None
-        finally:
-            self.compile_seconds += perf_counter() - began
-        if prepared is None:
-            return None
-        self._history.setup_seconds = prepared.setup_seconds
-        self.engine = "compiled"
-        if self._wanted == "auto":
+    def found_no_code(self) -> None:
+        """There was none at hand, and the search is not yet worth new code."""
+        self._looked, self._history.loading = True, None
+
+    def prepared(self, setup_seconds: float, loading: Loading | None = None) -> None:
+        """There is code that takes so long to start again, or will be once it has loaded."""
+        history, self._looked = self._history, True
+        history.setup_seconds, history.loading = setup_seconds + START_SECONDS, loading
+        history.wait, history.failure = 0, None
+        self._settle()
+
+    def started(self) -> None:
+        """A compiled attempt takes over."""
+        if not self.forced:
             self.reason = Reason.LARGE if self._large else Reason.EARLIER_LARGE
-        return prepared.start(run)
 
-    def _refuse(self, reason: Reason, detail: str) -> None:
-        if self._wanted == "compiled":
-            cause = detail if reason is Reason.NOT_COMPILED else reason.format(detail)
-            raise CompileRefused(cause) from None
-        self._open = False
-        self.reason, self.detail = reason, detail
+    def failed(self, reason: Reason, detail: str = "", lost: float = 0) -> None:
+        """Compiling came to nothing, after `lost` seconds in compiled code."""
+        self.back_off(lost)
+        self._history.failure, self._history.setup_seconds = (reason, detail), None
+        self.close(reason, detail)
 
+    def back_off(self, lost: float = 0) -> None:
+        """Each try that comes to nothing doubles the wait before the next."""
+        history = self._history
+        history.failures += 1
+        history.wait = (self._settle() + lost) * 3 * 2 ** min(history.failures, 20)
+        history.loading, history.loss = None, 0
 
-def _raise_breach(model: Model) -> None:
-    """Code may fail to compile because it breaks the protocol, which is the better thing to say."""
-    trial = BUILT_IN["astar"].start(model, SearchContext(pause_at=TRIAL_EXPANSIONS))
-    try:
-        next(trial, None)
-    except SpaceError as breach:
-        raise breach from None
-    except Exception:
-        return  # the space's own error is for a real search to report
-    finally:
-        trial.close()
+    def is_on_probation(self, compiled: Attempt, interpreted: Attempt) -> bool:
+        """Later on, a slow stretch more likely shows costly moves than poor code."""
+        return compiled.seconds < PROBATION_SECONDS + interpreted.seconds and not self.forced
+
+    def is_slower(self, compiled: Attempt) -> bool:
+        return self._history.loss + self._loss(compiled) > MOST_LOSS
+
+    def ended(self, attempt: Attempt, on_probation: bool) -> None:
+        """Note for the next search what this one has gained or lost."""
+        history = self._history
+        if attempt.engine == "interpreted":
+            self.count(attempt)
+            history.paid_off = False
+        elif not self.forced:
+            loss = self._loss(attempt)
+            history.paid_off = loss + (history.setup_seconds or 0) < 0 or not on_probation
+            history.loss = max(history.loss + loss, 0) if on_probation else 0
+            if history.paid_off:
+                history.failures = 0
+                _allowance.add(max(-loss, 0))
+
+    def _loss(self, compiled: Attempt) -> float:
+        """By how many seconds it misses being worthwhile; negative for a gain."""
+        rate = self._history.rate
+        return 0 if rate is None else compiled.seconds - WORTHWHILE * rate * compiled.work
+
+    def _settle(self) -> float:
+        """Charge the overhead of this try to the interpreter's share, then to the allowance."""
+        history, overhead, self._overhead = self._history, self._overhead, 0
+        if not self.forced:
+            _allowance.add(min(history.seconds * OVERHEAD_SHARE - overhead, 0))
+        history.edges, history.seconds = 0, 0
+        return overhead

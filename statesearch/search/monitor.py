@@ -1,4 +1,4 @@
-"""The clock and the memory gauge that are read between the slices of a search."""
+"""Reads the clock and the memory in use, and compares them with the limits."""
 
 from __future__ import annotations
 
@@ -7,14 +7,32 @@ from functools import lru_cache
 from math import inf
 from time import perf_counter
 
-from statesearch.core.run import SearchContext
+from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.search import memory
 
 # What the interpreted engine keeps for a state, beside the state itself.
 BYTES_PER_NODE = 250
-# Asking the system costs more than a tiny search does.
+# Asking the system how much memory is in use costs more than a search of this many states.
 UNMEASURED_STATES = 64
+# Below this, the default limit is not worth asking the system for.
+SURELY_FREE = 1 << 24
+STARTS_PER_MEASUREMENT = 1024
+# A caller that is away for less than this cannot have allocated much.
+BRIEF_SECONDS = 0.0001
+# For each entry, the bytes that a dict takes beside its old table at the moment when it grows.
+TABLE_GROWTH = 64
+
+
+class LimitReached(BaseException):
+    """A limit stopped work that is not a search loop, with this many states in hand.
+
+    It is no `Exception`, so that it passes through the translator and through the space's code.
+    """
+
+    def __init__(self, limit: str, stored: int = 0) -> None:
+        super().__init__(limit, stored)
+        self.limit, self.stored = limit, stored
 
 
 @lru_cache(maxsize=1)
@@ -24,28 +42,48 @@ def _default_limit(second: int) -> int:
 
 
 class LimitMonitor:
-    """Counts only while the search runs, so a game may do as it likes between two slices."""
+    """Counts only between `start` and `stop`, so a game may do as it likes between two slices.
 
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+    used: the bytes in use at the last measurement.
+    """
+
+    def __init__(self, limits: Limits | None) -> None:
+        if not isinstance(limits, Limits | None):
+            raise OptionError(f"limits must be a Limits(...), not {limits!r}")
+        self.limits = limits = limits or Limits()
+        self.used = 0
+        self._max_seconds = inf if limits.max_seconds is None else limits.max_seconds
         self._max_memory: float | None = limits.max_memory
-        self._spent = 0.0
+        self._spent = self._stopped = 0.0
         self._since: float | None = None
         self._resident: int | None = None
         self._growth = 0
-        self.used = 0
 
     def start(self) -> None:
         self._since = perf_counter()
-        if self._resident is not None:
-            self._resident = memory.resident()
+        if self._since - self._stopped > BRIEF_SECONDS:
+            self.skip_growth()
 
     def stop(self) -> None:
-        self._spent, self._since = self.seconds, None
+        self._spent, self._since, self._stopped = self.seconds, None, perf_counter()
+
+    def skip_growth(self) -> None:
+        """Do not count what was allocated since the last measurement, as by the compiler."""
+        if self._resident is not None:
+            self._resident = memory.resident()
 
     @property
     def seconds(self) -> float:
         return self._spent + (0 if self._since is None else perf_counter() - self._since)
+
+    @property
+    def out_of_time(self) -> bool:
+        return self.seconds >= self._max_seconds
+
+    def check_time(self) -> None:
+        """Raise LimitReached if the time is up."""
+        if self.out_of_time:
+            raise LimitReached("max_seconds")
 
     def max_memory(self) -> float:
         """The limit in bytes; the default is worked out when it is first needed."""
@@ -53,27 +91,32 @@ class LimitMonitor:
             self._max_memory = _default_limit(int(perf_counter()))
         return self._max_memory
 
-    def exceeded(self, run: SearchContext) -> str | None:
-        """The limit on time or memory that has been passed, if any."""
-        seconds = self._limits.max_seconds
-        if self.seconds >= (inf if seconds is None else seconds):
-            return "max_seconds"
-        self.used = self._measure(run) if run.memory is None else run.memory
-        chosen = self._limits.max_memory is not None
-        if (chosen or self.used > 1 << 24) and self.used > self.max_memory():
-            return "max_memory"
-        return None
-
-    def _measure(self, run: SearchContext) -> int:
-        """How much the process has grown in this search's slices."""
-        if run.stored + run.expanded < UNMEASURED_STATES:
-            return run.stored * BYTES_PER_NODE
+    def measure(self, states: int, sample: object = None) -> int:
+        """How much the process has grown, in work that holds this many states like `sample`."""
+        if states < UNMEASURED_STATES:
+            return states * BYTES_PER_NODE
         before, self._resident = self._resident, memory.resident()
-        if before is not None and self._resident is not None:
+        if before is not None:
             self._growth = max(self._growth + self._resident - before, 0)
-        estimate = run.stored * (BYTES_PER_NODE + memory.deep_size(run.latest))
-        if self._resident is None:
-            return estimate
-        if self._limits.max_memory is not None and threading.active_count() > 1:
-            return min(self._growth, estimate)  # the growth may be another thread's
+        if self.limits.max_memory is not None and threading.active_count() > 1:
+            # The growth may be another thread's.
+            return min(self._growth, states * (BYTES_PER_NODE + memory.deep_size(sample)))
         return self._growth
+
+    def exceeded(self, used: int, headroom: int = 0) -> str | None:
+        """The limit that has been passed, if any, by work that is about to take `headroom` more."""
+        if self.out_of_time:
+            return "max_seconds"
+        self.used, needed = used, used + headroom
+        worth_asking = self.limits.max_memory is not None or needed > SURELY_FREE
+        return "max_memory" if worth_asking and needed > self.max_memory() else None
+
+    def check_start(self, count: int, start: object) -> None:
+        """Raise LimitReached unless there is time and room for the start that makes `count`."""
+        if self.limits.max_states is not None and count > self.limits.max_states:
+            raise LimitReached("max_states", count - 1)
+        limit = "max_seconds" if self.out_of_time and count > 1 else None
+        if count % STARTS_PER_MEASUREMENT == 0:
+            limit = self.exceeded(self.measure(count, start), count * TABLE_GROWTH)
+        if limit:
+            raise LimitReached(limit, count)

@@ -112,9 +112,7 @@ class Expansion:
         self._ticks += 1
         if self._ticks % 256 == 0:
             latest = self.states[-1] if self.states else None
-            if limit := self._monitor.exceeded(
-                SearchContext(stored=len(self.states), latest=latest)
-            ):
+            if limit := self._monitor.exceeded(self._monitor.measure(len(self.states), latest)):
                 raise LimitError(f"{limit} was reached after {len(self.states):,} states")
 
     def refuse_mutation(self, number: int, name: str, cause: str = "changed its state") -> None:

@@ -381,7 +381,7 @@ def test_answers_pickle_and_print_briefly(engine):
     assert pickle.loads(pickle.dumps(front))[0].path == front[0].path == [(0, 1, 0), (1, 0, 0)]
 
 
-def test_a_change_of_engine_between_two_goals_loses_and_repeats_none(monkeypatch):
+def test_a_change_of_engine_between_two_goals_loses_and_repeats_none(monkeypatch, eager_auto):
     engines = set()
     for space in random_fuelled("int", GRAPHS):
         expected = tradeoffs(space, engine="interpreted")

@@ -20,8 +20,8 @@ from statesearch.search.engine_choice import missed_compilation
 @pytest.fixture
 def loads(monkeypatch):
     """Counts translations."""
-    texts, load = [], loader.load
-    monkeypatch.setattr(loader, "load", lambda text: texts.append(text) or load(text))
+    texts, load = [], loader.start
+    monkeypatch.setattr(loader, "start", lambda text: texts.append(text) or load(text))
     return texts
 
 
@@ -34,7 +34,7 @@ def count_to(goal, successors):
     return Space([0], successors, lambda n: n == goal)
 
 
-def test_a_search_moves_to_the_compiled_engine_when_it_proves_large():
+def test_a_search_moves_to_the_compiled_engine_when_it_proves_large(eager_auto):
     successors = fresh()
     small, large, later = (solve(count_to(goal, successors)) for goal in (100, 100_000, 7))
     assert (small.stats.engine, small.stats.compile_seconds) == ("interpreted", 0)
@@ -42,25 +42,19 @@ def test_a_search_moves_to_the_compiled_engine_when_it_proves_large():
     assert (later.stats.engine, later.path) == ("compiled", list(range(8)))
 
 
-def test_a_run_of_small_searches_moves_too():
+def test_a_run_of_small_searches_moves_too(eager_auto):
     successors = fresh()
     engines = [solve(count_to(5000, successors)).stats.engine for _ in range(25)]
     assert engines == ["interpreted"] * 20 + ["compiled"] * 5
 
 
-def test_a_run_that_cannot_compile_tries_ever_less_often():
-    successors = fresh("max({n + 1})")
-    reasons = [solve(count_to(10_000, successors)).stats.engine_reason for _ in range(35)]
-    assert [turn for turn, reason in enumerate(reasons) if "set" in reason] == [10, 30]
-
-
-def test_slices_stay_even_across_the_move():
+def test_slices_stay_even_across_the_move(eager_auto):
     search = Search(count_to(50_000, fresh()))
     assert [search.advance(10_000) is None for _ in range(6)] == [True] * 5 + [False]
     assert search.advance(0).stats.engine == "compiled"
 
 
-def test_a_large_search_that_cannot_compile_says_why():
+def test_a_large_search_that_cannot_compile_says_why(eager_auto):
     result = solve(count_to(30_000, fresh("max({n + 1})")))
     assert (result.cost, result.stats.engine) == (30_000, "interpreted")
     assert result.stats.engine_reason.endswith(".py:2 builds a set")

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
-from time import perf_counter
+from importlib.util import find_spec
 
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
@@ -13,7 +15,9 @@ from statesearch.core.run import FellBack, NotCompiled, SearchContext, Slices
 from statesearch.engines.compiled import loop
 from statesearch.engines.compiled.slices import slices
 from statesearch.engines.compiled.work import Plan, Work
+from statesearch.jit.backend import loader
 from statesearch.jit.errors import HUGE_INT, Unsupported
+from statesearch.jit.interrupts import checking, checkpoint
 from statesearch.jit.layout import Layout
 from statesearch.jit.program import Call, Program, compile_call
 from statesearch.jit.reads import Converted
@@ -24,36 +28,84 @@ MAX_WEIGHT = 1 << 53
 
 # By algorithm, type of weight, code of `successors` and shape of the starts; the latest last.
 _programs: list[tuple[object, Program, Plan]] = []
-_building = threading.Lock()
+_building = threading.RLock()
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """`setup_seconds` is about what it will take to prepare the next such search."""
+    """Code with its data converted. It can start once `finish` has returned.
+
+    setup_seconds: about what it will take to prepare the next such search.
+    """
 
     call: Call
     plan: Plan
     model: Model
+    memo: dict[int, Converted]
     setup_seconds: float
 
-    def start(self, run: SearchContext) -> Slices:
-        return slices(self.call, self.plan, self.model, run)
+    @property
+    def loading(self) -> loader.Loading:
+        return self.call.program.loading
+
+    def finish(self, check: Callable[[], None]) -> None:
+        """Wait for LLVM, which stops if `check` raises. Raises NotCompiled."""
+        try:
+            with _explained(self.model):
+                self.loading.result(check)
+        except BaseException:
+            _programs[:] = [entry for entry in _programs if entry[1] is not self.call.program]
+            raise
+
+    def start(self, context: SearchContext) -> Slices:
+        return slices(self.call, self.plan, self.model, context)
+
+    def read_data(self) -> list[tuple[object, bool]] | None:
+        """Each object that the code takes as data, as it is now, and whether it is immutable.
+
+        None if a function or a constant that is part of the code has changed.
+        """
+        data = self.call.program.recipe.data([self.model])
+        shelved = {key for key, converted in self.memo.items() if converted.seconds is None}
+        return None if data is None else [(obj, id(obj) in shelved) for obj, _ in data]
 
 
-def prepare(kernel: str, model: Model, build: bool, weight: Cost = 1) -> Prepared | None:
-    """None if there is no code for it yet, and `build` is false. Raises NotCompiled or FellBack."""
+def prepare(
+    kernel: str,
+    model: Model,
+    build: bool,
+    weight: Cost = 1,
+    check: Callable[[], None] | None = None,
+) -> Prepared | None:
+    """None if there is no code for it yet, and `build` is false. Raises NotCompiled or FellBack.
+
+    check: called often; to stop the work it raises a BaseException.
+    """
     if type(weight) not in (int, float) or weight > MAX_WEIGHT:
         raise NotCompiled(f"the weight is not an int or a float of at most {MAX_WEIGHT}")
     weighting = None if weight == 1 else type(weight)
     memo: dict[int, Converted] = {}
-    try:
+    with _explained(model), checking(check):
+        if build and not find_spec("llvmlite"):
+            loader.require()  # refuse before translating
         states = Layout("state", model.starts)
         key = (kernel, weighting, getattr(model.successors, "__code__", None), states.shape)
         if (prepared := _reuse(key, model, memo)) or not build:
             return prepared
-        with _building:
+        while not _building.acquire(timeout=0.01):
+            checkpoint()
+        try:
             plan = _new_plan(kernel, states, weighting)
             return _reuse(key, model, memo) or _build(key, plan, model, memo)
+        finally:
+            _building.release()
+
+
+@contextmanager
+def _explained(model: Model) -> Iterator[None]:
+    """Turn the translator's refusals into the engine's."""
+    try:
+        yield
     except Unsupported as refusal:
         # A huge int is an overflow like any other, though it is met before the first step.
         kind = FellBack if HUGE_INT in refusal.cause else NotCompiled
@@ -72,14 +124,18 @@ def _new_plan(kernel: str, states: Layout, weighting: type | None) -> Plan:
 
 
 def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | None:
-    began = perf_counter()
     for known, program, plan in _programs[::-1]:
         if known == key and (call := program.bind([model], memo)):
-            return Prepared(call, plan, model, perf_counter() - began)
+            return _prepared(call, plan, model, memo)
     return None
 
 
 def _build(key: object, plan: Plan, model: Model, memo: dict[int, Converted]) -> Prepared:
-    call = compile_call(loop.run, [model], [plan, Work], memo)
+    call = compile_call(loop.run, [model], [plan, Work], memo, wait=False)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
-    return Prepared(call, plan, model, 0.0)
+    return _prepared(call, plan, model, memo)
+
+
+def _prepared(call: Call, plan: Plan, model: Model, memo: dict[int, Converted]) -> Prepared:
+    seconds = sum(converted.seconds or 0 for converted in memo.values())
+    return Prepared(call, plan, model, memo, seconds)

@@ -1,0 +1,219 @@
+"""Moves a search from the interpreter to compiled code, and back if that fails or is slower."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from statesearch.core.model import Model
+from statesearch.core.run import FellBack, NotCompiled, SearchContext
+from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
+from statesearch.errors import CompileRefused, SpaceError
+from statesearch.result import Engine, EngineUsed, Reason, Result
+from statesearch.search.attempt import Attempt
+from statesearch.search.engine_choice import EngineChooser
+from statesearch.space import Cost
+
+if TYPE_CHECKING:
+    from statesearch.engines.compiled.engine import Prepared
+    from statesearch.search.changes import CallLog, DataSnapshot
+
+# A trial runs under no limit, so it is short: states may double in size with each move.
+TRIAL_EXPANSIONS = 4
+
+
+class Overtaken(BaseException):
+    """Ends a translation that is no longer needed, with the search's result, its error or None.
+
+    It is no `Exception`, which the translator would take for a fault of its own.
+    """
+
+
+class EngineSwitch:
+    """Holds the attempt that is under way.
+
+    context, engine: those of the latest attempt, also after it has been closed.
+    earlier_bound: the best lower bound that the attempts before it proved.
+    """
+
+    def __init__(self, wanted: Engine, blank: SearchContext, data_may_change: bool) -> None:
+        self.chooser = EngineChooser(wanted)
+        self.attempt: Attempt | None = None
+        self.context = self._blank = blank
+        self.engine: EngineUsed = "compiled" if self.chooser.forced else "interpreted"
+        self.earlier_bound: Cost = 0
+        self.compile_seconds = 0.0
+        self._reserve: Attempt | None = None  # the interpreter, while compiled code is on probation
+        self._pending: Prepared | None = None  # while LLVM works on it
+        self._data_may_change = data_may_change
+        self._was_left = False  # whether the caller has had a chance to change the data
+        self._calls: CallLog | None = None
+        self._snapshot: DataSnapshot | None = None
+
+    def interpret(self, spec: AlgorithmSpec, model: Model) -> Attempt:
+        """Every search begins here, even one that is compiled before its first slice."""
+        context, chooser = replace(self._blank), self.chooser
+        chooser.begin(spec, model, context)
+        if self._data_may_change and chooser.is_open and not chooser.forced:
+            from statesearch.search.changes import CallLog
+
+            self._calls = CallLog(model)
+            model = self._calls.model
+        return self._switch_to(Attempt("interpreted", context, spec.start(model, context)))
+
+    def is_due(self, attempt: Attempt, seconds: float) -> bool:
+        """Whether to call `compile` now, in a search that has taken `seconds`."""
+        return self.chooser.is_due(attempt, seconds) or self._must_wait()
+
+    def compile(
+        self, spec: AlgorithmSpec, model: Model, take_turn: Callable[[], None]
+    ) -> Result[Any] | None:
+        """Move to compiled code, or towards that.
+
+        `take_turn` is called often. If it raises `Overtaken`, that outcome is passed on.
+        """
+        chooser = self.chooser
+        try:
+            self._take_over(self._prepare(spec, model, take_turn))
+        except NotCompiled as refusal:
+            if chooser.forced:
+                _raise_protocol_error(model)
+                raise CompileRefused(str(refusal)) from None
+            chooser.failed(Reason.NOT_COMPILED, str(refusal))
+        except FellBack as fault:
+            chooser.failed(Reason.FELL_BACK, str(fault))
+        except Overtaken as overtaken:
+            chooser.back_off()
+            outcome: Result[Any] | Exception | None = overtaken.args[0]
+            if not isinstance(outcome, Exception):
+                return outcome
+            raise outcome from outcome.__cause__
+        if self._calls and (self.engine == "compiled" or not chooser.is_open):
+            self._calls.discard()
+            self._calls = None
+        return None
+
+    def review(self, attempt: Attempt) -> None:
+        """After a slice: note the interpreter's speed, or hold compiled code to it."""
+        if attempt.engine == "interpreted":
+            self.chooser.count(attempt)
+        elif self._reserve and not self.chooser.is_on_probation(attempt, self._reserve):
+            self._drop_reserve()
+        elif self._reserve and self.chooser.is_slower(attempt):
+            self.give_up(attempt, Reason.SLOWER)
+
+    def give_up(self, compiled: Attempt, reason: Reason, detail: str = "") -> None:
+        """The interpreter is to go on from where it stopped, or else from the start."""
+        self.check_data()
+        self.chooser.failed(reason, detail, compiled.seconds)
+        compiled.close()
+        reserve, self._reserve, self.attempt, self._snapshot = self._reserve, None, None, None
+        if reserve:
+            self._switch_to(reserve)
+
+    def leave(self) -> None:
+        """The caller is about to run, and may change data that has been converted."""
+        self._was_left, self._pending = True, None
+
+    def check_data(self, only_if_cheap: bool = False) -> None:
+        """Raise SpaceError if the caller has changed the data under compiled code."""
+        if self._snapshot and self._was_left and self.attempt:
+            if only_if_cheap:
+                self._snapshot.check_if_cheap(self.attempt.seconds)
+            else:
+                self._snapshot.check()
+
+    def close(self) -> None:
+        """End the attempt, and free its tables."""
+        if self.attempt:
+            self.chooser.ended(self.attempt, on_probation=self._reserve is not None)
+            self.attempt.close()
+        self._drop_reserve()
+        self.attempt = self._pending = self._snapshot = self._calls = None
+
+    def _switch_to(self, attempt: Attempt) -> Attempt:
+        self.earlier_bound = max(self.earlier_bound, self.context.lower_bound)
+        self.attempt, self.context, self.engine = attempt, attempt.context, attempt.engine
+        return attempt
+
+    def _drop_reserve(self) -> None:
+        if self._reserve:
+            self._reserve.close()
+            self._reserve = None
+
+    def _must_wait(self) -> bool:
+        """The interpreter cannot go on beside LLVM for longer than its calls can be logged."""
+        return self._calls is not None and self._calls.is_full
+
+    def _prepare(
+        self, spec: AlgorithmSpec, model: Model, take_turn: Callable[[], None]
+    ) -> Prepared | None:
+        chooser = self.chooser
+        wait = chooser.forced or self._must_wait()
+
+        def resume() -> float:
+            chooser.resume_preparing()
+            return perf_counter()
+
+        def pause() -> None:
+            chooser.pause_preparing()
+            self.compile_seconds += perf_counter() - since
+
+        def check() -> None:
+            nonlocal since
+            pause()
+            try:
+                take_turn()
+            except Exception as error:
+                raise Overtaken(error) from None
+            finally:
+                since = resume()
+
+        since = resume()
+        try:
+            from statesearch.engines.compiled.engine import prepare
+
+            build, weight = chooser.may_build or wait, self._blank.weight
+            prepared = self._pending or prepare(str(spec.kernel), model, build, weight, check)
+            if prepared and (wait or prepared.loading.ready()):
+                prepared.finish(check)
+                self._pending = None
+            else:
+                self._pending = prepared
+            return prepared
+        finally:
+            pause()
+
+    def _take_over(self, prepared: Prepared | None) -> None:
+        if prepared is None:
+            self.chooser.found_no_code()
+        elif self._pending:
+            self.chooser.prepared(prepared.setup_seconds, prepared.loading)
+        elif self._calls and self._was_left and not self._calls.still_holds():
+            self.chooser.prepared(prepared.setup_seconds)
+            self.chooser.close(Reason.DATA_CHANGED)
+        else:
+            began = perf_counter()
+            if self._data_may_change:
+                from statesearch.search.changes import DataSnapshot
+
+                self._snapshot, self._was_left = DataSnapshot(prepared.read_data), False
+            self.chooser.prepared(prepared.setup_seconds + perf_counter() - began)
+            self.chooser.started()
+            context, self._reserve = replace(self._blank), self.attempt
+            self._switch_to(Attempt("compiled", context, prepared.start(context)))
+
+
+def _raise_protocol_error(model: Model) -> None:
+    """Code may fail to compile because it breaks the protocol, which is the better thing to say."""
+    trial = BUILT_IN["astar"].start(model, SearchContext(pause_at=TRIAL_EXPANSIONS))
+    try:
+        next(trial, None)
+    except SpaceError as error:
+        raise error from None
+    except Exception:
+        return  # the space's own error is for a real search to report
+    finally:
+        trial.close()

@@ -1,0 +1,101 @@
+"""`auto` risks little on compiling. The clocks are stand-ins; the benchmark has the real times."""
+
+import time
+from itertools import count
+
+import pytest
+
+from compiling import define
+from statesearch import Limits, Space, solve
+from statesearch.engines.compiled import engine as compiled
+from statesearch.jit.backend.loader import Loading
+from statesearch.jit.interrupts import checkpoint
+from statesearch.search import engine_choice
+
+
+@pytest.fixture(autouse=True)
+def fresh_process(monkeypatch):
+    monkeypatch.setattr(engine_choice, "_histories", {})
+    monkeypatch.setattr(engine_choice, "_allowance", engine_choice._Allowance())
+    monkeypatch.setattr(engine_choice, "LARGE_EDGES", 1000)
+
+
+def count_to(goal):
+    return Space([0], lambda n: [(n + 1, 1)], lambda n: n == goal)
+
+
+def spin(seconds):
+    end = time.thread_time() + seconds
+    while time.thread_time() < end:
+        pass
+
+
+def endless_translation(*_):
+    while True:
+        spin(0.001)
+        checkpoint()
+
+
+def test_the_interpreter_goes_on_while_llvm_works(monkeypatch):
+    with monkeypatch.context() as slow:
+        slow.setattr(engine_choice.EngineChooser, "is_overspent", False)
+        slow.setattr(Loading, "ready", lambda loading: False)
+        result = solve(count_to(5000))
+    assert (result.cost, result.stats.engine) == (5000, "interpreted")
+    assert result.stats.engine_reason == "the search ended before its machine code was ready"
+    monkeypatch.setattr(Loading, "ready", lambda loading: True)
+    monkeypatch.setattr(compiled, "_build", None)  # the next search needs no translation
+    assert solve(count_to(5000)).stats.engine == "compiled"
+
+
+def test_the_interpreter_overtakes_a_long_translation(monkeypatch):
+    monkeypatch.setattr(engine_choice, "ALLOWANCE_SECONDS", 0.005)
+    monkeypatch.setattr(compiled, "_reuse", endless_translation)
+    assert solve(count_to(5000)).cost == 5000
+    with pytest.raises(ZeroDivisionError):
+        solve(Space([0], lambda n: [(n + 1, 1 + 0 // (n - 5000))], lambda n: n < 0))
+
+
+@pytest.mark.parametrize("stage", ["translating", "LLVM"])
+def test_the_time_limit_holds_while_compiling(stage, monkeypatch):
+    def endless_llvm(loading, check):
+        while True:
+            check()
+
+    if stage == "LLVM":
+        monkeypatch.setattr(Loading, "result", endless_llvm)
+    else:
+        monkeypatch.setattr(compiled, "_reuse", endless_translation)
+    result = solve(count_to(-1), engine="compiled", limits=Limits(max_seconds=0.2))
+    assert (result.limit, result.stats.expanded) == ("max_seconds", 0)
+
+
+def test_a_refusal_is_remembered(monkeypatch):
+    tries = []
+
+    def refuse(*_):
+        tries.append(spin(0.02))
+        raise compiled.Unsupported("is hopeless")
+
+    monkeypatch.setattr(compiled, "_reuse", refuse)
+    reasons = [solve(count_to(3000)).stats.engine_reason for _ in range(5)]
+    assert len(tries) == 1
+    assert all(reason.endswith("is hopeless") for reason in reasons)
+
+
+def test_compiled_code_that_is_slower_is_given_up(eager_auto, monkeypatch):
+    def crawl(prepared, context):
+        for context.expanded in count(1):
+            yield spin(0.005)
+
+    monkeypatch.setattr(engine_choice, "MOST_LOSS", 0.01)
+    monkeypatch.setattr(compiled.Prepared, "start", crawl)
+    result = solve(count_to(3000))
+    assert (result.cost, result.stats.engine_reason) == (3000, "the compiled code was no faster")
+
+
+def test_a_small_search_after_a_large_one_converts_nothing(eager_auto):
+    names = define("def moves(n): return ROADS[n]", ROADS=[[(n + 1, 1)] for n in range(60_000)])
+    large, small = (solve(Space([0], names["moves"], lambda n: n == end)) for end in (5000, 5))  # noqa: B023
+    assert (large.stats.engine, small.stats.engine) == ("compiled", "interpreted")
+    assert small.stats.compile_seconds == 0

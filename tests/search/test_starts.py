@@ -1,0 +1,56 @@
+"""The limits hold while `starts()` is read."""
+
+import pickle
+import time
+from itertools import count
+
+import pytest
+
+from statesearch import LimitError, Limits, Space, distances, optimal_dag, solve
+
+
+def nowhere(state):
+    return []
+
+
+def slowly():
+    for start in count():
+        time.sleep(0.005)
+        yield start
+
+
+ENDLESS = [
+    (count, Limits(max_states=1000), "max_states"),
+    (count, Limits(max_memory=2_000_000), "max_memory"),
+    (slowly, Limits(max_seconds=0.02), "max_seconds"),
+]
+
+
+@pytest.mark.parametrize(("starts", "limits", "limit"), ENDLESS)
+def test_endless_starts_stop_at_a_limit(starts, limits, limit, engine):
+    result = solve(Space(starts, nowhere, lambda n: n < 0), engine=engine, limits=limits)
+    assert (result.status, result.limit, result.lower_bound) == ("limit", limit, 0)
+    assert result.stats.stored < 100_000
+
+
+@pytest.mark.parametrize("question", [distances, optimal_dag])
+def test_a_question_stops_too(question):
+    with pytest.raises(LimitError, match="max_states"):
+        question(Space(count, nowhere, bool), limits=Limits(max_states=10))
+
+
+@pytest.mark.parametrize("starts", [count, lambda: range(10**30)])
+def test_a_space_may_be_given_endless_starts_directly(starts):
+    space = Space(starts(), nowhere, bool)
+    for _ in range(2):
+        assert solve(space, limits=Limits(max_states=20_000)).stats.stored == 20_000
+
+
+def test_a_long_iterator_of_starts_is_whole_each_time_and_pickles():
+    space = Space(iter(range(15_000)), nowhere, bool)
+    for each in (space, space, pickle.loads(pickle.dumps(space))):
+        assert list(each.starts()) == list(range(15_000))
+
+
+def test_a_repeated_start_counts_once():
+    assert solve(Space([0] * 50 + [1], nowhere, bool), limits=Limits(max_states=2)).path == [1]
