@@ -29,7 +29,7 @@ class Replay(NamedTuple):
 def replay(result: Result[Any], most: int | None = None) -> Replay:
     """Search again, and stop where `result` stopped, or after `most` expansions."""
     options, stats = dict(result._options), result.stats
-    if not options:
+    if not options or (result.limit and not stats.expanded):  # the starts may be endless
         return Replay(None)
     most = most or MAX_VISITS.get(stats.engine, min(MAX_VISITS.values()))
     model = model_of(result.space, options.pop("ignore"))

@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 
 from statesearch.core.edges import Moves, blame, checked_edges
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.errors import LimitError, OptionError, StateSearchError
 from statesearch.limits import Limits
 from statesearch.search.monitor import LimitMonitor

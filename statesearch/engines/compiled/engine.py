@@ -107,8 +107,9 @@ def _explained(model: Model) -> Iterator[None]:
     try:
         yield
     except Unsupported as refusal:
-        # A huge int is an overflow like any other, though it is met before the first step.
-        kind = FellBack if HUGE_INT in refusal.cause else NotCompiled
+        # Neither a huge int nor a want of memory for LLVM says that the code is outside the subset.
+        passing = HUGE_INT in refusal.cause or isinstance(refusal, loader.BackendFailure)
+        kind = FellBack if passing else NotCompiled
         refusal.where = refusal.where or first_line(model.successors)  # the starts have no line
         raise kind(str(refusal)) from None
     except RecursionError:
