@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 
-from statesearch.core.edges import plain_number
+from statesearch.core.costs import plain_number
 from statesearch.errors import OptionError
 from statesearch.space import Cost
 

@@ -11,7 +11,7 @@ from enum import Enum
 from math import isfinite
 from typing import Any
 
-from statesearch.core.edges import plain_number
+from statesearch.core.costs import plain_number
 from statesearch.errors import brief
 from statesearch.render.text import plain
 from statesearch.space import Bits

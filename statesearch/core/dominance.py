@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from statesearch.core.edges import blame, plain_number, unhashable
+from statesearch.core.costs import plain_number
+from statesearch.core.edges import blame, unhashable
 from statesearch.errors import brief
 from statesearch.space import Bits
 

@@ -7,10 +7,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice, pairwise
-from math import inf
-from numbers import Integral, Number, Rational, Real
+from numbers import Number
 from typing import Any
 
+from statesearch.core.costs import NUMBERS
 from statesearch.errors import CostError, SpaceError, brief
 from statesearch.space import Cost
 
@@ -62,26 +62,6 @@ def decimals_explained(moves: Any) -> Iterator[None]:
         raise CostError(_located(moves, f"{cause}, {advice}")) from None
 
 
-def plain_number(value: Any) -> Cost | None:
-    """A number as Python's own type, so that NumPy's narrow ones cannot wrap; else None."""
-    if type(value) is int:
-        return value
-    if type(value) is float:
-        return value if value == value else None
-    if isinstance(value, Integral):
-        return operator.index(value)
-    if isinstance(value, Rational):
-        return value
-    if isinstance(value, Real):
-        number = float(value)
-        return number if number == number else None
-    if isinstance(value, Number) and hasattr(value, "is_nan"):  # a Decimal
-        return None if value.is_nan() else value
-    if getattr(value, "shape", None) == () and isinstance(value.item(), bool):
-        return int(value)
-    return None
-
-
 def unhashable(value: object) -> str | None:
     """Why `value` cannot be a state, or None when it can."""
     try:
@@ -101,8 +81,8 @@ def split_edge(
     if not isinstance(edge, (tuple, list)) or len(edge) not in (2, 3):
         cause = f"yielded {brief(edge)}, which has no cost; {EDGE_FORM}"
         raise blame(moves, name, state, cause, CostError)
-    child, cost = edge[0], plain_number(edge[1])
-    if cost is None or not 0 <= cost < inf:
+    child, cost = edge[0], NUMBERS.step(edge[1])
+    if cost is None:
         cause = (
             f"yielded the cost {brief(edge[1])} for the edge to {brief(child)};"
             " costs must be finite numbers, 0 or more"
@@ -140,15 +120,15 @@ def diagnose(moves: Moves, state: object) -> None:
 
 
 def checked_estimate(heuristic: Callable[[Any], Any], state: object) -> Cost:
-    """The heuristic at `state`, never below 0: a negative one at a goal would end A* early."""
+    """The heuristic at `state`, never below 0."""
     value = heuristic(state)
     if (type(value) is int or type(value) is float) and value >= 0:
         return value
-    number = plain_number(value)
+    number = NUMBERS.estimate(value)
     if number is None:
         cause = f"returned {brief(value)}; it must be a number, or math.inf for a dead end"
         raise blame(heuristic, "heuristic", state, cause)
-    return number if number >= 0 else 0
+    return number
 
 
 def steps_along(moves: Moves, path: list[Any]) -> Iterator[tuple[Any, Cost, object]]:

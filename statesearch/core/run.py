@@ -1,9 +1,9 @@
 """What passes between the driver and a running algorithm, in either engine.
 
-An algorithm is a generator function of `(model, run)`. It keeps the fields of `run` current
-whenever it yields or ends. It yields None before an expansion once `run.expanded` has reached
-`run.pause_at` (and may at any other time), and a `Found` for each goal. It ends when nothing is
-left to expand, or after setting `run.limit`.
+An algorithm is a generator function of `(model, context)`. It keeps the context current whenever
+it yields or ends. It yields None before an expansion once `expanded` has reached `pause_at`, as
+soon as it can once the clock has reached `pause_by`, and a `Found` for each goal. It ends when
+nothing is left to expand, or after setting `limit`.
 """
 
 from __future__ import annotations
@@ -13,12 +13,13 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from statesearch.core.costs import NUMBERS, CostDomain
 from statesearch.core.model import Model
 from statesearch.space import Cost
 
 
 class Found(NamedTuple):
-    """A goal. It is proved optimal when `run.lower_bound` has reached its cost."""
+    """A goal. It is proved optimal when `context.lower_bound` has reached its cost."""
 
     cost: Cost
     trace: Callable[[], list[Any]]
@@ -105,6 +106,7 @@ class VisitLog:
 class SearchContext:
     """The settings and the counters of one attempt at a search."""
 
+    costs: CostDomain = NUMBERS
     max_states: float = inf
     max_cost: Cost = inf
     max_memory: Callable[[], float] = lambda: inf

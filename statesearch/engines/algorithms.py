@@ -40,7 +40,7 @@ class AlgorithmSpec:
 
     interpreted: its generator function, or the name of both a module in `interpreted/` and the
         function there, which is imported on first use.
-    kernel: the module in `compiled/` that does the same, if there is one.
+    kernel: the module in `compiled/kernels/` that does the same, if there is one.
     hints: those that it uses.
     options: those that it takes.
     exact: whether its paths are always the cheapest.
@@ -94,8 +94,8 @@ _ROWS = (
     AlgorithmSpec("astar", "best_first", "best_first"),
     AlgorithmSpec("idastar", "idastar", "idastar", hints=("heuristic",), stores_states=False),
     AlgorithmSpec("bidirectional", "bidirectional", hints=(), needs=("goals", "predecessors")),
-    AlgorithmSpec("weighted-astar", "best_first", "best_first", options=(_WEIGHT,), exact=False),
-    AlgorithmSpec("beam", "best_first", options=(_WIDTH,), exact=False),
+    AlgorithmSpec("weighted-astar", "inexact", "weighted_astar", options=(_WEIGHT,), exact=False),
+    AlgorithmSpec("beam", "inexact", options=(_WIDTH,), exact=False),
 )
 BUILT_IN = {spec.name: spec for spec in _ROWS}
 

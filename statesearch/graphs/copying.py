@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from statesearch.core.edges import plain_number
+from statesearch.core.costs import plain_number
 from statesearch.errors import OptionError, SpaceError, brief
 from statesearch.graphs.arguments import Weight, open_edges
 from statesearch.space import Cost

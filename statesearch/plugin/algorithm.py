@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from inspect import isgeneratorfunction
 
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
-from statesearch.engines.interpreted.guest import Requests, Task, supervise
+from statesearch.engines.interpreted.plugin_runner import Requests, Task, supervise
 from statesearch.errors import OptionError, brief, suggest
 from statesearch.plugin.blame import blamed, broken_at
 from statesearch.plugin.discovery import is_file_plugin, load_hook, plugin_names

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from statesearch.core.edges import checked_edges, plain_number
+from statesearch.core.costs import plain_number
+from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
 from statesearch.core.run import Incoming, Links, VisitLog, Visits
 from statesearch.questions.budget import QueryBudget

@@ -7,7 +7,7 @@ from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic
 
-from statesearch.core.edges import plain_number
+from statesearch.core.costs import plain_number
 from statesearch.core.numbering import by_number
 from statesearch.errors import OptionError
 from statesearch.limits import Limits

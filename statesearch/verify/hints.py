@@ -11,7 +11,8 @@ from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple
 
-from statesearch.core.edges import blame, checked_estimate, plain_number, unhashable
+from statesearch.core.costs import plain_number
+from statesearch.core.edges import blame, checked_estimate, unhashable
 from statesearch.errors import brief
 from statesearch.space import Bits, Cost
 from statesearch.verify.oracle import Oracle

@@ -6,15 +6,14 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.util import find_spec
 
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
 from statesearch.core.run import FellBack, NotCompiled, SearchContext, Slices
-from statesearch.engines.compiled import loop
-from statesearch.engines.compiled.slices import slices
-from statesearch.engines.compiled.work import Plan, Work
+from statesearch.engines.compiled.host.runner import run_compiled
+from statesearch.engines.compiled.kernels import loop
+from statesearch.engines.compiled.storage.plan import Plan, new_plan
 from statesearch.jit.backend import loader
 from statesearch.jit.errors import HUGE_INT, Unsupported
 from statesearch.jit.interrupts import checking, checkpoint
@@ -58,7 +57,7 @@ class Prepared:
             raise
 
     def start(self, context: SearchContext) -> Slices:
-        return slices(self.call, self.plan, self.model, context)
+        return run_compiled(self.call, self.plan, self.model, context)
 
     def read_data(self) -> list[tuple[object, bool]] | None:
         """Each object that the code takes as data, as it is now, and whether it is immutable.
@@ -95,7 +94,7 @@ def prepare(
         while not _building.acquire(timeout=0.01):
             checkpoint()
         try:
-            plan = _new_plan(kernel, states, weighting)
+            plan = new_plan(kernel, states, weighting)
             return _reuse(key, model, memo) or _build(key, plan, model, memo)
         finally:
             _building.release()
@@ -116,14 +115,6 @@ def _explained(model: Model) -> Iterator[None]:
         raise NotCompiled("the code is nested too deeply") from None
 
 
-def _new_plan(kernel: str, states: Layout, weighting: type | None) -> Plan:
-    module = import_module(f"statesearch.engines.compiled.{kernel}")
-    steps = (module.take, module.visit, module.dispatch, module.offer, module.reindex)
-    costs = Layout("cost", [0.0] if weighting is float else [], floats=True)
-    layouts = (states, Layout("place"), Layout("resource", floats=True), costs)
-    return Plan(kernel, *steps, *layouts, weighted=weighting is not None)
-
-
 def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | None:
     for known, program, plan in _programs[::-1]:
         if known == key and (call := program.bind([model], memo)):
@@ -132,7 +123,7 @@ def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | 
 
 
 def _build(key: object, plan: Plan, model: Model, memo: dict[int, Converted]) -> Prepared:
-    call = compile_call(loop.run, [model], [plan, Work], memo, wait=False)
+    call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
     return _prepared(call, plan, model, memo)
 

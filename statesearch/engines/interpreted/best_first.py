@@ -1,178 +1,124 @@
-"""One loop for Dijkstra, A*, weighted A* and beam search."""
+"""Dijkstra's algorithm and A*: always expand the state whose cost plus heuristic is lowest."""
 
 from __future__ import annotations
 
-from functools import partial
 from heapq import heappop, heappush
-from math import ceil, inf
-from typing import Any, TypeAlias
+from math import inf
+from time import perf_counter
+from typing import Any
 
-from statesearch.core.edges import checked_estimate, diagnose, split_edge
+from statesearch.core.edges import checked_estimate, diagnose
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
-from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE
-from statesearch.engines.interpreted.chains import path_to
 from statesearch.engines.interpreted.fronts import Fronts
-from statesearch.errors import OptionError
+from statesearch.engines.interpreted.moves import expand
+from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost
 
-# (key, number, state, cost, estimate, parent). No two numbers are equal, so states are never
-# compared. They count up for Dijkstra (oldest first) and down for A* (newest first, which heads
-# straight for the goal among equal keys).
-Node: TypeAlias = tuple[Cost, int, Any, Cost, Cost, Any]
-_path = partial(path_to, state_index=2)
 
-_HUGE = (1 << 30) - 1  # more than fit in memory, and still a one-digit int
+def best_first(model: Model, context: SearchContext, frontier: Frontier | None = None) -> Slices:
+    """Each `yield None` lets the driver look at the limits."""
+    frontier = frontier or Frontier(model, context)
+    reached, states, costs = frontier.reached, frontier.states, frontier.costs
+    log = context.start_log()
+    for start in model.starts:
+        if start not in reached and not frontier.add(start, context.costs.zero, ROOT):
+            return
+        if perf_counter() >= context.pause_by:
+            yield None
 
-
-def best_first(model: Model, run: SearchContext) -> Slices:
-    """Expand states in the order of cost + weight * heuristic, keeping `width` on the frontier."""
-    successors, is_goal, heuristic = model.successors, model.is_goal, model.heuristic
-    weight, max_cost, capped = run.weight, run.max_cost, run.max_cost != inf
-    # As ints, since CPython is slow to compare an int with a float.
-    max_states, crowd = ceil(min(run.max_states, _HUGE)), int(min(run.width * 1.125, _HUGE))
-    frontier: list[Node] = []
-    reached: dict[Any, Node] = {}
-    dropped: set[int] = set()
-    fronts = Fronts(model.dominance, dropped) if model.dominance else None
-    bounds, log = _Bounds(run), run.start_log()
-    number, stride = 0, -1 if heuristic else 1
-    generated, stored, top = -len(model.starts), 0, 0
-    next_pause = EDGES_PER_PAUSE
-    nearest: Any = None
-    run.closest = lambda: _path(nearest)
-
-    # The starts enter as the free moves from a node that is not there.
-    node: Any = None
-    state, cost, estimate = None, 0, 0
-    edges: Any = [(start, 0) for start in model.starts]
-    try:
-        while True:
-            for edge in edges:
-                if type(edge) is not tuple:
-                    child, step = split_edge(successors, state, edge)
-                elif len(edge) == 2:
-                    child, step = edge
-                elif len(edge) == 3:
-                    child, step, _ = edge
-                else:
-                    step = None
-                if (type(step) is not int or step < 0) and not (
-                    type(step) is float and 0.0 <= step < inf
-                ):
-                    child, step = split_edge(successors, state, edge)
-                generated += 1
-                if generated == next_pause:
-                    run.generated, run.stored = generated, stored
-                    next_pause += EDGES_PER_PAUSE
+    while (node := frontier.pop()) is not None:
+        state, cost = states[node], costs[node]
+        if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
+            context.latest = state
+            yield None
+        if log is not None:
+            log.add(state, cost)
+        if model.is_goal(state):
+            yield Found(cost, frontier.path_to_goal(node).copy)
+        try:
+            for child, step in expand(model.successors, state, context):
+                rival = reached.get(child)
+                is_cheaper = rival is None or cost + step < costs[rival]
+                if is_cheaper and not frontier.add(child, cost + step, node, rival):
+                    return
+                if perf_counter() >= context.pause_by:
                     yield None
-                old = reached.get(child)
-                if old is not None and old[3] <= cost + step:
-                    continue
-                key = total = cost + step
-                if heuristic:
-                    estimate = checked_estimate(heuristic, child)
-                    if estimate == inf:
-                        continue
-                    key = total + (estimate if weight == 1 else _weighted(weight, estimate))
-                number += stride
-                if old is not None:
-                    dropped.add(old[1])
-                elif fronts is not None and not fronts.admit(child, total, number):
-                    continue
-                elif stored >= max_states:
-                    run.limit = "max_states"
-                    return
-                else:
-                    stored += 1
-                new = (key, number, child, total, estimate, node)
-                heappush(frontier, new)
-                if fronts is None:
-                    reached[child] = new
-            if len(frontier) > crowd:
-                bounds.narrow(frontier, dropped)
-
-            while True:
-                if not frontier:
-                    bounds.exhausted()
-                    return
-                node = heappop(frontier)
-                key, rank, state, cost, estimate, _ = node
-                if rank in dropped:
-                    dropped.remove(rank)
-                elif not capped or key <= max_cost or cost + estimate <= max_cost:
-                    break
-                else:
-                    bounds.set_aside(node, "max_cost")
-                    if weight == 1:
-                        frontier.clear()
-            if key > top:
-                top = key
-            if run.expanded >= run.pause_at:
-                run.generated, run.stored, run.latest = generated, stored, state
-                bounds.reach(top)
-                yield None
-            if not heuristic or nearest is None or key - cost < nearest[0] - nearest[3]:
-                nearest = node
-            if log is not None:
-                log.add(state, cost)
-            if is_goal(state):
-                run.generated, run.stored = generated, stored
-                bounds.reach_goal(top, node, frontier, dropped)
-                yield Found(cost, partial(_path, node))
-            run.expanded += 1
-            edges = successors(state)
-    except TypeError:
-        if node is not None:
-            diagnose(successors, state)
-        raise
-    finally:
-        run.generated, run.stored = max(generated, 0), stored
-        if run.limit == "max_states":
-            bounds.reach(top)
+        except TypeError:
+            diagnose(model.successors, state)
+            raise
 
 
-def _weighted(weight: Cost, estimate: Cost) -> Cost:
-    try:
-        return weight * estimate
-    except TypeError:
-        kind = type(estimate).__name__
-        raise OptionError(f"the heuristic is a {kind}, so the weight must be one too") from None
+class Frontier(SearchTree):
+    """All the nodes, and a priority queue of those that wait to be expanded."""
 
+    def __init__(self, model: Model, context: SearchContext) -> None:
+        super().__init__()
+        self.context, self.heuristic = context, model.heuristic
+        self.costs: list[Cost] = []
+        self.reached: dict[Any, int] = {}  # each state's cheapest node; unused with dominance
+        self.dropped: set[int] = set()  # beaten nodes, which are skipped when they leave the heap
+        self.fronts = Fronts(model.dominance, self.dropped) if model.dominance else None
+        # Pairs of a key and a node. Among equal keys, Dijkstra takes the oldest. A* negates the
+        # node to take the newest, which heads straight for the goal.
+        self.heap: list[tuple[Cost, int]] = []
+        self.nearest, self.nearest_estimate = ROOT, inf
+        context.closest = lambda: self.path_to(self.nearest)
 
-class _Bounds:
-    """Keeps `run.lower_bound` true while the search weights its heuristic or sets states aside."""
+    def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> bool:
+        """Queue a cheaper way to `state` than `rival`, unless a hint says no. False at a limit."""
+        context, node = self.context, len(self.states)
+        entry = cost, node
+        if self.heuristic:
+            estimate = checked_estimate(self.heuristic, state)
+            if estimate == inf:
+                return True
+            entry = self.key(node, cost, estimate), -node
+        if rival is not None:
+            self.dropped.add(rival)
+        elif self.fronts and not self.fronts.admit(state, cost, node):
+            return True
+        elif context.stored >= context.max_states:
+            context.limit = "max_states"
+            return False
+        else:
+            context.stored += 1
+        if not self.fronts:
+            self.reached[state] = node
+        self.states.append(state)
+        self.costs.append(cost)
+        self.parents.append(parent)
+        heappush(self.heap, entry)
+        return True
 
-    def __init__(self, run: SearchContext) -> None:
-        self._run = run
-        self._aside: Cost = inf  # no path through a state that was set aside costs less
-        self._cause: str | None = None
+    def pop(self) -> int | None:
+        """The waiting node with the lowest key; None when the search is over."""
+        while self.heap:
+            key, node = heappop(self.heap)
+            node = abs(node)
+            if node in self.dropped:
+                self.dropped.remove(node)
+            elif self.accept(key, node):
+                if not self.heuristic:
+                    self.nearest = node
+                elif self.nearest == ROOT or key - self.costs[node] < self.nearest_estimate:
+                    self.nearest, self.nearest_estimate = node, key - self.costs[node]
+                return node
+        return None
 
-    def set_aside(self, node: Node, cause: str) -> None:
-        if node[3] + node[4] < self._aside:
-            self._aside, self._cause = node[3] + node[4], cause
+    def key(self, node: int, cost: Cost, estimate: Cost) -> Cost:
+        return cost + estimate
 
-    def narrow(self, frontier: list[Node], dropped: set[int]) -> None:
-        """Cut the frontier to the beam's width. A sorted list is a heap."""
-        width = int(self._run.width)
-        frontier[:] = sorted(node for node in frontier if node[1] not in dropped)
-        dropped.clear()
-        for node in frontier[width:]:
-            self.set_aside(node, "width")
-        del frontier[width:]
+    def accept(self, key: Cost, node: int) -> bool:
+        """Whether to expand a node that has left the heap. Its key is a lower bound."""
+        context = self.context
+        if key > context.lower_bound:
+            context.lower_bound = key
+            if key > context.max_cost:
+                context.limit = "max_cost"
+                self.heap.clear()
+                return False
+        return True
 
-    def reach(self, key: Cost) -> None:
-        """`key` is the highest that has been the lowest on the frontier."""
-        weight = self._run.weight
-        self._run.lower_bound = min(key if weight == 1 else key / weight, self._aside)
-
-    def reach_goal(self, key: Cost, goal: Node, frontier: list[Node], dropped: set[int]) -> None:
-        self.reach(key)
-        if self._run.weight != 1:
-            # Any cheaper path runs through the frontier.
-            live = (node for node in frontier if node[1] not in dropped)
-            waiting = min((node[3] + node[4] for node in live), default=inf)
-            self._run.lower_bound = min(waiting, self._aside, goal[3])
-
-    def exhausted(self) -> None:
-        self._run.lower_bound, self._run.limit = self._aside, self._cause
+    def path_to_goal(self, node: int) -> list[Any]:
+        return self.path_to(node)

@@ -3,84 +3,78 @@
 from __future__ import annotations
 
 from functools import partial
+from time import perf_counter
 from typing import Any
 
-from statesearch.core.edges import diagnose, split_edge, steps_along
+from statesearch.core.edges import diagnose, steps_along
 from statesearch.core.model import Model
 from statesearch.core.run import CostsDiffer, Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import Fronts
+from statesearch.engines.interpreted.moves import expand
+from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost
 
-# An expansion pauses after this many edges, so that limits hold in an endless one.
-EDGES_PER_PAUSE = 1 << 16
 
-
-def bfs(model: Model, run: SearchContext) -> Slices:
+def bfs(model: Model, context: SearchContext) -> Slices:
     """The list of states, in the order they were reached, is also the queue."""
-    successors, is_goal, log = model.successors, model.is_goal, run.start_log()
+    tree, log = SearchTree(), context.start_log()
     fronts = Fronts(model.dominance) if model.dominance else None
     reached: set[Any] = set()
-    states: list[Any] = []
-    parents: list[int] = []
 
-    def admit(state: object, parent: int) -> None:
+    def add(state: object, parent: int) -> bool:
+        """False at a limit."""
         if fronts is None:
             reached.add(state)
         elif not fronts.admit_in_order(state):
-            return
-        if run.stored >= run.max_states:
-            run.limit = "max_states"
-            return
-        run.stored += 1
-        states.append(state)
-        parents.append(parent)
+            return True
+        if context.stored >= context.max_states:
+            context.limit = "max_states"
+            return False
+        context.stored += 1
+        tree.states.append(state)
+        tree.parents.append(parent)
+        return True
 
     for start in model.starts:
-        if start not in reached:
-            admit(start, -1)
-    if run.limit:
-        return
-    unit: Cost = None
-    cost: Cost = 0
-    mixed = False  # whether equal costs came in different types, as 1 and 1.0
-    level_end, last = len(states), -1
-    run.closest = lambda: _path(states, parents, last)
-    for index, state in enumerate(states):
-        if index == level_end:
-            level_end, cost = len(states), cost + unit
-            run.lower_bound = cost
-            if cost > run.max_cost:
-                run.limit = "max_cost"
-                return
-        if run.expanded >= run.pause_at:
-            run.latest = state
+        if start not in reached and not add(start, ROOT):
+            return
+        if perf_counter() >= context.pause_by:
             yield None
-        last = index
+
+    cost = context.costs.zero
+    unit: Cost = None  # the cost of every move
+    mixed = False  # whether equal costs came in different types, as 1 and 1.0
+    layer_end, last = len(tree.states), ROOT
+    context.closest = lambda: tree.path_to(last)
+    for node, state in enumerate(tree.states):
+        if node == layer_end:
+            layer_end = len(tree.states)
+            cost = context.lower_bound = cost + unit
+            if cost > context.max_cost:
+                context.limit = "max_cost"
+                return
+        if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
+            context.latest = state
+            yield None
+        last = node
         if log is not None:
             log.add(state, cost)
-        if is_goal(state):
-            trace = partial(_path, states, parents, index)
+        if model.is_goal(state):
+            trace = partial(tree.path_to, node)
             yield Found(path_cost(model, trace()) if mixed else cost, trace)
-        run.expanded += 1
         try:
-            for edge in successors(state):
-                if type(edge) is tuple and 2 <= len(edge) <= 3 and edge[1] is unit is not None:
-                    child = edge[0]
-                else:
-                    child, step = split_edge(successors, state, edge)
+            for child, step in expand(model.successors, state, context):
+                if step is not unit:
                     if unit is not None and step != unit:
                         raise CostsDiffer(state)
                     mixed = mixed or (unit is not None and type(step) is not type(unit))
                     unit = step
-                run.generated += 1
-                if child not in reached:
-                    admit(child, index)
-                    if run.limit:
-                        return
-                if not run.generated % EDGES_PER_PAUSE:
+                if child not in reached and not add(child, node):
+                    return
+                if perf_counter() >= context.pause_by:
                     yield None
         except TypeError:
-            diagnose(successors, state)
+            diagnose(model.successors, state)
             raise
 
 
@@ -90,11 +84,3 @@ def path_cost(model: Model, path: list[Any]) -> Cost:
     for _, step, _ in steps_along(model.successors, path):
         cost += step
     return cost
-
-
-def _path(states: list[Any], parents: list[int], index: int) -> list[Any]:
-    path = []
-    while index >= 0:
-        path.append(states[index])
-        index = parents[index]
-    return path[::-1]

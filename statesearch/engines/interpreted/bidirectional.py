@@ -3,123 +3,129 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from functools import partial
 from heapq import heappop, heappush
-from itertools import count, pairwise
+from itertools import pairwise
 from math import inf, isclose
-from typing import Any, TypeAlias
+from time import perf_counter
+from typing import Any
 
 from statesearch.core.edges import Moves, blame, checked_edges, too_dear, unhashable
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
-from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE
-from statesearch.engines.interpreted.chains import path_to
+from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.errors import SpaceError, brief
 from statesearch.space import Cost, listed
 
-# (cost, number, state, parent). No two numbers are equal, so states are never compared.
-Node: TypeAlias = tuple[Cost, int, Any, Any]
-_path = partial(path_to, state_index=2)
 
-
-def bidirectional(model: Model, run: SearchContext) -> Slices:
+def bidirectional(model: Model, context: SearchContext) -> Slices:
     """The best meeting is optimal once the two frontiers together cost as much."""
     goals, predecessors = _way_back(model)
-    meeting, log = _Meeting(run), run.start_log()
+    meeting, log = _Meeting(context), context.start_log()
     forward = _Side(model.successors, "successors")
     backward = _Side(predecessors, "predecessors")
-    run.closest = lambda: _path(forward.last)
+    context.closest = lambda: forward.path_to(forward.last)
     for side, other, ends in ((forward, backward, model.starts), (backward, forward, goals)):
         for state in ends:
-            meeting.reach(side, other, state, 0, None)
+            meeting.reach(side, other, state, 0, ROOT)
+            if perf_counter() >= context.pause_by:
+                yield None
 
-    while not run.limit and forward.settle() and backward.settle():
-        bound = forward.frontier[0][0] + backward.frontier[0][0]
+    while not context.limit and forward.settle() and backward.settle():
+        bound = forward.least + backward.least
         if bound >= meeting.cost != inf:
             break
-        run.lower_bound = bound
-        if bound > run.max_cost:
-            run.limit = "max_cost"
+        context.lower_bound = bound
+        if bound > context.max_cost:
+            context.limit = "max_cost"
             return
-        if run.expanded >= run.pause_at:
-            run.latest = forward.frontier[0][2]
+        if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
+            context.latest = forward.states[-1]
             yield None
         # Taking turns by size, neither side can starve the other, even where one is endless.
         ahead = len(forward.reached) <= len(backward.reached)
         side, other = (forward, backward) if ahead else (backward, forward)
-        side.last = cost, _, state, _ = heappop(side.frontier)
+        cost, side.last = heappop(side.frontier)
+        state = side.states[side.last]
         if log is not None:
             log.add(state, cost)
         if ahead and state not in backward.reached and model.is_goal(state):
             raise SpaceError(f"is_goal({brief(state)}) is true, but goals() leaves that state out")
-        yield from _expand(side, other, meeting, run)
+        yield from _expand(side, other, meeting, context)
 
-    if run.limit or meeting.cost == inf:
+    if context.limit or meeting.cost == inf:
         return
-    first, second = _path(forward.reached[meeting.state]), _path(backward.reached[meeting.state])
+    first, second = (side.path_to(side.reached[meeting.state]) for side in (forward, backward))
     path = first + second[::-1][1:]
-    cost = run.lower_bound = _replay(model.successors, backward, path, meeting.cost)
-    if cost > run.max_cost:
-        run.limit = "max_cost"
+    cost = context.lower_bound = _replay(model.successors, backward, path, meeting.cost)
+    if cost > context.max_cost:
+        context.limit = "max_cost"
     else:
         yield Found(cost, path.copy)
 
 
-class _Side:
+class _Side(SearchTree):
     """One of the two searches."""
 
     def __init__(self, moves: Moves, name: str) -> None:
+        super().__init__()
         self.moves, self.name = moves, name
-        self.frontier: list[Node] = []
-        self.reached: dict[Any, Node] = {}
-        self.last: Any = None
+        self.costs: list[Cost] = []
+        self.frontier: list[tuple[Cost, int]] = []
+        self.reached: dict[Any, int] = {}  # each state's cheapest node
+        self.last = ROOT
+        self.least: Cost = 0  # the lowest cost on the frontier
 
     def settle(self) -> bool:
-        """Drop stale entries from the top of the frontier, and say whether any state is left."""
-        frontier = self.frontier
-        while frontier and self.reached[frontier[0][2]] is not frontier[0]:
-            heappop(frontier)
-        return bool(frontier)
+        """Drop beaten nodes from the top of the frontier, and say whether any is left."""
+        while self.frontier:
+            self.least, node = self.frontier[0]
+            if self.reached[self.states[node]] == node:
+                return True
+            heappop(self.frontier)
+        return False
 
 
 class _Meeting:
     """The state through which the cheapest known path runs."""
 
-    def __init__(self, run: SearchContext) -> None:
+    def __init__(self, context: SearchContext) -> None:
         self.cost: Cost = inf
         self.state: Any = None
-        self._run, self._numbers = run, count()
+        self._context = context
 
-    def reach(self, side: _Side, other: _Side, state: object, cost: Cost, parent: Any) -> None:
-        old, run = side.reached.get(state), self._run
+    def reach(self, side: _Side, other: _Side, state: object, cost: Cost, parent: int) -> None:
+        old, context = side.reached.get(state), self._context
         if old is None:
-            if run.stored >= run.max_states:
-                run.limit = "max_states"
+            if context.stored >= context.max_states:
+                context.limit = "max_states"
                 return
-            run.stored += 1
-        elif old[0] <= cost:
+            context.stored += 1
+        elif side.costs[old] <= cost:
             return
-        node = side.reached[state] = (cost, next(self._numbers), state, parent)
-        heappush(side.frontier, node)
+        node = side.reached[state] = len(side.states)
+        side.states.append(state)
+        side.costs.append(cost)
+        side.parents.append(parent)
+        heappush(side.frontier, (cost, node))
         met = other.reached.get(state)
-        if met is not None and cost + met[0] < self.cost:
-            self.cost, self.state = cost + met[0], state
+        if met is not None and cost + other.costs[met] < self.cost:
+            self.cost, self.state = cost + other.costs[met], state
 
 
 def _expand(
-    side: _Side, other: _Side, meeting: _Meeting, run: SearchContext
+    side: _Side, other: _Side, meeting: _Meeting, context: SearchContext
 ) -> Generator[None, None, None]:
-    node = side.last
-    run.expanded += 1
-    for child, step, _ in checked_edges(side.moves, node[2], side.name):
-        run.generated += 1
-        cost, met = node[0] + step, other.reached.get(child)
-        if (cost if met is None else cost + met[0]) == inf:
-            raise too_dear(side.moves, node[2], side.name)
+    node, state = side.last, side.states[side.last]
+    context.expanded += 1
+    for child, step, _ in checked_edges(side.moves, state, side.name):
+        context.generated += 1
+        cost, met = side.costs[node] + step, other.reached.get(child)
+        if (cost if met is None else cost + other.costs[met]) == inf:
+            raise too_dear(side.moves, state, side.name)
         meeting.reach(side, other, child, cost, node)
-        if run.limit:
+        if context.limit:
             return
-        if not run.generated % EDGES_PER_PAUSE:
+        if perf_counter() >= context.pause_by:
             yield None
 
 

@@ -40,7 +40,7 @@ class Fronts:
         return self.admit(state, 0, 0)
 
     def admit(self, state: object, cost: Cost, number: int) -> bool:
-        """Add `state` unless one that is no dearer covers it."""
+        """Add `state` unless one that costs no more covers it."""
         place, resources = checked_dominance(self._dominance, state)
         front = self._fronts.get(place)
         if front is None:

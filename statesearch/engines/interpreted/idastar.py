@@ -2,115 +2,106 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from functools import partial
 from math import inf
+from time import perf_counter
 from typing import Any, TypeAlias
 
-from statesearch.core.edges import checked_estimate, diagnose, split_edge, too_dear
+from statesearch.core.edges import checked_estimate, diagnose, too_dear
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
-from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE
-from statesearch.engines.interpreted.chains import path_to
+from statesearch.engines.interpreted.moves import expand
 from statesearch.space import Cost
 
-# (state, cost, estimate, parent). A node is its own path, so keeping one copies nothing.
-Node: TypeAlias = tuple[Any, Cost, Cost, Any]
-_path = partial(path_to, state_index=0)
+# A state, its parent node, its cost and its heuristic. A node holds its own path alive.
+_Node: TypeAlias = tuple[Any, Any, Cost, Cost]
 
 
-def idastar(model: Model, run: SearchContext) -> Slices:
+def idastar(model: Model, context: SearchContext) -> Slices:
     """Each bound is the lowest cost + heuristic that the search before it turned away."""
-    descent, heuristic = _Descent(model, run), model.heuristic
-    estimates = (checked_estimate(heuristic, start) if heuristic else 0 for start in model.starts)
-    bound = min(estimates, default=inf)
+    search = _DepthFirst(model, context)
+    bound = yield from search.within(-1)  # which turns away every start
     while bound != inf:
-        run.lower_bound = bound
-        if bound > run.max_cost:
-            run.limit = "max_cost"
+        context.lower_bound = bound
+        if bound > context.max_cost:
+            context.limit = "max_cost"
             return
-        bound = yield from descent.within(bound)
+        bound = yield from search.within(bound)
 
 
-class _Descent:
+class _DepthFirst:
     """What outlasts one depth-first search."""
 
-    def __init__(self, model: Model, run: SearchContext) -> None:
-        self._model, self._run, self._log = model, run, run.start_log()
-        self._nearest: Any = None
-        run.closest = lambda: _path(self._nearest)
+    def __init__(self, model: Model, context: SearchContext) -> None:
+        self._model, self._context, self._log = model, context, context.start_log()
+        self._nearest: _Node | None = None
+        self._nearest_estimate: Cost = inf
+        context.closest = lambda: _path_to(self._nearest)
 
     def within(self, bound: Cost) -> Generator[Found | None, None, Cost]:
         """Try every loopless path within `bound`. Returns the next bound, or inf to stop."""
-        model, run, log = self._model, self._run, self._log
-        successors, is_goal, heuristic = model.successors, model.is_goal, model.heuristic
-        waiting: list[Node] = []
+        context, model, heuristic = self._context, self._model, self._model.heuristic
+        waiting: list[_Node] = []
         on_path: set[Any] = set()
-        following: Cost = inf
+        next_bound: Cost = inf
 
         # The starts enter as the free moves from a node that is not there.
         node: Any = None
-        state, cost, estimate = None, 0, 0
-        edges: Any = [(start, 0) for start in model.starts]
-        generated = run.generated - len(edges)
+        state, cost = None, context.costs.zero
+        moves: Iterable[tuple[Any, Cost]] = ((start, cost) for start in model.starts)
         try:
             while True:
-                for edge in edges:
-                    if type(edge) is tuple and 2 <= len(edge) <= 3:
-                        child, step = edge[0], edge[1]
-                        if not ((type(step) is int or type(step) is float) and 0 <= step < inf):
-                            child, step = split_edge(successors, state, edge)
-                    else:
-                        child, step = split_edge(successors, state, edge)
-                    generated += 1
-                    if not generated % EDGES_PER_PAUSE and node is not None:
-                        run.generated = generated
+                for child, step in moves:
+                    if perf_counter() >= context.pause_by:
                         yield None
                     if child in on_path:
                         continue
-                    key = total = cost + step
-                    if heuristic:
-                        estimate = checked_estimate(heuristic, child)
-                        if estimate == inf:
-                            continue
-                        key = total + estimate
+                    estimate = checked_estimate(heuristic, child) if heuristic else 0
+                    if estimate == inf:
+                        continue
+                    key = cost + step + estimate
                     if key > bound:
-                        if key < following:
-                            following = key
+                        if key < next_bound:
+                            next_bound = key
                         elif key == inf:
-                            raise too_dear(successors, state)
+                            raise too_dear(model.successors, state)
                         continue
                     held = len(on_path) + len(waiting)
-                    if held >= run.stored:
-                        if held >= run.max_states:
-                            run.limit = "max_states"
+                    if held >= context.stored:
+                        if held >= context.max_states:
+                            context.limit = "max_states"
                             return inf
-                        run.stored = held + 1
-                    waiting.append((child, total, estimate, node))
+                        context.stored = held + 1
+                    waiting.append((child, node, cost + step, estimate))
                 if not waiting:
-                    return following
+                    return next_bound
 
                 tip, node = node, waiting.pop()
-                state, cost, estimate, parent = node
+                state, parent, cost, estimate = node
                 while tip is not parent:
-                    on_path.remove(tip[0])
-                    tip = tip[3]
+                    left, tip, _, _ = tip
+                    on_path.remove(left)
                 on_path.add(state)
-                if run.expanded >= run.pause_at:
-                    run.generated, run.latest = generated, state
+                if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
+                    context.latest = state
                     yield None
-                if not heuristic or self._nearest is None or estimate < self._nearest[2]:
-                    self._nearest = node
-                if log is not None:
-                    log.add(state, cost)
-                if is_goal(state):
-                    run.generated = generated
-                    yield Found(cost, partial(_path, node))
-                run.expanded += 1
-                edges = successors(state)
+                if not heuristic or estimate < self._nearest_estimate:
+                    self._nearest, self._nearest_estimate = node, estimate
+                if self._log is not None:
+                    self._log.add(state, cost)
+                if model.is_goal(state):
+                    yield Found(cost, partial(_path_to, node))
+                moves = expand(model.successors, state, context)
         except TypeError:
             if node is not None:
-                diagnose(successors, state)
+                diagnose(model.successors, state)
             raise
-        finally:
-            run.generated = max(generated, run.generated)
+
+
+def _path_to(node: _Node | None) -> list[Any]:
+    path = []
+    while node is not None:
+        state, node, _, _ = node
+        path.append(state)
+    return path[::-1]

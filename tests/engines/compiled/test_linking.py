@@ -13,8 +13,8 @@ from statesearch.questions import visited
 @pytest.fixture(autouse=True)
 def by_python(monkeypatch):
     """Any region is large enough to compile. Lists those that Python linked all the same."""
-    monkeypatch.setattr("statesearch.engines.compiled.readout.MANY_VISITS", 0)
-    monkeypatch.setattr("statesearch.engines.compiled.linking.STRETCH", 3)
+    monkeypatch.setattr("statesearch.engines.compiled.host.readout.MANY_VISITS", 0)
+    monkeypatch.setattr("statesearch.engines.compiled.host.linking.NODES_PER_CALL", 3)
     linked, link = [], visited._links
     monkeypatch.setattr(visited, "_links", lambda *given: linked.append(given) or link(*given))
     return linked
@@ -66,7 +66,7 @@ def test_a_bad_edge_at_the_state_where_a_limit_struck_is_refused():
 def test_the_time_limit_holds_while_linking(monkeypatch):
     def expire(budget):
         if budget.stats.expanded > 200:  # after the second search
-            budget.limits = Limits(max_seconds=0)
+            budget._monitor._max_seconds = budget._next_check = 0
 
     monkeypatch.setattr("statesearch.questions.budget.QueryBudget.forgive_memory", expire)
     with pytest.raises(LimitError, match="max_seconds") as caught:

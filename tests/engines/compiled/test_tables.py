@@ -13,9 +13,9 @@ from statesearch import Bits, Limits, Search, Space, distances, solve
 from statesearch.core.model import model_of
 from statesearch.core.run import SearchContext
 from statesearch.engines.algorithms import BUILT_IN
-from statesearch.engines.compiled import loop
 from statesearch.engines.compiled.engine import prepare
-from statesearch.engines.compiled.slices import slices
+from statesearch.engines.compiled.host.runner import run_compiled
+from statesearch.engines.compiled.kernels import loop
 from statesearch.search import memory
 
 
@@ -82,7 +82,7 @@ def test_the_loops_are_plain_python_and_run_as_such(algorithm):
     space = Scatter(30, -5, 10**6, 1 if algorithm == "bfs" else 100, goal=11)
     model = method.view(model_of(space))
     plan, run = prepare(method.kernel, model, True).plan, SearchContext(pause_at=10**9)
-    found = next(slices(partial(loop.run, model, plan), plan, model, run))
+    found = next(run_compiled(partial(loop.run, model, plan), plan, model, run))
     expected = solve(space, algorithm, "interpreted")
     assert (found.cost, found.trace()) == (expected.cost, expected.path)
     assert run.expanded == expected.stats.expanded

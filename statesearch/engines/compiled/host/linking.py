@@ -10,21 +10,20 @@ from itertools import compress
 
 from statesearch.core.model import Model
 from statesearch.core.run import Incoming, Linker, Links
-from statesearch.engines.compiled.loop import TICKS_PER_SLICE, checked_edge
-from statesearch.engines.compiled.nodes import state_at
-from statesearch.engines.compiled.table import slot_of
-from statesearch.engines.compiled.work import Bytes, HalfWords, Plan, Words, Work
-from statesearch.engines.compiled.workspace import STRETCH, Workspace
+from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, Workspace, point
+from statesearch.engines.compiled.kernels.base import KernelState
+from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
+from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.errors import Fault, Unsupported
-from statesearch.jit.memory import record, ticks, wrapping
+from statesearch.jit.memory import Bytes, HalfWords, Words, record, ticks, wrapping
 from statesearch.jit.program import Call, compile_call
 
 NUMBER, CONNECT = range(2)
 
 
 @record
-class _Job(Work):
-    """A copy of the search's record, with a table of its own that has only visited nodes."""
+class LinkingState(KernelState):
+    """A copy of the search's state, with an index of its own that has only visited nodes."""
 
     tight: int
     numbers: HalfWords  # by node: which visit it was
@@ -39,22 +38,27 @@ class _Job(Work):
     cost: Words
 
 
-def linker(space: Workspace, model: Model) -> Linker | None:
+def linker(workspace: Workspace, model: Model) -> Linker | None:
     """For int costs and no dominance. None if the model does not compile."""
     try:
-        return partial(_links, compile_call(_run, [model], [space.plan, _Job]), space)
+        return partial(
+            _links, compile_call(_run, [model], [workspace.plan, LinkingState]), workspace
+        )
     except Unsupported:
         return None
 
 
-def _links(call: Call, space: Workspace, tight: bool, check: Callable[[], None]) -> Links | None:
+def _links(
+    call: Call, workspace: Workspace, tight: bool, check: Callable[[], None]
+) -> Links | None:
     """None after a fault, such as a state that A* reopened: Python then does the work."""
-    job, count = _Job(), space.work.visit_count
-    ctypes.memmove(ctypes.byref(job), ctypes.byref(space.work), ctypes.sizeof(Work))
-    job.base, job.tight = 1, tight
+    job, count = LinkingState(), workspace.kernel.visit_count
+    ctypes.memmove(ctypes.byref(job), ctypes.byref(workspace.kernel), ctypes.sizeof(KernelState))
+    job.index.base, job.tight = 1, tight
+    slots = array("i", [0]) * len(job.index.slots)
+    point(job.index.slots, slots)
     arrays = {
-        "slots": array("i", [0]) * len(job.slots),
-        "numbers": array("i", [0]) * job.count,
+        "numbers": array("i", [0]) * job.nodes.count,
         "is_start": array("b", [0]) * count,
         "is_goal": array("b", [0]) * count,
         "newest": array("q", [-1]) * count,
@@ -65,11 +69,10 @@ def _links(call: Call, space: Workspace, tight: bool, check: Callable[[], None])
         while job.first < count:
             check()
             for column in by_edge.values() if job.needed else ():
-                column.frombytes(bytes(8 * (job.needed + STRETCH)))
+                column.frombytes(bytes(8 * (job.needed + NODES_PER_CALL)))
             for name, column in (arrays | by_edge).items():
-                field = getattr(job, name)
-                field.address, field.length = column.buffer_info()
-            job.last, job.needed = min(job.first + STRETCH, count), 0
+                point(getattr(job, name), column)
+            job.last, job.needed = min(job.first + NODES_PER_CALL, count), 0
             try:
                 call(job)
             except Fault:
@@ -81,7 +84,7 @@ def _links(call: Call, space: Workspace, tight: bool, check: Callable[[], None])
 
 
 @wrapping
-def _run(model: Model, plan: Plan, job: _Job) -> None:
+def _run(model: Model, plan: Plan, job: LinkingState) -> None:
     while job.first < job.last and ticks() <= TICKS_PER_SLICE and not job.needed:
         if job.task == NUMBER:
             _number(model, plan, job, job.visits[job.first])
@@ -91,29 +94,30 @@ def _run(model: Model, plan: Plan, job: _Job) -> None:
 
 
 @wrapping
-def _number(model: Model, plan: Plan, job: _Job, node: int) -> None:
-    state = state_at(plan, job, node)
-    slot = slot_of(model, plan, job, plan.places.words(state))
-    if job.slots[slot]:
+def _number(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
+    state = job.nodes.state(plan, node)
+    slot = job.index.find(model, plan, job.nodes, plan.places.words(state))
+    if job.index.node_at(slot) >= 0:
         raise ValueError("visits a state twice")
-    job.slots[slot], job.numbers[node] = node + job.base, job.first
-    job.is_start[job.first] = job.parents[node] < 0
+    job.index.put(slot, node)
+    job.numbers[node] = job.first
+    job.is_start[job.first] = job.nodes.parents[node] < 0
     job.is_goal[job.first] = bool(model.is_goal(state))
 
 
 @wrapping
-def _connect(model: Model, plan: Plan, job: _Job, node: int) -> None:
+def _connect(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
     """Link the edges from a node; or, if there is no room for them, say how many they are."""
-    edges = [checked_edge(plan, edge) for edge in model.successors(state_at(plan, job, node))]
+    edges = [plan.move(node, edge) for edge in model.successors(job.nodes.state(plan, node))]
     if job.edges + len(edges) > len(job.link):
         job.needed = len(edges)
         return
-    for child, step, _ in edges:
-        slot = slot_of(model, plan, job, plan.places.words(child))
-        target = -1 if slot < 0 else job.slots[slot] - job.base
+    for _, child, step, _ in edges:
+        slot = job.index.find(model, plan, job.nodes, plan.places.words(child))
+        target = -1 if slot < 0 else job.index.node_at(slot)
         if target < 0 or target == node:
             continue
-        if not job.tight or step <= job.costs[target] - job.costs[node]:
+        if not job.tight or step <= job.nodes.costs[target] - job.nodes.costs[node]:
             edge, number = job.edges, job.numbers[target]
             job.link[edge], job.source[edge], job.cost[edge] = job.newest[number], job.first, step
             job.newest[number], job.edges = edge, edge + 1

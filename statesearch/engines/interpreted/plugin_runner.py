@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from math import inf
+from time import perf_counter
 from typing import Any, TypeAlias
 
 from statesearch.core.edges import checked_edges, checked_estimate, unhashable
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.best_first import best_first
-from statesearch.engines.interpreted.bfs import EDGES_PER_PAUSE, path_cost
+from statesearch.engines.interpreted.bfs import path_cost
 from statesearch.errors import brief
 from statesearch.space import Cost
 
@@ -42,16 +43,16 @@ def supervise(
     blamed: Callable[[], AbstractContextManager[None]],
     fault: Callable[[str], Exception],
     model: Model,
-    run: SearchContext,
+    context: SearchContext,
 ) -> Slices:
-    """`blamed` lays an exception at the algorithm's door; `fault` makes an error about it."""
-    host = _Host(model, run, fault)
+    """`blamed` attributes an exception to the algorithm; `fault` makes an error about it."""
+    supervisor = _Supervisor(model, context, fault)
     edges: Any = None
     with blamed():
-        requests = search(Task(model.starts, host.is_goal, host.heuristic))
+        requests = search(Task(model.starts, supervisor.is_goal, supervisor.heuristic))
     with closing(requests):
-        yield from host.begin()
-        while not run.limit and run.lower_bound != inf:
+        yield from supervisor.begin()
+        while not context.limit and context.lower_bound != inf:
             try:
                 with blamed():
                     try:
@@ -61,16 +62,16 @@ def supervise(
                         break
             except _SpaceFailed as failure:
                 raise failure.args[0] from None
-            edges = yield from host.expand(state)
+            edges = yield from supervisor.expand(state)
         else:
             return
     if path is None:
-        run.limit = "algorithm"  # it gave up with states unexpanded, which proves nothing
+        context.limit = "algorithm"  # it gave up with states unexpanded, which proves nothing
         return
-    states = host.checked(path)
+    states = supervisor.checked(path)
     cost = path_cost(model, states)
-    if cost > run.max_cost:
-        run.limit = "max_cost"
+    if cost > context.max_cost:
+        context.limit = "max_cost"
     else:
         yield Found(cost, states.copy)
 
@@ -79,22 +80,24 @@ class _SpaceFailed(BaseException):
     """Carries an exception of the space through the algorithm, which is not to blame for it."""
 
 
-class _Host:
+class _Supervisor:
     """Knows each state that the algorithm was given, and so what it has and has not seen.
 
     A* follows behind, and stops at the first state that the algorithm has not expanded. Its key
     there is the best lower bound that those expansions prove.
     """
 
-    def __init__(self, model: Model, run: SearchContext, fault: Callable[[str], Exception]) -> None:
-        self._model, self._run, self._fault = model, run, fault
-        self._log = run.start_log()
+    def __init__(
+        self, model: Model, context: SearchContext, fault: Callable[[str], Exception]
+    ) -> None:
+        self._model, self._context, self._fault = model, context, fault
+        self._log = context.start_log()
         self._known: dict[Any, tuple[Cost, Any]] = {}  # the cost and the parent when first given
         self._expanded: set[Any] = set()
         self._nearest: tuple[Cost, Any] = (inf, _NOWHERE)
         self._proof = SearchContext(latest=_NOWHERE)
         self._prover: Slices | None = best_first(model, self._proof)
-        run.closest = lambda: self._path(self._nearest[1])
+        context.closest = lambda: self._path(self._nearest[1])
 
     def is_goal(self, state: object) -> bool:
         return bool(_guarded(partial(self._model.is_goal, state)))
@@ -109,12 +112,12 @@ class _Host:
         yield from self._prove()
 
     def expand(self, state: object) -> Generator[None, None, Edges]:
-        run, heuristic = self._run, self._model.heuristic
+        context, heuristic = self._context, self._model.heuristic
         if unhashable(state) or state not in self._known:
             cause = f"search yielded {brief(state)}, which is no start and the end of no edge"
             raise self._fault(f"{cause}; yield a state to expand it")
-        if run.expanded >= run.pause_at:
-            run.latest = state
+        if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
+            context.latest = state
             yield None
         cost, estimate = self._known[state][0], 0
         if heuristic:
@@ -123,15 +126,15 @@ class _Host:
             self._nearest = estimate, state
         if self._log is not None:
             self._log.add(state, cost)
-        run.expanded += 1
+        context.expanded += 1
         edges: Edges = []
         for child, step, _ in checked_edges(self._model.successors, state):
-            run.generated += 1
+            context.generated += 1
             self._note(child, cost + step, state)
-            if run.limit:
+            if context.limit:
                 return edges
             edges.append((child, step))
-            if not run.generated % EDGES_PER_PAUSE:
+            if perf_counter() >= context.pause_by:
                 yield None
         self._expanded.add(state)
         yield from self._prove()
@@ -157,23 +160,24 @@ class _Host:
     def _note(self, state: object, cost: Cost, parent: object) -> None:
         if state in self._known:
             return
-        if self._run.stored >= self._run.max_states:
-            self._run.limit = "max_states"
+        if self._context.stored >= self._context.max_states:
+            self._context.limit = "max_states"
             return
         self._known[state] = cost, parent
-        self._run.stored += 1
+        self._context.stored += 1
 
     def _prove(self) -> Generator[None, None, None]:
         """With `pause_at` at 0, A* pauses before each state, which it leaves in `latest`."""
-        run, proof = self._run, self._proof
+        context, proof = self._context, self._proof
         while self._prover and (proof.latest is _NOWHERE or proof.latest in self._expanded):
-            if next(self._prover, _NOWHERE) is not None:  # a goal, or the end
+            outcome = next(self._prover, _NOWHERE)
+            if outcome is not None:  # a goal, or the end
                 self._prover = None
-            run.lower_bound = proof.lower_bound
-            if proof.expanded % 256 == 255:
+            context.lower_bound = inf if outcome is _NOWHERE else proof.lower_bound
+            if perf_counter() >= context.pause_by:
                 yield None
-        if run.max_cost < run.lower_bound < inf:
-            run.limit = run.limit or "max_cost"
+        if context.max_cost < context.lower_bound < inf:
+            context.limit = context.limit or "max_cost"
 
     def _path(self, state: object) -> list[Any]:
         path = []

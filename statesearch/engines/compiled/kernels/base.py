@@ -1,0 +1,142 @@
+"""What every kernel has. A kernel is a subclass that adds its own fields and steps."""
+
+from __future__ import annotations
+
+from math import ceil
+
+from statesearch.core.model import Model
+from statesearch.core.run import SearchContext
+from statesearch.engines.compiled.storage.costs import INFINITY
+from statesearch.engines.compiled.storage.index import Index
+from statesearch.engines.compiled.storage.nodes import ROOT, Nodes
+from statesearch.engines.compiled.storage.plan import Move, Plan
+from statesearch.jit.memory import Array, HalfWords, Record, Words, record, wrapping
+from statesearch.space import Cost
+
+# What a call of the machine code is to do.
+SEARCH, REINDEX, TRACE = range(3)
+# Why it came back.
+GO_ON, PAUSED, GOAL, EXHAUSTED, MAX_COST, MAX_STATES, COSTS_DIFFER = range(7)
+# After these, Python makes room and the expansion is done again. The successors that were stored
+# the first time are then turned away as repeats.
+FULL, OUTSIDE_BOX, TOO_NARROW = range(7, 10)
+# What is next for the current node.
+TO_EXPAND, TO_TAKE, TO_TEST = range(3)
+
+
+@record
+class KernelState(Record):
+    """The state of a search, which machine code and Python both read and write. Costs are words."""
+
+    FAST_PATH_STORES = False  # if so, no move may overtake one that waits for `offer`
+    ALWAYS_HASHED = False
+    TAKES_IN_ORDER = False  # whether nodes are taken in the order they were made
+
+    nodes: Nodes
+    index: Index
+    starts: Words
+    start_count: int
+    phase: int
+    node: int  # the current one
+    key: int  # its cost, plus its heuristic
+    bound: int  # no path that is still to be found costs less
+    nearest: int  # the node that has looked nearest to a goal
+    nearest_estimate: int
+
+    max_cost: int
+    max_states: int
+    pause_at: int
+    expanded: int
+    generated: int
+    stored: int
+    needed: int  # moves of an expansion that stopped: all for FULL, those so far for MAX_STATES
+
+    recording: int
+    visits: HalfWords  # the nodes in the order they were taken
+    visit_count: int
+
+    task: int
+    first: int  # the nodes that a task other than SEARCH goes over
+    last: int
+    output: Words
+
+    # The steps of the loop. They are written in the subset, and become machine code.
+
+    def take(self, model: Model, plan: Plan) -> int:
+        """Make the next node the current one. Gives GO_ON, or the reason to stop."""
+        raise NotImplementedError
+
+    @wrapping
+    def visit(self, model: Model, plan: Plan) -> None:
+        """Take note of the current node, before its goal test."""
+        self.note_if_nearest(model, plan)
+        if self.recording:
+            self.visits[self.visit_count] = self.node
+            self.visit_count += 1
+
+    def reach_goal(self, model: Model, plan: Plan) -> None:
+        """Prepare what `report` needs, now that the current node is a goal."""
+
+    def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
+        """Deal with a common move at once, and say so. This is copied at each `yield`."""
+        return False
+
+    def offer(self, model: Model, plan: Plan, move: Move) -> int:
+        """Store a move or turn it away. Gives GO_ON, or the reason to stop."""
+        raise NotImplementedError
+
+    def has_room(self, moves: int) -> bool:
+        return self.nodes.count + moves <= self.nodes.capacity
+
+    @wrapping
+    def reindex(self, model: Model, plan: Plan) -> None:
+        """Fill a new index. Nodes come oldest first, so each place ends with its newest."""
+        for node in range(self.first, self.last):
+            place, _ = plan.locate(model, self.nodes.state(plan, node))
+            self.index.put(self.index.find(model, plan, self.nodes, place), node)
+
+    def note_if_nearest(self, model: Model, plan: Plan) -> bool:
+        if model.heuristic is not None:
+            estimate = plan.costs.subtract(self.key, self.nodes.costs[self.node])
+            if estimate >= self.nearest_estimate:
+                return False
+            self.nearest_estimate = estimate
+        self.nearest = self.node
+        return True
+
+    # Set-up and readout, which run in Python.
+
+    def columns(self, model: Model, plan: Plan) -> list[Array]:
+        """The arrays that need an item for each node, beside the rows, parents and visits."""
+        return [self.nodes.costs, self.nodes.marks]
+
+    def buffers(self, moves: int) -> list[tuple[Array, int]]:
+        """Any other arrays, with the length that each needs to take in so many more moves."""
+        return []
+
+    def trees(self) -> list[Nodes]:
+        """Each set of nodes that has rows and parents. `nearest` is in the last."""
+        return [self.nodes]
+
+    def begin(self, plan: Plan, context: SearchContext) -> None:
+        """Set up a search. Every int field is 0 until then."""
+        self.node = self.nearest = ROOT
+        self.nearest_estimate, self.recording = INFINITY, context.record
+        self.max_states = ceil(min(context.max_states, INFINITY))
+        self.max_cost = plan.costs.highest_within(context.max_cost)
+
+    def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
+        """Bring the context up to date after a call."""
+        context.expanded, context.generated = self.expanded, self.generated
+        context.stored = self.stored
+        context.lower_bound = plan.costs.decode(max(self.bound, 0))
+        if outcome == MAX_COST:
+            context.limit = "max_cost"
+        elif outcome == MAX_STATES:
+            context.limit = "max_states"
+            if self.node != ROOT:
+                context.expanded += 1
+                context.generated += self.needed
+
+    def cost_of(self, plan: Plan, node: int) -> Cost:
+        return plan.costs.decode(self.nodes.costs[node], self.nodes.is_float(plan, node))

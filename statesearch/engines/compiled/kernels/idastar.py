@@ -1,0 +1,126 @@
+"""IDA*. The nodes are a stack: the current path, and the siblings that wait beside it.
+
+The index holds only the path, with a chain of nodes for each slot.
+"""
+
+from __future__ import annotations
+
+from statesearch.core.model import Model
+from statesearch.core.run import SearchContext
+from statesearch.engines.compiled.kernels.base import (
+    EXHAUSTED,
+    GO_ON,
+    MAX_COST,
+    MAX_STATES,
+    TOO_NARROW,
+    KernelState,
+)
+from statesearch.engines.compiled.storage.costs import INFINITY
+from statesearch.engines.compiled.storage.index import hash_of
+from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ON_PATH, Nodes
+from statesearch.engines.compiled.storage.plan import Move, Plan
+from statesearch.jit.memory import Array, HalfWords, Words, record, wrapping
+
+
+@record
+class IterativeDeepening(KernelState):
+    ALWAYS_HASHED = True
+
+    next_bound: int  # the lowest key that this round has turned away
+    keys: Words
+    hashes: HalfWords
+    next_in_slot: HalfWords
+    saved: Nodes  # the stack as it was at the nearest node; `count` of them are still the same
+
+    @wrapping
+    def take(self, model: Model, plan: Plan) -> int:
+        nodes = self.nodes
+        node = nodes.count - 1
+        while node >= 0 and nodes.marks[node] & ON_PATH:
+            self.index.put(self._slot(self.hashes[node]), self.next_in_slot[node])
+            node -= 1
+        self.node, nodes.count = node, node + 1
+        self.saved.count = min(self.saved.count, nodes.count)
+        if node >= 0:
+            self.key = self.keys[node]
+            nodes.marks[node] |= ON_PATH
+            self._chain(node)
+            return GO_ON
+        if self.next_bound == INFINITY:
+            return EXHAUSTED
+        self.bound, self.next_bound = self.next_bound, INFINITY
+        return MAX_COST if self.bound > self.max_cost else GO_ON
+
+    @wrapping
+    def visit(self, model: Model, plan: Plan) -> None:
+        """The stack moves on, so save the way to the nearest node. Only the new part is copied."""
+        if self.note_if_nearest(model, plan):
+            for node in range(self.saved.count, self.nodes.count):
+                self.saved.rows.write(node, self.nodes.rows.read(node, plan.states.size))
+                self.saved.parents[node] = self.nodes.parents[node]
+            self.saved.count = self.nodes.count
+
+    def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
+        return self._key(model, plan, move) >= self.next_bound
+
+    @wrapping
+    def offer(self, model: Model, plan: Plan, move: Move) -> int:
+        key = self._key(model, plan, move)
+        if key >= self.next_bound:
+            return GO_ON
+        words = plan.states.words(move.state)
+        code = hash_of(words)
+        rival = self.index.node_at(self._slot(code))
+        while rival >= 0:
+            if self.hashes[rival] == code and self.nodes.rows.read(rival, len(words)) == words:
+                return GO_ON
+            rival = self.next_in_slot[rival]
+        if key > self.bound:
+            self.next_bound = key
+            return GO_ON
+        if self.nodes.count >= self.max_states:
+            return MAX_STATES
+        cost, is_float = self.nodes.cost_after(plan, move)
+        if (node := self.nodes.add(plan, move)) < 0:
+            return TOO_NARROW
+        self.stored = max(self.stored, self.nodes.count)
+        self.nodes.costs[node], self.nodes.marks[node] = cost, FLOAT_COST * is_float
+        self.keys[node], self.hashes[node] = key, code
+        return GO_ON
+
+    @wrapping
+    def reindex(self, model: Model, plan: Plan) -> None:
+        for node in range(self.first, self.last):
+            if self.nodes.marks[node] & ON_PATH:
+                self._chain(node)
+
+    def _key(self, model: Model, plan: Plan, move: Move) -> int:
+        cost, is_float = self.nodes.cost_after(plan, move)
+        estimate, float_estimate = plan.estimate(model, move.state)
+        if estimate == INFINITY:
+            return INFINITY
+        return plan.costs.add(cost, estimate, is_float | float_estimate)
+
+    @wrapping
+    def _slot(self, code: int) -> int:
+        return code & len(self.index.slots) - 1
+
+    @wrapping
+    def _chain(self, node: int) -> None:
+        slot = self._slot(self.hashes[node])
+        self.next_in_slot[node] = self.index.node_at(slot)
+        self.index.put(slot, node)
+
+    def columns(self, model: Model, plan: Plan) -> list[Array]:
+        return [*super().columns(model, plan), self.keys, self.hashes, self.next_in_slot]
+
+    def trees(self) -> list[Nodes]:
+        return [self.nodes, self.saved]
+
+    def begin(self, plan: Plan, context: SearchContext) -> None:
+        """The first bound comes from a round in which every start is turned away."""
+        super().begin(plan, context)
+        self.bound, self.next_bound = -1, INFINITY
+
+
+KERNEL = IterativeDeepening
