@@ -32,6 +32,10 @@ def run_as_program(main: Callable[[], object]) -> NoReturn:
             setattr(sys, name, os.fdopen(descriptor, "w"))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":  # where a console obeys escape codes only if it is asked to
+        import colorama
+
+        colorama.just_fix_windows_console()
     try:
         main()
     except KeyboardInterrupt:

@@ -203,7 +203,8 @@ def _request(
 
 def _read(flags: dict[str, Any], path: str) -> Source:
     if path == "-" and sys.stdin is not None and sys.stdin.isatty():
-        say("Paste the input, then press Ctrl-D on an empty line.")
+        keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        say(f"Paste the input, then press {keys} on an empty line.")
     return read_source(
         path,
         flags["options"],

@@ -7,7 +7,6 @@ In them, a persistent id `(key, immutable, classes)` stands for shared data.
 from __future__ import annotations
 
 import io
-import linecache
 import marshal
 import pickle
 import sys
@@ -19,6 +18,8 @@ from typing import Any
 
 import cloudpickle
 
+from statesearch.jit.frontend.source import text_of
+from statesearch.parallel.pickler import FunctionPickler
 from statesearch.parallel.shared import LruCache, SharedData, is_large, pickle_apart
 from statesearch.parallel.variables import AttributePath, VariableFinder
 from statesearch.parallel.worker import (
@@ -76,7 +77,6 @@ class Packer:
         # By id. Each value is held too, so that no other object takes its id.
         self._seen: LruCache[tuple[object, SharedData]] = LruCache()
         self._importable = cache(_importable)
-        self.source = cache(lambda file: "".join(linecache.getlines(file)))
 
     def pack(self, item: object) -> PackedTask:
         """Raises whatever pickling the item raises."""
@@ -131,7 +131,7 @@ class Packer:
         return data
 
 
-class _TaskPickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _TaskPickler(FunctionPickler):
     def __init__(self, file: io.BytesIO, packer: Packer, task: PackedTask) -> None:
         super().__init__(file)
         self.by_value: list[ModuleType] = []
@@ -146,7 +146,7 @@ class _TaskPickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle would drop the name of its file
-            return code_with_source, (marshal.dumps(value), self._packer.source(value.co_filename))
+            return code_with_source, (marshal.dumps(value), text_of(value))
         self.finder.visit(value)
         if isinstance(value, type):
             self._task.classes.setdefault(class_name(value), set()).add(value)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 import signal
 import subprocess
@@ -18,6 +17,7 @@ from weakref import WeakSet
 from statesearch.parallel.shared import SharedData
 from statesearch.parallel.worker import ChunkReply, TaskMessage, run_chunk
 from statesearch.search import memory
+from statesearch.search.cores import available_cores
 
 _SERVE = (
     "import sys; sys.path[:] = sys.argv[1:]; from statesearch.parallel.worker import serve; serve()"
@@ -42,22 +42,17 @@ class Pool(Protocol):
         """Stop at once whatever was started here."""
 
 
-def cores() -> int:
-    """The processors that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def pool_for(jobs: int | None, executor: Executor | None) -> Pool:
     """The workers behind the arguments of `solve_many`."""
     if executor is None:
-        return ProcessPool(jobs or cores())
+        return ProcessPool(jobs or available_cores())
     if type(executor).__module__.startswith("distributed."):
         from statesearch.parallel.cluster import DaskPool
 
         return DaskPool.of_executor(executor)
-    return ExecutorPool(executor, jobs or getattr(executor, "_max_workers", None) or cores())
+    return ExecutorPool(
+        executor, jobs or getattr(executor, "_max_workers", None) or available_cores()
+    )
 
 
 def _unsent(

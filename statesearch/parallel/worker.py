@@ -22,9 +22,8 @@ from types import CodeType
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-import cloudpickle
-
 from statesearch.errors import StateSearchError
+from statesearch.parallel.pickler import FunctionPickler
 from statesearch.parallel.shared import LruCache, unpickle
 from statesearch.parallel.variables import assigned
 from statesearch.search import gc_pauses
@@ -162,7 +161,7 @@ def _portable(error: Exception) -> Exception:
 
 
 def _pickled(outcome: object, classes: list[str]) -> bytes:
-    class OutcomePickler(cloudpickle.Pickler):  # type: ignore[misc]
+    class OutcomePickler(FunctionPickler):
         def persistent_id(self, value: object) -> str | None:
             if isinstance(value, type) and class_name(value) in classes:
                 return class_name(value)

@@ -171,6 +171,29 @@ def test_a_cached_function_of_a_script_travels_empty(tmp_path):
     assert (done.stdout, done.stderr) == ("[3, 6, 9, 12, 15]\n", "")
 
 
+ANNOTATED_SCRIPT = """
+from dataclasses import dataclass
+from statesearch import Space, solve_many
+
+@dataclass(frozen=True)
+class State:
+    n: OnlyForTypeCheckers
+
+def moves(state: State, step: OnlyForTypeCheckers = 1) -> "State" | None:
+    yield State(state.n + step), 1
+
+spaces = [Space([State(n)], moves, lambda state: state.n == 5) for n in (0, 1)]
+print([(result.cost, result.path[-1]) for result in solve_many(spaces, jobs=2)])
+"""
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are not yet deferred")
+def test_annotations_that_cannot_be_evaluated_do_not_keep_a_case_from_a_worker(tmp_path):
+    (tmp_path / "script.py").write_text(ANNOTATED_SCRIPT)
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[(5, State(n=5)), (4, State(n=5))]\n", "")
+
+
 MODEL = """
 import functools, threading
 class Marker: pass
