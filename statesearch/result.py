@@ -150,7 +150,7 @@ class Result(Generic[S]):
 
     def _decode(self, space: Any, numbering: Numbering) -> None:
         """Turn the result of a search by number into one of `space`, in its own states."""
-        trace = self._trace
+        trace: Callable[[], list[Any]] = self._trace
         self.space, self._trace = space, lambda: numbering.decode(trace())
 
     def __getstate__(self) -> dict[str, Any]:

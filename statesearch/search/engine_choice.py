@@ -2,13 +2,15 @@
 
 The aim is never to be much slower than the interpreter. Time that goes to translating and to
 converting data is lost if the search then ends, so it is held to a share of the time that the
-interpreter has had, plus a small allowance. Beyond that, the two take turns.
+interpreter has had, plus a small allowance. Beyond that, the two take turns. Code that has paid for
+its compilation before, by a note in the disk cache, is trusted to do so again.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from time import perf_counter, thread_time
+from types import CodeType
 from typing import TYPE_CHECKING, Any, get_args
 
 from statesearch.core.model import Model
@@ -39,6 +41,9 @@ NEGLIGIBLE_SECONDS = 0.001
 WORTHWHILE = 0.75
 MOST_LOSS = 0.04
 PROBATION_SECONDS = 0.25
+# Compiling has paid once a search would have taken the interpreter this long.
+PROVEN_SECONDS = 0.5
+TYPICAL_RATE = 1e-6  # the interpreter's seconds for a unit of work, where it has not been timed
 
 
 def missed_compilation(result: Result[Any]) -> bool:
@@ -65,6 +70,8 @@ class _Allowance:
 class _History:
     """What earlier searches with the same code have shown."""
 
+    code: tuple[Any, ...] = ()
+    proven: bool | None = None  # whether the disk cache has a note of it; None until asked
     # What the interpreter has done since the last try at compiling.
     edges: int = 0
     seconds: float = 0
@@ -78,6 +85,30 @@ class _History:
     failures: int = 0
     wait: float = 0
 
+    def is_proven(self) -> bool:
+        """Whether an earlier process found that compiling this code pays."""
+        if self.proven is None:
+            from statesearch.jit.backend import disk
+
+            self.proven = disk.read(self._note_name()) is not None
+        return self.proven and not self.failures
+
+    def prove(self) -> None:
+        from statesearch.jit.backend import disk
+
+        if not self.proven:
+            self.proven = True
+            disk.write(self._note_name(), b"worth compiling")
+
+    def _note_name(self) -> str:
+        from hashlib import sha256
+
+        parts = [
+            (code.co_qualname, code.co_names, code.co_code) if isinstance(code, CodeType) else code
+            for code in self.code
+        ]
+        return sha256(repr(parts).encode()).hexdigest()
+
 
 _allowance = _Allowance()
 _histories: dict[object, _History] = {}
@@ -90,7 +121,7 @@ def _history(kernel: str, model: Model) -> _History:
     codes = [getattr(method, "__code__", type(method)) for method in methods]
     # Equal code in two files is not the same code.
     key = (kernel, getattr(codes[0], "co_filename", None), *codes)
-    return _histories.get(key) or _histories.setdefault(key, _History())
+    return _histories.get(key) or _histories.setdefault(key, _History(key))
 
 
 class EngineChooser:
@@ -184,7 +215,9 @@ class EngineChooser:
     def is_overspent(self) -> bool:
         """Whether it is the interpreter's turn. Ask it while preparing is paused."""
         earned = self._history.seconds * OVERHEAD_SHARE
-        return not self.forced and self._overhead > earned + max(_allowance.add(), 0)
+        if self.forced or self._overhead <= earned + max(_allowance.add(), 0):
+            return False
+        return not self._history.is_proven()
 
     def found_no_code(self) -> None:
         """There was none at hand, and the search is not yet worth new code."""
@@ -228,7 +261,10 @@ class EngineChooser:
         if attempt.engine == "interpreted":
             self.count(attempt)
             history.paid_off = False
-        elif not self.forced:
+            return
+        if attempt.work * (history.rate or TYPICAL_RATE) >= PROVEN_SECONDS:
+            history.prove()
+        if not self.forced:
             loss = self._loss(attempt)
             history.paid_off = loss + (history.setup_seconds or 0) < 0 or not on_probation
             history.loss = max(history.loss + loss, 0) if on_probation else 0

@@ -151,7 +151,7 @@ class EngineSwitch:
         self, spec: AlgorithmSpec, model: Model, take_turn: Callable[[], None]
     ) -> Prepared | None:
         chooser = self.chooser
-        wait = chooser.forced or self._must_wait()
+        wait, since = chooser.forced or self._must_wait(), 0.0
 
         def resume() -> float:
             chooser.resume_preparing()

@@ -48,6 +48,17 @@ def test_the_interpreter_goes_on_while_llvm_works(monkeypatch):
     assert solve(count_to(5000)).stats.engine == "compiled"
 
 
+def test_code_that_has_paid_in_another_process_is_translated_without_taking_turns(monkeypatch):
+    def counting(goal):
+        return Space([0], lambda n: [(n + 1, 2)], lambda n: n == goal)
+
+    solve(counting(500_000), engine="compiled")
+    monkeypatch.setattr(engine_choice, "_histories", {})
+    monkeypatch.setattr(compiled, "_programs", [])
+    monkeypatch.setattr(engine_choice, "ALLOWANCE_SECONDS", 0)
+    assert solve(counting(3000)).stats.engine == "compiled"
+
+
 def test_the_interpreter_overtakes_a_long_translation(monkeypatch):
     monkeypatch.setattr(engine_choice, "ALLOWANCE_SECONDS", 0.005)
     monkeypatch.setattr(compiled, "_reuse", endless_translation)

@@ -54,7 +54,7 @@ def llvm() -> Any:
     try:
         return codegen.import_llvm()
     except (ImportError, OSError) as error:
-        raise Unsupported(f"needs llvmlite, which cannot be loaded ({error})") from error
+        raise Unsupported(f"llvmlite cannot be loaded ({error})", " ") from error
 
 
 @cache
