@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -190,8 +191,9 @@ def test_no_escape_sequence_reaches_the_terminal(cli, plugin, flags):
         """,
         extra="answer=lambda result: BAD",
     )
-    Path("\x1b[2J").write_text("x")
-    result = cli(["run", "mine.py", "\x1b[2J", "\x1b[3J", *flags], color=True)
+    name = "\x9b2J" if os.name == "nt" else "\x1b[2J"  # Windows has no ESC in the names of files
+    Path(name).write_text("x")
+    result = cli(["run", "mine.py", name, "\x1b[3J", *flags], color=True)
     assert "owned" in result.stdout
     assert "[3J" in result.stderr
     assert not set(result.output_bytes.decode()) & set("\x1b\x07\x9b\r")

@@ -90,7 +90,7 @@ def test_what_is_not_a_file(tmp_path):
         read_source(tmp_path)
     with pytest.raises(InputError, match="gone: there is no such file"):
         read_source(tmp_path / "gone")
-    with pytest.raises(InputError, match="cannot be read"):
+    with pytest.raises(InputError, match=r"cannot be read|no such file"):  # Windows says the latter
         read_source(tmp_path / ("x" * 5000))
 
 
