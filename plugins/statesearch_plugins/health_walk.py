@@ -59,6 +59,7 @@ class HealthWalk:
             layer_name="health",
             terrain={1: "unsafe cell"},
             event="damage taken",
+            event_at_start=True,
             goal=self.grid.last,
         )
 

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
-from html import escape
 from typing import Any
 
 from statesearch.render.figure import figure_of
-from statesearch.render.markup import table_html, tag
-from statesearch.render.svg import svg_of
-from statesearch.render.tables import table_of
-from statesearch.render.text import outcome, work_summary
+from statesearch.render.svg import img_of
+from statesearch.render.tables import table_html, table_of
+from statesearch.render.text import outcome, tag, work_summary
 from statesearch.render.world import world_of
 from statesearch.result import Result
 
@@ -38,6 +35,5 @@ def _body(result: Result[Any]) -> str:
         return table_html(table_of(result, MAX_STEPS)) if short else ""
     quick = result.stats.seconds <= QUICK_SECONDS
     figure = figure_of(result, world, with_heat=quick, with_summary=False)
-    source = f"data:image/svg+xml;base64,{b64encode(svg_of(figure).encode()).decode()}"
-    image = f'<img alt="{escape(figure.summary)}" style="max-width:100%" src="{source}">'
-    return image if quick else image + tag("p", "save_picture() also shows what was explored.")
+    image, is_whole = img_of(figure), quick or world.drawing.locate is None
+    return image if is_whole else image + tag("p", "save_picture() also shows what was explored.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -12,17 +12,21 @@ from typing import Any
 from statesearch.errors import OptionError
 from statesearch.render import colors
 from statesearch.render.budgets import budget_table
-from statesearch.render.markup import table_html, tag
+from statesearch.render.figure import figure_of
+from statesearch.render.frames import PieceFrame, frames_of
 from statesearch.render.packing import MAX_SINGLE_STEPS, column, deflated, pack_visits
 from statesearch.render.replay import Explored, explore
-from statesearch.render.route import route_of
-from statesearch.render.tables import TextTable, table_of
-from statesearch.render.text import outcome, plain, state_text, work_summary
+from statesearch.render.route import route_of, summary_of
+from statesearch.render.svg import img_of
+from statesearch.render.tables import TextTable, table_html, table_of
+from statesearch.render.text import plain, state_text, tag
 from statesearch.render.world import World
 from statesearch.result import Result, Stats
 
 MAX_STEPS = 2000
 MAX_LAYERS = 5000
+MAX_STILL_MOVES = 20_000  # in the picture for a browser without scripts
+SCRIPTS = ("visits.js", "board.js", "pieces.js", "viewport.js", "page.js")
 LONGEST_SIDE = 32_000  # the most that a browser's canvas can have
 
 
@@ -39,22 +43,31 @@ def page_of(result: Result[Any], world: World | None, title: str | None) -> str:
             raise OptionError(f"{cause}; save it as .png or .svg")
         # No "<" is left in the data, so nothing in it can end the script.
         data = json.dumps(_data(result, world), separators=(",", ":")).replace("<", "\\u003c")
-        player = _asset("player.html")
-        code = "\n".join(map(_asset, ("visits.js", "board.js", "page.js")))
+        player = _without_scripts(result, world) + _asset("player.html")
+        code = "\n".join(map(_asset, SCRIPTS))
         script = f'<script id="data" type="application/json">{data}</script>\n'
         script += f'<script type="module">\n{code}</script>'
     if budgets := budget_table(result, world):
         sections.append(_section("Cost against budget", budgets))
     sections.append(_section("Statistics", _statistics(result.stats)))
+    variables = f"--path: {colors.PATH}; --event: {colors.EVENT}; --piece: {colors.PIECE};"
     return Template(_asset("page.html")).substitute(
         title=tag("title", title or "statesearch"),
-        heading=tag("h1", title or "Search")
-        + tag("p", f"{outcome(result)}; {work_summary(result)}"),
-        style=f":root {{ --path: {colors.PATH}; --event: {colors.EVENT}; }}\n{_asset('page.css')}",
+        heading=tag("h1", title or "Search") + tag("p", summary_of(result, world)),
+        style=f":root {{ {variables} }}\n{_asset('page.css')}",
         player=player,
         sections="\n".join(sections),
         script=script,
     )
+
+
+def _without_scripts(result: Result[Any], world: World) -> str:
+    """What takes the player's place where scripts are off."""
+    html = "<style>#player, #inspector { display: none; }</style>"
+    html += tag("p", "The replay needs JavaScript, which is turned off in this browser.")
+    if len(result.path) <= MAX_STILL_MOVES:
+        html += img_of(figure_of(result, world, with_heat=False, with_summary=False))
+    return f"<noscript>{html}</noscript>\n"
 
 
 def _asset(name: str) -> str:
@@ -77,7 +90,8 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
     route = route_of(result, world)
     explored, notes = explore(result, world)
     visited = explored.layers() if explored else []
-    on_path = list(map(world.layer_of, result.path))
+    frames, frame_notes = frames_of(result, world, MAX_STEPS)
+    on_path = list(map(world.layer_of, result.path)) if route.cells else []
     layers = sorted({*visited, *on_path}, reverse=True) if world.drawing.layer else []
     if len(layers) > MAX_LAYERS:
         notes.append(f"{world.layer_name} is left out: it has over {MAX_LAYERS:,} values")
@@ -96,6 +110,8 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
         "kinds": [{**kind._asdict(), "shaded": kind.shaded} for kind in world.kinds],
         "palettes": [(scale, colors.palette(scale)) for scale in (colors.LARGE, colors.SMALL, 0)],
         "letters": list(world.letters.items()),
+        "characters": list(world.characters.items()),
+        "frames": list(_changes(frames)),
         "layerName": world.layer_name,
         "layers": list(map(world.layer_label, layers)),
         "path": column(array("I", route.cells)),
@@ -104,10 +120,19 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
         "starts": route.starts,
         "goal": route.goal,
         "goalLetter": route.goal_letter,
-        "events": [[route.caption(event), cells] for event, cells in route.events.items()],
+        "events": [(route.caption(name), cells, name) for name, cells in route.events.items()],
         "visits": explored and _visits(result.space, explored, indexed(visited, "q"), notes),
-        "notes": notes,
+        "notes": notes + frame_notes,
     }
+
+
+def _changes(frames: list[PieceFrame]) -> Iterator[dict[str, Any]]:
+    """Each frame as its difference from the one before."""
+    before: dict[int, str] = {}
+    for caption, pieces, arrivals in frames:
+        removed, added = sorted(before.keys() - pieces.keys()), pieces.items() - before.items()
+        yield {"caption": caption, "removed": removed, "added": sorted(added), "arrivals": arrivals}
+        before = pieces
 
 
 def _visits(

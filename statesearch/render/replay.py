@@ -96,7 +96,8 @@ class Explored:
 
 
 def _cell_function(world: World) -> Callable[[Any], tuple[int]]:
-    locate, rows, cols = world.drawing.locate, world.rows, world.cols
+    locate: Any = world.drawing.locate
+    rows, cols = world.rows, world.cols
 
     def cell_of(state: Any) -> tuple[int]:
         row, col = locate(state)
@@ -108,7 +109,7 @@ def _cell_function(world: World) -> Callable[[Any], tuple[int]]:
 
 def explore(result: Result[Any], world: World) -> tuple[Explored | None, list[str]]:
     """What a search explored, or None if it was not recorded, and the notes to show with it."""
-    visits, note = replay(result)
+    visits, note = replay(result) if world.drawing.locate else (None, None)
     explored = None if visits is None else Explored(visits, world)
     notes = [note] if note else []
     if explored and result.stats.algorithm == "bidirectional":

@@ -10,7 +10,8 @@ from operator import mul
 from typing import Any
 
 from statesearch.render.shapes import Point
-from statesearch.render.world import WALL, World
+from statesearch.render.text import counted, listed, outcome, work_summary
+from statesearch.render.world import World
 from statesearch.result import Result
 
 Cell = tuple[int, int]
@@ -56,42 +57,52 @@ class GridRoute:
         }
 
     def bends(self, world: World) -> dict[int, Point]:
-        """The control point of an arc for each jump that is no slide over open cells."""
-        jumps = self.jumps(world.cols).items()
-        return {step: _bend(*move, world) for step, move in jumps if not _is_slide(*move, world)}
+        """The control point of each jump's arc, by step. A straight line would look like a walk."""
+        return {step: _bend(*move, world) for step, move in self.jumps(world.cols).items()}
 
     def caption(self, event: str) -> str:
-        """An event with its count; the goal's own mark can hide one."""
+        """An event with its count. It names the ends that count, since their letters hide them."""
         cells = self.events[event]
-        hidden = ", counting the goal" if self.goal in cells and self.goal_letter == "G" else ""
-        return f"{event} ({len(cells):,}{hidden})"
+        ends = ["the start"] if self.starts[0] in cells else []
+        if self.goal in cells and self.goal_letter == "G" and self.goal not in self.starts:
+            ends.append("the goal")
+        counting = f", counting {' and '.join(ends)}" if ends else ""
+        return f"{event} ({len(cells):,}{counting})"
+
+    def event_places(self, cols: int) -> list[str]:
+        """A line for each kind of event that lists its cells, for a picture too fine to read."""
+        return [
+            f"{event}, as (row, col) from 0: {listed([str(divmod(cell, cols)) for cell in cells])}"
+            for event, cells in self.events.items()
+        ]
 
 
 def route_of(result: Result[Any], world: World) -> GridRoute:
     """The route of a result. Without a path, it has only the starts and the goal."""
+    if world.drawing.locate is None:
+        return GridRoute([], [], None, {}, "G")
     if not result.solved:
         starts = dict.fromkeys(map(world.cell_of, islice(result.space.starts(), MAX_STARTS)))
         return GridRoute([], list(starts), world.goal, {}, _letter(world, world.goal))
     cells = list(map(world.cell_of, result.path))
     events: dict[str, list[int]] = {}
-    for cell in islice(dict.fromkeys(cells), 1, None):
+    for cell in islice(dict.fromkeys(cells), 0 if world.drawing.event_at_start else 1, None):
         if event := world.kinds[world.ground[cell]].event:
             events.setdefault(event, []).append(cell)
     return GridRoute(cells, cells[:1], cells[-1], events, _letter(world, cells[-1]))
 
 
+def summary_of(result: Result[Any], world: World | None) -> str:
+    """The line under a picture's title. Some judges count a path's cells, and others its moves."""
+    parts = [outcome(result), work_summary(result)]
+    if result.solved and world and world.drawing.locate and not world.drawing.pieces:
+        parts.insert(1, f"{counted(len(result.path), 'cell')} on the path, counting both ends")
+    return "; ".join(parts)
+
+
 def _letter(world: World, goal: int | None) -> str:
     """A goal that has a letter of its own, such as the last key, keeps it."""
     return "G" if goal is None else world.letters.get(goal, "G")
-
-
-def _is_slide(start: Cell, end: Cell, world: World) -> bool:
-    down, right = end[0] - start[0], end[1] - start[1]
-    if down and right and abs(down) != abs(right):
-        return False
-    length, first = max(abs(down), abs(right)), start[0] * world.cols + start[1]
-    stride = (down * world.cols + right) // length
-    return all(world.kinds[world.ground[first + n * stride]].tone != WALL for n in range(1, length))
 
 
 def _bend(start: Cell, end: Cell, world: World) -> Point:

@@ -24,6 +24,14 @@ class Raster(NamedTuple):
     def rows(self) -> int:
         return len(self.indexes) // self.cols
 
+    def point(self, row: float, col: float) -> Point:
+        """The pixel in the middle of a square. Fractions lie between squares."""
+        return self.x + (col + 0.5) * self.scale, self.y + (row + 0.5) * self.scale
+
+    def centre(self, cell: int) -> Point:
+        """The pixel in the middle of the square `row * cols + col`."""
+        return self.point(*divmod(cell, self.cols))
+
 
 class Marker(NamedTuple):
     """A square or a disc about its centre, with an outline."""

@@ -31,6 +31,12 @@ def svg_of(figure: Figure) -> str:
     return "\n".join(lines)
 
 
+def img_of(figure: Figure) -> str:
+    """An HTML element that holds the SVG."""
+    source = f"data:image/svg+xml;base64,{b64encode(svg_of(figure).encode()).decode()}"
+    return f'<img alt="{escape(figure.summary)}" style="max-width:100%" src="{source}">'
+
+
 def _element(shape: Shape) -> str:
     if isinstance(shape, Raster):
         body = _squares(shape) if len(shape.indexes) <= MAX_VECTOR_CELLS else _image(shape)

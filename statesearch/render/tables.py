@@ -8,7 +8,7 @@ from itertools import accumulate, islice
 from typing import Any
 
 from statesearch.render.replay import replay
-from statesearch.render.text import clipped, counted, number, plain, state_text
+from statesearch.render.text import clipped, counted, number, plain, state_text, tag
 from statesearch.result import Result
 
 MAX_REACHED = 20
@@ -57,8 +57,27 @@ def _steps(result: Result[Any], most: int) -> TextTable:
 def _reached(result: Result[Any]) -> TextTable:
     visits, note = replay(result, MAX_REACHED + 1)
     if visits is None:
-        return TextTable(("cost", "reached"), [], note=note)
+        has_start = any(True for _ in islice(result.space.starts(), 1))
+        cause = "the search expanded no state" if has_start else "the space has no start"
+        return TextTable(("cost", "reached"), [], note=note or f"Nothing was reached: {cause}.")
     pairs = islice(zip(visits.costs(), visits.states(), strict=True), MAX_REACHED)
     rows = [(number(cost), state_text(result.space, state)) for cost, state in pairs]
     note = f"only the first {MAX_REACHED} states are shown" if len(visits) > len(rows) else None
     return TextTable(("cost", "reached"), rows, note=note)
+
+
+def table_html(table: TextTable) -> str:
+    """A table as HTML, with its note under it."""
+    styles = [
+        f'style="text-align:{"right" if heading in table.numeric else "left"}"'
+        for heading in table.heading
+    ]
+
+    def row(name: str, cells: tuple[str, ...]) -> str:
+        pairs = zip(cells, styles, strict=True)
+        return f"<tr>{''.join(tag(name, cell, style) for cell, style in pairs)}</tr>"
+
+    body = "".join(row("td", cells) for cells in table.rows)
+    head = row("th", table.heading)
+    html = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>" if table.rows else ""
+    return html + (tag("p", table.note, 'class="note"') if table.note else "")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 from statesearch.errors import brief
@@ -20,6 +21,11 @@ def plain(text: object) -> str:
     if words.isprintable():
         return words
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in words)
+
+
+def tag(name: str, text: object, attributes: str = "") -> str:
+    """An HTML element that holds only text, which is escaped."""
+    return f"<{name}{' ' if attributes else ''}{attributes}>{escape(plain(text))}</{name}>"
 
 
 def clipped(text: str, length: int) -> str:
@@ -52,6 +58,12 @@ def number(value: Any) -> str:
 def counted(count: int, noun: str) -> str:
     """Such as `1 move` or `1,200 moves`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: list[str], most: int = 12) -> str:
+    """The first few items, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
 
 
 def outcome(result: Result[Any]) -> str:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping
-from itertools import chain, cycle
+from collections.abc import Callable, Mapping
+from itertools import chain, cycle, islice
 from typing import Any, NamedTuple
 
 from statesearch.core.edges import blame
-from statesearch.drawing import Drawing
+from statesearch.drawing import DEFAULT_EVENT, DEFAULT_TERRAIN, Drawing
 from statesearch.errors import SpaceError, brief
 from statesearch.grid.grid import Grid
 from statesearch.render.text import clipped, number, plain
@@ -18,14 +18,22 @@ WALL = 1
 NAMED_TONES = 6
 SHADES = 9
 MAX_NAMES = 255 - SHADES
+MAX_PIECE_LENGTH = 3
+# Past this many, unnamed characters are not written on their cells, except in the terminal.
+MAX_WRITTEN_CELLS = 20_000
 
 
 class CellKind(NamedTuple):
-    """A kind of cell. `event` is what it is called when the path enters one, if anything."""
+    """A kind of cell.
+
+    event: what it is called when the path enters one, if anything.
+    character: what stands for it in a grid of characters.
+    """
 
     name: str
     tone: int
     event: str | None = None
+    character: str = ""
 
     @property
     def shaded(self) -> bool:
@@ -37,31 +45,55 @@ class World:
 
     kinds: open ground, then each kind of cell that the grid has.
     ground: for each cell, its index in `kinds`.
+    letters: the drawing's letters, by cell.
+    characters: the cells of a character grid that have no name, and are written out.
     """
 
-    def __init__(self, drawing: Drawing, origin: str) -> None:
+    def __init__(self, drawing: Drawing, origin: str, starts: Callable[[], Any]) -> None:
         self._origin = origin
         self.drawing = drawing
         grid = self._grid(drawing.grid)
         self.rows, self.cols = grid.rows, grid.cols
         self._inside = f"a (row, col) of ints inside the {grid.rows} x {grid.cols} grid"
-        for name in ("locate", "layer", "layer_label"):
-            function = getattr(drawing, name)
-            if not callable(function) and (name, function) != ("layer", None):
-                raise self._error(name, function, "a function")
+        self._is_text = isinstance(grid[0, 0], str)
+        self._check_functions()
         self.layer_name = _short_text(drawing.layer_name)
         self.kinds, self.ground = self._classify(grid)
+        if drawing.pieces and self._is_text:
+            for start in islice(starts(), 1):
+                self._erase_pieces(start)
         self.goal = None if drawing.goal is None else self._given_cell("goal", drawing.goal)
         self.letters = self._letters(drawing.letters)
+        self.characters = self._characters()
 
     def cell_of(self, state: object) -> int:
-        """Where a state is."""
-        place = self.drawing.locate(state)
+        """Where a state is. The drawing must have `locate`."""
+        locate: Any = self.drawing.locate
+        place = locate(state)
         cell = self._cell(place)
         if cell is None:
             cause = f"returned {brief(place)}; it must return {self._inside}"
-            raise blame(self.drawing.locate, "locate", state, cause)
+            raise blame(locate, "locate", state, cause)
         return cell
+
+    def pieces_of(self, state: object) -> dict[int, str]:
+        """The pieces of a state, by cell. The drawing must have `pieces`."""
+        pieces: Any = self.drawing.pieces
+        given, found = pieces(state), {}
+        if not isinstance(given, Mapping):
+            cause = f"returned {brief(given)}; it must return a dict such as {{(0, 2): 'o'}}"
+            raise blame(pieces, "pieces", state, cause)
+        for place, piece in given.items():
+            cell = self._cell(place)
+            if cell is None:
+                cause = f"has a piece at {brief(place)}; each key must be {self._inside}"
+                raise blame(pieces, "pieces", state, cause)
+            if not _is_printable(piece, MAX_PIECE_LENGTH):
+                wanted = f"a str of 1 to {MAX_PIECE_LENGTH} printable characters"
+                cause = f"has the piece {brief(piece)}; each must be {wanted}"
+                raise blame(pieces, "pieces", state, cause)
+            found[cell] = piece
+        return found
 
     def layer_of(self, state: object) -> int:
         """The layer of a state; 0 where there are none."""
@@ -85,11 +117,22 @@ class World:
     def _error(self, field: str, value: object, wanted: str) -> SpaceError:
         return SpaceError(f"{self._origin}: Drawing.{field} must be {wanted}, not {brief(value)}")
 
-    def _grid(self, grid: Any) -> Grid:
+    def _check_functions(self) -> None:
+        drawing = self.drawing
+        if drawing.locate is None and drawing.pieces is None:
+            raise self._error("locate", None, "a function, unless there are pieces")
+        for name in ("locate", "pieces", "layer", "layer_label"):
+            function = getattr(drawing, name)
+            if not callable(function) and (function is not None or name == "layer_label"):
+                raise self._error(name, function, "a function")
+
+    def _grid(self, grid: Any) -> Grid[Any]:
         try:
             return grid if isinstance(grid, Grid) else Grid(grid)
         except (TypeError, ValueError) as error:
-            raise self._error("grid", grid, f"a Grid or rows of ints ({error})") from None
+            raise self._error(
+                "grid", grid, f"a Grid or rows of ints or characters ({error})"
+            ) from None
 
     def _cell(self, place: Any) -> int | None:
         try:
@@ -108,47 +151,106 @@ class World:
         if not isinstance(letters, Mapping):
             raise self._error("letters", letters, "a dict such as {(0, 2): 'a'}")
         for letter in letters.values():
-            if not (isinstance(letter, str) and len(letter) == 1 and letter.isprintable()):
+            if not _is_printable(letter, 1):
                 raise self._error("letters", letter, "one printable character for each cell")
         return {self._given_cell("letters", place): each for place, each in letters.items()}
 
-    def _names(self, field: str, names: object) -> dict[int, str]:
-        wanted = f"a dict of at most {MAX_NAMES} cell values and their names, as {{1: 'wall'}}"
+    def _names(self, field: str, names: object) -> dict[Any, str]:
+        example = "{'#': 'wall'}" if self._is_text else "{1: 'wall'}"
+        wanted = f"a dict of at most {MAX_NAMES} cell values and their names, as {example}"
         if not isinstance(names, Mapping) or len(names) > MAX_NAMES:
             raise self._error(field, names, wanted)
+        value_of: Callable[[Any], Any] = _character if self._is_text else operator.index
         try:
-            return {operator.index(value): _short_text(name) for value, name in names.items()}
+            return {value_of(value): _short_text(name) for value, name in names.items()}
         except TypeError:
             raise self._error(field, names, wanted) from None
 
-    def _classify(self, grid: Grid) -> tuple[list[CellKind], bytes]:
-        names, event = self._names("terrain", self.drawing.terrain), self.drawing.event
-        kinds = [CellKind(names.pop(0, "open"), 0)]
+    def _events(self, names: dict[Any, str], open_value: object) -> dict[Any, str]:
+        event = self.drawing.event
+        if self._is_text and event == DEFAULT_EVENT:  # water or a goal square is no broken wall
+            walls = (value for value, name in names.items() if value == "#" or name == "wall")
+            return dict.fromkeys(walls, DEFAULT_EVENT)
         if isinstance(event, str):
-            events = dict.fromkeys(names, _short_text(event))
-        else:
-            events = {} if event is None else self._names("event", event)
+            return dict.fromkeys(names, _short_text(event))
+        events = {} if event is None else self._names("event", event)
         for value in events.keys() - names.keys():
-            raise self._error("event", value, "keyed by values other than 0 that terrain names")
-        present = set(chain.from_iterable(grid))
+            wanted = f"keyed by values other than {open_value!r} that terrain names"
+            raise self._error("event", value, wanted)
+        return events
+
+    def _classify(self, grid: Grid[Any]) -> tuple[list[CellKind], bytes]:
+        present, terrain = set(chain.from_iterable(grid)), self.drawing.terrain
+        if self._is_text and terrain == DEFAULT_TERRAIN:
+            terrain = {"#": "wall"}
+        open_value = (" " if " " in present else ".") if self._is_text else 0
+        names = self._names("terrain", terrain)
+        kinds = [CellKind(names.pop(open_value, "open"), 0)]
+        events = self._events(names, open_value)
         # Tones follow the names, so that a wall looks the same whatever else a grid holds.
-        order = dict(zip(dict.fromkeys(names.values()), cycle(range(1, NAMED_TONES + 1))))
-        index = {0: 0}
+        tones = dict(zip(dict.fromkeys(names.values()), cycle(range(1, NAMED_TONES + 1))))
+        # Characters that share a name are all drawn as the first of them.
+        characters = {name: value for value, name in reversed(names.items()) if self._is_text}
+        index: dict[Any, int] = dict.fromkeys(present, 0)
         for value, name in names.items():
             if value in present:
                 index[value] = len(kinds)
-                kinds.append(CellKind(name, order[name], events.get(value)))
-        rest = sorted(present - index.keys())
-        groups = min(len(rest), SHADES)
-        for group in range(groups):
-            values = rest[group * len(rest) // groups : (group + 1) * len(rest) // groups]
+                kinds.append(
+                    CellKind(name, tones[name], events.get(value), characters.get(name, ""))
+                )
+        unnamed = sorted(present - names.keys() - {open_value})
+        groups = _written(unnamed) if self._is_text else _shaded(unnamed)
+        for kind, values in groups[: 256 - len(kinds)]:  # an index must fit in a byte
             index.update(dict.fromkeys(values, len(kinds)))
-            span = " to ".join(map(number, sorted({values[0], values[-1]})))
-            kinds.append(CellKind(span, NAMED_TONES + (group + 1) * SHADES // groups))
+            kinds.append(kind)
         return kinds, bytes(map(index.__getitem__, chain.from_iterable(grid)))
 
+    def _erase_pieces(self, start: object) -> None:
+        """A level's text shows where its pieces begin. They must not stay there as scenery."""
+        ground = bytearray(self.ground)
+        for cell in [
+            *self.pieces_of(start),
+            *([self.cell_of(start)] if self.drawing.locate else []),
+        ]:
+            if self.kinds[ground[cell]].tone == 0:
+                ground[cell] = 0
+        self.ground = bytes(ground)
 
-def world_of(space: object) -> World | None:
+    def _characters(self) -> dict[int, str]:
+        written = [kind.character if kind.tone == 0 else "" for kind in self.kinds]
+        count = sum(self.ground.count(index) for index, each in enumerate(written) if each)
+        if not 0 < count <= MAX_WRITTEN_CELLS:
+            return {}
+        return {cell: written[kind] for cell, kind in enumerate(self.ground) if written[kind]}
+
+
+def _written(characters: list[str]) -> list[tuple[CellKind, list[Any]]]:
+    """A kind for each character: open ground, with the character on it."""
+    printable = filter(str.isprintable, characters)
+    return [(CellKind(each, 0, character=each), [each]) for each in printable]
+
+
+def _shaded(values: list[int]) -> list[tuple[CellKind, list[Any]]]:
+    """Share sorted values among the shades."""
+    count, groups = min(len(values), SHADES), []
+    for shade in range(count):
+        group = values[shade * len(values) // count : (shade + 1) * len(values) // count]
+        span = " to ".join(map(number, sorted({group[0], group[-1]})))
+        groups.append((CellKind(span, NAMED_TONES + (shade + 1) * SHADES // count), group))
+    return groups
+
+
+def _character(value: object) -> str:
+    if not (isinstance(value, str) and len(value) == 1):
+        raise TypeError("not a character")
+    return value
+
+
+def _is_printable(text: object, longest: int) -> bool:
+    return isinstance(text, str) and 0 < len(text) <= longest and text.isprintable()
+
+
+def world_of(space: Any) -> World | None:
     """The world of a space; None when it has no `draw()`, or that returns None."""
     draw = getattr(space, "draw", None)
     drawing = draw() if callable(draw) else None
@@ -157,7 +259,7 @@ def world_of(space: object) -> World | None:
     origin = f"{type(space).__name__}.draw()"
     if not isinstance(drawing, Drawing):
         raise SpaceError(f"{origin} returned {brief(drawing)}; it must return a Drawing(grid, ...)")
-    return World(drawing, origin)
+    return World(drawing, origin, space.starts)
 
 
 def _short_text(text: object) -> str:

@@ -1,11 +1,14 @@
 """Drives headless Chromium through its debugging pipe, on local files only."""
 
+import io
 import json
 import os
 import select
 import subprocess
 import time
 from base64 import b64decode
+
+from PIL import Image
 
 FLAGS = [
     "--headless",
@@ -18,7 +21,7 @@ FLAGS = [
     "--remote-debugging-pipe",
 ]
 PATIENCE = 60
-KEY_CODES = {"Tab": 9, " ": 32, "End": 35, "Home": 36}
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36}
 KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
 
@@ -75,14 +78,16 @@ class Browser:
         elif event == "Network.requestWillBeSent":
             self.requests.append(details["request"]["url"])
 
-    def open(self, path, width=1280, height=800):
+    def open(self, path, width=1280, height=800, scripts=True):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
         self.problems, self.requests = [], []
         self.value("window.stale = true")
+        self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
         self.call("Page.navigate", url=path.as_uri())
         self.wait("!window.stale && document.readyState == 'complete'")
-        self.wait("!document.getElementById('player') || document.body.dataset.ready")
+        if scripts:
+            self.wait("!document.getElementById('player') || document.body.dataset.ready")
 
     def value(self, expression):
         answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
@@ -102,17 +107,23 @@ class Browser:
     def press(self, *keys):
         for key in keys:
             fields = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
-            text = key if len(key) == 1 else ""
+            text = key if len(key) == 1 else "\r" * (key == "Enter")
             self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **fields)
             self.call("Input.dispatchKeyEvent", type="keyUp", **fields)
 
-    def point(self, selector, across=0.5, down=0.5, click=False):
-        box = f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()"
-        box = self.value(box)
-        place = {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
-        self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
-        for kind in ("mousePressed", "mouseReleased") if click else ():
-            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+    def box(self, selector):
+        element = f"document.querySelector({json.dumps(selector)})"
+        return self.value(f"{element}.getBoundingClientRect().toJSON()")
 
-    def screenshot(self, path):
-        path.write_bytes(b64decode(self.call("Page.captureScreenshot")["data"]))
+    def mouse(self, kind, x, y, button="left"):
+        self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button=button, clickCount=1)
+
+    def point(self, selector, across=0.5, down=0.5, click=False):
+        box = self.box(selector)
+        place = box["x"] + across * box["width"], box["y"] + down * box["height"]
+        self.mouse("mouseMoved", *place, button="none")
+        for kind in ("mousePressed", "mouseReleased") if click else ():
+            self.mouse(kind, *place)
+
+    def screenshot(self):
+        return Image.open(io.BytesIO(b64decode(self.call("Page.captureScreenshot")["data"])))

@@ -6,7 +6,7 @@ import numpy
 import pytest
 
 from render.worlds import DETOUR, Walls, doubling
-from statesearch import SpaceError, save_picture, solve
+from statesearch import Grid, SpaceError, save_picture, solve
 from statesearch.render.terminal import draw_text
 
 PLAIN = draw_text(solve(Walls(DETOUR, 1)), width=80)
@@ -15,7 +15,14 @@ PLAIN = draw_text(solve(Walls(DETOUR, 1)), width=80)
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"grid": ["..#"]}, "Walls.draw(): Drawing.grid must be a Grid or rows of ints"),
+        ({"grid": [[0.5]]}, "Walls.draw(): Drawing.grid must be a Grid or rows of ints"),
+        ({"grid": ["....."] * 5, "terrain": {2: "wall"}}, "their names, as {'#': 'wall'}"),
+        ({"locate": None}, "Drawing.locate must be a function, unless there are pieces"),
+        ({"pieces": {}}, "Drawing.pieces must be a function"),
+        ({"pieces": lambda s: [(0, 0)]}, "pieces((0, 0, 1)) returned [(0, 0)]; it must return a"),
+        ({"pieces": lambda s: {(5, 0): "o"}}, "has a piece at (5, 0); each key must be a (row"),
+        ({"pieces": lambda s: {(0, 0): 7}}, "has the piece 7; each must be a str of 1 to 3"),
+        ({"pieces": lambda s: {(0, 0): "\x1b"}}, "printable characters"),
         ({"grid": [[0, 1], [0]]}, "row 1 has 1 cells, not 2"),
         ({"grid": None}, "Drawing.grid must be"),
         ({"locate": (0, 0)}, "Drawing.locate must be a function, not (0, 0)"),
@@ -70,6 +77,8 @@ def test_draw_must_return_a_drawing_or_none():
         {"layer": lambda s: s[2] << 70},
         {"layer": lambda s: -s[2]},
         {"layer": None},
+        {"grid": ["S....", "####.", ".....", ".####", "....E"]},
+        {"grid": Grid(["     ", "#### ", "     ", " ####", "     "]), "terrain": {"#": "wall"}},
         {"terrain": {0: "floor", 1: "wall", 7: "lava"}},
     ],
 )

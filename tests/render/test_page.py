@@ -1,13 +1,27 @@
 """The replay page, in a real browser."""
 
+import math
 import os
+import re
 import shutil
 
 import pytest
 
 from render.browser import Browser
-from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
-from statesearch import OptionError, Space, save_picture, solve, tradeoffs
+from render.worlds import (
+    DETOUR,
+    SEALED,
+    Sokoban,
+    Walls,
+    doubling,
+    grid_of,
+    health_walk,
+    hills,
+    leaping,
+    random_grid,
+    tiles,
+)
+from statesearch import Drawing, Grid, OptionError, Space, save_picture, solve, tradeoffs
 from statesearch.render import budgets, packing, page
 from statesearch.render.replay import replay
 
@@ -62,8 +76,21 @@ def visible(tab, selector):
     return tab.value(f"getComputedStyle(document.querySelector('{selector}')).display != 'none'")
 
 
-def point_at(tab, grid, row, col):
-    tab.point("#board", (col + 0.5) / grid.cols, (row + 0.5) / grid.rows)
+def point_at(tab, grid, row, col, click=False):
+    tab.point("#board", (col + 0.5) / grid.cols, (row + 0.5) / grid.rows, click)
+
+
+def middle(tab, selector):
+    box = tab.box(selector)
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def pieces(tab):
+    """The pieces from left to right, each with its column on a board of one row."""
+    tab.value("document.getAnimations().forEach((animation) => animation.finish())")
+    found = "(text) => [text.textContent, text.getAttribute('x')]"
+    texts = tab.value(f"[...document.querySelectorAll('#pieces text')].map({found})")
+    return {piece: int(float(x) // 56) for piece, x in texts}
 
 
 def test_it_plays_pauses_and_ends_with_the_path(show):
@@ -136,8 +163,11 @@ def test_the_keyboard_reaches_the_cells(show):
     assert tab.text("#cell-name") == "Row 1, column 1: wall"
 
 
-def test_a_leap_is_an_arc(show):
-    line = show(solve(leaping())).value("document.querySelector('.casing').getAttribute('d')")
+@pytest.mark.parametrize("middle", ["00100", "00000"])
+def test_a_jump_is_an_arc_between_two_stops(show, middle):
+    tab = show(solve(leaping(middle)))
+    assert tab.value("document.querySelectorAll('.stop').length") == 2
+    line = tab.value("document.querySelector('.casing').getAttribute('d')")
     assert [letter for letter in line if letter.isalpha()] == list("MLQL")
     assert "NaN" not in line
 
@@ -230,3 +260,141 @@ def test_a_grid_that_no_browser_can_hold_is_refused(tmp_path):
     result = solve(Walls(grid_of("01" + "0" * 40_000), 0))
     with pytest.raises(OptionError, match=r"save it as \.png or \.svg"):
         save_picture(result, tmp_path / "x.html")
+
+
+OPEN = Grid([bytes(80)] * 60)
+
+
+def test_a_click_pins_a_cell_and_zoom_holds_it_still(show):
+    tab = show(solve(Walls(OPEN, 0)))
+    point_at(tab, OPEN, 40, 30, click=True)
+    place, width = middle(tab, "#cursor"), tab.box("#board")["width"]
+    point_at(tab, OPEN, 2, 70)  # on the way to the button
+    for _ in range(2):
+        tab.point("#zoom-in", click=True)
+    assert tab.text("#cell-name") == "Row 40, column 30: open"
+    assert tab.box("#board")["width"] == pytest.approx(4 * width, abs=1)
+    assert math.dist(middle(tab, "#cursor"), place) < 3
+    tab.press("Escape")
+    assert tab.text("#cell-name") == "Cell"
+
+
+def test_with_no_pin_zoom_holds_the_middle_and_dragging_pans(show):
+    tab = show(solve(Walls(OPEN, 0)))
+    point_at(tab, OPEN, 2, 70)
+    tab.press("+", "+")
+    x, y = middle(tab, "#window")
+    assert math.dist(middle(tab, "#board"), (x, y)) < 12  # half a scroll bar each way
+    before = tab.box("#board")
+    tab.mouse("mousePressed", x, y)
+    tab.mouse("mouseMoved", x + 120, y - 70)
+    tab.mouse("mouseReleased", x + 120, y - 70)
+    after = tab.box("#board")
+    assert (after["x"] - before["x"], after["y"] - before["y"]) == pytest.approx((120, -70), abs=1)
+    assert not visible(tab, "#unpin")
+
+
+def test_an_event_beside_the_start_is_on_top_and_a_click_goes_there(show):
+    tab = show(solve(Walls(Grid([[0, 1] + [0] * 998]), 1)))
+    x, y = middle(tab, "#events .event")
+    assert math.dist((x, y), middle(tab, "#ends .end:last-of-type")) < 2
+    red, green, blue = tab.screenshot().getpixel((round(x), round(y) - 4))[:3]
+    assert min(red, green) > blue + 80  # yellow, and not the start's white
+    tab.press("+", "Home")
+    tab.point("#event-list button", click=True)
+    assert tab.text("#cell-name") == "Row 0, column 1: wall"
+    assert math.dist(middle(tab, "#events .event"), middle(tab, "#ends .end:last-of-type")) > 15
+    frame = tab.box("#window")
+    assert frame["left"] < middle(tab, "#events .event")[0] < frame["right"]
+
+
+def test_damage_on_the_start_cell_is_shown_and_the_heading_counts_cells_and_moves(show):
+    tab = show(health_walk())
+    assert "damage taken (4, counting the start and the goal)" in tab.text("#legend")
+    assert tab.text("#event-list button") == "row 0, column 0"
+    assert "Cost 3 in 4 moves, optimal; 5 cells on the path" in tab.text("header")
+
+
+@pytest.mark.parametrize("control", ["#zoom-in", "#forward", "#scrub", "#layer", "#cell-visits"])
+def test_the_listed_keys_work_whichever_control_has_the_focus(show, control):
+    tab = show(solve(Walls(random_grid(20, 30, 0.2), 1)))
+    total = step(tab)
+    if control == "#layer":  # a click would open its list
+        tab.value("document.getElementById('layer').focus()")
+    else:
+        tab.point(control, click=True)
+    width = tab.box("#board")["width"]
+    tab.press("Home", " ")
+    assert tab.text("#play") == "Pause"
+    tab.press("End")
+    assert (step(tab), tab.text("#play"), tab.box("#board")["width"]) == (total, "Play", width)
+    assert tab.value("document.getElementById('layer').value") == "-1"
+
+
+def test_enter_presses_a_button(show):
+    tab = show(solve(Walls(DETOUR, 1)))
+    total = step(tab)
+    tab.point("#back", click=True)
+    tab.press("Enter")
+    assert step(tab) == total - 2
+
+
+def test_a_phone_shows_every_visit_to_a_cell(show):
+    def waiting(state):
+        return [((0, state[1] + 1), 1)]
+
+    def draw():
+        return Drawing([[0]], lambda state: (0, 0), layer=lambda state: state[1])
+
+    space = Space([(0, 0)], waiting, lambda state: state[1] == 8, draw=draw)
+    tab = show(solve(space), width=340, height=640)
+    tab.point("#board", click=True)
+    assert len(rows(tab, "#cell-visits")) == 10
+    assert tab.box("#cell-visits tr:last-child")["bottom"] <= tab.box("#cell-visits")["bottom"]
+
+
+def test_walls_differ_from_reached_walls_and_the_cursor_shows_on_both(show):
+    tab = show(solve(Walls(SEALED, 1)))
+    swatch = "(item) => [item.innerText.trim(), item.querySelector('i')?.style.background]"
+    legend = dict(tab.value(f"[...document.querySelectorAll('#legend li')].map({swatch})"))
+    wall, reached = ([*map(int, re.findall(r"\d+", legend[n]))] for n in ("wall", "wall reached"))
+    assert math.dist(wall, reached) > 100
+    point_at(tab, SEALED, 1, 3, click=True)
+    box, image = tab.box("#cursor .line"), tab.screenshot().convert("L")
+    x, y = round(box["x"] + box["width"] / 2), round(box["y"])
+    edge = [image.getpixel((x, y + down)) for down in range(-3, 4)]
+    assert max(edge) - min(edge) > 180
+
+
+def test_an_empty_table_says_why(show):
+    tab = show(solve(Space([], lambda n: [], bool)))
+    assert "Nothing was reached: the space has no start" in tab.text("aside")
+
+
+def test_without_scripts_it_says_so_and_shows_a_still_picture(show):
+    tab = show(solve(Walls(DETOUR, 1)), scripts=False)
+    assert "The replay needs JavaScript" in tab.text("main")
+    assert not visible(tab, "#player")
+    assert tab.value("document.images[0].naturalWidth") > 200
+
+
+def test_pieces_slide_as_the_moves_are_played(show):
+    tab = show(solve(tiles()))
+    assert (tab.text("#position"), pieces(tab)) == ("start", {"1": 0, "12": 1})
+    count = "document.getElementById('forward').click(), document.getAnimations().length"
+    assert tab.value(count) == 1
+    assert (tab.text("#position"), pieces(tab)) == ("move 1 (12)", {"1": 0, "12": 2})
+    tab.press(" ")
+    tab.wait("document.getElementById('position').textContent == 'move 2 (1)'")
+    assert pieces(tab) == {"1": 1, "12": 2}
+    assert not visible(tab, "#modes")
+
+
+def test_a_walker_with_pieces_has_both_the_moves_and_the_search(show):
+    tab = show(solve(Sokoban()))
+    tab.press("End")
+    assert pieces(tab) == {"@": 4, "o": 5}
+    tab.value("document.getElementById('mode').focus()")
+    tab.press("ArrowDown")
+    assert tab.text("#position") == "4 of 4 visits"
+    assert visible(tab, "#route") and not visible(tab, "#pieces")

@@ -12,14 +12,26 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
-from statesearch import Limits, OptionError, Source, Space, save_picture, solve, tradeoffs
+from render.worlds import (
+    DETOUR,
+    SEALED,
+    Sokoban,
+    Walls,
+    doubling,
+    grid_of,
+    health_walk,
+    hills,
+    leaping,
+    random_grid,
+    tiles,
+)
+from statesearch import Grid, Limits, OptionError, Source, Space, save_picture, solve, tradeoffs
 from statesearch.plugin.discovery import load_plugin
 from statesearch.render import colors, notebook, picture
 from statesearch.render.budgets import budget_table
 from statesearch.render.figure import figure_of
 from statesearch.render.route import route_of
-from statesearch.render.shapes import Raster, Stroke
+from statesearch.render.shapes import Marker, Raster, Stroke
 from statesearch.render.world import world_of
 
 ROOT = Path(__file__).parents[2]
@@ -193,19 +205,14 @@ def test_a_notebook_shows_the_answer_when_the_drawing_is_broken():
     assert "No picture: SpaceError" in html
 
 
-def test_a_leap_is_an_arc():
-    result = solve(leaping())
+@pytest.mark.parametrize("middle", ["00100", "00000"])
+def test_a_jump_is_an_arc_even_over_open_cells(middle):
+    result = solve(leaping(middle))
     world = world_of(result.space)
     first, second, *arc, third, last = route_of(result, world).outline(world)
     assert [first, second, third, last] == result.path
     assert arc
     assert all(1 < row < 2 and 0 < col < 4 for row, col in arc)
-
-
-def test_a_slide_over_open_cells_is_straight():
-    result = solve(leaping(middle="00000"))
-    world = world_of(result.space)
-    assert list(route_of(result, world).outline(world)) == result.path
 
 
 def test_what_was_used_is_told_only_of_a_resource_that_is_not_refilled():
@@ -219,3 +226,47 @@ def test_what_was_used_is_told_only_of_a_resource_that_is_not_refilled():
     assert heading(5, [-1, -2]) == ("cost", "used", "resources left")
     assert heading(5, [-3, 2]) == ("cost", "resources left")
     assert heading(0, [-1, -2]) == ("cost", "used")
+
+
+def test_an_event_beside_an_end_is_drawn_over_it_and_listed(tmp_path):
+    result = solve(Walls(Grid([[0, 1] + [0] * 600]), 1))
+    figure, _ = board_of(result)
+    fills = [shape.fill for shape in figure.shapes if isinstance(shape, Marker)]
+    assert fills[:3] == [colors.PAPER, colors.PAPER, colors.EVENT]
+    assert "wall broken, as (row, col) from 0: (0, 1)" in words(svg(result, tmp_path))
+
+
+def test_damage_on_the_start_cell_is_shown(tmp_path):
+    result, caption = health_walk(), "damage taken (4, counting the start and the goal)"
+    assert result.cost == 3
+    assert caption in words(svg(result, tmp_path))
+    assert caption in notebook_picture(result)
+
+
+def test_characters_with_no_name_are_written_on_their_cells(tmp_path):
+    drawn = {"grid": ["S....", "####.", "k....", ".####", "7...E"]}
+    text = words(svg(solve(Walls(DETOUR, 1, drawn)), tmp_path))
+    assert text[1:5] == ["k", "7", "G", "S"]
+
+
+def test_pieces_get_a_frame_for_each_move(tmp_path):
+    result = solve(tiles())
+    text = words(svg(result, tmp_path))
+    assert text[1:] == [
+        *("start", "1", "12"),
+        *("move 1 (12)", "1", "12"),
+        *("move 2 (1)", "1", "12"),
+        *("piece", "just moved"),
+    ]
+    figure, board = board_of(result)
+    lit = [s for s in figure.shapes if isinstance(s, Marker) and s.fill == colors.EVENT]
+    trails = [s.points for s in figure.shapes if isinstance(s, Stroke)]
+    assert trails == [[(s.x - board.scale, s.y), (s.x, s.y)] for s in lit[:2]]
+    assert "move 2 (1)" in notebook_picture(result)
+    save_picture(result, tmp_path / "x.png")
+    with Image.open(tmp_path / "x.png") as image:
+        assert image.getpixel((lit[0].x, lit[0].y - 8)) == (255, 214, 10)
+
+
+def test_a_walker_with_pieces_gets_both_its_path_and_frames(tmp_path):
+    assert {"path", "move 3", "o", "@"} <= set(words(svg(solve(Sokoban()), tmp_path)))

@@ -4,7 +4,19 @@ from dataclasses import replace
 
 import pytest
 
-from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
+from render.worlds import (
+    DETOUR,
+    SEALED,
+    Sokoban,
+    Walls,
+    doubling,
+    grid_of,
+    health_walk,
+    hills,
+    leaping,
+    random_grid,
+    tiles,
+)
 from statesearch import Grid, Limits, Space, shortest_paths, solve
 from statesearch.render.terminal import color_wanted, draw_text
 from statesearch.render.text import number, plain
@@ -170,3 +182,57 @@ def test_numbers():
 
 def test_a_leap_is_listed():
     assert drawn(leaping()).endswith("from 0: (1, 0) to (1, 4)")
+
+
+def test_a_grid_of_characters_keeps_its_characters():
+    details = {"grid": ["S~#7", "~..E"], "terrain": {"#": "wall", "~": "water"}}
+    assert drawn(Walls(grid_of("0110", "0000"), 0, details)).splitlines()[1:] == [
+        "| S ~ # 7 |",
+        "| * * * G |",
+        "+---------+",
+        "S start   G goal   * path   # wall   ~ water",
+    ]
+
+
+def test_damage_on_the_start_cell_is_counted():
+    assert "X damage taken (4, counting the start and the goal)" in draw_text(health_walk())
+
+
+def test_an_event_under_the_start_of_a_scaled_grid_is_listed():
+    text = drawn(Walls(grid_of("01" + "0" * 300), 1))
+    assert "X wall broken (1)" in text
+    assert "wall broken, as (row, col) from 0: (0, 1)" in text
+
+
+def test_pieces_move_from_frame_to_frame():
+    assert drawn(tiles(), width=30).splitlines() == [
+        "start         move 1 (12)",
+        "+----------+  +----------+",
+        "|  1 12    |  |  1    12 |",
+        "+----------+  +----------+",
+        "move 2 (1)",
+        "+----------+",
+        "|     1 12 |",
+        "+----------+",
+    ]
+    colored = draw_text(solve(tiles()), width=30, color=True)
+    assert re.sub("\x1b.*?m", "", colored) == drawn(tiles(), width=30)
+
+
+def test_pieces_do_not_stay_where_the_level_shows_them():
+    lines = drawn(Sokoban()).splitlines()
+    assert lines[9] == "| # @   o   x # |  | #   @ o   x # |  | #     @ o x # |  | #       @ o # |"
+    assert lines[-1] == "# wall   x target"
+
+
+def test_a_long_path_of_pieces_keeps_both_ends_and_fits_the_window():
+    text = drawn(tiles(200), width=60)
+    assert max(map(len, text.splitlines())) <= 60
+    assert text.startswith("start") and "move 396 (1)" in text
+    assert text.endswith("297 moves left out of the middle")
+
+
+def test_pieces_with_no_way_through_show_the_start():
+    lines = drawn(tiles(), limits=Limits(max_cost=1)).splitlines()
+    assert lines[0].startswith("Stopped by max_cost")
+    assert lines[1:4] == ["start", "+----------+", "|  1 12    |"]

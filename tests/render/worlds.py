@@ -3,7 +3,8 @@
 import random
 from dataclasses import dataclass, field
 
-from statesearch import Drawing, Grid, Space
+from statesearch import Drawing, Grid, Source, Space, solve
+from statesearch.plugin.discovery import load_plugin
 
 
 def grid_of(*rows):
@@ -82,3 +83,55 @@ def leaping(middle="00100"):
         is_goal=lambda at: at == (2, 4),
         draw=lambda: Drawing(grid_of("00100", middle, "00100"), lambda at: at),
     )
+
+
+def health_walk():
+    """The solved walk, on which the start and the goal both do damage."""
+    (space,) = load_plugin("health-walk").spaces(Source("[[1,1,1],[1,0,1],[1,1,1]]\n5"))
+    return solve(space)
+
+
+def tiles(length=3):
+    """Two tiles, and nobody who walks: both must slide to the right end of a row."""
+
+    def successors(state):
+        first, second = state
+        if second + 1 < length:
+            yield (first, second + 1), 1, "12"
+        elif first + 1 < second:
+            yield (first + 1, second), 1, "1"
+
+    def pieces(state):
+        return {(0, state[0]): "1", (0, state[1]): "12"}
+
+    return Space(
+        starts=[(0, 1)],
+        successors=successors,
+        is_goal=lambda state: state[0] == length - 2,
+        draw=lambda: Drawing([[0] * length], None, pieces=pieces),
+    )
+
+
+class Sokoban:
+    """A state is the columns of the keeper and of the box."""
+
+    level = ("#######", "#@ o x#", "#######")
+
+    def starts(self):
+        yield 1, 3
+
+    def successors(self, state):
+        keeper, box = state
+        if box < 5:
+            yield (keeper + 1, max(box, keeper + 2)), 1
+
+    def is_goal(self, state):
+        return state[1] == 5
+
+    def draw(self):
+        return Drawing(
+            self.level,
+            lambda state: (1, state[0]),
+            terrain={"#": "wall", "x": "target"},
+            pieces=lambda state: {(1, state[1]): "o"},
+        )

@@ -3,11 +3,13 @@
 const ALL = -1;
 const WALL = 1;
 const LEVELS = 15;
+const LETTER_CELL = 12; // on a cell of fewer pixels, only a few letters are drawn
+const FEW_LETTERS = 60;
 const FRONTIER = [245, 110, 0];
 const byId = (id) => document.getElementById(id);
 
 function element(name, attributes = {}, ...children) {
-  const drawn = ["svg", "rect", "path", "text"].includes(name);
+  const drawn = ["svg", "g", "rect", "path", "text"].includes(name);
   const node = drawn
     ? document.createElementNS(byId("marks").namespaceURI, name)
     : document.createElement(name);
@@ -26,11 +28,13 @@ function endMark(letter, x, y, radius, kind = "end") {
   return [patch(kind, x, y, radius, letter === "S"), text];
 }
 
-function eventMark(kind, x, y, radius, crossed) {
+// A letter takes the place of the cross; a space leaves the mark empty.
+function eventMark(kind, x, y, radius, letter) {
   const disc = patch("event", x, y, radius, kind % 2 === 0);
+  if (letter) return [disc, element("text", { x, y, "font-size": radius * 1.5 }, letter)];
   const arm = radius * 0.42;
   const d = `M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
-  return crossed && radius > 4 ? [disc, element("path", { class: "cross", d })] : [disc];
+  return radius > 4 ? [disc, element("path", { class: "cross", d })] : [disc];
 }
 
 class Board {
@@ -80,25 +84,20 @@ class Board {
     return latest;
   }
 
-  // Fits the grid to the window, times the zoom, and keeps the same place in the middle.
+  // Fits the grid to the window, times the zoom.
   resize() {
     const { rows, cols } = this.world;
     const frame = byId("window");
     const padding = 22;
     const tallest = Math.max(Math.min(innerHeight - 270, 1.1 * innerWidth), 300);
     const fit = Math.min((frame.offsetWidth - padding) / cols, (tallest - padding) / rows, 56);
-    const scale = fit * this.zoom;
-    const middle = (start, size) => ((start + size / 2) * scale) / this.scale - size / 2;
-    const left = middle(frame.scrollLeft, frame.clientWidth);
-    const top = middle(frame.scrollTop, frame.clientHeight);
-    this.scale = scale;
+    const scale = (this.scale = fit * this.zoom);
     [, this.palette] = this.world.palettes.find(([least]) => scale >= least);
     const bytes = [...this.palette, FRONTIER].flatMap((color) => [...color, 255]);
     this.colors = new Uint32Array(new Uint8Array(bytes).buffer);
     byId("cells").style.imageRendering = scale < 1 ? "auto" : "pixelated";
     frame.style.maxHeight = `${tallest + 1}px`;
     Object.assign(byId("board").style, { width: `${cols * scale}px`, height: `${rows * scale}px` });
-    frame.scrollTo(left, top);
   }
 
   centre(cell) {
@@ -121,7 +120,8 @@ class Board {
     const [x, y] = this.centre(cell);
     const side = Math.max(this.scale, 8);
     const place = { x: x - side / 2, y: y - side / 2, width: side, height: side };
-    for (const [key, value] of Object.entries(place)) box.setAttribute(key, value);
+    // A dark line on a light one, so that it shows on a wall as well as on open ground.
+    box.replaceChildren(...["halo", "line"].map((kind) => element("rect", { class: kind, ...place })));
   }
 
   // The moves of the path that end in a layer, with each straight stretch as one line.
@@ -156,66 +156,82 @@ class Board {
     if (layer !== ALL) route.append(line("path elsewhere", this.trace(ALL), width));
     if (width >= 2.5) route.append(line("casing", d, width + 2.5));
     route.append(line("path", d, width));
-    const letters = new Map(scale >= 12 || world.letters.length <= 60 ? world.letters : []);
-    const eventful = new Set(world.events.flatMap(([, cells]) => cells));
-    const radius = Math.max(scale * 0.36, letters.size ? 7 : eventful.size <= 200 ? 5.5 : 2.5);
-    world.events.forEach(([, cells], kind) => {
-      for (const cell of cells) {
-        route.append(...eventMark(kind, ...this.centre(cell), radius, !letters.has(cell)));
-      }
-    });
+    if (scale >= LETTER_CELL) {
+      const stops = new Set(Object.keys(world.bends).flatMap((i) => [world.path[i - 1], world.path[i]]));
+      for (const cell of stops) route.append(patch("stop", ...this.centre(cell), width * 0.8, true));
+    }
     byId("route").replaceChildren(route);
 
-    const fixed = new DocumentFragment();
-    for (const [cell, letter] of letters) {
-      const [x, y] = this.centre(cell);
-      const [red, green, blue] = this.palette[tones[cell]];
-      const bare = !eventful.has(cell);
-      if (bare && scale < 12) fixed.append(patch("end", x, y, 7, false));
-      const light = bare && scale >= 12 && 3 * red + 6 * green + blue < 1000;
-      const style = { class: light ? "light" : "", "font-size": Math.max(scale * 0.55, 10) };
-      fixed.append(element("text", { x, y, ...style }, letter));
+    const choices = [[...world.characters, ...world.letters], world.letters, []];
+    const letters = new Map(choices.find((each) => scale >= LETTER_CELL || each.length <= FEW_LETTERS));
+    const written = new DocumentFragment();
+    for (const [cell, letter] of letters) written.append(...this.letterMark(cell, letter));
+    byId("letters").replaceChildren(written);
+
+    const events = new Map(world.events.flatMap(([, cells], kind) => cells.map((cell) => [cell, kind])));
+    const ends = new Map(world.goal === null ? [] : [[world.goal, world.goalLetter]]);
+    for (const cell of world.starts) ends.set(cell, "S");
+    const endMarks = [...ends].flatMap(([cell, letter]) =>
+      endMark(letter, ...this.centre(cell), Math.max(scale * 0.42, 8), events.has(cell) ? "event" : "end"),
+    );
+    byId("ends").replaceChildren(...endMarks);
+
+    const radius = Math.max(scale * 0.36, letters.size ? 7 : events.size <= 200 ? 5.5 : 2.5);
+    const eventMarks = new DocumentFragment();
+    for (const [cell, kind] of events) {
+      if (ends.has(cell)) continue;
+      eventMarks.append(...eventMark(kind, ...this.centre(cell), radius, letters.get(cell)));
     }
-    const end = (letter, cell, kind) =>
-      fixed.append(...endMark(letter, ...this.centre(cell), Math.max(scale * 0.42, 8), kind));
-    if (world.goal !== null) {
-      const struck = eventful.has(world.goal) && world.goalLetter === "G";
-      end(world.goalLetter, world.goal, struck ? "event" : "end");
-    }
-    for (const cell of world.starts) end("S", cell);
-    byId("fixed").replaceChildren(fixed);
+    byId("events").replaceChildren(eventMarks);
   }
 
-  drawLegend(layer, costText) {
+  letterMark(cell, letter) {
+    const [x, y] = this.centre(cell);
+    const [red, green, blue] = this.palette[this.tones[cell]];
+    const fine = this.scale < LETTER_CELL;
+    const light = !fine && 3 * red + 6 * green + blue < 1000;
+    const style = { class: light ? "light" : "", "font-size": Math.max(this.scale * 0.55, 10) };
+    const text = element("text", { x, y, ...style }, letter);
+    return fine ? [patch("end", x, y, 7, false), text] : [text];
+  }
+
+  // `moving` says whether the pieces are shown, and not the search.
+  drawLegend(layer, costText, moving) {
     const { world, visits } = this;
     const icon = (...shapes) => element("svg", {}, ...shapes);
     const swatch = (color) => element("i", { style: `background: rgb(${color})` });
     const bar = (colors) => element("span", { class: "swatches" }, ...colors.map(swatch));
     const ramp = (indexes) => bar(indexes.map((index) => this.palette[index]));
     const entries = [];
-    if (world.starts.length) entries.push([icon(...endMark("S", 9, 9, 8)), "start"]);
-    if (world.goal !== null) entries.push([icon(...endMark(world.goalLetter, 9, 9, 8)), "goal"]);
-    const stroke = element("path", { class: "path", d: "M2 9h14", "stroke-width": 4 });
-    if (world.path.length > 1) entries.push([icon(stroke), "path"]);
-    const lettered = new Set(world.letters.map(([cell]) => cell));
-    world.events.forEach(([caption, cells], kind) => {
-      entries.push([icon(...eventMark(kind, 9, 9, 7, !lettered.has(cells[0]))), caption]);
-    });
-    const named = world.kinds.slice(1).filter((kind) => !kind.shaded);
+    if (moving) {
+      entries.push([icon(patch("piece", 9, 9, 7)), "piece"]);
+      entries.push([icon(patch("piece moved", 9, 9, 7)), "just moved"]);
+    } else {
+      if (world.starts.length) entries.push([icon(...endMark("S", 9, 9, 8)), "start"]);
+      if (world.goal !== null) entries.push([icon(...endMark(world.goalLetter, 9, 9, 8)), "goal"]);
+      const stroke = element("path", { class: "path", d: "M2 9h14", "stroke-width": 4 });
+      if (world.path.length > 1) entries.push([icon(stroke), "path"]);
+      const lettered = new Set(world.letters.map(([cell]) => cell));
+      world.events.forEach(([caption, cells], kind) => {
+        entries.push([icon(...eventMark(kind, 9, 9, 7, lettered.has(cells[0]) && " ")), caption]);
+      });
+    }
+    const heated = visits.total && !moving;
+    const named = world.kinds.filter((kind) => kind.tone && !kind.shaded);
     for (const [name, tone] of new Map(named.map((kind) => [kind.name, kind.tone]))) {
       entries.push([ramp([16 * tone]), name]);
-      if (tone === WALL && this.wallsReached) {
+      if (tone === WALL && this.wallsReached && heated) {
         entries.push([ramp([16 * tone + 8]), `${name} reached`]);
       }
     }
     const shades = world.kinds.filter((kind) => kind.shaded).map((kind) => 16 * kind.tone);
     if (shades.length) entries.push([ramp(shades), "cell value, low to high"]);
-    if (visits.total) entries.push([ramp([0]), "not explored"], [bar([FRONTIER]), "frontier"]);
+    if (heated) entries.push([ramp([0]), "not explored"], [bar([FRONTIER]), "frontier"]);
     const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
-    if (this.countsVisits(layer)) {
+    if (heated && this.countsVisits(layer)) {
       const levels = new Set(upTo(visits.mostVisits).map((count) => this.visitLevel(count)));
       entries.push(["1", ramp([...levels]), `${visits.mostVisits} visits to a cell`]);
-    } else if (visits.total) {
+    } else if (heated) {
       const levels = ramp(upTo(visits.topCost ? LEVELS : 1));
       entries.push(["0", levels, `${costText(visits.topCost)} cost to reach a cell`]);
     }

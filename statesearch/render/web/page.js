@@ -1,9 +1,11 @@
-// The controls of the replay. This follows visits.js and board.js in one module.
+// The controls of the replay. The scripts are joined into one module, and this is the last.
 
 const PLAY_SECONDS = 12;
-const SLOWEST_STEPS_A_SECOND = 6;
-const LARGEST_CELL = 56;
-const MOST_ROWS = 200;
+const SLOWEST_STEPS_A_SECOND = { search: 6, moves: 2.5 };
+const MAX_CELL_PIXELS = 56;
+const MAX_ROWS = 200;
+const MAX_EVENTS_LISTED = 200;
+const READABLE_CELL = 16; // pixels
 
 const world = JSON.parse(byId("data").textContent);
 world.ground = await inflate(world.ground);
@@ -11,39 +13,65 @@ world.path = await unpackColumn(world.path);
 world.pathLayers = await unpackColumn(world.pathLayers);
 const visits = await unpackVisits(world.visits, world.ground.length);
 const board = new Board(world, visits);
-const view = { step: visits.lastStep, layer: ALL, cell: null, timer: null };
+const viewport = new Viewport(board);
+// mode: whether the steps are those of the "search", or the "moves" of the pieces along the path.
+// cell: the one that the panel describes. Unless it is pinned, it follows the mouse.
+const view = { mode: "search", step: 0, layer: ALL, cell: null, pinned: false, timer: null };
 
 const count = (number) => number.toLocaleString("en");
 const costText = (cost) => (visits.rounded ? String(Number(cost.toPrecision(6))) : String(cost));
 const clamp = (value, most) => Math.max(0, Math.min(value, most));
+const moving = () => view.mode === "moves";
+const lastStep = () => (moving() ? world.frames.length - 1 : visits.lastStep);
+const pinnedCell = () => (view.pinned ? view.cell : null);
+const placeOf = (cell) => `Row ${Math.floor(cell / world.cols)}, column ${cell % world.cols}`;
 
-function show() {
-  const finished = view.step === visits.lastStep;
-  const latest = board.paint(view.step, view.layer);
+// `sliding` says that the view has just moved on by one step.
+function show(sliding = false) {
+  const finished = !moving() && view.step === visits.lastStep;
+  const latest = board.paint(moving() ? 0 : view.step, view.layer);
   board.outline("latest", visits.stride === 1 && !finished ? latest : null);
-  byId("route").toggleAttribute("hidden", !finished);
+  for (const id of ["route", "events"]) byId(id).toggleAttribute("hidden", !finished);
+  byId("ends").toggleAttribute("hidden", moving());
+  byId("pieces").toggleAttribute("hidden", !moving());
+  if (moving()) drawPieces(board, world.frames, view.step, sliding);
   byId("scrub").value = view.step;
-  const done = Math.min(view.step * visits.stride, visits.total);
-  const position = visits.total ? `${count(done)} of ${count(visits.total)} visits` : "";
-  byId("position").textContent = position;
-  byId("scrub").setAttribute("aria-valuetext", position);
+  byId("position").textContent = position();
+  byId("scrub").setAttribute("aria-valuetext", position());
   inspect(view.cell);
+}
+
+function position() {
+  if (moving()) return world.frames[view.step].caption;
+  const done = Math.min(view.step * visits.stride, visits.total);
+  return visits.total ? `${count(done)} of ${count(visits.total)} visits` : "";
 }
 
 function inspect(cell) {
   view.cell = cell;
   board.outline("cursor", cell);
-  if (cell === null) return;
+  byId("cursor").classList.toggle("pinned", view.pinned);
+  byId("unpin").hidden = !view.pinned;
+  if (cell === null) {
+    byId("cell-name").textContent = "Cell";
+    byId("cell-visits").textContent = "Point at a cell to see what happened there. Click to pin it.";
+    return;
+  }
   const kind = world.kinds[world.ground[cell]];
-  const place = `Row ${Math.floor(cell / world.cols)}, column ${cell % world.cols}`;
-  byId("cell-name").textContent = `${place}: ${kind.shaded ? "value " : ""}${kind.name}`;
+  byId("cell-name").textContent = `${placeOf(cell)}: ${kind.shaded ? "value " : ""}${kind.name}`;
+  const piece = moving() && piecesAt(world.frames, view.step).get(cell);
+  const parts = moving() ? [piece ? `The piece ${piece} is here.` : "No piece is here."] : visitsTo(cell);
+  byId("cell-visits").replaceChildren(...parts);
+}
+
+function visitsTo(cell) {
   const layered = world.layers.length > 0;
   const row = (name, texts, kind = "") =>
     element("tr", { class: kind }, ...texts.filter(Boolean).map((text) => element(name, {}, text)));
   const rows = [];
   const end = visits.first[cell + 1];
   let i = visits.first[cell];
-  for (; i < end && visits.steps[i] < view.step && rows.length < MOST_ROWS; i++) {
+  for (; i < end && visits.steps[i] < view.step && rows.length < MAX_ROWS; i++) {
     const layer = layered && (world.layers[visits.layers[i]] || "-");
     const texts = [costText(visits.costs[i]), layer, visits.states?.[visits.steps[i]]];
     rows.push(row("td", texts, [ALL, visits.layers[i]].includes(view.layer) ? "" : "dim"));
@@ -52,8 +80,12 @@ function inspect(cell) {
   const heading = row("th", [cost, layered && world.layerName, visits.states && "state"]);
   const parts = rows.length ? [element("table", {}, heading, ...rows)] : [];
   if (i < end) parts.push(element("p", {}, `Later visits: ${count(end - i)}.`));
-  byId("cell-visits").replaceChildren(...parts);
-  if (!parts.length) byId("cell-visits").append(visits.total ? "Never visited." : "");
+  return parts.length ? parts : [visits.total ? "Never visited." : "No visits were recorded."];
+}
+
+function pin(cell) {
+  view.pinned = cell !== null;
+  inspect(cell);
 }
 
 function pause() {
@@ -65,27 +97,40 @@ function pause() {
 
 function seek(step) {
   pause();
-  view.step = clamp(step, visits.lastStep);
-  show();
+  goTo(clamp(step, lastStep()));
+}
+
+function goTo(step) {
+  const sliding = step === view.step + 1;
+  view.step = step;
+  show(sliding);
 }
 
 function togglePlay() {
-  if (view.timer !== null || !visits.total) return pause();
-  const from = view.step === visits.lastStep ? 0 : view.step;
+  if (view.timer !== null || !lastStep()) return pause();
+  const from = view.step === lastStep() ? 0 : view.step;
   const began = performance.now();
-  const rate = Math.max(visits.lastStep / PLAY_SECONDS, SLOWEST_STEPS_A_SECOND);
+  const rate = Math.max(lastStep() / PLAY_SECONDS, SLOWEST_STEPS_A_SECOND[view.mode]);
   const tick = () => {
     const played = Math.floor(((performance.now() - began) / 1000) * rate);
-    const step = clamp(from + played, visits.lastStep);
-    if (step === visits.lastStep) return seek(step);
+    const step = clamp(from + played, lastStep());
+    if (step === lastStep()) return seek(step);
     view.timer = requestAnimationFrame(tick);
-    if (step === view.step) return;
-    view.step = step;
-    show();
+    if (step !== view.step) goTo(step);
   };
   byId("play").textContent = "Pause";
   byId("inspector").setAttribute("aria-live", "off");
   tick();
+}
+
+function chooseMode(mode) {
+  pause();
+  view.mode = byId("mode").value = mode;
+  view.step = moving() ? 0 : lastStep();
+  byId("transport").hidden = !lastStep();
+  byId("scrub").max = lastStep();
+  byId("layers").hidden = moving() || !world.layers.length;
+  layOut();
 }
 
 function chooseLayer(layer) {
@@ -96,30 +141,47 @@ function chooseLayer(layer) {
 }
 
 function layOut() {
-  board.resize();
+  viewport.holding(pinnedCell(), () => board.resize());
   byId("zoom-out").disabled = board.zoom === 1;
-  byId("zoom-in").disabled = board.scale >= LARGEST_CELL;
+  byId("zoom-in").disabled = board.scale >= MAX_CELL_PIXELS;
   board.drawMarks(view.layer);
-  board.drawLegend(view.layer, costText);
+  board.drawLegend(view.layer, costText, moving());
   show();
 }
 
 function zoom(factor) {
-  if (factor > 1 && board.scale >= LARGEST_CELL) return;
+  if (factor > 1 && board.scale >= MAX_CELL_PIXELS) return;
   board.zoom = Math.max(board.zoom * factor, 1);
   layOut();
-  revealCursor();
-}
-
-function revealCursor() {
-  if (view.cell !== null) byId("cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function moveCursor(down, right) {
   const from = view.cell ?? world.starts[0] ?? 0;
   const row = clamp(Math.floor(from / world.cols) + down, world.rows - 1);
-  inspect(row * world.cols + clamp((from % world.cols) + right, world.cols - 1));
-  revealCursor();
+  pin(row * world.cols + clamp((from % world.cols) + right, world.cols - 1));
+  if (!viewport.shows(view.cell)) viewport.centreOn(view.cell);
+}
+
+// Pins an event's cell, and zooms in until it can be told from its neighbours.
+function visitEvent(cell) {
+  pin(cell);
+  board.zoom *= Math.max(READABLE_CELL / board.scale, 1);
+  chooseMode("search");
+  viewport.centreOn(cell);
+  byId("window").scrollIntoView({ block: "nearest" });
+}
+
+function listEvents() {
+  for (const [caption, cells, name] of world.events) {
+    const buttons = cells.slice(0, MAX_EVENTS_LISTED).map((cell) => {
+      const place = placeOf(cell).toLowerCase();
+      const button = element("button", { "aria-label": `${name} at ${place}` }, place);
+      return Object.assign(button, { onclick: () => visitEvent(cell) });
+    });
+    const more = cells.length - buttons.length;
+    const list = element("div", { class: "scroll" }, ...buttons, more ? `and ${count(more)} more` : "");
+    byId("event-list").append(element("h2", {}, caption), list);
+  }
 }
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -130,20 +192,19 @@ const KEYS = {
   ArrowLeft: () => seek(view.step - 1),
   ArrowRight: () => seek(view.step + 1),
   Home: () => seek(0),
-  End: () => seek(visits.lastStep),
+  End: () => seek(lastStep()),
   "[": () => chooseLayer(view.layer - 1),
   "]": () => chooseLayer(view.layer + 1),
   "+": () => zoom(2),
   "=": () => zoom(2),
   "-": () => zoom(0.5),
+  Escape: () => pin(null),
 };
 
 function onKey(event) {
   const { key, target } = event;
   if (event.metaKey || event.ctrlKey !== event.altKey) return; // both at once are AltGr
-  // A control keeps the keys that already mean something to it.
-  if (target.matches("select, .scroll") && (key === " " || key.length > 1)) return;
-  if (target.matches("button") && key === " ") return;
+  // These keys do what the page lists, whichever control has the focus. Enter presses a button.
   if (target.id === "window" && key in ARROWS) {
     moveCursor(...ARROWS[key].map((move) => move * (event.shiftKey ? 10 : 1)));
   } else if (key in KEYS) {
@@ -154,14 +215,21 @@ function onKey(event) {
   event.preventDefault();
 }
 
-function point(event) {
-  const cell = board.cellAt(event);
-  if (cell !== null && cell !== view.cell) inspect(cell);
+function onHover(event) {
+  const cell = event.type === "pointerleave" ? null : board.cellAt(event);
+  if (!view.pinned && cell !== view.cell) inspect(cell);
 }
 
-byId("transport").hidden = !visits.total;
-byId("scrub").max = visits.lastStep;
-byId("layers").hidden = !world.layers.length;
+function onClick(event) {
+  const cell = board.cellAt(event);
+  if (!viewport.dragged) pin(cell === pinnedCell() ? null : cell);
+}
+
+function onGridFocus({ target }) {
+  if (target.matches(":focus-visible") && view.cell === null) pin(world.starts[0] ?? 0);
+}
+
+byId("modes").hidden = !(world.frames.length && world.starts.length);
 byId("layer-name").textContent = world.layerName;
 byId("layer").append(new Option("all", ALL), ...world.layers.map((name, i) => new Option(name, i)));
 byId("notes").append(...world.notes.map((note) => element("p", {}, note)));
@@ -170,11 +238,18 @@ byId("back").onclick = KEYS[","];
 byId("forward").onclick = KEYS["."];
 byId("zoom-in").onclick = KEYS["+"];
 byId("zoom-out").onclick = KEYS["-"];
+byId("unpin").onclick = KEYS.Escape;
 byId("scrub").oninput = (event) => seek(Number(event.target.value));
 byId("layer").onchange = (event) => chooseLayer(Number(event.target.value));
-byId("board").onpointermove = byId("board").onpointerdown = point;
-byId("window").onfocus = () => view.cell ?? inspect(world.starts[0] ?? 0);
+byId("mode").onchange = (event) => chooseMode(event.target.value);
+byId("board").onpointermove = byId("board").onpointerleave = onHover;
+byId("board").onclick = onClick;
+byId("window").onfocus = onGridFocus;
 addEventListener("keydown", onKey);
+// Firefox presses a focused button when Space is released.
+addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
 addEventListener("resize", layOut);
-chooseLayer(ALL);
+listEvents();
+board.resize();
+chooseMode(world.frames.length > (world.starts.length ? 1 : 0) ? "moves" : "search");
 document.body.dataset.ready = "true";
