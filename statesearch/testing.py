@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any
 
@@ -57,10 +57,16 @@ def check_plugin(
     runs: int = 200,
     seed: int = 0,
     limits: Limits | None = None,
+    options: Mapping[str, object] | None = None,
 ) -> None:
     """Raise AssertionError unless `statesearch check` would pass.
 
     plugin: the name of an installed one, the path of a file, or a `Problem`.
+    runs, seed: how many inputs to generate, and which.
+    limits: how much of each space to expand.
+    options: the `--set` values for the generated inputs; examples have their own.
+
+    Raises OptionError for a bad argument, and PluginError for a plugin that does not load.
     """
     __tracebackhide__ = True
     from statesearch.plugin.discovery import load_plugin
@@ -75,7 +81,7 @@ def check_plugin(
     else:
         checks = PluginCheck(load_plugin(plugin), limits)
     checks.check_examples()
-    checks.check_generated(runs, seed, {})
+    checks.check_generated(runs, seed, {key: str(value) for key, value in (options or {}).items()})
     case = checks.counterexample
     if case is not None and case.error is not None:
         raise AssertionError(f"{case.error}\nIt fails on {brief(case.text)}") from case.error

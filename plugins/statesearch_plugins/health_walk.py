@@ -11,7 +11,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Drawing, Edge, Example, Grid, Problem, Source, hookimpl, read_grids, solve
+from statesearch import (
+    Drawing,
+    Edge,
+    Example,
+    Grid,
+    Option,
+    Problem,
+    Source,
+    hookimpl,
+    read_grids,
+    solve,
+)
 from statesearch_plugins._judges import any_grids, fitted, leetcode_text
 
 if TYPE_CHECKING:
@@ -100,4 +111,5 @@ def statesearch_problem() -> Problem:
         ],
         algorithm="dijkstra",
         inputs=inputs,
+        options={"health": Option(str, None, "the health, if not as in the input", aliases=["hp"])},
     )

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from statesearch import Example, Problem, Source, hookimpl, read_grids
+from statesearch import Example, Option, Problem, Source, hookimpl, read_grids
 from statesearch_plugins._judges import BREAKS, fitted, leetcode_text, mazes
 from statesearch_plugins.walls import WallBreaking
 
@@ -43,4 +43,5 @@ def statesearch_problem() -> Problem:
             Example("[[0]]\n1\n", "0"),
         ],
         inputs=inputs,
+        options={"k": Option(str, None, "the most walls to break, if not as in the input")},
     )

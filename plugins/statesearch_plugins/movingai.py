@@ -12,7 +12,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Drawing, Edge, Example, Grid, InputError, Problem, Result, Source, hookimpl
+from statesearch import (
+    Drawing,
+    Edge,
+    Example,
+    Grid,
+    InputError,
+    Option,
+    Problem,
+    Result,
+    Source,
+    hookimpl,
+)
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -85,10 +96,10 @@ def parse(source: Source) -> Iterator[Route | InputError]:
     grid = None
     if lines and lines[0][1].startswith("type"):
         grid, lines = read_map(source, lines)
-        if not lines or "start" in source.options or "goal" in source.options:
+        if not lines or source.options.get("start") or source.options.get("goal"):
             yield Route(grid, option(source, grid, "start"), option(source, grid, "goal"))
             return
-    elif "map" in source.options:
+    elif source.options.get("map"):
         grid = map_beside(source, source.options["map"])
     if not lines or not re.fullmatch(r"version\s+1(\.0)?", lines[0][1]):
         cause = "expected `version 1` to begin a scenario, or `type octile` to begin a map"
@@ -212,4 +223,9 @@ def statesearch_problem() -> Problem:
             ),
         ],
         inputs=inputs,
+        options={
+            "map": Option(str, None, "the map's file, if not the one that the scenario names"),
+            "start": Option(str, None, "X,Y: where to start, on a map with no scenario"),
+            "goal": Option(str, None, "X,Y: where to go, on a map with no scenario"),
+        },
     )

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from statesearch import Example, Problem, Source, hookimpl, read_grids
+from statesearch import Example, Option, Problem, Source, hookimpl, read_grids
 from statesearch_plugins._judges import BREAKS, baekjoon_text, fitted, mazes
 from statesearch_plugins.walls import WallBreaking, cells_on_path
 
@@ -43,4 +43,5 @@ def statesearch_problem() -> Problem:
             Example("1 1 1\n0\n", "1"),
         ],
         inputs=inputs,
+        options={"k": Option(str, None, "the most walls to break, if not as in the input")},
     )

@@ -20,7 +20,13 @@ class ExitCode(IntEnum):
     PIPE_CLOSED = 141
 
 
-_LEAST_GRAVE_FIRST = (ExitCode.ANSWERED, ExitCode.LIMIT, ExitCode.BAD_INPUT, ExitCode.BROKEN_PLUGIN)
+_LEAST_GRAVE_FIRST = (
+    ExitCode.ANSWERED,
+    ExitCode.LIMIT,
+    ExitCode.FAULT_FOUND,
+    ExitCode.BAD_INPUT,
+    ExitCode.BROKEN_PLUGIN,
+)
 
 
 def gravest(*codes: ExitCode) -> ExitCode:
@@ -40,6 +46,12 @@ class Failure(NamedTuple):
         from traceback import format_exception
 
         return cls(_code(error), _message(error), "".join(format_exception(error)))
+
+    def at(self, place: str, error: object = None) -> Failure:
+        """With the place before the message, unless `error` names a file itself."""
+        if isinstance(error, InputError) and error.file:
+            return self
+        return self._replace(message=f"{place}: {self.message}")
 
 
 def _code(error: BaseException) -> ExitCode:

@@ -17,8 +17,13 @@ from statesearch.plugin.source import Source
 _NOT_AN_INPUT = (
     r"\..*|.*~|__pycache__|__MACOSX|thumbs\.db|desktop\.ini"
     r"|(readme|licen[cs]e|answers?|expected)(\.\w+)?"
-    r"|.*\.(bak|md|rst|out|ans|expected|py|pyc|svg|png|html?)"
+    r"|.*\.(bak|md|rst|out|ans|expected|py|pyc|svg|png|html?|pdf|tex|desc|hint|c|cc|cpp|h|java)"
+    r"|.*\.(out|ans)\.\d+\w*"
 )
+# A judge's input, such as `1.in` or `maze.in.1`. Its answers have `.ans` or `.out` for `.in`.
+JUDGE_INPUT = r"([^.].*)\.in(\.\d+\w*)?"
+# A folder with one of these is a judge's package, where all but those inputs is the package's own.
+_PACKAGE_FILES = {"testdata.yaml", "test_group.yaml", "problem.yaml"}
 
 
 class Place(NamedTuple):
@@ -41,30 +46,42 @@ class Input:
     fault: Exception | None = None
 
 
-def inputs_in(paths: Sequence[str]) -> list[Input]:
+def inputs_in(paths: Sequence[str], only_judge_inputs: bool = False) -> list[Input]:
     """Each path in turn, with the files under a folder in its place."""
     inputs = []
     for path in paths:
         if path == "-" or not os.path.isdir(path):
             inputs.append(Input(path))
         else:
-            empty = Input(path, fault=InputError("this folder holds no input", path))
-            inputs += list(_walk(path)) or [empty]
+            cause = f"this folder holds no {'.in file' if only_judge_inputs else 'input'}"
+            empty = Input(path, fault=InputError(cause, path))
+            inputs += list(_walk(path, only_judge_inputs)) or [empty]
     return inputs
 
 
-def _walk(folder: str) -> Iterator[Input]:
+def is_passed_over(name: str) -> bool:
+    """Whether a file of this name, in a folder of inputs, is not one of them."""
+    if re.fullmatch(JUDGE_INPUT, name, re.IGNORECASE):
+        return False
+    flags = re.IGNORECASE | re.DOTALL
+    return name in _PACKAGE_FILES or bool(re.fullmatch(_NOT_AN_INPUT, name, flags))
+
+
+def _walk(folder: str, in_package: bool) -> Iterator[Input]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: _natural(entry.name))
     except OSError as error:
         yield Input(folder, fault=InputError(f"cannot be read: {error.strerror}", folder))
         return
+    in_package = in_package or any(entry.name in _PACKAGE_FILES for entry in entries)
     for entry in entries:
-        if re.fullmatch(_NOT_AN_INPUT, entry.name, re.IGNORECASE | re.DOTALL):
+        if is_passed_over(entry.name) or (in_package and entry.name.startswith("invalid_")):
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from _walk(entry.path)
-        elif os.path.isfile(entry.path) or not os.path.exists(entry.path):  # a dead link is news
+            yield from _walk(entry.path, in_package)
+        elif in_package and not re.fullmatch(JUDGE_INPUT, entry.name, re.IGNORECASE):
+            continue
+        elif os.path.isfile(entry.path) or not os.path.exists(entry.path):  # report a dead link
             yield Input(entry.path, found=True)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from statesearch.cases.failure import Failure
 from statesearch.cases.values import json_cost, json_value, long_numbers
 from statesearch.render.text import plain
-from statesearch.result import Result
+from statesearch.result import Result, Stats, Status
 from statesearch.search.settings import Settings
 
 
@@ -67,6 +67,12 @@ def outcome_record(result: Result[Any]) -> dict[str, Any]:
         "lower_bound": json_cost(result.lower_bound),
         "limit": result.limit,
     }
+
+
+def function_record(stats: Stats, limit: str | None) -> dict[str, Any]:
+    """The same keys for a case that is a function, which has no one cost."""
+    status = Status.LIMIT if limit else Status.SOLVED
+    return {"status": str(status), "stats": vars(stats), "lower_bound": None, "limit": limit}
 
 
 def path_record(result: Result[Any]) -> dict[str, Any]:

@@ -8,13 +8,25 @@ from dataclasses import dataclass
 from typing import Any
 
 from statesearch.cases.failure import ExitCode, Failure
-from statesearch.cases.report import CaseReport, Request, outcome_record, path_lines, path_record
+from statesearch.cases.report import (
+    CaseReport,
+    Request,
+    function_record,
+    outcome_record,
+    path_lines,
+    path_record,
+)
 from statesearch.cases.values import long_numbers
-from statesearch.errors import SpaceError
-from statesearch.plugin.loaded import Plugin
+from statesearch.errors import LimitError, SpaceError
+from statesearch.limits import Limits
+from statesearch.plugin.loaded import Plugin, is_function
 from statesearch.render.text import counted, number
 from statesearch.result import Progress, Result, Stats, Status
 from statesearch.search.engine_choice import missed_compilation
+from statesearch.verify.comparison import Answer
+from statesearch.verify.function_case import FunctionCall
+
+_ABOUT_A_PATH = ("path", "draw", "picture", "count", "top", "tradeoffs")
 
 
 @dataclass(frozen=True)
@@ -25,16 +37,61 @@ class Solver:
     request: Request
     on_progress: Callable[[Progress], object] | None = None
 
-    def __call__(self, space: Any) -> CaseReport:
-        report = CaseReport()
+    def __call__(self, case: Any) -> CaseReport:
+        return self.answer(case)[0]
+
+    def answer(self, case: Any) -> tuple[CaseReport, Answer | None]:
+        """The report on a space or a function, and its answer if it has one."""
+        report, result = CaseReport(), None
         with self._noting_failure(report):
-            result = self.request.settings.solve(space, self.on_progress)
+            result = self._call(case, report) if is_function(case) else self._solve(case, report)
+        return report, None if report.answer is None else Answer(report.answer, result)
+
+    def _solve(self, space: Any, report: CaseReport) -> Result[Any]:
+        result = self.request.settings.solve(space, self.on_progress)
+        if self.request.stats:
+            report.notes.append(_statistics(result.stats))
+        if missed_compilation(result):
+            report.advice = _advice(result.stats)
+        self._report_result(result, report)
+        return result
+
+    def _call(self, function: Callable[[], object], report: CaseReport) -> object:
+        request = self.request
+        call = FunctionCall(
+            request.settings.limits or Limits(), request.settings.engine, self.on_progress
+        )
+        try:
+            value = call.run(self.plugin, function)
+        except LimitError:
+            if call.stopped_at is None:
+                raise
+            value = None
+        stats = call.total()
+        if request.stats:
+            report.notes.append(f"searches={len(call.searches)} {_statistics(stats)}")
+        if call.uncompiled:
+            report.advice = _advice(call.uncompiled)
+        if isinstance(value, Result):
+            self._report_result(value, report)
+            return value
+        if call.stopped_at:
+            report.failures.append(Failure(ExitCode.LIMIT, _stopped(call.stopped_at, stats)))
+        else:
+            with long_numbers():
+                report.answer = self.plugin.answer(value)
+        report.record.update(function_record(stats, call.stopped_at))
+        if unmet := [f"--{name}" for name in _ABOUT_A_PATH if getattr(request, name)]:
+            report.notes.append(f"no {' or '.join(unmet)}: this case is a function, not one search")
+        return value
+
+    def _report_result(self, result: Result[Any], report: CaseReport) -> None:
+        with self._noting_failure(report):
             with long_numbers():
                 self._answer(result, report)
             if result.status is not Status.LIMIT:
-                self._ask(space, report)
+                self._ask(result.space, report)
             self._draw(result, report)
-        return report
 
     @contextmanager
     def _noting_failure(self, report: CaseReport) -> Iterator[None]:
@@ -49,14 +106,10 @@ class Solver:
 
     def _answer(self, result: Result[Any], report: CaseReport) -> None:
         request = self.request
-        if request.stats:
-            report.notes.append(_statistics(result.stats))
-        if missed_compilation(result):
-            report.advice = (
-                f"{result.stats.engine_reason}; running interpreted, which is much slower"
-            )
         if result.status is Status.LIMIT:
-            report.failures.append(Failure(ExitCode.LIMIT, _stopped(result)))
+            message = _stopped(str(result.limit), result.stats)
+            bound = number(result.lower_bound)
+            report.failures.append(Failure(ExitCode.LIMIT, f"{message}; lower bound {bound}"))
         else:
             report.answer = self.plugin.answer(result)
         report.record.update(outcome_record(result))
@@ -96,14 +149,15 @@ class Solver:
             report.picture = picture_content(result, request.picture, title)
 
 
-def _stopped(result: Result[Any]) -> str:
-    limit = str(result.limit).replace("_", "-")
+def _stopped(limit: str, stats: Stats) -> str:
+    limit = limit.replace("_", "-")
     causes = {"max-memory": "the memory limit (--max-memory)", "algorithm": "the algorithm's limit"}
     cause = causes.get(limit, f"the limit --{limit}")
-    return (
-        f"no answer: stopped at {cause} after {counted(result.stats.expanded, 'expansion')};"
-        f" lower bound {number(result.lower_bound)}"
-    )
+    return f"no answer: stopped at {cause} after {counted(stats.expanded, 'expansion')}"
+
+
+def _advice(stats: Stats) -> str:
+    return f"{stats.engine_reason}; running interpreted, which is much slower"
 
 
 def _statistics(stats: Stats) -> str:

@@ -8,10 +8,9 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from statesearch.cases.inputs import Place
-from statesearch.cases.report import CaseReport, Request
+from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
 from statesearch.parallel.cluster import DaskPool
 from statesearch.parallel.ordered import in_order
@@ -21,23 +20,31 @@ from statesearch.parallel.worker import stop_if_abandoned
 from statesearch.plugin.discovery import is_file_plugin, load_plugin
 from statesearch.plugin.loaded import Plugin
 
+T = TypeVar("T")
+
 _copies: list[TemporaryDirectory[str]] = []
 
 
 def spread(
     plugin: Plugin,
     request: Request,
-    cases: Iterable[tuple[Place, Any]],
+    items: Iterable[tuple[T, Any]],
     where: int | str,
     on_wait: Callable[[], object],
-) -> Generator[tuple[Place, CaseReport | Exception], None, None]:
-    """A report for each case, in order. `where` is a number of jobs, or a scheduler's address."""
+    make_job: Callable[[Solver], Callable[[Any], object]] | None = None,
+) -> Generator[tuple[T, Any], None, None]:
+    """The outcome of each item, in order.
+
+    where: a number of jobs, or a scheduler's address.
+    make_job: makes the job for items that are not cases, out of the solver of cases.
+    """
     pool = pool_for(where, None) if isinstance(where, int) else DaskPool.connect(where)
     with closing(pool):
         request = replace(request, settings=request.settings.within(pool.memory_each()))
         functions = [plugin.problem.answer, plugin.problem.accepts]
-        packer = Packer(_ShippedSolver(plugin, request), [plugin.module], functions)
-        yield from in_order(packer, cases, pool, on_wait)
+        solver = _ShippedSolver(plugin, request)
+        packer = Packer(make_job(solver) if make_job else solver, [plugin.module], functions)
+        yield from in_order(packer, items, pool, on_wait)
 
 
 class _PluginFiles(NamedTuple):

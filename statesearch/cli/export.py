@@ -21,6 +21,7 @@ from statesearch.cli.options import (
 from statesearch.cli.process import private_stdout
 from statesearch.core.files import ProtectedFiles
 from statesearch.errors import LimitError, OptionError
+from statesearch.plugin.loaded import is_function
 from statesearch.render.text import counted, plain
 
 
@@ -81,4 +82,6 @@ def _chosen(spaces: Iterable[Any], case: int | None, name: str) -> Any:
             chosen = space
     if chosen is None or (case is None and count > 1):
         raise OptionError(f"{name} has {counted(count, 'case')}; choose one with --case N")
+    if is_function(chosen):
+        raise OptionError(f"case {case or 1} of {name} is a function, so it has no one graph")
     return chosen

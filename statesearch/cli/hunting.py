@@ -1,4 +1,4 @@
-"""What `check` and `stress` share: the seed, the progress bar, and showing a counterexample."""
+"""What the commands that look for faults share: the seed, the bar, and showing what they find."""
 
 from __future__ import annotations
 
@@ -73,6 +73,14 @@ def show(out: TextIO, text: str, most: int | None = None) -> None:
         )
     if most is not None and len(lines) > most:
         print(f"... and {len(lines) - most:,} more lines", file=out)
+
+
+def show_answer(out: TextIO, title: str, answer: str) -> None:
+    """Print an answer after its title, or under it if it has several lines."""
+    answer = answer.strip() or "(nothing)"
+    margin = "\n" + " " * (len(title) - len(title.lstrip()))
+    shown = f"\n{answer}".replace("\n", margin) if "\n" in answer else f" {answer}"
+    show(out, title + shown, MOST_LINES)
 
 
 def show_path(out: TextIO, title: str, result: Result[Any]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from inspect import getdoc
+from itertools import starmap
 from textwrap import indent
 
 import click
@@ -14,13 +15,14 @@ from statesearch.cli import process
 from statesearch.cli.options import debug_option, plugin_argument
 from statesearch.plugin.discovery import load_plugin
 from statesearch.plugin.loaded import Plugin
+from statesearch.plugin.option import Option, as_typed, choices_of
 
 
 @click.command("info")
 @plugin_argument
 @debug_option
 def command(plugin: str) -> None:
-    """Show what a plugin solves, with its examples.
+    """Show what a plugin solves, with its options and examples.
 
     \b
     Example:
@@ -37,12 +39,22 @@ def _paragraphs(plugin: Plugin) -> Iterator[str]:
         yield about
     inputs = "yes" if problem.inputs else "no"
     yield f"from: {plugin.origin}\nalgorithm: {problem.algorithm}\ngenerates inputs: {inputs}"
+    if problem.options:
+        yield "\n".join(["Options:", *starmap(_option_line, problem.options.items())])
     for number, example in enumerate(problem.examples, 1):
         options = "".join(f" --set {key}={value}" for key, value in example.options.items())
         yield (
             f"Example {number}{options and ', with'}{options}:\n{_block(example.text)}\n"
             f"Answer:\n{_block(example.answer)}"
         )
+
+
+def _option_line(key: str, option: Option) -> str:
+    kinds: dict[object, str] = {int: "INT", float: "NUMBER"}
+    form = "|".join(choices_of(option)) or kinds.get(option.convert, "VALUE")
+    default = "required" if option.required else f"default: {as_typed(option.default)}"
+    about = option.help if option.default is None else f"{option.help} [{default}]".lstrip()
+    return f"  --set {key}={form}  {about}".rstrip()
 
 
 def _block(text: str) -> str:

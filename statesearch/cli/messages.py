@@ -23,10 +23,10 @@ def show_traceback(failure: Failure) -> None:
             say(line)
 
 
-def complain(failure: Failure, place: str = "") -> None:
+def complain(failure: Failure) -> None:
     """Print a failure."""
     show_traceback(failure)
-    say(place + failure.message)
+    say(failure.message)
 
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ import click
 
 from statesearch.cli.messages import DEBUG
 from statesearch.core.files import ProtectedFiles, check_writable
-from statesearch.errors import OptionError
+from statesearch.errors import OptionError, StateSearchError
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -24,6 +25,26 @@ def _complete_plugin(ctx: click.Context, _: click.Parameter, begun: str) -> list
 
     names = [CompletionItem(name) for name in plugin_names() if name.startswith(begun)]
     return names or [CompletionItem(begun, type="file")]
+
+
+def _complete_setting(ctx: click.Context, _: click.Parameter, begun: str) -> list[CompletionItem]:
+    """The keys that the plugin declares; or after `KEY=`, its choices."""
+    from click.shell_completion import CompletionItem
+
+    from statesearch.plugin.discovery import load_plugin
+    from statesearch.plugin.option import choices_of
+
+    try:
+        with redirect_stdout(None):  # the shell would offer whatever the plugin prints
+            declared = load_plugin(ctx.params.get("plugin") or ctx.args[0]).problem.options
+    except (StateSearchError, IndexError):
+        return []
+    return [
+        CompletionItem(f"{key}={choice}", help=option.help or None)
+        for key, option in declared.items()
+        for choice in (choices_of(option) if "=" in begun else [""])
+        if f"{key}={choice}".startswith(begun)
+    ]
 
 
 def _settings(ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -56,6 +77,7 @@ set_option = click.option(
     metavar="KEY=VALUE",
     multiple=True,
     callback=_settings,
+    shell_complete=_complete_setting,
     help="Supply or override a value of the input, such as k=3. May be repeated.",
 )
 
@@ -136,3 +158,11 @@ SIZE = at_least(0, size, "a size, such as 300MB or 2GiB")
 NUMBER = at_least(0, number, "a number, 0 or more")
 COUNT = at_least(0, count, "a whole number, 0 or more")
 POSITIVE = at_least(1, count, "a whole number, 1 or more")
+
+tolerance_option = click.option(
+    "--tolerance",
+    metavar="X",
+    type=NUMBER,
+    default=0,
+    help="Let numbers differ by this much, absolute or relative, such as 1e-6.",
+)

@@ -9,11 +9,10 @@ from statesearch.cases.failure import ExitCode, Failure, gravest
 from statesearch.cases.inputs import Place
 from statesearch.cases.report import CaseReport
 from statesearch.cases.values import harmless
-from statesearch.cli.messages import complain, say, show_warning
+from statesearch.cli.messages import complain, say
 from statesearch.cli.process import shared_stdout
 from statesearch.cli.progress import ProgressLine
 from statesearch.core.files import ProtectedFiles, write_file
-from statesearch.errors import InputError
 from statesearch.plugin.loaded import Plugin
 
 NO_ANSWER = "?"
@@ -54,14 +53,9 @@ class Printer:
             self._say(report.advice)
         for note in report.notes:
             self._say(f"{place}: {note}")
-        has_place = isinstance(outcome, InputError) and outcome.file
         for failure in report.failures:
-            self._fail(failure, "" if has_place else f"{place}: ")
+            self._fail(failure.at(str(place), outcome))
         self._progress.finished(place)
-
-    def warn(self, message: Warning | str, *_: object, **__: object) -> None:
-        self._progress.erase()
-        show_warning(message)
 
     def finish(self) -> None:
         """There are no more cases."""
@@ -107,13 +101,13 @@ class Printer:
                 with shared_stdout(self._out):
                     write_file(file, report.picture, self._protected)
             except OSError as error:
-                self._fail(Failure.of(error), "cannot write the picture: ")
+                self._fail(Failure.of(error).at("cannot write the picture"))
 
     def _say(self, message: str) -> None:
         self._progress.erase()
         say(message)
 
-    def _fail(self, failure: Failure, place: str) -> None:
+    def _fail(self, failure: Failure) -> None:
         self._progress.erase()
-        complain(failure, place)
+        complain(failure)
         self.code = gravest(self.code, failure.code)

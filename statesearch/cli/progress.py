@@ -8,6 +8,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from statesearch.cli.messages import show_warning
 from statesearch.cli.process import columns
 from statesearch.render.text import number
 
@@ -65,6 +66,14 @@ class ProgressLine:
         if self._shown:
             self._shown, self._due = False, 0.0
             _write(ERASE)
+
+    def close(self) -> None:
+        self.erase()
+
+    def warn(self, message: Warning | str, *_: object, **__: object) -> None:
+        """Stands in for `warnings.showwarning`."""
+        self.erase()
+        show_warning(message)
 
     def _position(self, short: bool) -> str:
         """A bar of the files, and the number of the case; an input's total is not known ahead."""

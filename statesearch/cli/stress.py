@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shlex
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,15 +22,18 @@ from statesearch.cli.options import (
     plugin_argument,
     require_writable,
     set_option,
+    tolerance_option,
 )
 from statesearch.cli.process import is_program, private_stdout
 from statesearch.core.files import ProtectedFiles
 from statesearch.render.text import counted
+from statesearch.result import Result
 
 if TYPE_CHECKING:
     from statesearch.verify.stress import Difference
 
 RUNS = 1000
+GENERATOR_SECONDS = 30
 LAST_ERROR_LINES = 10
 MOST_DRAWINGS = 5
 
@@ -47,6 +52,12 @@ MOST_DRAWINGS = 5
     show_default=True,
     help="Seconds that the command may take for one input.",
 )
+@click.option(
+    "--generator",
+    metavar="COMMAND",
+    help="A program of yours that prints an input. Its last argument is a seed.",
+)
+@tolerance_option
 @hunting.seed_option
 @hunting.save_option
 @set_option
@@ -56,6 +67,8 @@ def command(
     solution: tuple[str, ...],
     runs: int,
     timeout: float,
+    generator: str | None,
+    tolerance: float,
     seed: int,
     save: Path | None,
     options: dict[str, str],
@@ -69,20 +82,27 @@ def command(
     Examples:
       statesearch stress wall-break-once -- ./my_solution
       statesearch stress health-walk --save input.txt -- python solution.py
+      statesearch stress my_puzzle.py --generator "python gen.py" -- ./my_solution
     """
     from statesearch.plugin.discovery import load_plugin
-    from statesearch.verify.child import run_child
-    from statesearch.verify.stress import stress
+    from statesearch.verify.child import generated_input, run_child
+    from statesearch.verify.stress import Stress
 
     if not timeout:
         raise click.BadParameter("it must be more than 0", param_hint="--timeout")
-    protected = ProtectedFiles([plugin, *solution])
+    maker = [] if generator is None else _words(generator)
+    protected = ProtectedFiles([plugin, *solution, *maker])
     require_writable(save, protected)
     with private_stdout() as out:
         loaded = load_plugin(plugin)
         run = partial(run_child, solution, timeout=timeout)
         with _unwinding_on_signals(), hunting.hunting(runs) as on_run:
-            tried, difference = stress(loaded, run, runs, seed, options, on_run)
+            stress = Stress(loaded, run, options, tolerance, on_run)
+            if maker:
+                generate = partial(generated_input, maker, max(timeout, GENERATOR_SECONDS))
+                tried, difference = stress.with_generator(generate, runs, seed)
+            else:
+                tried, difference = stress.with_strategy(runs, seed)
         effort = f"{counted(tried, 'input')} (--seed {seed})"
         if difference is None:
             hunting.show(out, f"No difference from {loaded.name} in {effort}.")
@@ -94,20 +114,43 @@ def command(
             hunting.show(out, f"The right answer is for {given}, which your program was not given.")
         hunting.save_input(out, difference.text, loaded.name, save, protected)
         with loaded.blamed():
-            for result in difference.results[:MOST_DRAWINGS]:
-                hunting.show_path(out, "A right path" if result.solved else "No path", result)
+            _show_paths(out, difference)
     click.get_current_context().exit(ExitCode.FAULT_FOUND)
+
+
+def _words(command: str) -> list[str]:
+    """A command's words, with quotes as in a shell. On Windows a backslash is part of a path."""
+    try:
+        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError as error:
+        raise click.BadParameter(str(error).lower(), param_hint="--generator") from None
+    if not words:
+        raise click.BadParameter("it is empty", param_hint="--generator")
+    return words
+
+
+def _show_paths(out: TextIO, difference: Difference) -> None:
+    """Draw the searches of the cases that differ."""
+    for mismatch in difference.mismatches[:MOST_DRAWINGS]:
+        result = difference.answers[mismatch.case - 1].result
+        if isinstance(result, Result):
+            title = "A right path" if result.solved else "No path"
+            which = f" for case {mismatch.case}" if len(difference.answers) > 1 else ""
+            hunting.show_path(out, title + which, result)
 
 
 def _show_difference(out: TextIO, difference: Difference) -> None:
     program = difference.program
-    hunting.show(out, "\nInput:")
-    hunting.show(out, difference.text)
+    origin = "" if difference.seed is None else f", from the generator's seed {difference.seed}"
+    hunting.show(out, f"\nInput{origin}:")
+    hunting.show(out, difference.text, None if difference.seed is None else hunting.MOST_LINES)
     print(file=out)
-    for title, answer in (("Right answer:", difference.answer), ("Your answer: ", program.output)):
-        answer = answer.strip() or "(nothing)"
-        gap = "\n" if "\n" in answer else " "
-        hunting.show(out, title + gap + answer, hunting.MOST_LINES)
+    hunting.show_answer(out, "Right answer:", difference.answer)
+    hunting.show_answer(out, "Your answer: ", program.output)
+    for first in difference.mismatches[:1]:
+        if first.note or len(difference.answers) > 1:
+            note = first.note and f" ({first.note})"
+            hunting.show(out, f"The first difference is in case {first.case}{note}.")
     if program.trouble:
         hunting.show(out, f"Your program {program.trouble[1]}.")
     if last := program.errors.strip().splitlines()[-LAST_ERROR_LINES:]:

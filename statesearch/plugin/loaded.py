@@ -42,15 +42,20 @@ class Plugin:
         """An answer as it is printed."""
         return self.problem.line.format(case=case, answer=answer)
 
+    def around_answer(self, case: int) -> tuple[str, str]:
+        """The texts that `line` puts before and after an answer."""
+        before, _, after = self.line(case, "\0").partition("\0")
+        return before, after
+
     def spaces(self, source: Source) -> Iterator[Any]:
-        """The space of each case in `source`. A bad case is raised."""
+        """The space or the function of each case in `source`. A bad case is raised."""
         for space in self.cases(source):
             if isinstance(space, InputError):
                 raise space
             yield space
 
     def cases(self, source: Source) -> Iterator[Any]:
-        """For each case its space, or the InputError that `parse` yielded in its place."""
+        """For each case its space, its function, or the InputError that `parse` yielded for it."""
         try:
             for case in self._parsed(source):
                 yield _placed(case, source) if isinstance(case, InputError) else case
@@ -69,10 +74,11 @@ class Plugin:
                 raise parsed
             several = hasattr(parsed, "__iter__") and not _is_space(parsed)
             for space in parsed if several else [parsed]:
-                if not _is_space(space) and not isinstance(space, InputError):
+                if not (_is_space(space) or callable(space) or isinstance(space, InputError)):
                     cause = (
                         f"parse gave {brief(space)}; it must return a space (an object with"
-                        f" the methods {', '.join(REQUIRED)}), or yield one for each case"
+                        f" the methods {', '.join(REQUIRED)}), or yield one for each case;"
+                        " a case may also be a function of no arguments that returns its answer"
                     )
                     raise self.fault(parse, cause)
                 source.refuse_unread_options()
@@ -81,8 +87,14 @@ class Plugin:
         if empty:
             raise source.error(f"{self.name} finds no case here")
 
-    def answer(self, result: Result[Any]) -> str:
-        """What the judge prints. A search that was cut short has no answer: that is an error."""
+    def answer(self, result: object) -> str:
+        """What the judge prints for a `Result`, or for what a case's function returned.
+
+        Raises LimitError for a search that was cut short.
+        """
+        if not isinstance(result, Result):
+            with self.blamed():
+                return as_printed(result)
         if result.status is Status.LIMIT:
             message = f"the search reached {result.limit} before it had an answer"
             raise LimitError(message, result.lower_bound)
@@ -92,6 +104,11 @@ class Plugin:
                 cause = f"answer returned None for a search that is {result.status}"
                 raise self.fault(self.problem.answer, f"{cause}; return what the judge prints")
             return as_printed(answer)
+
+
+def is_function(case: object) -> bool:
+    """Whether a case is a function that returns its answer, and not a space."""
+    return callable(case) and not _is_space(case)
 
 
 def _placed(error: InputError, source: Source) -> InputError:

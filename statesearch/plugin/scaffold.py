@@ -8,16 +8,21 @@ import sys
 from pathlib import Path
 from string import Template
 
-from statesearch import __version__
 from statesearch.core.files import create_file
 from statesearch.errors import OptionError
 from statesearch.plugin.entries import entries
 from statesearch.plugin.hooks import PROJECT
 
-TEMPLATES = Path(__file__).with_name("templates")
+_FOLDER = Path(__file__).with_name("templates")
+# Each template, with a command that shows it at work.
+TEMPLATES = {
+    "grid": "echo '[[0,1,0],[0,1,0]] 1' | statesearch run {} --draw",
+    "cases": "echo '1  2 3  S~.  #.E' | statesearch run {} --draw",
+    "puzzle": "echo '3 4 1 2' | statesearch run {} --path",
+}
 
 
-def write_file(wanted: str) -> list[str]:
+def new_file(wanted: str, template: str) -> list[str]:
     """Write `NAME.py`, and say what to do next."""
     folder, name = _split(wanted)
     if name in sys.stdlib_module_names or name == PROJECT:
@@ -25,12 +30,12 @@ def write_file(wanted: str) -> list[str]:
         raise OptionError(f"{cause}; choose another name, such as {name}-puzzle")
     path = folder / f"{name}.py"
     shown = shlex.quote(str(path))
-    _write({path: "plugin.py"}, plugin=f"{name}.py")
-    return [f"Wrote {path}. Try it:", *_trials(shown)]
+    _write({path: f"{template}.py"}, plugin=path.name, trial=TEMPLATES[template].format(path.name))
+    return [f"Wrote {path}. Try it:", *_trials(shown, template)]
 
 
-def write_package(wanted: str) -> list[str]:
-    """Write a project in the folder `NAME`, and say what to do next."""
+def new_package(wanted: str, template: str, version: str) -> list[str]:
+    """Write a project in the folder `NAME` for this `version`, and say what to do next."""
     folder, name = _split(wanted)
     # The prefix keeps a name such as "queue" from hiding, or hiding behind, another module.
     module = f"statesearch_{name.replace('-', '_').lower()}"
@@ -44,24 +49,24 @@ def write_package(wanted: str) -> list[str]:
     files = {
         root / "pyproject.toml": "pyproject.toml",
         root / "README.md": "README.md",
-        root / f"{module}.py": "plugin.py",
+        root / f"{module}.py": f"{template}.py",
         root / "tests" / f"test_{module}.py": "test_plugin.py",
     }
-    _write(files, plugin=name, module=module, distribution=distribution, version=__version__)
+    trial = TEMPLATES[template].format(name)
+    _write(
+        files, trial=trial, plugin=name, module=module, distribution=distribution, version=version
+    )
     shown = shlex.quote(str(root) if root.is_absolute() else f"./{root}")
     return [
         f"Wrote {root}/. Try it:",
         f"  pip install -e {shown}",
-        *_trials(name),
+        *_trials(name, template),
         f"  pytest {shown}",
     ]
 
 
-def _trials(plugin: str) -> list[str]:
-    return [
-        f"  echo '[[0,1,0],[0,1,0]] 1' | statesearch run {plugin} --draw",
-        f"  statesearch check {plugin}",
-    ]
+def _trials(plugin: str, template: str) -> list[str]:
+    return [f"  {TEMPLATES[template].format(plugin)}", f"  statesearch check {plugin}"]
 
 
 def _split(wanted: str) -> tuple[Path, str]:
@@ -82,7 +87,7 @@ def _write(files: dict[Path, str], **fields: str) -> None:
     written = []
     try:
         for path, template in files.items():
-            text = (TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
+            text = (_FOLDER / f"{template}.txt").read_text(encoding="utf-8")
             path.parent.mkdir(parents=True, exist_ok=True)
             create_file(path, Template(text).substitute(fields).encode())
             written.append(path)

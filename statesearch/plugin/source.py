@@ -24,6 +24,7 @@ class _Options(Mapping[str, Any]):
 
     def __init__(self, given: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> None:
         self._values = {**(defaults or {}), **given}
+        self.defaulted = set(self._values) - set(given)
         self.asked: set[str] = set()
 
     def __getitem__(self, key: str) -> Any:
@@ -140,6 +141,11 @@ def with_declared_options(
     converted._options = _Options(given, defaults)
     converted._options.asked.update(converted._options)
     return converted
+
+
+def is_defaulted(source: Source, key: str) -> bool:
+    """Whether an option has its declared default, because the user has not set it."""
+    return key in source._options.defaulted
 
 
 def read_source(

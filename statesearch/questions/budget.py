@@ -62,7 +62,7 @@ class QueryBudget:
         """Tell the scope, if there is one, that the question has ended. Returns `stats`."""
         scope, self._scope = self._scope, None
         if scope:
-            scope.leave(self.stats, limit, self.lower_bound)
+            scope.leave(self.stats, limit)
         return self.stats
 
     def driver(self, model: Model, algorithm: str, record: bool = False, **limits: Any) -> Driver:

@@ -63,11 +63,11 @@ class ParsedCase:
                 sides.remove(claimed)
 
     def values(
-        self, wanted: Sequence[str], overridden: Sequence[str], keys: Sequence[str]
+        self, wanted: Sequence[str], optional: Sequence[str], keys: Sequence[str]
     ) -> dict[str, RawValue]:
-        """Match values to the `wanted` names, less the `overridden`. `keys` are the --set keys."""
+        """Match values to the `wanted` names. The `optional` may lack one; `keys` are of --set."""
         unnamed = [name for name in wanted if name not in self.named]
-        needed = [name for name in unnamed if name not in overridden]
+        needed = [name for name in unnamed if name not in optional]
         if self.unknown:
             name = excerpt(self.unknown.name)
             cause = f"has {name}, not {needed[0]}" if needed else f"has {name}, which is not used"
@@ -79,15 +79,14 @@ class ParsedCase:
         if len(self.bare) < len(needed):
             name = needed[len(self.bare)]
             cause = f"{name} is missing; add it to the input, or pass --set {name}=N"
-            if keys and not overridden:
+            if keys and not optional:
                 cause += f" (--set gives only {', '.join(map(excerpt, keys))})"
             raise ParseError(cause, self.pos)
         bare_names = unnamed if len(self.bare) == len(unnamed) else needed
         if len(self.bare) != len(bare_names):
             cause = f"cannot tell which of {', '.join(unnamed)} these numbers are; name them"
             raise ParseError(cause, self.bare[0].pos)
-        values = self.named | dict(zip(bare_names, self.bare, strict=True))
-        return {name: value for name, value in values.items() if name not in overridden}
+        return self.named | dict(zip(bare_names, self.bare, strict=True))
 
 
 def one_too_many(text: str, pos: int, wanted: Sequence[str]) -> ParseError:

@@ -8,7 +8,7 @@ from typing import Any
 
 from statesearch.errors import OptionError
 from statesearch.grid.grid import Grid
-from statesearch.plugin.source import Source
+from statesearch.plugin.source import Source, is_defaulted
 from statesearch.reading import fast_path
 from statesearch.reading.errors import NoGridError, ParseError, excerpt
 from statesearch.reading.numbers import parse_int
@@ -61,11 +61,14 @@ def read_grids(
         for name, words in (aliases or {}).items()
     }
     reader = _GridReader(source, least, alias_lists, cells, header)
-    overrides = reader.overrides()
+    overrides, defaults = reader.overrides(), reader.defaults()
     cases: list[tuple[Grid[Any], dict[str, int]]] = reader.fast_case() or reader.cases(overrides)
     if text:
         cases = [(Grid(bytes(row).decode() for row in grid), numbers) for grid, numbers in cases]
-    return ((grid, *((numbers | overrides)[name] for name in names)) for grid, numbers in cases)
+    return (
+        (grid, *((defaults | numbers | overrides)[name] for name in names))
+        for grid, numbers in cases
+    )
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ class _GridReader:
             variants = (key for key in options if key.lower() in spellings)
             keys = [name] if name in options else []
             keys += [key for key in variants if key not in self.least]
-            keys = [key for key in keys if options[key] is not None]  # declared, but not given
+            keys = [key for key in keys if not is_defaulted(self.source, key)]
             if len(keys) > 1:
                 raise self.source.error(f"--set {keys[0]} and --set {keys[1]} are the same number")
             if keys:
@@ -93,6 +96,12 @@ class _GridReader:
                 except ValueError as error:
                     raise self.source.error(f"--set {error}") from None
         return found
+
+    def defaults(self) -> dict[str, int]:
+        """The plugin's declared defaults, which stand in for numbers that the input lacks."""
+        options = self.source.options
+        names = (name for name in self.least if is_defaulted(self.source, name))
+        return {name: options[name] for name in names if options[name] is not None}
 
     def fast_case(self) -> list[tuple[Grid, dict[str, int]]] | None:
         """The one case of an input in a judge's exact format; None for any other input."""
@@ -138,11 +147,14 @@ class _GridReader:
 
         names = Vocabulary(list(self.least), self.aliases)
         grammar = Grammar(text, names, CellValues(self.cells), self.header, self.source.max_depth)
-        cases, keys = [], list(self.source.options)
+        keys = [key for key in self.source.options if not is_defaulted(self.source, key)]
+        cases, optional = [], [*overridden, *self.defaults()]
         for grid, case in grammar.cases():
             case.check_sizes(grid)
             numbers = {}
-            for name, value in case.values(names.wanted, overridden, keys).items():
+            for name, value in case.values(names.wanted, optional, keys).items():
+                if name in overridden:
+                    continue
                 try:
                     numbers[name] = self._number(name, value.text)
                 except ValueError as error:

@@ -8,7 +8,6 @@ from typing import Any, Protocol, TypeAlias
 
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Stats
-from statesearch.space import Cost
 
 OnProgress: TypeAlias = Callable[[Progress], object] | None
 
@@ -21,8 +20,11 @@ class SearchScope(Protocol):
     ) -> tuple[Engine, Limits | None, OnProgress]:
         """The arguments to use in place of the caller's."""
 
-    def leave(self, stats: Stats, limit: str | None, lower_bound: Cost) -> None:
-        """The call has an answer, or has reached `limit`. This may raise."""
+    def leave(self, stats: Stats, limit: str | None, uncompiled: bool = False) -> None:
+        """The call has an answer, or has reached `limit`. This may raise.
+
+        uncompiled: whether a large search could not be compiled.
+        """
 
 
 current_scope: ContextVar[SearchScope | None] = ContextVar("current_scope", default=None)

@@ -9,7 +9,7 @@ from typing import Any
 
 from statesearch.errors import SpaceError
 from statesearch.limits import Limits
-from statesearch.result import Progress, Result
+from statesearch.result import Engine, Progress, Result
 from statesearch.search.solve import Search, solve
 from statesearch.space import Cost, Space
 
@@ -19,7 +19,7 @@ class Settings:
     """How to search."""
 
     algorithm: str = "auto"
-    engine: str = "auto"
+    engine: Engine = "auto"
     limits: Limits | None = None
     ignore: Iterable[str] = ()
     weight: Cost | None = None

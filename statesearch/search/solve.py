@@ -13,6 +13,7 @@ from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Result
 from statesearch.search.driver import Driver
+from statesearch.search.engine_choice import missed_compilation
 from statesearch.search.scope import OnProgress, current_scope
 from statesearch.space import Cost, S, Space, StateSpace
 
@@ -113,5 +114,5 @@ class _FirstResult:
             if self._numbering:
                 result._decode(self._space, self._numbering)
             if self._scope:
-                self._scope.leave(result.stats, result.limit, result.lower_bound)
+                self._scope.leave(result.stats, result.limit, missed_compilation(result))
         return self._result

@@ -1,18 +1,17 @@
-"""A plugin's answers to a text, and how two answers compare."""
+"""A plugin's answers to an example or a generated input."""
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from statesearch.limits import Limits
-from statesearch.plugin.loaded import Plugin
+from statesearch.plugin.loaded import Plugin, is_function
 from statesearch.plugin.source import Source
-from statesearch.result import Result
 from statesearch.search.solve import solve
+from statesearch.verify.comparison import Answer, Comparison
+from statesearch.verify.function_case import FunctionCall
 
 # Examples and generated inputs are small: these only end a search that would go on for ever.
 LIMITS = Limits(max_states=20_000_000, max_seconds=30)
@@ -24,21 +23,20 @@ def source_of(plugin: Plugin, text: str, name: str, options: Mapping[str, str]) 
     return Source(text, name, Path(file).parent if file else Path(), options)
 
 
-def answer_of(plugin: Plugin, source: Source) -> tuple[str, list[Result[Any]]]:
-    """What `run` would print, and the search behind each line."""
-    lines, results = [], []
-    for space in plugin.spaces(source):
-        with plugin.blamed():
-            results.append(solve(space, plugin.problem.algorithm, limits=LIMITS))
-        lines.append(plugin.line(len(results), plugin.answer(results[-1])))
-    return "\n".join(lines), results
+def answers_to(plugin: Plugin, source: Source, comparison: Comparison) -> list[Answer]:
+    """The answer to each case, as `run` finds it. Each is added to `comparison` at once."""
+    answers = []
+    for case in plugin.spaces(source):
+        if is_function(case):
+            result = FunctionCall(LIMITS).run(plugin, case)
+        else:
+            with plugin.blamed():
+                result = solve(case, plugin.problem.algorithm, limits=LIMITS)
+        answers.append(Answer(plugin.answer(result), result))
+        comparison.add(answers[-1])
+    return answers
 
 
-def same_answer(first: str, second: str) -> bool:
-    """Equal but for the white space around each line, and the case of true and false."""
-    return _lines(first) == _lines(second)
-
-
-def _lines(answer: str) -> list[str]:
-    answer = re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), answer)
-    return [line.strip() for line in answer.strip().splitlines()]
+def printed(plugin: Plugin, answers: list[Answer]) -> str:
+    """What `run` would print."""
+    return "\n".join(plugin.line(case, answer.text) for case, answer in enumerate(answers, 1))

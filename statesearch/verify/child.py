@@ -44,6 +44,16 @@ def run_child(command: Sequence[str], text: str, timeout: float) -> ProgramRun:
         return ProgramRun(_text(output), _text(errors), trouble)
 
 
+def generated_input(command: Sequence[str], timeout: float, seed: int) -> str:
+    """What a generator prints for a seed. Raises OptionError if it fails."""
+    run = run_child([*command, str(seed)], "", timeout)
+    if run.trouble or not run.output.strip():
+        cause = run.trouble[1] if run.trouble else "printed nothing"
+        last_words = "".join(f": {line}" for line in run.errors.strip().splitlines()[-1:])
+        raise OptionError(f"for the seed {seed}, the generator {cause}{last_words}")
+    return run.output
+
+
 def _wait(
     child: subprocess.Popen[bytes], timeout: float, files: Sequence[IO[bytes]]
 ) -> tuple[str, str] | None:

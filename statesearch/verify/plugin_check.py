@@ -9,15 +9,17 @@ from typing import Any
 
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.plugin.loaded import Plugin
+from statesearch.plugin.loaded import Plugin, is_function
 from statesearch.plugin.problem import Example
 from statesearch.plugin.source import Source
 from statesearch.render.text import counted
-from statesearch.result import Status
+from statesearch.result import Result, Status
 from statesearch.search import gc_pauses
 from statesearch.search.solve import Search, solve
-from statesearch.verify.answers import answer_of, same_answer, source_of
+from statesearch.verify.answers import LIMITS, answers_to, printed, source_of
 from statesearch.verify.checks import cross_check
+from statesearch.verify.comparison import Comparison
+from statesearch.verify.function_case import FunctionCall
 from statesearch.verify.hunt import Hunt
 from statesearch.verify.report import SCOPE, Finding, Report, merge, record
 
@@ -142,6 +144,10 @@ class PluginCheck:
             work(case)
         except PluginError as error:
             case.error = error
+        except OptionError as error:
+            if check == "inputs":
+                raise  # the options are the user's
+            record(case.report, [Finding(check, str(error))])
         except InputError as error:
             if check == "inputs" and case.source.options:
                 raise  # the options are the user's, and may be what is wrong
@@ -151,34 +157,71 @@ class PluginCheck:
     def _example(self, example: Example, expand: bool, case: CheckedInput) -> None:
         if expand:
             self._cross_check(case)
+        comparison = Comparison(self.plugin, example.answer)
         try:
-            answer, results = answer_of(self.plugin, case.source)
+            answers = answers_to(self.plugin, case.source, comparison)
         except LimitError as error:
             record(case.report, [Finding("examples", str(error), "not checked")])
         except SpaceError as error:
             record(case.report, [Finding("examples", str(error))])
         else:
-            if not same_answer(answer, example.answer):
+            if comparison.finish():
+                answer = printed(self.plugin, answers)
                 message = f"the answer is {brief(answer)}, but should be {brief(example.answer)}"
                 record(case.report, [Finding("examples", message)])
-                if case.space is None and len(results) == 1:
-                    case.space = results[0].space
+                if (
+                    case.space is None
+                    and len(answers) == 1
+                    and isinstance(answers[0].result, Result)
+                ):
+                    case.space = answers[0].result.space
 
     def _cross_check(self, case: CheckedInput) -> None:
         """Check each space of an input, as far as the first that fails."""
-        for number, space in enumerate(self.plugin.spaces(case.source), 1):
+        for number, each in enumerate(self.plugin.spaces(case.source), 1):
             gc_pauses.catch_up()
-            with self.plugin.blamed():
-                report = cross_check(space, self._limits)
-            if report.ok:
-                self._answer(space, report)
-            merge(case.report, report, f"case {number}" if number > 1 else "")
-            if report.failures:
-                case.space = space
+            place = f"case {number}" if number > 1 else ""
+            if is_function(each):
+                self._check_function(case, place, each)
+            else:
+                self._check_space(case, place, each, as_run=True)
+            if self._is_settled(case):
                 return
+
+    def _is_settled(self, case: CheckedInput) -> bool:
+        too_large = not case.report.ok and self._too_large >= MOST_TOO_LARGE
+        return bool(case.report.failures) or too_large
+
+    def _check_space(
+        self, case: CheckedInput, place: str, space: Any, as_run: bool = False
+    ) -> None:
+        if self._is_settled(case):
+            return
+        with self.plugin.blamed():
+            report = cross_check(space, self._limits)
+        if report.ok and as_run:
+            self._answer(space, report)
+        merge(case.report, report, place)
+        if report.failures:
+            case.space = space
+        else:
             self._too_large += not report.ok
-            if not report.ok and self._too_large >= MOST_TOO_LARGE:
-                return
+
+    def _check_function(self, case: CheckedInput, place: str, function: Any) -> None:
+        """Check each space as the function searches it, since it may change the space later."""
+        call = FunctionCall(LIMITS, on_space=partial(self._check_space, case, place))
+        report = Report()
+        try:
+            self.plugin.answer(call.run(self.plugin, function))
+        except LimitError as error:
+            record(report, [Finding("algorithms", str(error), "not checked")])
+        except SpaceError as error:
+            record(report, [Finding("algorithms", f"a search of the function's: {error}")])
+        except PluginError:
+            if not case.report.failures:  # if there are any, they are the likely cause
+                raise
+        if not case.report.failures:
+            merge(case.report, report, place)
 
     def _answer(self, space: Any, report: Report) -> None:
         """Do as `run` would: the plugin's own algorithm must apply, and its `answer` must work."""

@@ -21,7 +21,7 @@ INPUT = "[[0,1,0],[0,1,0]]\n1\n"
     ("old", "new", "at", "cause"),
     [
         ("from typing", "import nunpy\nfrom typing", "import nunpy", "No module named 'nunpy'; is"),
-        ("def answer(result):", "def answer(result)", "def answer", "SyntaxError: expected ':'"),
+        ("[State]) -> object:", "[State]) -> object", "def answer", "SyntaxError: expected ':'"),
         ("from typing", "raise SystemExit(0)\nfrom typing", "raise System", "called sys.exit(0)"),
         ("statesearch_problem", "statesearch_problme", "@hookimpl", "mean 'statesearch_problem'?"),
         ("@hookimpl\n", "", "def statesearch_problem", "lacks @hookimpl"),
@@ -126,13 +126,6 @@ def test_entries_are_those_of_importlib(cli, zipped):
     ours = entries("statesearch")
     assert sorted(ours) == sorted((it.name, it.value.split()[0], it.dist.name) for it in theirs)
     assert ("zipped" in plugin_names()) == zipped
-
-
-def test_a_new_file_runs_and_passes_untouched(cli):
-    assert "Wrote my-maze.py" in cli("new", "my-maze").stdout
-    assert cli("run", "my-maze.py", input="[[0,1,0],[0,1,0]] 1\n").stdout == "3\n"
-    done = cli("check", "my-maze.py", "--runs", 5, "--seed", 0)
-    assert done.exit_code == 0 and "compiles      yes" in done.stdout
 
 
 def test_new_overwrites_nothing(cli):

@@ -1,4 +1,5 @@
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -8,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from statesearch.plugin.discovery import load_plugin
-from statesearch.verify.answers import same_answer
 from statesearch.verify.child import ProgramRun, run_child
-from statesearch.verify.stress import stress
+from statesearch.verify.comparison import same_answer
+from statesearch.verify.stress import Stress
 from verify import solutions
 
 PYTHON = (sys.executable, "-ISc")
@@ -21,7 +22,7 @@ def hunt(name, mistake, runs):
     def solution(text):
         return ProgramRun(solutions.answer(name, mistake, text))
 
-    return stress(load_plugin(name), solution, runs, seed=0)
+    return Stress(load_plugin(name), solution).with_strategy(runs, seed=0)
 
 
 @pytest.mark.parametrize(("name", "mistake"), solutions.MISTAKES[:5])
@@ -98,6 +99,32 @@ def test_a_plugin_s_fault_is_not_the_solution_s(cli, edited):
     edited(("return result.cost if", "return result.price if"))
     done = cli("stress", "maze.py", "--", *PYTHON, "pass")
     assert done.exit_code == 4 and "the input was '[[0]]\\n0\\n'" in done.stderr
+
+
+def generator(code):
+    return "--generator", shlex.join([*PYTHON, f"import sys; seed = int(sys.argv[-1]); {code}"])
+
+
+def test_inputs_may_come_from_a_generator(cli):
+    row = generator("print(1, 9 - seed); print('0' * (9 - seed))")
+    wrong = "n = int(input().split()[1]); print(n + 0.001 if n > 6 else 0)"
+    flags = "--seed", 1, "--runs", 4, "--tolerance", 0.01
+    done = cli("stress", "wall-break-once", *row, *flags, "--", *PYTHON, wrong)
+    assert done.exit_code == 1 and "found in 3 inputs" in done.stdout
+    assert "generator's seed 4:\n1 5\n00000\n\nRight answer: 5\n" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("1 / 0", "for the seed 7, the generator ended with exit code 1: ZeroDivisionError"),
+        ("pass", "the generator printed nothing"),
+        ("print('what')", "<the generator's input for seed 7>:1"),
+    ],
+)
+def test_a_bad_generator_is_bad_usage(cli, code, words):
+    done = cli("stress", "wall-break-once", "--seed", 7, *generator(code), "--", *PYTHON, "pass")
+    assert done.exit_code == 2 and words in done.stderr
 
 
 def wait_until(condition):

@@ -1,0 +1,131 @@
+"""The flags that `run` and `test` share: how to read an input, and how to search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import click
+
+from statesearch.cli.options import COUNT, NUMBER, POSITIVE, SIZE, encoding_option, set_option
+from statesearch.core.model import HINTS
+from statesearch.limits import Limits
+from statesearch.plugin.loaded import Plugin
+from statesearch.plugin.source import MAX_BYTES, MAX_DEPTH, Source, read_source
+from statesearch.search.engine_choice import ENGINES
+from statesearch.search.settings import Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+LIMITS = ("max_states", "max_seconds", "max_memory", "max_cost")
+
+
+def _algorithms() -> list[str]:
+    from statesearch.plugin.algorithm import algorithm_names
+
+    return ["auto", *algorithm_names()]
+
+
+class _AlgorithmOption(click.Option):
+    """Looks for installed algorithms only when help is asked for."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        self.help = f"{', '.join(_algorithms())}, or a .py file. By default, the plugin's choice."
+        return super().get_help_record(ctx)
+
+
+def _complete_algorithm(ctx: click.Context, _: click.Parameter, begun: str) -> list[str]:
+    return [name for name in _algorithms() if name.startswith(begun)]
+
+
+def _hints(ctx: click.Context, _: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.strip() for value in values for name in value.split(","))
+
+
+flag = partial(click.option, is_flag=True)
+
+
+_FLAGS = [
+    set_option,
+    encoding_option,
+    flag("--stats", help="Print statistics on standard error."),
+    click.option(
+        "--algorithm", cls=_AlgorithmOption, metavar="NAME", shell_complete=_complete_algorithm
+    ),
+    click.option("--weight", metavar="W", type=NUMBER, help="The weight of weighted-astar."),
+    click.option("--width", metavar="N", type=POSITIVE, help="The width of beam."),
+    click.option(
+        "--engine",
+        type=click.Choice(ENGINES),
+        default="auto",
+        help="By default, a search is compiled once it proves large.",
+    ),
+    click.option(
+        "--ignore",
+        metavar="HINT",
+        multiple=True,
+        callback=_hints,
+        shell_complete=lambda ctx, param, begun: [hint for hint in HINTS if hint.startswith(begun)],
+        help="Switch off heuristic or dominance. May be repeated.",
+    ),
+    click.option(
+        "--max-states", metavar="N", type=COUNT, help="Give up a case at N stored states."
+    ),
+    click.option("--max-seconds", metavar="S", type=NUMBER, help="Give up a case after S seconds."),
+    click.option(
+        "--max-memory",
+        metavar="SIZE",
+        type=SIZE,
+        help="Give up a case at this much memory, such as 300MB. By default, most of what is free.",
+    ),
+    click.option(
+        "--max-cost", metavar="C", type=NUMBER, help="Give up on paths that cost more than C."
+    ),
+    click.option(
+        "--max-input",
+        metavar="SIZE",
+        type=SIZE,
+        default=MAX_BYTES,
+        help=f"Refuse a larger input. By default, {MAX_BYTES // 10**6}MB.",
+    ),
+    click.option(
+        "--max-depth",
+        metavar="N",
+        type=POSITIVE,
+        default=MAX_DEPTH,
+        help=f"Refuse an input whose brackets nest deeper. By default, {MAX_DEPTH}.",
+    ),
+    click.option(
+        "--jobs", "-j", metavar="N", type=COUNT, help="Use N processes; 0 for one on each core."
+    ),
+]
+
+
+def search_flags(command: F) -> F:
+    """Give a command these flags."""
+    for option in reversed(_FLAGS):
+        command = option(command)
+    return command
+
+
+def settings_of(plugin: Plugin, flags: dict[str, Any]) -> Settings:
+    """How to search. Raises OptionError now for what every search would refuse."""
+    implied = "weighted-astar" if flags["weight"] is not None else flags["width"] and "beam"
+    return Settings(
+        flags["algorithm"] or implied or plugin.problem.algorithm,
+        limits=Limits(**{name: flags[name] for name in LIMITS}),
+        **{name: flags[name] for name in ("engine", "ignore", "weight", "width")},
+    ).checked()
+
+
+def reader_of(plugin: Plugin, flags: dict[str, Any]) -> Callable[[str], Source]:
+    """How to read a file. Raises OptionError now for a `--set` that every input would refuse."""
+    plugin.options(flags["options"])
+    return partial(
+        read_source,
+        options=flags["options"],
+        max_bytes=flags["max_input"],
+        max_depth=flags["max_depth"],
+        encoding=flags["encoding"],
+    )

@@ -1,0 +1,106 @@
+"""`statesearch test`, and `run` on a judge's package."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+COUNTING = """
+    def parse(source):
+        tokens = source.tokens()
+        for _ in range(tokens.int()):
+            top = tokens.int()
+            yield Space([0], lambda n: [(n + 1, 1)], lambda n: n == top)
+"""
+PACKAGE = {
+    "p/problem.yaml": "name: Counting",
+    "p/statement/problem.txt": "Count.",
+    "p/data/invalid_input/1.in": "x",
+    "p/data/sample/1.in": "2\r\n1 \r\n2\r\n",
+    "p/data/sample/1.ans": "\ufeffCase #1: 1  \r\nCase #2: 2\r\n\r\n",
+    "p/data/secret/testdata.yaml": "range: 0 1",
+    "p/data/secret/10.in": "1 4",
+    "p/data/secret/10.out": "Case #1: 4",
+    "p/data/secret/c.in.1": "1 5",
+    "p/data/secret/c.out.1": "Case #1: 5\r",
+    "p/data/secret/2.in": "1 3",
+}
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(text.encode())
+
+
+def tidy(output):
+    return [" ".join(line.split()) for line in re.sub(r"[\d.]+ s ", "T ", output).splitlines()]
+
+
+@pytest.fixture(autouse=True)
+def package(folder, plugin):
+    plugin(COUNTING, extra="line='Case #{case}: {answer}'")
+    write(PACKAGE)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_package_is_read_as_it_comes(cli, jobs):
+    result = cli(f"test mine.py p -j {jobs}")
+    assert tidy(result.output.replace("\\", "/")) == [
+        "ok p/data/sample/1.in T 2 cases",
+        "skipped p/data/secret/2.in no .ans or .out file",
+        "ok p/data/secret/10.in T 1 case",
+        "ok p/data/secret/c.in.1 T 1 case",
+        "4 files: 3 passed, 1 skipped",
+    ]
+    assert result.exit_code == 0
+
+
+def test_run_reads_only_its_inputs_and_counts_the_cases_of_each(cli):
+    result = cli("run mine.py p")
+    assert result.output == "Case #1: 1\nCase #2: 2\nCase #1: 3\nCase #1: 4\nCase #1: 5\n"
+
+
+@pytest.mark.parametrize(
+    ("answers", "shown"),
+    [
+        ("Case #1: 1\nCase #2: 3", ["a.in: case 2", "judge: Case #2: 3", "plugin: Case #2: 2"]),
+        ("Case #1: 1", ["a.in: case 2", "judge: (nothing)", "plugin: Case #2: 2"]),
+        ("Case #1: 1\nCase #2: 2\nCase #3: 3", ["a.in: case 2", "judge:", "Case #2: 2"]),
+        ("", ["a.in: case 1", "judge: (nothing)", "plugin: Case #1: 1"]),
+    ],
+)
+def test_a_difference_shows_the_file_the_case_and_both_answers(cli, answers, shown):
+    write({"a.in": "2 1 2", "a.ans": answers})
+    result = cli("test mine.py a.in a.ans p")
+    assert (result.exit_code, tidy(result.stdout)[1:4]) == (1, shown)
+    assert "3 passed, 1 failed" in result.stdout
+
+
+def test_tolerance(cli):
+    write({"a.in": "1 1", "a.ans": "Case #1: 1.01"})
+    codes = [cli(f"test mine.py a.in --tolerance {x}").exit_code for x in ("0", "1e-3", "0.01")]
+    assert codes == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "cause"), [("2 1", 2, "a.in:1: expected"), ("2 -1 2", 3, "case 1: no answer")]
+)
+def test_a_file_with_no_answer_does_not_pass(cli, text, code, cause):
+    write({"a.in": text, "a.ans": "Case #1: 1\nCase #2: 2"})
+    result = cli("test mine.py a.in p --max-states 50")
+    assert (result.exit_code, cause in result.stderr) == (code, True)
+    assert "3 passed, 1 not answered" in result.stdout
+
+
+@pytest.mark.parametrize("path", ["absent", "p/statement", "p/data/secret/2.in"])
+def test_nothing_to_test_is_no_pass(cli, path):
+    result = cli(f"test mine.py {path}")
+    assert (result.exit_code, result.stdout, result.stderr.split(":")[0]) == (2, "", path)
+
+
+def test_sokoban_passes_the_official_small_set(cli, public_data):
+    tests = public_data / "contests" / "ez-sokoban" / "secret" / "subtask1"
+    result = cli(["test", str(EXAMPLES / "ez_sokoban.py"), str(tests)])
+    assert (result.exit_code, tidy(result.stdout)[-1]) == (0, "1 file: 1 passed")
