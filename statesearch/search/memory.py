@@ -18,8 +18,12 @@ SAFE_SHARE = 0.6
 
 def default_limit() -> int:
     """A safe share of what the machine, the cgroup and `ulimit -v` leave free."""
-    import psutil
-
+    try:
+        import psutil
+    except ModuleNotFoundError:
+        raise
+    except ImportError:  # `ulimit -v` leaves no room even for its C library
+        return 0
     free = min([psutil.virtual_memory().available, *cgroups.free_memory(), *_free_address_space()])
     return int(max(free, 0) * SAFE_SHARE)
 

@@ -173,7 +173,10 @@ class EngineSwitch:
 
         since = resume()
         try:
-            from statesearch.engines.compiled.engine import prepare
+            try:
+                from statesearch.engines.compiled.engine import prepare
+            except ImportError as error:  # as when `ulimit -v` leaves no room for a C library
+                raise FellBack(f"the compiled engine cannot be loaded ({error})") from error
 
             build, weight = chooser.may_build or wait, self._blank.weight
             prepared = self._pending or prepare(str(spec.kernel), model, build, weight, check)

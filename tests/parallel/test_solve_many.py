@@ -1,3 +1,4 @@
+import ctypes
 import itertools
 import linecache
 import multiprocessing
@@ -34,6 +35,8 @@ class Ladder:
 
 
 def processes():
+    if sys.platform == "win32" and hasattr(ctypes.cdll.ntdll, "wine_get_version"):
+        pytest.skip("under Wine, every ProcessPoolExecutor hangs")
     return ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))
 
 

@@ -65,7 +65,7 @@ def _find(code: CodeType, filename: str) -> _Source | None:
     """`filename` is for the cache: code objects from different files can be equal."""
     for text in candidate_texts(code):
         with suppress(SyntaxError, ValueError):
-            definitions = _parse(text)[1].get(code.co_firstlineno, [])
+            definitions = _definitions_at(_parse(text), code.co_firstlineno)
             matching = [node for node in definitions if _is_definition_of(node, code)]
             if matching and (filename.startswith(_PACKAGE) or _compiles_to(text, code)):
                 return _Source(text, matching[-1])
@@ -73,28 +73,27 @@ def _find(code: CodeType, filename: str) -> _Source | None:
 
 
 @lru_cache(maxsize=32)
-def _parse(text: str) -> tuple[ast.Module, dict[int, list[Definition]]]:
-    """A file's tree, and its definitions by their first line, outer ones first."""
+def _parse(text: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
-        module = ast.parse(text)
-    starts: dict[int, list[Definition]] = {}
-    nodes = ast.walk(module) if "lambda" in text else _statements(module)
-    for node in nodes:
-        if isinstance(node, ast.FunctionDef | ast.Lambda):
-            starts.setdefault(_first_line(node), []).append(node)
-    return module, starts
+        return ast.parse(text)
+
+
+def _definitions_at(parent: ast.AST, line: int) -> Iterator[Definition]:
+    """The definitions that begin on a line, outer ones first."""
+    for node in ast.iter_child_nodes(parent):
+        if not isinstance(node, ast.stmt) or _covers(node, line):
+            if isinstance(node, ast.FunctionDef | ast.Lambda) and _first_line(node) == line:
+                yield node
+            yield from _definitions_at(node, line)
+
+
+def _covers(statement: ast.stmt, line: int) -> bool:
+    return line <= (statement.end_lineno or 0) and _first_line(statement) <= line
 
 
 def _first_line(node: ast.stmt | ast.expr) -> int:
     """Python counts a definition from its first decorator."""
     return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-
-
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    for name in ("body", "orelse", "handlers", "finalbody", "cases"):
-        for child in getattr(node, name, ()):
-            yield child
-            yield from _statements(child)
 
 
 def _is_definition_of(node: Definition, code: CodeType) -> bool:
@@ -130,11 +129,11 @@ def _compiles_to(text: str, code: CodeType) -> bool:
 
 
 def _arrangements(text: str, code: CodeType) -> Iterator[ast.Module]:
-    module = _parse(text)[0]
+    module = _parse(text)
     yield module
     # Notebooks and the prompt compile each statement by itself, which gives other instructions.
     for statement in module.body:
-        if _first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0):
+        if _covers(statement, code.co_firstlineno):
             yield ast.Module([statement], [])
     if code.co_filename == TIMEIT_FILE:
         # %timeit runs the text inside a function, along with set-up that binds more variables.
