@@ -49,8 +49,8 @@ def write_file(path: Path, data: bytes, protected: ProtectedFiles | None = None)
     """
     check_writable(path, protected)
     try:
-        if _is_stream(path):
-            with open(path, "ab") as stream:
+        if (target := _stream(path)) is not None:
+            with open(target, "wb") as stream:
                 stream.write(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
@@ -90,11 +90,14 @@ def _replace(target: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _is_stream(path: Path) -> bool:
-    """Whether it is a device or a pipe, or the file that our own output is redirected to."""
+def _stream(path: Path) -> Path | int | None:
+    """What to open for a device, a pipe, or the file that our own output is redirected to."""
     if not os.path.isfile(path):
-        return os.path.exists(path)
-    return _identity(path) in {_identity(1), _identity(2)} - {None}
+        return path if os.path.exists(path) else None
+    for descriptor in (1, 2):
+        if _identity(path) == _identity(descriptor) is not None:
+            return os.dup(descriptor)  # to write at the same position as the rest of the output
+    return None
 
 
 def _identity(file: str | Path | int) -> tuple[int, int] | None:

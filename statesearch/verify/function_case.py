@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from inspect import isgenerator
 from typing import Any
 
-from statesearch.errors import LimitError, brief
+from statesearch.errors import LimitError, StateSearchError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
 from statesearch.result import Engine, Progress, Stats
@@ -48,6 +48,9 @@ class FunctionCall:
         try:
             with plugin.blamed():
                 value = function()
+        except StateSearchError:
+            self._raise_if_stopped()  # what else went wrong may follow from the limit
+            raise
         finally:
             current_scope.reset(token)
         self._raise_if_stopped()  # the function may have caught the error

@@ -6,7 +6,7 @@ import pytest
 
 CASES = """
     from contextlib import suppress
-    from statesearch import LimitError, Limits, distances, solve
+    from statesearch import LimitError, Limits, distances, solve, solve_many
 
     def line(n, **hints):
         return Space([0], lambda s: [(s + 1, 1)] if s < n else [], lambda s: s == n, **hints)
@@ -31,6 +31,7 @@ CASES = """
         "raises": lambda: 1 / 0,
         "bad-hint": lambda: solve(line(3, heuristic=lambda s: 9 * (3 - s))).cost,
         "swallowed": swallowed,
+        "many": lambda: solve_many([line(500)])[0].cost,
         "for-ever": for_ever,
     }
 
@@ -51,9 +52,9 @@ def test_what_it_returns_is_the_answer(cli, jobs):
 
 
 def test_a_limit_of_the_command_s_is_no_answer_but_its_own_is_its_own(cli):
-    result = cli("run mine.py --max-states 50", "table minus-one swallowed own-limit two")
-    assert (result.exit_code, result.stdout) == (3, "#1 ?\n#2 ?\n#3 ?\n#4 limit\n#5 7\n")
-    assert result.stderr.count("stopped at the limit --max-states") == 3
+    result = cli("run mine.py --max-states 50", "table minus-one swallowed own-limit many two")
+    assert (result.exit_code, result.stdout) == (3, "#1 ?\n#2 ?\n#3 ?\n#4 limit\n#5 ?\n#6 7\n")
+    assert result.stderr.count("stopped at the limit --max-states") == 4
 
 
 def test_its_searches_share_the_time(cli):

@@ -90,8 +90,7 @@ def test_nor_is_a_file_that_the_input_names(cli, plugin):
 
 @posix
 def test_standard_output_can_be_the_file(start):
-    Path("out.svg").symlink_to("/dev/stdout")
+    Path("out.txt").symlink_to("/dev/stdout")
     with open("log", "w") as log:
-        start("run wall-break-once --picture out.svg", MAZE, stdout=log).wait()
-    answer, picture = Path("log").read_text().split("\n", 1)
-    assert (answer, "</svg>" in picture) == ("2", True)
+        start("check mine.py --save out.txt", MAZE, stdout=log).wait()
+    assert Path("log").read_text().endswith("the input\nSaved the input as out.txt\n")
