@@ -9,7 +9,7 @@ from typing import Any
 
 from statesearch.engines.algorithms import BUILT_IN, default_for
 from statesearch.errors import CompileRefused, SpaceError, brief
-from statesearch.result import Result, Status
+from statesearch.result import Engine, Result, Status
 from statesearch.search.solve import Search
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
@@ -27,13 +27,17 @@ def agree(space: Any, oracle: Oracle) -> Iterator[Finding]:
         rate = EXPANSIONS_PER_STATE if stores_states else EXPANSIONS_PER_UNSTORED_STATE
         budget = SPARE_EXPANSIONS + rate * len(oracle.expansion.states)
         try:
-            result = Search(space, algorithm, engine).advance(budget)
+            result = Search(space, algorithm, engine, oracle.expansion.budget.left()).advance(
+                budget
+            )
         except CompileRefused as refusal:
             yield Finding("compiles", f"no: {refusal.args[0]}", "note")
             continue
         except SpaceError as error:
             yield Finding("algorithms", f"{algorithm}, {engine}: {error}")
             continue
+        if result is not None and result.limit in ("max_seconds", "max_memory"):
+            raise oracle.expansion.budget.reached(result.limit)
         if result is None and not stores_states:
             message = f"{algorithm} can take exponential time, and was left out where it did"
             yield Finding("algorithms", message, "note")
@@ -48,7 +52,7 @@ def agree(space: Any, oracle: Oracle) -> Iterator[Finding]:
         yield Finding("algorithms", f"{fault}: {', '.join(runs)}")
 
 
-def _runs(oracle: Oracle) -> Iterator[tuple[str, str, bool]]:
+def _runs(oracle: Oracle) -> Iterator[tuple[str, Engine, bool]]:
     """Each algorithm and engine to try, and whether that algorithm stores its states."""
     model = oracle.expansion.model
     for spec in BUILT_IN.values():

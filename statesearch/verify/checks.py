@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 from typing import Any
 
 from statesearch.core.edges import decimals_explained
-from statesearch.core.model import model_of
 from statesearch.errors import CostError, LimitError, SpaceError, brief
 from statesearch.limits import Limits
+from statesearch.search import gc_pauses
 from statesearch.space import S, Space, StateSpace
 from statesearch.verify import agreement, hints, protocol
+from statesearch.verify.ball import ball_of
+from statesearch.verify.budget import CheckBudget, TooLarge
 from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding, Report, record
@@ -22,26 +25,42 @@ def cross_check(space: StateSpace[S] | Space[S], limits: Limits | None = None) -
 
     This cannot tell whether `successors` follows the rules of the problem: only examples can.
 
-    limits: a space past these, by default 200,000 states, is "not checked" and never `ok`.
+    space: any object with `starts`, `successors` and `is_goal`.
+    limits: for all the checks together. A space past one is "not checked", and never `ok`. If no
+        `max_states` is given and the space has more than 200,000, as an endless one has, the states
+        within the cost of the answer are checked, and a note says so.
+
+    Raises OptionError for a `max_cost`, and whatever the space's own methods raise.
     """
+    budget = CheckBudget(limits)
+    is_chosen = limits is not None and limits.max_states is not None
+    return check_within(space, budget, None if is_chosen else budget.max_states)
+
+
+def check_within(space: Any, budget: CheckBudget, endless_past: int | None) -> Report:
+    """`cross_check`, which takes a space of more than `endless_past` states to be endless."""
     report = Report()
     try:
-        with decimals_explained(getattr(space, "successors", None)):
-            _check(space, limits, report)
+        with decimals_explained(getattr(space, "successors", None)), gc_pauses.short_pauses():
+            expansion = Expansion(budget.model(space), budget, endless_past)
+            _check(space, expansion, report, may_be_endless=endless_past is not None)
     except LimitError as error:
-        record(report, [_too_large(error)])
+        record(report, [not_checked(error)])
     except SpaceError as error:
         record(report, [Finding("costs" if isinstance(error, CostError) else "states", str(error))])
     return report
 
 
-def _check(space: Any, limits: Limits | None, report: Report) -> None:
-    model = model_of(space)
-    expansion = Expansion(model, limits)
+def not_checked(error: LimitError) -> Finding:
+    return Finding("size", f"{error}; check a smaller input, or raise the limit", "not checked")
+
+
+def _check(space: Any, expansion: Expansion, report: Report, may_be_endless: bool) -> None:
+    model, too_large = expansion.model, None
     try:
         expansion.expand(past_goals=False)
-    except LimitError as error:
-        record(report, [_too_large(error)])  # what was reached may still show a fault
+    except TooLarge as error:
+        too_large = error.with_traceback(None)  # what was reached may still show a fault
     report.checked.add("states")
     for number, error_text in islice(expansion.closed.items(), 1):
         message = (
@@ -51,20 +70,38 @@ def _check(space: Any, limits: Limits | None, report: Report) -> None:
         record(report, [Finding("states", message, "note")])
     _run(report, "costs", protocol.costs_add_up(expansion))
     _run(report, "repeatable", protocol.repeatable(space, expansion))
-    if report.failures or not (expansion.whole or model.heuristic):
-        return  # there is no one graph for the oracle to search
+    if too_large and model.heuristic and not report.failures:
+        _run(report, "heuristic", hints.admissible(Oracle(expansion), model.heuristic))
+    # After a failure there may be no one graph for the oracle to search.
+    if report.failures or (too_large and not may_be_endless):
+        record(report, [not_checked(too_large)] if too_large else [])
+        return
+    if too_large:
+        expansion = _within_the_answer(expansion, too_large, report)
 
     oracle = Oracle(expansion)
     if model.heuristic:
         _run(report, "heuristic", hints.admissible(oracle, model.heuristic))
-    if not expansion.whole:
-        return
     if model.dominance:
         _run(report, "dominance", hints.sound(oracle, model.dominance))
     if model.goals or model.predecessors:
         _run(report, "predecessors", protocol.mirrored(expansion))
     report.checked.update(["algorithms", "compiles"] if model.starts else ["algorithms"])
     record(report, agreement.agree(space, oracle))
+
+
+def _within_the_answer(unfinished: Expansion, too_large: TooLarge, report: Report) -> Expansion:
+    """Expand the states that cost no more than the answer, or raise TooLarge."""
+    ball = ball_of(unfinished)
+    expansion = Expansion(unfinished.model, unfinished.budget, within=ball.costs)
+    expansion.expand(past_goals=False)
+    if ball.radius != inf:  # with no goal, it is the whole space
+        message = (
+            f"{too_large}, and may be endless; checked the {len(ball.costs):,} that lie within"
+            f" the cost of the answer, {ball.radius}"
+        )
+        record(report, [Finding("size", message, "note")])
+    return expansion
 
 
 def _run(report: Report, check: str, findings: Iterator[Finding]) -> None:
@@ -74,7 +111,3 @@ def _run(report: Report, check: str, findings: Iterator[Finding]) -> None:
     except SpaceError as error:
         record(report, [Finding(check, str(error))])
     report.checked.add(check)
-
-
-def _too_large(error: LimitError) -> Finding:
-    return Finding("size", f"{error}; check a smaller input, or raise the limit", "not checked")

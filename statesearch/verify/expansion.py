@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from statesearch.core.edges import Moves, blame, checked_edges
 from statesearch.core.model import Model
-from statesearch.errors import LimitError, OptionError, StateSearchError
-from statesearch.limits import Limits
-from statesearch.search.monitor import LimitMonitor
+from statesearch.errors import StateSearchError
 from statesearch.space import Cost
+from statesearch.verify.budget import CheckBudget, TooLarge
 from statesearch.verify.snapshot import snapshot
 
-MAX_STATES = 200_000
 # With `max_states`, these bound the edges, since one state may have endless successors.
 EDGES_PER_STATE = 20
 SPARE_EDGES = 1_000_000
@@ -27,11 +24,16 @@ Cheapest: TypeAlias = dict[Any, tuple[Cost, object]]
 class Expansion:
     """The graph of a space. States are numbered in the order in which they were reached."""
 
-    def __init__(self, model: Model, limits: Limits | None = None) -> None:
-        limits = Limits() if limits is None else limits
-        if not isinstance(limits, Limits) or limits.max_cost is not None:
-            raise OptionError(f"limits must be a Limits(...) with no max_cost, not {limits!r}")
-        self.model = model
+    def __init__(
+        self,
+        model: Model,
+        budget: CheckBudget,
+        most: int | None = None,
+        within: dict[Any, Cost] | None = None,
+    ) -> None:
+        """Take at most `most` states; and given the costs of those `within` a ball, only these."""
+        self.model, self.budget, self.within = model, budget, within
+        self.tick = budget.tick
         self.states: list[Any] = []
         self.numbers: dict[Any, int] = {}
         self.edges: list[Cheapest] = []  # keyed by number
@@ -41,14 +43,13 @@ class Expansion:
         self.twins: list[Any] = []  # equal to a known state, yet with other contents
         self.closed: dict[int, str] = {}  # the goals at which `successors` raised, and what
         self.whole = False
-        self.max_states = MAX_STATES if limits.max_states is None else limits.max_states
-        self._max_edges = self.max_states * EDGES_PER_STATE + SPARE_EDGES
+        self.max_states = budget.max_states
+        self.max_edges = self.max_states * EDGES_PER_STATE + SPARE_EDGES
+        self._most = min(self.max_states, most or self.max_states)
         self._hashes: list[int] = []
         self._snapshots: list[object] = []
         self._twins_seen: set[tuple[int, str]] = set()
-        self._monitor = LimitMonitor(limits)
-        self._monitor.start()
-        self._ticks = 0
+        self._edge_count = 0
 
     def expand(self, *, past_goals: bool = True) -> None:
         """Reach every state, or raise LimitError and keep what was reached.
@@ -70,11 +71,13 @@ class Expansion:
                     self.tick()
                     if child is state:
                         self.refuse_mutation(number, "successors")
-                    _keep_cheaper(edges, self._number(child), cost, label)
+                    if self.within is None or child in self.within:
+                        _keep_cheaper(edges, self._number(child), cost, label)
                     self.costs.add(cost)
                     self.cost_types.add(type(cost))
-                    if self._ticks > self._max_edges:
-                        raise LimitError(f"the space has more than {self._max_edges:,} edges")
+                    self._edge_count += 1
+                    if self._edge_count > self.max_edges:
+                        raise self.too_many_edges()
             except (StateSearchError, MemoryError):
                 raise
             except Exception as error:
@@ -84,35 +87,32 @@ class Expansion:
             self.refuse_mutation(number, "successors")
         self.whole = True
 
-    def moves(
-        self, method: Moves, state: object, name: str = "successors"
-    ) -> Iterator[tuple[Any, Cost, object]]:
-        """The checked edges of a state, under the limits."""
-        self.tick()
-        for edge in checked_edges(method, state, name):
-            self.tick()
-            yield edge
+    def too_many_edges(self) -> TooLarge:
+        return TooLarge(f"the space has more than {self.max_edges:,} edges")
 
     def cheapest(self, method: Moves, state: object, name: str = "successors") -> dict[Any, Cost]:
         """Call `method` afresh: the least cost for each state that it yields."""
         edges: Cheapest = {}
-        for count, (child, cost, label) in enumerate(self.moves(method, state, name)):
-            if count > self._max_edges:
-                raise LimitError(f"{name} yields more than {self._max_edges:,} edges for one state")
+        self.tick()
+        for count, (child, cost, label) in enumerate(checked_edges(method, state, name)):
+            self.tick()
+            if count > self.max_edges:
+                raise TooLarge(f"{name} yields more than {self.max_edges:,} edges for one state")
             _keep_cheaper(edges, child, cost, label)
         return {child: cost for child, (cost, _) in edges.items()}
+
+    def moves_or_none(self, state: object, may_fail: bool) -> dict[Any, Cost]:
+        """`cheapest` for `successors`. If that `may_fail`, as at a goal, a failure gives none."""
+        try:
+            return self.cheapest(self.model.successors, state)
+        except Exception as error:
+            if not may_fail or isinstance(error, StateSearchError | MemoryError):
+                raise
+            return {}
 
     def known(self, number: int) -> dict[Any, Cost]:
         """What `cheapest` gave for the successors of a state when it was expanded."""
         return {self.states[child]: cost for child, (cost, _) in self.edges[number].items()}
-
-    def tick(self) -> None:
-        """Count a small piece of work, and now and then look at the clock and the memory."""
-        self._ticks += 1
-        if self._ticks % 256 == 0:
-            latest = self.states[-1] if self.states else None
-            if limit := self._monitor.exceeded(self._monitor.measure(len(self.states), latest)):
-                raise LimitError(f"{limit} was reached after {len(self.states):,} states")
 
     def refuse_mutation(self, number: int, name: str, cause: str = "changed its state") -> None:
         """Raise a SpaceError that blames the method `name` if a state is not as it was."""
@@ -137,8 +137,7 @@ class Expansion:
         if number is not None:
             self.note_twin(state, number)
             return number
-        if len(self.states) >= self.max_states:
-            raise LimitError(f"the space has more than {self.max_states:,} states")
+        self.budget.admit(len(self.states) + 1, self._most)
         number = self.numbers[state] = len(self.states)
         self.states.append(state)
         self._hashes.append(hash(state))

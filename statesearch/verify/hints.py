@@ -24,6 +24,7 @@ def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Find
     expansion, states = oracle.expansion, oracle.expansion.states
     estimates = []
     for number, state in enumerate(states):
+        expansion.tick()
         estimates.append(checked_estimate(heuristic, state))
         expansion.refuse_mutation(number, "heuristic")
     over = [n for n, value in enumerate(estimates) if oracle.exceeds(value, oracle.remaining[n])]
@@ -41,6 +42,7 @@ def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Find
         yield Finding("heuristic", str(blame(heuristic, "heuristic", states[number], cause)))
         return
     for tail, edges in enumerate(expansion.edges):
+        expansion.tick()
         for head, (cost, _) in edges.items():
             before, after = estimates[tail], estimates[head]
             if inf not in (before, after) and oracle.exceeds(before, cost + after):
@@ -68,7 +70,12 @@ class _Holder(NamedTuple):
 
 
 def sound(oracle: Oracle, dominance: Callable[[Any], Any]) -> Iterator[Finding]:
-    """At each place, go from the states nearest to a goal to the farthest."""
+    """At each place, go from the states nearest to a goal to the farthest.
+
+    In a ball, a state may seem far from a goal only because its best way leads outside. That cannot
+    be so if it was reached as cheaply as a state on an optimal path, so only such pairs count.
+    """
+    states, paid = oracle.expansion.states, oracle.expansion.within
     for place, holders in _places(oracle, dominance).items():
         # Whoever has all of some nearer state's resources has all of one of these.
         poorest: list[_Holder] = []
@@ -76,11 +83,15 @@ def sound(oracle: Oracle, dominance: Callable[[Any], Any]) -> Iterator[Finding]:
             for rich in equally_far:
                 oracle.expansion.tick()
                 for poor in filter(rich.has_all_of, poorest):
-                    yield Finding("dominance", _unsound(oracle, place, rich, poor))
-                    return
+                    if paid is None or paid[states[rich.number]] <= paid[states[poor.number]]:
+                        yield Finding("dominance", _unsound(oracle, place, rich, poor))
+                        return
             for new in equally_far:
                 oracle.expansion.tick()
-                if not any(map(new.has_all_of, poorest)):
+                if paid is not None:
+                    total = paid[states[new.number]] + oracle.remaining[new.number]
+                    poorest += [] if oracle.exceeds(total, oracle.cost) else [new]
+                elif not any(map(new.has_all_of, poorest)):
                     poorest = [*(old for old in poorest if not old.has_all_of(new)), new]
 
 
@@ -104,6 +115,7 @@ def _places(oracle: Oracle, dominance: Callable[[Any], Any]) -> dict[Any, list[_
     places: dict[Any, list[_Holder]] = defaultdict(list)
     shapes: dict[Any, object] = {}
     for number, state in enumerate(oracle.expansion.states):
+        oracle.expansion.tick()
         pair = dominance(state)
         oracle.expansion.refuse_mutation(number, "dominance")
         if not isinstance(pair, tuple) or len(pair) != 2:
@@ -143,7 +155,9 @@ def _flatten(resources: object, amounts: list[Any], sets: list[Any]) -> object:
 
 def _unsound(oracle: Oracle, place: object, rich: _Holder, poor: _Holder) -> str:
     far, near = oracle.remaining[rich.number], oracle.remaining[poor.number]
-    if far == inf:
+    if oracle.expansion.within is not None and oracle.exceeds(far, near):
+        loss = f"the second reaches a goal at the cost {near}, and the first does not"
+    elif far == inf:
         loss = f"the first reaches no goal, and the second does at the cost {near}"
     elif oracle.exceeds(far, near):
         loss = f"the first reaches a goal at the cost {far}, and the second at {near}"

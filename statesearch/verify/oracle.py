@@ -11,10 +11,11 @@ from typing import IO, Any
 
 import networkx as nx
 
-from statesearch.core.model import HINTS, model_of
+from statesearch.core.model import HINTS
 from statesearch.graphs.view import GraphView
 from statesearch.limits import Limits
 from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.verify.budget import CheckBudget
 from statesearch.verify.expansion import Expansion
 
 # Sums of floats differ by less than this share when they are added in another order.
@@ -46,14 +47,15 @@ class Oracle:
     def __init__(self, expansion: Expansion) -> None:
         self.expansion = expansion
         self._backward: nx.DiGraph[int] = nx.DiGraph()
-        self._backward.add_nodes_from(range(len(expansion.states)))
-        self._backward.add_weighted_edges_from(
-            (head, tail, cost)
-            for tail, edges in enumerate(expansion.edges)
-            for head, (cost, _) in edges.items()
-        )
+        for number in range(len(expansion.states)):
+            expansion.tick()
+            self._backward.add_node(number)
+        for tail, edges in enumerate(expansion.edges):
+            for head, (cost, _) in edges.items():
+                expansion.tick()
+                self._backward.add_edge(head, tail, weight=cost)
         self._least = min(filter(None, expansion.costs), default=1)
-        self.remaining = self._to_goals("weight")
+        self.remaining = self._to_goals(lambda head, tail, data: data["weight"])
         starts = (expansion.numbers.get(start, -1) for start in expansion.model.starts)
         self.cost = min((self.remaining[start] for start in starts if start >= 0), default=inf)
 
@@ -75,8 +77,13 @@ class Oracle:
             return True
         return not isclose(first, second, rel_tol=ROUNDING, abs_tol=ROUNDING * float(self._least))
 
-    def _to_goals(self, weight: Any) -> list[Cost]:
-        goals, found = self.expansion.goals, {}
+    def _to_goals(self, weigh: Callable[[int, int, dict[str, Any]], Cost | None]) -> list[Cost]:
+        def weight(head: int, tail: int, data: dict[str, Any]) -> Cost | None:
+            self.expansion.tick()  # so the limits hold inside networkx too
+            return weigh(head, tail, data)
+
+        goals = self.expansion.goals
+        found: dict[int, Cost] = {}
         if goals:
             # The user may prefer statesearch as networkx's backend, which would check nothing.
             found = nx.multi_source_dijkstra_path_length(
@@ -113,7 +120,8 @@ def write_node_link(graph: nx.DiGraph[int], file: IO[bytes]) -> None:
 
 
 def _expanded(space: Any, limits: Limits | None) -> Expansion:
-    expansion = Expansion(model_of(space, HINTS), limits)
+    budget = CheckBudget(limits)
+    expansion = Expansion(budget.model(space, HINTS), budget)
     expansion.expand()
     return expansion
 
@@ -122,9 +130,11 @@ def _graph(expansion: Expansion, nodes: list[Any]) -> nx.DiGraph[Any]:
     graph: nx.DiGraph[Any] = nx.DiGraph()
     starts = {expansion.numbers[start] for start in expansion.model.starts}
     for number, node in enumerate(nodes):
+        expansion.tick()
         graph.add_node(node, start=number in starts, goal=number in expansion.goals)
     for tail, edges in zip(nodes, expansion.edges, strict=True):
         for head, (cost, label) in edges.items():
+            expansion.tick()
             graph.add_edge(tail, nodes[head], weight=cost)
             if label is not None:
                 graph[tail][nodes[head]]["label"] = label

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice
 from math import isclose
 from typing import Any
 
-from statesearch.errors import LimitError, StateSearchError, brief
-from statesearch.space import Cost, listed
+from statesearch.core.edges import unhashable
+from statesearch.errors import SpaceError, StateSearchError, brief
+from statesearch.space import Cost, states_of
+from statesearch.verify.budget import TooLarge
 from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import ROUNDING
 from statesearch.verify.report import Finding
@@ -30,7 +31,7 @@ def costs_add_up(expansion: Expansion) -> Iterator[Finding]:
 def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
     """Call every method again, in another order, and on states that only claim to be equal."""
     model = expansion.model
-    again = listed("starts", space.starts())
+    again = tuple(_listed(expansion, "starts", space.starts()))
     if set(again) != set(model.starts):
         message = f"starts() gave {brief(model.starts)}, and then {brief(again)}"
         yield Finding("repeatable", message + _why_unequal(again))
@@ -56,6 +57,19 @@ def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
         elif number not in expansion.closed:
             for child in expansion.cheapest(model.successors, twin):
                 expansion.note_twin(child, expansion.numbers[child])
+
+
+def _listed(expansion: Expansion, name: str, given: Any) -> list[Any]:
+    """The states that the method `name` gave, which may be endless."""
+    states: dict[Any, None] = {}
+    for state in states_of(name, given):
+        if cause := unhashable(state):
+            raise SpaceError(f"{name}() gave the state {cause}")
+        expansion.tick()
+        states[state] = None
+        if len(states) > expansion.max_states:
+            raise TooLarge(f"{name}() gives more than {expansion.max_states:,} states")
+    return list(states)
 
 
 def _difference(expansion: Expansion, number: int, state: object) -> str | None:
@@ -87,6 +101,7 @@ def _why_unequal(states: Any) -> str:
 def goals_agree(expansion: Expansion, goals: list[Any]) -> Iterator[Finding]:
     """`goals()` must give every reachable goal, and nothing but goals."""
     for goal in goals:
+        expansion.tick()
         if not expansion.model.is_goal(goal):
             yield Finding("predecessors", f"goals() gives {brief(goal)}, but is_goal denies it")
     given = set(goals)
@@ -99,17 +114,13 @@ def mirrored(expansion: Expansion) -> Iterator[Finding]:
     """Each edge must show in `successors` and in `predecessors`, at one cost."""
     model, goals = expansion.model, []
     if model.goals is not None:
-        given = model.goals()
-        if isinstance(given, Iterator):
-            given = list(islice(given, expansion.max_states + 1))
-        goals = list(listed("goals", given))
-        if len(goals) > expansion.max_states:
-            raise LimitError(f"goals() gives more than {expansion.max_states:,} states")
+        goals = _listed(expansion, "goals", model.goals())
         yield from goals_agree(expansion, goals)
     if model.predecessors is None:
         return
     incoming: dict[Any, dict[Any, Cost]] = {state: {} for state in (*expansion.states, *goals)}
     for number, state in enumerate(expansion.states):
+        expansion.tick()
         for child, cost in expansion.known(number).items():
             incoming[child][state] = cost
     queue = list(incoming)

@@ -28,7 +28,7 @@ class Finding:
 
     check: str
     message: str
-    kind: Literal["failed", "not checked", "note"] = "failed"
+    kind: Literal["failed", "not checked", "warning", "note"] = "failed"
 
     def __str__(self) -> str:
         return f"{self.check}: {self.kind}: {self.message}"
@@ -39,7 +39,7 @@ class Report:
     """The outcome of the checks. It is true when it is `ok`, and prints as a table.
 
     findings: what failed, and what could not be checked.
-    notes: what is worth knowing and is no fault, such as an inconsistent heuristic.
+    notes: warnings, and what is no fault but worth knowing, such as an inconsistent heuristic.
     checked: the names of the checks that ran.
     """
 
@@ -64,9 +64,9 @@ class Report:
         remarks = self.findings + self.notes
         gap = any(finding.check == "size" for finding in self.findings)
         rows: list[tuple[str, str, str]] = []
-        for check in (*CHECKS, "size"):
+        for check in (*CHECKS, "comparisons", "size"):
             own = [remark for remark in remarks if remark.check == check]
-            passed = check in self.checked and all(remark.kind == "note" for remark in own)
+            passed = check in self.checked and not any(remark in self.findings for remark in own)
             if passed and not gap and not (own and check == "compiles"):
                 rows.append(("ok", check, CHECKS[check]))
             rows += [
@@ -79,7 +79,7 @@ class Report:
 def record(report: Report, findings: Iterable[Finding], place: str = "") -> None:
     """Add to a report the first finding of each check and kind; `place` names their input."""
     for finding in findings:
-        kept = report.notes if finding.kind == "note" else report.findings
+        kept = report.notes if finding.kind in ("warning", "note") else report.findings
         if not any((old.check, old.kind) == (finding.check, finding.kind) for old in kept):
             kept.append(
                 replace(finding, message=f"{place}: {finding.message}") if place else finding
