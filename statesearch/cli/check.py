@@ -14,6 +14,7 @@ from statesearch.cli.options import (
     COUNT,
     NUMBER,
     POSITIVE,
+    SIZE,
     debug_option,
     encoding_option,
     plugin_argument,
@@ -41,7 +42,8 @@ DRAWING_SECONDS = 5
 @click.option(
     "--max-states", type=COUNT, metavar="N", help="The most to expand.  [default: 200000]"
 )
-@click.option("--max-seconds", type=NUMBER, metavar="S", help="The most time to expand one space.")
+@click.option("--max-seconds", type=NUMBER, metavar="S", help="The most time to check one space.")
+@click.option("--max-memory", type=SIZE, metavar="SIZE", help="The most memory, such as 300MB.")
 @set_option
 @encoding_option
 @debug_option
@@ -53,6 +55,7 @@ def command(
     save: Path | None,
     max_states: int | None,
     max_seconds: float | None,
+    max_memory: int | None,
     options: dict[str, str],
     encoding: str | None,
 ) -> None:
@@ -75,7 +78,7 @@ def command(
     protected = ProtectedFiles([plugin, *inputs])
     require_writable(save, protected)
     with private_stdout() as out:
-        checks = PluginCheck(load_plugin(plugin), Limits(max_states, max_seconds))
+        checks = PluginCheck(load_plugin(plugin), Limits(max_states, max_seconds, max_memory))
         sources = [read_source(path, options, encoding=encoding) for path in inputs]
         checks.check_examples(expand=not inputs)
         if inputs:

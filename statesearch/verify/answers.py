@@ -23,15 +23,17 @@ def source_of(plugin: Plugin, text: str, name: str, options: Mapping[str, str]) 
     return Source(text, name, Path(file).parent if file else Path(), options)
 
 
-def answers_to(plugin: Plugin, source: Source, comparison: Comparison) -> list[Answer]:
+def answers_to(
+    plugin: Plugin, source: Source, comparison: Comparison, limits: Limits = LIMITS
+) -> list[Answer]:
     """The answer to each case, as `run` finds it. Each is added to `comparison` at once."""
     answers = []
     for case in plugin.spaces(source):
         if is_function(case):
-            result = FunctionCall(LIMITS).run(plugin, case)
+            result = FunctionCall(limits).run(plugin, case)
         else:
             with plugin.blamed():
-                result = solve(case, plugin.problem.algorithm, limits=LIMITS)
+                result = solve(case, plugin.problem.algorithm, limits=limits)
         answers.append(Answer(plugin.answer(result), result))
         comparison.add(answers[-1])
     return answers

@@ -23,6 +23,7 @@ class CheckBudget:
     """The clock starts when this is made.
 
     states: how many the checks hold, for messages and for the room that a growing table needs.
+    ran_out: whether the time or the memory has run out.
     """
 
     def __init__(self, limits: Limits | None) -> None:
@@ -31,7 +32,7 @@ class CheckBudget:
         if limits.max_cost is not None:
             raise OptionError(f"limits must be a Limits(...) with no max_cost, not {limits!r}")
         self.max_states = MAX_STATES if limits.max_states is None else limits.max_states
-        self.states = 0
+        self.states, self.ran_out = 0, False
         self._ticks = UNMEASURED_STATES
         self._next_reading = 0.0
         self._monitor.start()
@@ -61,6 +62,8 @@ class CheckBudget:
                 raise self.reached(limit)
 
     def reached(self, limit: str) -> LimitError:
+        """The error to raise for `limit`, of time or of memory."""
+        self.ran_out = True
         return LimitError(f"{limit} was reached after {self.states:,} states")
 
     def left(self) -> Limits:

@@ -86,6 +86,8 @@ def _check(space: Any, expansion: Expansion, report: Report, may_be_endless: boo
         _run(report, "dominance", hints.sound(oracle, model.dominance))
     if model.goals or model.predecessors:
         _run(report, "predecessors", protocol.mirrored(expansion))
+    if too_large and report.failures:
+        return  # a wrong hint may send the algorithms off for ever
     report.checked.update(["algorithms", "compiles"] if model.starts else ["algorithms"])
     record(report, agreement.agree(space, oracle))
 

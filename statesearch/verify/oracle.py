@@ -83,7 +83,7 @@ class Oracle:
             return weigh(head, tail, data)
 
         goals = self.expansion.goals
-        found: dict[int, Cost] = {}
+        found: dict[Any, Cost] = {}
         if goals:
             # The user may prefer statesearch as networkx's backend, which would check nothing.
             found = nx.multi_source_dijkstra_path_length(

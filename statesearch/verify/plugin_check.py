@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
@@ -17,16 +18,22 @@ from statesearch.result import Result, Status
 from statesearch.search import gc_pauses
 from statesearch.search.solve import Search, solve
 from statesearch.verify.answers import LIMITS, answers_to, printed, source_of
-from statesearch.verify.checks import cross_check
+from statesearch.verify.budget import CheckBudget
+from statesearch.verify.checks import check_within
 from statesearch.verify.comparison import Comparison
 from statesearch.verify.function_case import FunctionCall
 from statesearch.verify.hunt import Hunt
+from statesearch.verify.int_versus_str import ComparisonProbe
 from statesearch.verify.report import SCOPE, Finding, Report, merge, record
 
 # Each space that is too large takes seconds to say so, and the verdict is already settled.
 MOST_TOO_LARGE = 3
 # The plugin's own algorithm may be IDA*, which can take exponential time.
 OWN_EXPANSIONS = 2000
+# Once one space has proved endless, the next is taken to be so past this many states.
+ENDLESS_SAMPLE = 2000
+# Comparisons are watched in this many inputs, and then for as long as one of them is suspect.
+PROBED_INPUTS = 25
 GENERATED = "the generated input"
 
 
@@ -67,6 +74,12 @@ class PluginCheck:
         self._rest = Report()
         self._done: list[str] = []
         self._too_large = 0
+        self._ran_out = False  # of time or memory, which ends all but the user's next file
+        self._is_endless = False
+        self._probed = 0
+        self._budget = CheckBudget(limits)  # that of the latest space
+        chosen = {name: getattr(self._limits, name) for name in ("max_seconds", "max_memory")}
+        self._answer_limits = replace(LIMITS, **{n: v for n, v in chosen.items() if v is not None})
 
     @property
     def report(self) -> Report:
@@ -75,6 +88,10 @@ class PluginCheck:
         for case in sorted(self._failed, key=lambda case: case is not self.counterexample):
             merge(report, case.report, case.source.name)
         merge(report, self._rest)
+        if self._probed:
+            report.notes += [
+                Finding("comparisons", text, "warning") for text in self._probe.warnings()
+            ]
         return report
 
     def __str__(self) -> str:
@@ -84,6 +101,9 @@ class PluginCheck:
         """Each example must give its answer; with `expand`, its spaces are checked as well."""
         examples = self.plugin.problem.examples
         for number, example in enumerate(examples, 1):
+            if self._ran_out:
+                examples = examples[: number - 1]
+                break
             source = source_of(self.plugin, example.text, f"example {number}", example.options)
             case = CheckedInput(source, example.text)
             self._guard(case, "examples", partial(self._example, example, expand))
@@ -98,6 +118,7 @@ class PluginCheck:
         count = 0
         for source in sources:
             case, self._too_large = CheckedInput(source), 0
+            self._ran_out = self._is_endless = False
             self._cross_check(case)
             self._keep(case)
             count += 1
@@ -120,9 +141,11 @@ class PluginCheck:
             message = "there is no inputs() strategy, so only the examples were tried"
             record(self._rest, [Finding("inputs", message, "note")])
             return
+        if self._ran_out:
+            return
 
         def test(text: str) -> CheckedInput | None:
-            if self._too_large >= MOST_TOO_LARGE:
+            if self._ran_out or self._too_large >= MOST_TOO_LARGE:
                 hunt.stop()
             case = CheckedInput(source_of(self.plugin, text, GENERATED, options), text)
             self._guard(case, "inputs", self._cross_check)
@@ -157,10 +180,13 @@ class PluginCheck:
     def _example(self, example: Example, expand: bool, case: CheckedInput) -> None:
         if expand:
             self._cross_check(case)
+        if self._ran_out:
+            return
         comparison = Comparison(self.plugin, example.answer)
         try:
-            answers = answers_to(self.plugin, case.source, comparison)
+            answers = answers_to(self.plugin, case.source, comparison, self._answer_limits)
         except LimitError as error:
+            self._ran_out = True
             record(case.report, [Finding("examples", str(error), "not checked")])
         except SpaceError as error:
             record(case.report, [Finding("examples", str(error))])
@@ -186,21 +212,36 @@ class PluginCheck:
             else:
                 self._check_space(case, place, each, as_run=True)
             if self._is_settled(case):
-                return
+                break
+        if not self._ran_out and (self._probed < PROBED_INPUTS or self._probe.is_undecided):
+            self._probed += 1
+            self._probe.run(self.plugin, case.source, self._budget)
+
+    @cached_property
+    def _probe(self) -> ComparisonProbe:
+        module = sys.modules.get(self.plugin.module)
+        code = getattr(self.plugin.problem.parse, "__code__", None)
+        files = (getattr(module, "__file__", None), code and code.co_filename)
+        return ComparisonProbe(filter(None, files))
 
     def _is_settled(self, case: CheckedInput) -> bool:
         too_large = not case.report.ok and self._too_large >= MOST_TOO_LARGE
-        return bool(case.report.failures) or too_large
+        return bool(case.report.failures) or too_large or self._ran_out
 
     def _check_space(
         self, case: CheckedInput, place: str, space: Any, as_run: bool = False
     ) -> None:
         if self._is_settled(case):
             return
+        budget = self._budget = CheckBudget(self._limits)
         with self.plugin.blamed():
-            report = cross_check(space, self._limits)
+            report = check_within(
+                space, budget, ENDLESS_SAMPLE if self._is_endless else budget.max_states
+            )
         if report.ok and as_run:
-            self._answer(space, report)
+            self._answer(space, report, budget)
+        self._ran_out = budget.ran_out
+        self._is_endless |= budget.states >= budget.max_states
         merge(case.report, report, place)
         if report.failures:
             case.space = space
@@ -209,7 +250,7 @@ class PluginCheck:
 
     def _check_function(self, case: CheckedInput, place: str, function: Any) -> None:
         """Check each space as the function searches it, since it may change the space later."""
-        call = FunctionCall(LIMITS, on_space=partial(self._check_space, case, place))
+        call = FunctionCall(self._answer_limits, on_space=partial(self._check_space, case, place))
         report = Report()
         try:
             self.plugin.answer(call.run(self.plugin, function))
@@ -223,13 +264,16 @@ class PluginCheck:
         if not case.report.failures:
             merge(case.report, report, place)
 
-    def _answer(self, space: Any, report: Report) -> None:
+    def _answer(self, space: Any, report: Report, budget: CheckBudget) -> None:
         """Do as `run` would: the plugin's own algorithm must apply, and its `answer` must work."""
         algorithm = self.plugin.problem.algorithm
         try:
             with self.plugin.blamed():
-                own = Search(space, algorithm, limits=self._limits).advance(OWN_EXPANSIONS)
-                result = own or solve(space, limits=self._limits)
+                most = self._limits.max_states
+                own = Search(space, algorithm, limits=replace(budget.left(), max_states=most))
+                result = own.advance(OWN_EXPANSIONS) or solve(
+                    space, limits=replace(budget.left(), max_states=most)
+                )
         except SpaceError as error:
             record(report, [Finding("algorithms", f"the plugin's own, {algorithm}: {error}")])
         else:

@@ -132,7 +132,8 @@ def mirrored(expansion: Expansion) -> Iterator[Finding]:
         )
         for parent in {**forward, **backward}:
             cost = forward.get(parent)
-            if parent not in expansion.numbers:
+            left_out = expansion.within is not None and state not in expansion.numbers
+            if left_out or parent not in expansion.numbers:
                 cost = _unreached_cost(expansion, parent, state, backward[parent])
                 if parent not in incoming and len(queue) < most:
                     incoming[parent] = {}

@@ -3,6 +3,7 @@
 import time
 import tracemalloc
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +26,7 @@ def doubling(**hints):
 def test_an_endless_space_is_checked_within_the_cost_of_its_answer(small_default):
     report = cross_check(doubling())
     assert report.ok and "algorithms" in report.checked
-    assert "checked the 11 that lie within the cost of the answer, 4" in str(report)
+    assert "checked the 12 that lie within the cost of the answer, 4" in str(report)
 
 
 def test_an_endless_space_with_no_answer_is_not_checked(small_default):
@@ -94,3 +95,31 @@ def test_the_peak_stays_within_the_memory_limit(starts, monkeypatch):
         tracemalloc.stop()
     assert "max_memory was reached" in report.findings[0].message
     assert peak < 1_100_000
+
+
+ENDLESS_PLUGIN = """
+import time
+from statesearch import Example, Problem, Space, hookimpl
+
+def parse(source):
+    goal, pause = map(float, source.text.split())
+    return Space([0], lambda n: time.sleep(pause) or [(n + 1, 1)], lambda n: n == goal)
+
+@hookimpl
+def statesearch_problem():
+    return Problem("Count", parse, examples=[Example(text, "5") for text in {}])
+"""
+
+
+def test_the_command_passes_an_endless_space_and_says_how(cli, edited):
+    Path("count.py").write_text(ENDLESS_PLUGIN.format(["5 0"]))
+    done = cli("check", "count.py", "--max-states", 100)
+    assert done.exit_code == 0
+    assert "checked the 6 that lie within the cost of the answer, 5" in done.stdout
+
+
+def test_the_command_stops_at_the_first_space_that_runs_out_of_time(cli, edited):
+    Path("count.py").write_text(ENDLESS_PLUGIN.format(["-1 0.01"] * 9))
+    done = cli("check", "count.py", "--max-seconds", 0.03)
+    assert done.exit_code == 3
+    assert "count: 1 example\n" in done.stdout and "max_seconds was reached" in done.stdout
