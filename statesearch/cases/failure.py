@@ -20,7 +20,7 @@ class ExitCode(IntEnum):
     PIPE_CLOSED = 141
 
 
-_LEAST_GRAVE_FIRST = (
+_BY_SEVERITY = (
     ExitCode.ANSWERED,
     ExitCode.LIMIT,
     ExitCode.FAULT_FOUND,
@@ -29,9 +29,9 @@ _LEAST_GRAVE_FIRST = (
 )
 
 
-def gravest(*codes: ExitCode) -> ExitCode:
-    """The code for a batch. A limit comes last, since it alone needs nothing mended."""
-    return max(codes, key=_LEAST_GRAVE_FIRST.index)
+def most_severe(*codes: ExitCode) -> ExitCode:
+    """The code for a batch. A limit is the mildest, since nothing is wrong with the work."""
+    return max(codes, key=_BY_SEVERITY.index)
 
 
 class Failure(NamedTuple):

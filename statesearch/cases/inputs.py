@@ -39,7 +39,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Input:
-    """A file, or "-". One that was found in a folder may turn out to be part of another."""
+    """A file, or "-". `found` says that it was in a folder, and not named by the user."""
 
     path: str
     found: bool = False
@@ -97,9 +97,9 @@ def cases_in(
     read: Callable[[str], Source],
     protected: ProtectedFiles,
 ) -> Iterator[tuple[Place, Any]]:
-    """Each space, or the error of a case or an input. The plugin is never ahead of the caller."""
-    helpers: set[str] = set()
-    doubtful: list[tuple[Place, Exception]] = []
+    """Each case, or the error of a case or an input. `parse` runs only as far as is asked for."""
+    siblings: set[str] = set()
+    refused: list[tuple[Place, Exception]] = []
     for number, each in enumerate(inputs, 1):
         whole = Place("<stdin>" if each.path == "-" else each.path, number)
         if each.fault:
@@ -113,12 +113,12 @@ def cases_in(
                 yield Place(whole.name, number, case), space
         except (StateSearchError, MemoryError) as error:
             if each.found and not case and isinstance(error, InputError):
-                doubtful.append((whole, _without_frames(error)))
+                refused.append((whole, _without_frames(error)))
             else:
                 yield whole, error
-        helpers.update(map(os.path.realpath, source.siblings_read if source else ()))
+        siblings.update(map(os.path.realpath, source.siblings_read if source else ()))
     # A file that another input reads, as a scenario reads its map, is not a bad input.
-    yield from (entry for entry in doubtful if os.path.realpath(entry[0].name) not in helpers)
+    yield from (entry for entry in refused if os.path.realpath(entry[0].name) not in siblings)
 
 
 def _without_frames(error: Exception) -> Exception:

@@ -16,7 +16,7 @@ from statesearch.result import Progress, Result
 
 
 class Questions:
-    """Each method adds its answer to the report, or as much as is sure before it raises."""
+    """Each method adds its answer to the report, or the part that is certain before it raises."""
 
     def __init__(
         self,
@@ -86,7 +86,7 @@ class Questions:
 
     @contextmanager
     def _asking(self, key: str, blank: object) -> Iterator[None]:
-        """An answer that is not whole says so itself, for a reader who sees no standard error."""
+        """Mark an unfinished answer on standard output, since standard error may be hidden."""
         report = self._report
         report.record[key] = blank
         try:

@@ -36,7 +36,7 @@ class CaseReport:
 
     lines: what follows the answer; `record` takes their place under `--json`.
     notes: for standard error.
-    advice: likewise, but worth saying only once in a batch.
+    advice: for standard error too, but printed only once in a batch.
     """
 
     answer: str | None = None

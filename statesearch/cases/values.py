@@ -1,4 +1,4 @@
-"""States and costs of any kind, as valid JSON and as harmless text."""
+"""States and costs of any kind, as valid JSON and as text that is safe for a terminal."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from statesearch.errors import brief
 from statesearch.render.text import plain
 from statesearch.space import Bits
 
-DEEPEST = 50
+MAX_DEPTH = 50
 
 _digits_lock = RLock()
 
@@ -47,7 +47,7 @@ def json_cost(cost: Any) -> object:
     return str(cost)
 
 
-def json_value(value: Any, depth: int = DEEPEST) -> object:
+def json_value(value: Any, depth: int = MAX_DEPTH) -> object:
     """A state, a label or resources, in the types that JSON has."""
     if isinstance(value, Enum):
         return value.name
@@ -58,7 +58,7 @@ def json_value(value: Any, depth: int = DEEPEST) -> object:
     if isinstance(value, tuple | list):
         return [item if type(item) is int else json_value(item, depth - 1) for item in value]
     if isinstance(value, set | frozenset):
-        return sorted((json_value(item, depth - 1) for item in value), key=_in_any_order)
+        return sorted((json_value(item, depth - 1) for item in value), key=_mixed_sort_key)
     if isinstance(value, Bits):
         return value.mask
     if is_dataclass(value) and not isinstance(value, type):
@@ -72,10 +72,10 @@ def json_value(value: Any, depth: int = DEEPEST) -> object:
     return number if exact else str(number)
 
 
-def _in_any_order(value: object) -> tuple[bool, object]:
+def _mixed_sort_key(value: object) -> tuple[bool, object]:
     return (False, value) if isinstance(value, int | float) else (True, str(value))
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Text that keeps its lines and tabs, with other control characters made visible."""
     return "\n".join("\t".join(map(plain, line.split("\t"))) for line in text.split("\n"))

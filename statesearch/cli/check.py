@@ -85,7 +85,7 @@ def command(
             with gc_pauses.short_pauses():
                 checks.check_files(sources)
         else:
-            with hunting.hunting(runs) as on_run:
+            with hunting.hunt_progress(runs) as on_run:
                 checks.check_generated(runs, seed, options, on_run)
         case = checks.counterexample
         if case is None or case.error is None:

@@ -50,7 +50,7 @@ class _Commands(click.Group):
             except click.UsageError as error:
                 if error.message.replace("\n", "").isprintable():
                     raise
-                ctx.fail(plain(error.format_message()))  # it quotes a hostile file name
+                ctx.fail(plain(error.format_message()))  # it quotes a name with control characters
             except KeyboardInterrupt:
                 process.leave(ExitCode.INTERRUPTED)
             except BrokenPipeError:

@@ -41,7 +41,7 @@ save_option = click.option(
 
 
 @contextmanager
-def hunting(runs: int) -> Iterator[Callable[[int, object], None]]:
+def hunt_progress(runs: int) -> Iterator[Callable[[int, object], None]]:
     """Keep Hypothesis's files out of the user's folder, and show a bar on a terminal."""
     from tempfile import TemporaryDirectory
 
@@ -65,7 +65,7 @@ def hunting(runs: int) -> Iterator[Callable[[int, object], None]]:
 
 
 def show(out: TextIO, text: str, most: int | None = None) -> None:
-    """Print lines that came from elsewhere, harmlessly; with `most`, only so many."""
+    """Print lines with their control characters escaped; with `most`, only so many."""
     lines = text.splitlines()
     for line in lines[:most]:
         print(

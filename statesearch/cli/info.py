@@ -10,7 +10,7 @@ from textwrap import indent
 
 import click
 
-from statesearch.cases.values import harmless
+from statesearch.cases.values import escape_controls
 from statesearch.cli import process
 from statesearch.cli.options import debug_option, plugin_argument
 from statesearch.plugin.discovery import load_plugin
@@ -29,7 +29,7 @@ def command(plugin: str) -> None:
       statesearch info health-walk
     """
     with process.private_stdout() as out:
-        print(harmless("\n\n".join(_paragraphs(load_plugin(plugin)))), file=out)
+        print(escape_controls("\n\n".join(_paragraphs(load_plugin(plugin)))), file=out)
 
 
 def _paragraphs(plugin: Plugin) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What goes to standard error: one harmless line for each message."""
+"""What goes to standard error: one line for each message, with controls escaped."""
 
 from __future__ import annotations
 

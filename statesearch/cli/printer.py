@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TextIO
 
-from statesearch.cases.failure import ExitCode, Failure, gravest
+from statesearch.cases.failure import ExitCode, Failure, most_severe
 from statesearch.cases.inputs import Place
 from statesearch.cases.report import CaseReport
-from statesearch.cases.values import harmless
+from statesearch.cases.values import escape_controls
 from statesearch.cli.messages import complain, say
 from statesearch.cli.process import shared_stdout
 from statesearch.cli.progress import ProgressLine
@@ -19,7 +19,7 @@ NO_ANSWER = "?"
 
 
 class Printer:
-    """The first case waits for a second before it takes a placeholder or a picture's number."""
+    """Holds back the first case's `?` and picture: both depend on whether a second case comes."""
 
     def __init__(
         self,
@@ -86,7 +86,7 @@ class Printer:
             self._save(report, f"-{self._cases}")
 
     def _line(self, case: int, answer: str) -> str:
-        return harmless(self._plugin.line(case, answer))
+        return escape_controls(self._plugin.line(case, answer))
 
     def _write(self, lines: list[str]) -> None:
         if self._on_terminal:
@@ -110,4 +110,4 @@ class Printer:
     def _fail(self, failure: Failure) -> None:
         self._progress.erase()
         complain(failure)
-        self.code = gravest(self.code, failure.code)
+        self.code = most_severe(self.code, failure.code)

@@ -18,7 +18,7 @@ _is_program = False
 
 
 def is_program() -> bool:
-    """Whether statesearch is the program, and not a guest in another, such as a test."""
+    """Whether statesearch owns the process, and is not called from another program or a test."""
     return _is_program
 
 
@@ -41,7 +41,7 @@ def run_as_program(main: Callable[[], object]) -> NoReturn:
     except KeyboardInterrupt:
         leave(ExitCode.INTERRUPTED)
     finally:
-        gc.freeze()  # spares the exit a walk over all that is still alive
+        gc.freeze()  # so that the collector does not walk every live object at exit
     sys.exit(0)
 
 
@@ -53,12 +53,12 @@ def leave(code: ExitCode) -> NoReturn:
 
 
 @contextmanager
-def abrupt_interrupt(last_words: Callable[[], object]) -> Iterator[None]:
+def abrupt_interrupt(before_exit: Callable[[], object]) -> Iterator[None]:
     """Make Ctrl-C end the program where it stands, since unwinding a search frees its tables."""
 
     def interrupt(*_: object) -> None:
         try:
-            last_words()
+            before_exit()
         finally:
             leave(ExitCode.INTERRUPTED)
 

@@ -23,7 +23,7 @@ ERASE = "\r\x1b[K"
 
 
 class ProgressLine:
-    """It never hides the cursor, so however the program ends, the terminal is in order."""
+    """It never hides the cursor, so an abrupt exit leaves the terminal usable."""
 
     def __init__(self, files: int) -> None:
         self.wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"

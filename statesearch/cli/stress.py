@@ -96,7 +96,7 @@ def command(
     with private_stdout() as out:
         loaded = load_plugin(plugin)
         run = partial(run_child, solution, timeout=timeout)
-        with _unwinding_on_signals(), hunting.hunting(runs) as on_run:
+        with _unwinding_on_signals(), hunting.hunt_progress(runs) as on_run:
             stress = Stress(loaded, run, options, tolerance, on_run)
             if maker:
                 generate = partial(generated_input, maker, max(timeout, GENERATOR_SECONDS))
@@ -159,7 +159,7 @@ def _show_difference(out: TextIO, difference: Difference) -> None:
 
 @contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
-    """The child has a session of its own, so no signal to us reaches it: we must end it."""
+    """Unwind on SIGTERM and SIGHUP, to end the child: it is in its own process group."""
     names = ("SIGTERM", "SIGHUP") if is_program() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     fatal = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]

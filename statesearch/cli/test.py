@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 import click
 
-from statesearch.cases.failure import ExitCode, Failure, gravest
+from statesearch.cases.failure import ExitCode, Failure, most_severe
 from statesearch.cases.judge import JudgeTest, Tester, Verdict, tests_in
 from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
@@ -88,7 +88,7 @@ class _VerdictTable:
         if verdict.mismatches:
             self._row("FAILED", "failed", test, f"{effort}, {len(verdict.mismatches):,} different")
             self._show_mismatches(test, verdict)
-            self.code = gravest(self.code, ExitCode.FAULT_FOUND)
+            self.code = most_severe(self.code, ExitCode.FAULT_FOUND)
         elif verdict.failures:
             self._row("ERROR", "not answered", test, effort)
         else:
@@ -101,7 +101,7 @@ class _VerdictTable:
             say(note)
         for failure in verdict.failures:
             complain(failure)
-            self.code = gravest(self.code, failure.code)
+            self.code = most_severe(self.code, failure.code)
 
     def finish(self) -> None:
         counts = ", ".join(f"{count:,} {word}" for word, count in self._tally.items())

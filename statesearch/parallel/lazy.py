@@ -8,22 +8,22 @@ from typing import Generic, TypeVar, overload
 T_co = TypeVar("T_co", covariant=True)
 
 
-class _Link(Generic[T_co]):
-    """A place in the list. Only later places are referred to, so passed ones can be freed."""
+class _ListNode(Generic[T_co]):
+    """A node of a linked list, which is filled when it is first read. Passed ones are freed."""
 
     __slots__ = ("error", "filled")
 
     def __init__(self) -> None:
-        self.filled: tuple[T_co, _Link[T_co]] | None = None
+        self.filled: tuple[T_co, _ListNode[T_co]] | None = None
         self.error: BaseException | None = None  # what ended the items here
 
-    def read(self, items: Iterator[T_co]) -> tuple[T_co, _Link[T_co]] | None:
-        """The item here and the next place. An error repeats, or the list would seem whole."""
+    def read(self, items: Iterator[T_co]) -> tuple[T_co, _ListNode[T_co]] | None:
+        """The item and the next node. An error repeats, so that the list never seems whole."""
         if self.error is not None:
             raise self.error
         if self.filled is None:
             try:
-                self.filled = next(items), _Link()
+                self.filled = next(items), _ListNode()
             except StopIteration:
                 return None
             except BaseException as error:
@@ -37,7 +37,7 @@ class LazyList(Sequence[T_co]):
 
     def __init__(self, items: Generator[T_co, None, None]) -> None:
         self._items = items
-        self._first: _Link[T_co] = _Link()
+        self._first: _ListNode[T_co] = _ListNode()
         self._unindexed = self._first
         self._indexed: list[T_co] = []
 
@@ -84,7 +84,7 @@ class LazyList(Sequence[T_co]):
             self._unindexed = filled[1]
 
 
-def _walk(link: _Link[T_co], items: Iterator[T_co]) -> Iterator[T_co]:
+def _walk(link: _ListNode[T_co], items: Iterator[T_co]) -> Iterator[T_co]:
     while filled := link.read(items):
         item, link = filled
         yield item

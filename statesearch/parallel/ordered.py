@@ -21,7 +21,7 @@ T = TypeVar("T")
 # Quick items travel together, so that the cost of a message is small beside the work in it.
 CHUNK_SECONDS = 0.1
 LARGEST_CHUNK = 64
-# How far the workers may get beyond one slow item.
+# The most finished items that may wait behind a slow one.
 MOST_WAITING = 4096
 TICK_SECONDS = 0.1
 
@@ -31,7 +31,7 @@ class _Pending(Generic[T]):
     tag: T
     task: PackedTask | None = None  # None once there is an outcome
     outcome: Any = None
-    suspect: bool = False  # whether it has been lost in a chunk of its own
+    suspect: bool = False  # whether a worker has died while it ran this item alone
 
     def finish(self, outcome: object) -> None:
         self.task, self.outcome = None, outcome
@@ -133,7 +133,7 @@ class _Batch(Generic[T]):
             self._submit([case])
 
     def _lost(self, chunk: list[_Pending[T]], error: BaseException) -> None:
-        """Send each item again by itself, so that only one that is to blame can fail."""
+        """Send each item again by itself, so that only one that kills workers can fail."""
         for case in chunk:
             if len(chunk) > 1:
                 self._submit([case])

@@ -11,9 +11,10 @@ import warnings
 from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Protocol
+from typing import TypeAlias
 from weakref import WeakSet
 
+from statesearch.parallel.cluster import DaskPool
 from statesearch.parallel.shared import SharedData
 from statesearch.parallel.worker import ChunkReply, TaskMessage, run_chunk
 from statesearch.search import memory
@@ -24,72 +25,56 @@ _SERVE = (
 )
 
 
-class Pool(Protocol):
-    """Runs `run_chunk` somewhere."""
-
-    def size(self) -> int:
-        """How many chunks can be at work at once."""
-
-    def memory_each(self) -> int | None:
-        """The default memory limit of a search; None where a worker can tell for itself."""
-
-    def submit(
-        self, messages: list[TaskMessage], shared: Iterable[SharedData], *, resend: bool
-    ) -> Future[ChunkReply | None]:
-        """Start a chunk. With `resend`, a worker has said that it lacks some shared data."""
-
-    def close(self) -> None:
-        """Stop at once whatever was started here."""
-
-
 def pool_for(jobs: int | None, executor: Executor | None) -> Pool:
     """The workers behind the arguments of `solve_many`."""
-    if executor is None:
-        return ProcessPool(jobs or available_cores())
     if type(executor).__module__.startswith("distributed."):
-        from statesearch.parallel.cluster import DaskPool
-
         return DaskPool.of_executor(executor)
-    return ExecutorPool(
-        executor, jobs or getattr(executor, "_max_workers", None) or available_cores()
-    )
+    size = jobs or getattr(executor, "_max_workers", None) or available_cores()
+    return LocalPool(size, executor)
 
 
-def _unsent(
-    shared: Iterable[SharedData], sent: WeakSet[SharedData], resend: bool
-) -> dict[str, bytes]:
-    fresh = [data for data in shared if resend or data not in sent]
-    sent.update(fresh)
-    return {data.key: data.payload for data in fresh}
+class LocalPool:
+    """Runs chunks on the caller's executor, or else on worker processes of its own.
 
-
-class ProcessPool:
-    """Worker processes, each tended by a thread, so that a death costs only its own chunk.
-
-    They are not forked, which is unsafe beside threads, and unlike those of `multiprocessing`
-    they do not run the caller's script again. loky's pool fails all its tasks when one worker dies,
-    and its workers outlive a parent that is killed.
+    Each process is tended by a thread, so that its death costs only its own chunk. They are not
+    forked, which is unsafe beside threads, and unlike those of `multiprocessing` they do not run
+    the caller's script again. loky's pool fails all its tasks when one worker dies, and its workers
+    outlive a parent that is killed.
     """
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(self, size: int, executor: Executor | None = None) -> None:
+        self._size, self._executor = size, executor
+        self._sent: WeakSet[SharedData] = WeakSet()  # to the executor, whichever worker got it
         self._threads = ThreadPoolExecutor(size, initializer=_leave_interrupts_to_main_thread)
         self._local = threading.local()
         self._started: list[subprocess.Popen[bytes]] = []
         self._closed = False
 
     def size(self) -> int:
+        """How many chunks can be at work at once."""
         return self._size
 
     def memory_each(self) -> int:
+        """The default memory limit of a search."""
         return memory.default_limit() // self._size
 
     def submit(
         self, messages: list[TaskMessage], shared: Iterable[SharedData], *, resend: bool
     ) -> Future[ChunkReply | None]:
+        """Start a chunk. With `resend`, a worker has said that it lacks some shared data."""
+        if self._executor is not None:
+            try:
+                return self._executor.submit(
+                    run_chunk, messages, _unsent(shared, self._sent, resend)
+                )
+            except BrokenExecutor:
+                message = "the executor has broken; the batch goes on in processes of its own"
+                warnings.warn(message, stacklevel=1)
+                self._executor = None
         return self._threads.submit(self._exchange, messages, shared, resend)
 
     def close(self) -> None:
+        """Kill the processes that were started here."""
         self._closed = True
         for process in self._started:
             process.kill()
@@ -126,8 +111,19 @@ class ProcessPool:
         return process
 
 
+Pool: TypeAlias = LocalPool | DaskPool
+
+
+def _unsent(
+    shared: Iterable[SharedData], sent: WeakSet[SharedData], resend: bool
+) -> dict[str, bytes]:
+    fresh = [data for data in shared if resend or data not in sent]
+    sent.update(fresh)
+    return {data.key: data.payload for data in fresh}
+
+
 def _leave_interrupts_to_main_thread() -> None:
-    """A child inherits the mask, so Ctrl-C draws no traceback from one that is starting."""
+    """Block Ctrl-C. A child inherits that, so it prints no traceback while it starts."""
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
@@ -138,36 +134,3 @@ def _reap(process: subprocess.Popen[bytes]) -> int:
         with suppress(OSError):
             pipe.close()
     return process.wait()
-
-
-class ExecutorPool:
-    """The caller's executor. It cannot address a worker, so a worker asks for what it lacks."""
-
-    def __init__(self, executor: Executor, size: int) -> None:
-        self._executor, self._size = executor, size
-        self._sent: WeakSet[SharedData] = WeakSet()
-        self._fallback: ProcessPool | None = None
-
-    def size(self) -> int:
-        return self._size
-
-    def memory_each(self) -> int:
-        return memory.default_limit() // self._size
-
-    def submit(
-        self, messages: list[TaskMessage], shared: Iterable[SharedData], *, resend: bool
-    ) -> Future[ChunkReply | None]:
-        if self._fallback is None:
-            try:
-                return self._executor.submit(
-                    run_chunk, messages, _unsent(shared, self._sent, resend)
-                )
-            except BrokenExecutor:
-                message = "the executor has broken; the batch goes on in processes of its own"
-                warnings.warn(message, stacklevel=1)
-                self._fallback = ProcessPool(self._size)
-        return self._fallback.submit(messages, shared, resend=resend)
-
-    def close(self) -> None:
-        if self._fallback is not None:
-            self._fallback.close()

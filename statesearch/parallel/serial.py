@@ -1,4 +1,4 @@
-"""The same job without workers; importing this costs nothing."""
+"""Does a job to items in this process. It is apart so that a plain run imports no pool."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ from statesearch.parallel.variables import assigned
 from statesearch.search import gc_pauses
 
 # After this long a worker hands back the rest of a chunk, for others to share.
-PATIENCE_SECONDS = 0.25
+HAND_BACK_SECONDS = 0.25
 
 # Whether the sender has given up the chunk. A pool that cannot kill its workers sets this.
 is_abandoned: ContextVar[Callable[[], bool]] = ContextVar("is_abandoned", default=bool)
@@ -115,7 +115,7 @@ def run_chunk(messages: list[TaskMessage], payloads: dict[str, bytes]) -> ChunkR
     began = perf_counter()
     outcomes: list[bytes] = []
     for message in messages:
-        if outcomes and perf_counter() - began > PATIENCE_SECONDS:
+        if outcomes and perf_counter() - began > HAND_BACK_SECONDS:
             break
         gc_pauses.catch_up()
         outcomes.append(_pickled(_outcome(message.payload, shared), message.classes))
@@ -191,14 +191,14 @@ def serve() -> None:
     requests: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
-        """Ends the process, in mid-search too, however the parent has gone."""
+        """Queue the requests. When the parent has gone, end the process, even in a search."""
         try:
             while True:
                 requests.put(pickle.load(inbox))
         finally:
             os._exit(0)
 
-    # Unknown to `threading`, since the memory gauge trusts its reading only in a lone thread.
+    # Not through `threading`: the memory limit is less exact if that counts a second thread.
     _thread.start_new_thread(listen, ())
     with gc_pauses.short_pauses():
         while True:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from statesearch.errors import PluginError, StateSearchError
 
-_NEVER_AT_FAULT = {"statesearch", "pluggy", "hypothesis", *sys.stdlib_module_names}
+_LIBRARIES = {"statesearch", "pluggy", "hypothesis", *sys.stdlib_module_names}
 
 
 def broken(name: str, cause: str, file: str | None = None, line: int | None = None) -> PluginError:
@@ -58,7 +58,7 @@ def _place(error: BaseException, module: str) -> tuple[str | None, int | None]:
             pass  # generated code, such as a dataclass's __init__
         elif package == module.partition(".")[0]:
             own = code.co_filename, trace.tb_lineno
-        elif package not in _NEVER_AT_FAULT:
+        elif package not in _LIBRARIES:
             other = code.co_filename, trace.tb_lineno
         trace = trace.tb_next
     return own or other or (getattr(sys.modules.get(module), "__file__", None), None)

@@ -24,7 +24,7 @@ from statesearch.plugin.problem import Problem
 T = TypeVar("T")
 
 
-class Hooked(NamedTuple, Generic[T]):
+class HookResult(NamedTuple, Generic[T]):
     """What a hook returned, the plugin's name, its distribution or file, and its module's name."""
 
     value: T
@@ -57,7 +57,7 @@ def load_plugin(name: str | os.PathLike[str]) -> Plugin:
     return Plugin(found.name, found.value, found.origin, found.module)
 
 
-def load_hook(name: str, group: str, hook: str, kind: type[T]) -> Hooked[T]:
+def load_hook(name: str, group: str, hook: str, kind: type[T]) -> HookResult[T]:
     """Call `hook` in a `.py` file or an entry point of `group`; it must return a `kind`.
 
     Raises OptionError where there is no such plugin, and PluginError where it is broken.
@@ -77,7 +77,7 @@ def load_hook(name: str, group: str, hook: str, kind: type[T]) -> Hooked[T]:
     if not isinstance(value, kind):
         cause = f"{hook}() returned {brief(value)}; it must return {kind.__name__}(...)"
         raise _at(name, module, getattr(holder, hook, None), cause)
-    return Hooked(value, name, origin, module)
+    return HookResult(value, name, origin, module)
 
 
 def _entry(name: str, group: str) -> tuple[str, str]:
@@ -116,7 +116,7 @@ def _import_file(name: str, path: str) -> ModuleType:
     title = "_".join(["statesearch_file", re.sub(r"\W", "_", name), f"{crc32(code):08x}"])
     if getattr(sys.modules.get(title), "__file__", None) == path:
         return sys.modules[title]
-    # Last on the path, so that the plugin finds its neighbours and they hide no library.
+    # Last on the path, so that the plugin can import the files beside it, and they hide no library.
     if os.path.dirname(path) not in sys.path:
         sys.path.append(os.path.dirname(path))
     module = sys.modules[title] = ModuleType(title)
@@ -131,7 +131,7 @@ def _import_file(name: str, path: str) -> ModuleType:
 
 
 def _call(name: str, module: str, holder: Any, hook: str) -> object:
-    """Each plugin has a manager of its own, so that no fault of one can reach another."""
+    """Call a hook. Each plugin has its own manager, so that a broken one stops no other."""
     manager = pluggy.PluginManager(PROJECT)
     manager.add_hookspecs(hooks)
     function = getattr(holder, hook, None)

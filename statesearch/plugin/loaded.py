@@ -58,9 +58,9 @@ class Plugin:
         """For each case its space, its function, or the InputError that `parse` yielded for it."""
         try:
             for case in self._parsed(source):
-                yield _placed(case, source) if isinstance(case, InputError) else case
+                yield _with_file(case, source) if isinstance(case, InputError) else case
         except InputError as error:
-            _placed(error, source)
+            _with_file(error, source)
             raise
 
     def _parsed(self, source: Source) -> Iterator[Any]:
@@ -111,8 +111,8 @@ def is_function(case: object) -> bool:
     return callable(case) and not _is_space(case)
 
 
-def _placed(error: InputError, source: Source) -> InputError:
-    """An error that a plugin made itself may not name the file."""
+def _with_file(error: InputError, source: Source) -> InputError:
+    """Add the file's name to an error that a plugin made without it."""
     error.file = error.file or source.name
     return error
 

@@ -18,7 +18,7 @@ MOST_OUTPUT = 32_000_000
 
 
 class ProgramRun(NamedTuple):
-    """What a program printed. `trouble` is the kind and the words of a crash or the like."""
+    """What a program printed. `trouble` is the kind and the description of a crash or time-out."""
 
     output: str
     errors: str = ""

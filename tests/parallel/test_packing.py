@@ -10,7 +10,7 @@ from statesearch import Grid
 from statesearch.parallel import shared, worker
 from statesearch.parallel.ordered import in_order
 from statesearch.parallel.packing import Packer
-from statesearch.parallel.pools import ExecutorPool
+from statesearch.parallel.pools import LocalPool
 
 
 class Cell(NamedTuple):
@@ -34,9 +34,7 @@ class Wire:
 
 
 def through(wire, job, items):
-    return [
-        outcome for _, outcome in in_order(Packer(job), enumerate(items), ExecutorPool(wire, 1))
-    ]
+    return [outcome for _, outcome in in_order(Packer(job), enumerate(items), LocalPool(1, wire))]
 
 
 @pytest.mark.parametrize(
