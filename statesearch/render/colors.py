@@ -16,7 +16,7 @@ PATH, EVENT, PIECE = "#d53e00", "#ffd60a", "#cfe0f5"
 LEVELS = 15
 _HEAT: list[Color] = [(255, 245, 184), (196, 232, 190), (124, 202, 208), (88, 156, 218)]
 _OPEN: Color = (243, 243, 245)
-_WALL_REACHED: Color = (128, 62, 170)
+_WALL_REACHED: Color = (120, 78, 160)
 _NAMED: list[Color] = [
     (48, 54, 66),
     (230, 159, 0),

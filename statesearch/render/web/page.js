@@ -140,8 +140,9 @@ function chooseLayer(layer) {
   layOut();
 }
 
-function layOut() {
-  viewport.holding(pinnedCell(), () => board.resize());
+// `anchor` is a cell to keep in place on the screen; by default, the middle of the view is kept.
+function layOut(anchor = null) {
+  viewport.holding(anchor, () => board.resize());
   byId("zoom-out").disabled = board.zoom === 1;
   byId("zoom-in").disabled = board.scale >= MAX_CELL_PIXELS;
   board.drawMarks(view.layer);
@@ -152,7 +153,7 @@ function layOut() {
 function zoom(factor) {
   if (factor > 1 && board.scale >= MAX_CELL_PIXELS) return;
   board.zoom = Math.max(board.zoom * factor, 1);
-  layOut();
+  layOut(pinnedCell());
 }
 
 function moveCursor(down, right) {
@@ -248,7 +249,7 @@ byId("window").onfocus = onGridFocus;
 addEventListener("keydown", onKey);
 // Firefox presses a focused button when Space is released.
 addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
-addEventListener("resize", layOut);
+addEventListener("resize", () => layOut());
 listEvents();
 board.resize();
 chooseMode(world.frames.length > (world.starts.length ? 1 : 0) ? "moves" : "search");
