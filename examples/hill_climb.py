@@ -4,30 +4,26 @@ Input: rows of letters, from `a` (low) to `z` (high), then a line `row col` for 
 A step costs 1, and half as much again for each level that it goes up or down.
 """
 
-from statesearch import Example, Problem, Space, hookimpl
+from string import ascii_lowercase
 
-
-def around(row, col):
-    return [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
+from statesearch import Example, Grid, Problem, Space, hookimpl
 
 
 def parse(source):
     lines = source.text.strip().splitlines()
-    hills = [line for line in lines if line.isalpha()]
-    rockfalls = {tuple(map(int, line.split())) for line in lines[len(hills) :]}
-    rows, cols = len(hills), len(hills[0])
+    hills = Grid(line for line in lines if line.isalpha())
+    rockfalls = {tuple(map(int, line.split())) for line in lines[hills.rows :]}
 
-    def height(row, col):
-        return ord(hills[row][col]) - ord("a")
+    def height(cell):
+        return ascii_lowercase.index(hills[cell])
 
     def successors(cell):
-        for row, col in around(*cell):
-            if row in range(rows) and col in range(cols) and (row, col) not in rockfalls:
-                climb = height(row, col) - height(*cell)
-                if climb <= 1:
-                    yield (row, col), 1 + abs(climb) / 2 if climb else 1
+        for near in hills.neighbors(*cell):
+            climb = height(near) - height(cell)
+            if climb <= 1 and near not in rockfalls:
+                yield near, 1 + abs(climb) / 2 if climb else 1
 
-    return Space([(0, 0)], successors, lambda cell: cell == (rows - 1, cols - 1))
+    return Space([(0, 0)], successors, lambda cell: cell == hills.last)
 
 
 @hookimpl

@@ -80,8 +80,8 @@ def letters_of(keys: int) -> str:
 
 def parse(source: Source) -> Iterator[KeysAndDoors]:
     text, at = source.text, -1  # the latest @ in the text, for the line of an error
-    for (marks,) in read_grids(source, cells=f"{CELLS}@"):
-        rows = [bytes(row).decode() for row in marks]
+    for (marks,) in read_grids(source, cells=f"{CELLS}@", text=True):
+        rows = list(marks)
         cells = "".join(rows)
         if "@" not in cells:
             line = text.count("\n", 0, max(text.find(rows[0], at + 1), 0)) + 1
@@ -92,7 +92,7 @@ def parse(source: Source) -> Iterator[KeysAndDoors]:
             raise source.error("this is a second start (@); a grid has one", line)
         yield KeysAndDoors(
             Grid(row.encode().translate(VALUES) for row in rows),
-            start=divmod(cells.index("@"), marks.cols),
+            start=marks.find("@"),
             every_key=sum(1 << bit for bit, key in enumerate(ascii_lowercase) if key in cells),
         )
 
