@@ -1,41 +1,54 @@
 """The fewest slides that put a board of any size in order (LeetCode 773; Korf's 15-puzzles).
 
-The input is a JSON board, or one square board a line; 0 is the blank. The blank ends last, or
-first with `--set goal=blank-first`.
+The input is a board's rows, or one square board a line; 0 or _ is the blank. The blank ends last,
+or first with `--set goal=blank-first`. `--set goal=BOARD` gives any other goal.
 """
 
 from __future__ import annotations
 
 import json
 import math
-import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Edge, Example, Grid, InputError, Problem, Source, hookimpl, read_grids
+from statesearch import Drawing, Edge, Example, Grid, InputError, Option, Problem, Source, hookimpl
+from statesearch_plugins._sliding.forms import WrittenBoard, read_boards
+from statesearch_plugins._sliding.patterns import PatternDatabase, group_size, pattern_database
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Pairs = tuple[tuple[int, int], ...]
-# A board as it was written: its line, its tiles, and its width unless it is to be a square.
-Written = tuple[int | None, tuple[int, ...], int | None]
 
-NESTED = re.compile(r"[\[{]\s*+[\[{]\s*+[^\s\[{]")
+NAMED_GOALS = ("blank-last", "blank-first")
+# Tables take time to build, so only a board that looks far from its goal gets them. Each key
+# is an estimate of the moves; its value is how many states of tables pay from that estimate up.
+TABLE_STATES = {16: 7_000, 28: 2_000_000}
+MAX_DRAWN_TILE = 999
 
 
 class Board(NamedTuple):
     tiles: tuple[int, ...]  # row by row
     blank: int  # where the 0 is
-    distance: int  # the sum of the tiles' Manhattan distances from home
+    distance: int  # the heuristic, which each slide updates; 0 only at the goal
 
 
 class SlidingPuzzle:
-    def __init__(self, tiles: tuple[int, ...], cols: int, blank_first: bool = False) -> None:
+    """A puzzle whose heuristic is the sum of the tiles' Manhattan distances from home."""
+
+    def __init__(
+        self,
+        tiles: tuple[int, ...],
+        cols: int,
+        blank_first: bool = False,
+        goal: tuple[int, ...] | None = None,
+    ) -> None:
         self.cols = cols
-        self.goal, self.cells, self.homes = layout(len(tiles), cols, blank_first)
+        self.goal = goal or (
+            tuple(range(len(tiles))) if blank_first else (*range(1, len(tiles)), 0)
+        )
+        self.cells, self.homes = layout(self.goal, cols)
         self.rows = len(tiles) // cols
         self.beside = neighbors(self.rows, cols)
         distance = sum(self.away(tile, cell) for cell, tile in enumerate(tiles) if tile)
@@ -46,6 +59,10 @@ class SlidingPuzzle:
         (row, col), (home_row, home_col) = self.cells[cell], self.homes[tile]
         return abs(row - home_row) + abs(col - home_col)
 
+    def distance_after(self, board: Board, tile: int, cell: int) -> int:
+        """The heuristic once `tile` has slid from `cell` into the blank."""
+        return board.distance + self.away(tile, board.blank) - self.away(tile, cell)
+
     def starts(self) -> list[Board]:
         return [self.start] if self.solvable() else []
 
@@ -55,8 +72,7 @@ class SlidingPuzzle:
             tile = board.tiles[cell]
             tiles = list(board.tiles)
             tiles[board.blank], tiles[cell] = tile, 0
-            distance = board.distance + self.away(tile, board.blank) - self.away(tile, cell)
-            yield Board(tuple(tiles), cell, distance), 1, tile
+            yield Board(tuple(tiles), cell, self.distance_after(board, tile, cell)), 1, tile
 
     def is_goal(self, board: Board) -> bool:
         return board.distance == 0
@@ -73,6 +89,14 @@ class SlidingPuzzle:
         cols = self.cols
         return [list(board.tiles[at : at + cols]) for at in range(0, len(board.tiles), cols)]
 
+    def draw(self) -> Drawing | None:
+        def tiles(board: Board) -> dict[tuple[int, int], str]:
+            return {self.cells[cell]: str(tile) for cell, tile in enumerate(board.tiles) if tile}
+
+        if not self.solvable() or max(self.goal) > MAX_DRAWN_TILE:
+            return None
+        return Drawing([bytes(self.cols)] * self.rows, pieces=tiles)
+
     def solvable(self) -> bool:
         """Each slide is one swap, and one step of the blank, so their parities must agree."""
         tiles = list(self.start.tiles)
@@ -88,13 +112,39 @@ class SlidingPuzzle:
         return swaps % 2 == self.away(0, self.start.blank) % 2
 
 
+class PatternPuzzle(SlidingPuzzle):
+    """The same puzzle, whose heuristic is the sum of additive pattern databases."""
+
+    def __init__(self, puzzle: SlidingPuzzle, patterns: PatternDatabase) -> None:
+        super().__init__(puzzle.start.tiles, puzzle.cols, goal=puzzle.goal)
+        self.patterns = patterns
+        self.start = self.start._replace(distance=patterns.estimate(self.start.tiles))
+
+    def distance_after(self, board: Board, tile: int, cell: int) -> int:
+        """Only the entry of the tile's own group changes."""
+        patterns = self.patterns
+        before = patterns.index(board.tiles, tile)
+        after = before + (board.blank - cell) * patterns.weights[tile][tile]
+        return board.distance + patterns.moves[after] - patterns.moves[before]
+
+
+def with_patterns(puzzle: SlidingPuzzle) -> SlidingPuzzle:
+    """The puzzle with the largest pattern databases that will pay for themselves, if any will."""
+    if 1 in (puzzle.rows, puzzle.cols) or not puzzle.solvable():
+        return puzzle
+    for estimate, states in TABLE_STATES.items():
+        size = group_size(len(puzzle.goal), states)
+        if puzzle.start.distance >= estimate and size > 1:
+            patterns = pattern_database(puzzle.goal, puzzle.cols, puzzle.beside, size)
+            puzzle = PatternPuzzle(puzzle, patterns)
+    return puzzle
+
+
 @lru_cache(maxsize=8)
-def layout(size: int, cols: int, blank_first: bool) -> tuple[tuple[int, ...], Pairs, Pairs]:
-    """The goal, the `(row, col)` of each cell, and that of each tile's home."""
-    cells = tuple(divmod(cell, cols) for cell in range(size))
-    if blank_first:
-        return tuple(range(size)), cells, cells
-    return (*range(1, size), 0), cells, cells[-1:] + cells[:-1]
+def layout(goal: tuple[int, ...], cols: int) -> tuple[Pairs, Pairs]:
+    """The `(row, col)` of each cell, and that of each tile's home."""
+    cells = tuple(divmod(cell, cols) for cell in range(len(goal)))
+    return cells, tuple(home for _, home in sorted(zip(goal, cells, strict=True)))
 
 
 @lru_cache(maxsize=8)
@@ -108,58 +158,51 @@ def neighbors(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
 
 
 def parse(source: Source) -> Iterator[SlidingPuzzle | InputError]:
-    goal = source.options.get("goal", "blank-last")
-    if goal not in ("blank-last", "blank-first"):
-        raise source.error(f"--set goal must be blank-last or blank-first, not {goal!r}")
-    boards = nested_boards(source) if NESTED.search(source.text) else bare_boards(source)
-    for line, tiles, cols in boards:
-        side = math.isqrt(len(tiles))
-        if not cols and side * side != len(tiles):
-            cause = f"{len(tiles)} numbers do not make a square board"
-            yield source.error(f"{cause}; write another shape as JSON: [[1,2,3],[4,5,0]]", line)
-        elif missing := set(range(len(tiles))).difference(tiles):
-            cause = f"this board must hold 0 (the blank) to {len(tiles) - 1}, each once"
-            yield source.error(f"{cause}, but {min(missing)} is missing", line)
-        else:
-            yield SlidingPuzzle(tiles, cols or side, goal == "blank-first")
+    goal_text = source.options.get("goal", "blank-last")
+    goal = None if goal_text in NAMED_GOALS else read_goal(source, goal_text)
+    is_manhattan = source.options.get("heuristic") == "manhattan"
+    for board in read_boards(source):
+        try:
+            cols = width_of(board, goal)
+        except ValueError as error:
+            yield source.error(str(error), board.line)
+            continue
+        blank_first = goal_text == "blank-first"
+        puzzle = SlidingPuzzle(board.tiles, cols, blank_first, goal.tiles if goal else None)
+        yield puzzle if is_manhattan else with_patterns(puzzle)
 
 
-def nested_boards(source: Source) -> Iterator[Written]:
-    """Lists of rows, in any form that people paste."""
-    grids = [grid for (grid,) in read_grids(source, cells=None, header=False)]
-    text, line, counted = source.text, 1, 0
-    openings = [match.start() for match in NESTED.finditer(text)]
-    if len(grids) > len(openings):  # a line of numbers would be a board of one row
-        raise source.error("where one board is a list of rows, write each as one: [[1,2],[3,0]]")
-    is_placed = len(openings) == len(grids)  # or else some are in comments or explanations
-    for grid, at in zip(grids, openings if is_placed else repeat(0), strict=False):
-        line, counted = line + text.count("\n", counted, at), at
-        yield line if is_placed else None, tuple(chain.from_iterable(grid)), grid.cols
+def read_goal(source: Source, text: str) -> WrittenBoard:
+    try:
+        goals = list(read_boards(Source(text.replace("/", "\n"))))
+        if len(goals) != 1:
+            raise ValueError(f"it has {len(goals)} boards")
+        check_tiles(goals[0].tiles)
+    except (InputError, ValueError) as error:
+        cause = f"--set goal must be a board, blank-last or blank-first, not {text[:60]!r}"
+        raise source.error(f"{cause}: {getattr(error, 'cause', error)}") from None
+    return goals[0]
 
 
-def bare_boards(source: Source) -> Iterator[Written]:
-    """A square board on each line; or, with just one blank in several lines, a row on each."""
-    lines = {}
-    for line, text in enumerate(source.text.split("\n"), 1):
-        text = text.partition("#")[0]
-        listed = re.fullmatch(r"(?:board\s*=\s*)?\[(.*)\]", text.strip())
-        words = (listed[1] if listed else text).replace(",", " ").split()
-        if len(words) == 1 and sorted(words[0]) == list("012345678"):
-            words = list(words[0])
-        for word in words:
-            if not word.isdecimal() or len(word) > 9:
-                cause = f"{word[:20]!r} is not a tile's number; the blank is 0"
-                raise source.error(cause, line, text.index(word) + 1)
-        if words:
-            lines[line] = tuple(map(int, words))
-    if len(lines) < 2 or sum(row.count(0) for row in lines.values()) != 1:
-        yield from ((line, tiles, None) for line, tiles in lines.items())
-        return
-    cols = len(lines[min(lines)])
-    for line, row in lines.items():
-        if len(row) != cols:
-            raise source.error(f"this row has {len(row)} tiles, but the first has {cols}", line)
-    yield min(lines), tuple(chain.from_iterable(lines.values())), cols
+def width_of(board: WrittenBoard, goal: WrittenBoard | None) -> int:
+    """The columns of a board. Raises ValueError if it is no board, or does not match the goal."""
+    count = len(board.tiles)
+    if goal and len(goal.tiles) != count:
+        raise ValueError(f"this board has {count} cells, but the goal has {len(goal.tiles)}")
+    cols = board.cols or (goal and goal.cols)
+    if not cols and (cols := math.isqrt(count)) ** 2 != count:
+        cause = f"{count} numbers do not make a square board"
+        raise ValueError(f"{cause}; write another shape as JSON: [[1,2,3],[4,5,0]]")
+    if goal and goal.cols not in (None, cols):
+        raise ValueError(f"this board has {cols} columns, but the goal has {goal.cols}")
+    check_tiles(board.tiles)
+    return cols
+
+
+def check_tiles(tiles: tuple[int, ...]) -> None:
+    if missing := set(range(len(tiles))).difference(tiles):
+        cause = f"this board must hold 0 (the blank) to {len(tiles) - 1}, each once"
+        raise ValueError(f"{cause}, but {min(missing)} is missing")
 
 
 def inputs() -> SearchStrategy[str]:
@@ -184,7 +227,17 @@ def statesearch_problem() -> Problem:
             Example("[[1,2,3],[5,4,0]]\n", "-1"),
             Example("[[2,3,1,0]]\n", "-1"),
             Example("1 0 2 3\n1 3 2 0\n", "1\n2", {"goal": "blank-first"}),
+            Example("3\n1 3 4\n8 6 2\n7 _ 5\n", "5", {"goal": "123804765"}),
         ],
+        options={
+            "goal": Option(str, "blank-last", "blank-last, blank-first, or a board"),
+            "heuristic": Option(
+                str,
+                "patterns",
+                "pattern databases where they pay, or always the Manhattan distance",
+                choices=["patterns", "manhattan"],
+            ),
+        },
         inputs=inputs,
         algorithm="idastar",
     )

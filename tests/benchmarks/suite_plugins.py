@@ -72,7 +72,7 @@ def korf(workshop):
     cases = sorted(zip(lengths, boards, strict=True), key=lambda case: int(case[0]))
     lengths, boards = zip(*cases[: workshop.settings.korf], strict=True)
     path = workshop.file("korf.txt", boards)
-    ours = with_stats("sliding-puzzle", path, "--set", "goal=blank-first")
+    ours = with_stats("sliding-puzzle", path, "--set=goal=blank-first", "--set=heuristic=manhattan")
     cpp = workshop.cpp("korf", path)
 
     def judge():

@@ -1,0 +1,1 @@
+"""The parts of the `sliding-puzzle` plugin: its input forms and its pattern databases."""
