@@ -8,8 +8,8 @@ from statesearch.plugin.entries import entries
 BUNDLED = sorted(each.name for each in entries("statesearch") if each.distribution == "statesearch")
 
 
-def test_there_are_nine():
-    assert len(BUNDLED) == 9
+def test_there_are_ten():
+    assert len(BUNDLED) == 10
 
 
 @pytest.mark.parametrize("name", BUNDLED)
