@@ -9,6 +9,7 @@ from __future__ import annotations
 import atexit
 import marshal
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -28,6 +29,10 @@ class _Child:
     def __init__(self) -> None:
         import llvmlite
 
+        # In a program that embeds Python, or a frozen one, the executable is that program.
+        folder, name = os.path.split(sys.executable or "")
+        if "python" not in name.lower():
+            raise OSError(f"sys.executable is {sys.executable!r}, and not Python")
         # -S skips the site packages, which saves time, and -P keeps this folder off the path.
         command = [sys.executable, "-S", "-P", codegen.__file__]
         self.process = subprocess.Popen(
@@ -35,6 +40,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            cwd=folder,  # Windows cannot remove a folder that a process is in
         )
         self.requests = cast("IO[bytes]", self.process.stdin)
         self.replies = cast("IO[bytes]", self.process.stdout)
@@ -96,6 +102,8 @@ class Compilation(threading.Thread):
             raise BackendFailure(f"needs LLVM, which could not be started ({error})") from error
 
     def run(self) -> None:
+        if sys.platform != "win32":  # writing to a dead child must not end a script that pipes
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGPIPE})
         child = cast(_Child, self._child)
         try:
             reply = child.compile(self._ir)

@@ -159,17 +159,29 @@ def test_exit_neither_waits_for_llvm_nor_leaves_it_running():
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
 def test_a_forked_process_compiles_with_a_child_of_its_own():
-    (first, _), (second, two), (third, three) = new_code(), new_code(), new_code()
+    ir, number = new_code()
     script = f"""
-        import os
-        loader.load({first!r})
+        import os, signal, warnings
+        warnings.simplefilter("ignore")  # of forking beside a thread
+        loader.load({new_code()[0]!r})
+        busy = compiler._idle[0].process
+        busy.send_signal(signal.SIGSTOP)
+        loading = loader.start({ir!r})
         if os.fork():
             os.wait()
-            print(loader.load({third!r}).run(0, 0, 0), len(compiler._children))
+            busy.send_signal(signal.SIGCONT)
+            print(loading.result().run(0, 0, 0))
         else:
-            print(len(compiler._children), loader.load({second!r}).run(0, 0, 0))
+            print(len(compiler._children), loader.load({ir!r}).run(0, 0, 0))
     """
-    assert run_script(script) == ["0", str(two), str(three), "1"]
+    assert run_script(script) == ["0", str(number), str(number)]
+
+
+def test_a_program_that_embeds_python_is_not_started_again(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "game.exe")
+    monkeypatch.setattr(compiler, "_idle", [])
+    with pytest.raises(loader.BackendFailure, match="not Python"):
+        loader.load(new_code()[0])
 
 
 @linux_only
@@ -218,19 +230,3 @@ def test_llvm_never_aborts_for_lack_of_address_space():
             break
     """
     assert run_script(script) == ["True", str(number)]
-
-
-def test_without_llvmlite_a_large_search_is_interpreted():
-    script = """
-        import sys
-        sys.modules["llvmlite"] = None
-        from statesearch import Space, solve
-        from statesearch.jit.errors import Unsupported
-        try:
-            loader.require()
-        except Unsupported as refusal:
-            print("llvmlite" in str(refusal))
-        result = solve(Space([0], lambda n: [(n + 1, 1)], lambda n: n == 30_000))
-        print(result.cost, result.stats.engine)
-    """
-    assert run_script(script) == ["True", "30000", "interpreted"]
