@@ -98,7 +98,7 @@ def tidy(output):
 def namespace(tmp_path, monkeypatch):
     """The globals of a fresh module, in a fresh folder that has the examples."""
     if (ROOT / "examples").is_dir():
-        shutil.copytree(ROOT / "examples", tmp_path / "examples")
+        shutil.copytree(ROOT / "examples", tmp_path / "examples", copy_function=shutil.copy)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(sys.modules, "page", types.ModuleType("page"))
