@@ -1,27 +1,30 @@
-"""The shortest path in a graph that is written out: DIMACS, an edge list, CSV or GraphML.
+"""The shortest path in a graph file.
 
-Give `--set source=NODE --set target=NODE`. Each line is a one-way arc unless `--set
-directed=false`; GraphML says for itself. `--set weight=NAME` picks the column of the costs.
+Give `--set source=NODE --set target=NODE`. The file may be an edge list, CSV, an adjacency list or
+matrix, DIMACS, GraphML, GML, Pajek, Matrix Market, TNTP or node-link JSON. An edge is one-way
+unless the file or `--set directed=false` says otherwise.
 """
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from statesearch import Edge, Example, Problem, Source, hookimpl
+from statesearch import Edge, Example, Option, Problem, Source, hookimpl
 from statesearch_plugins._graph.arcs import Arcs
-from statesearch_plugins._graph.formats import read_arcs
+from statesearch_plugins._graph.formats.detection import FORMATS, read_arcs
+from statesearch_plugins._graph.names import find_node
+from statesearch_plugins._graph.settings import switch
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 
-class Links:
-    """The arcs at each node, as chains through flat arrays: no object for each arc."""
+class ArcChains:
+    """The arcs at each node, as linked lists in flat arrays. `near` is their end at that node."""
 
     def __init__(self, nodes: int, near: Sequence[int], far: Sequence[int], costs: Sequence[float]):
         self.far, self.costs = far, costs
@@ -38,16 +41,26 @@ class Links:
             arc = self.following[arc]
 
 
+Links = ArcChains  # the name in pickles of version 0.1.0
+
+
+def packed(costs: list[float]) -> Sequence[float]:
+    """The costs as an array, which compiled code reads in place, unless that would round one."""
+    if max(costs, default=0) > 2**53:
+        return tuple(costs)
+    return array("d" if float in map(type, costs) else "q", costs)
+
+
 class Graph:
     """Nodes are numbers, so that the search compiles; `names` has what the file calls them."""
 
     def __init__(self, arcs: Arcs) -> None:
         self.names, self.tails = arcs.names, arcs.tails
-        self.forward = Links(len(arcs.names), arcs.tails, arcs.heads, arcs.costs)
+        self.forward = ArcChains(len(arcs.names), arcs.tails, arcs.heads, packed(arcs.costs))
 
     @cached_property
-    def backward(self) -> Links:
-        return Links(len(self.names), self.forward.far, self.tails, self.forward.costs)
+    def backward(self) -> ArcChains:
+        return ArcChains(len(self.names), self.forward.far, self.tails, self.forward.costs)
 
 
 @dataclass(frozen=True)
@@ -77,28 +90,32 @@ class Trip:
 
 def parse(source: Source) -> Iterator[Trip]:
     arcs = read_arcs(source)
-    directed = source.options.get("directed", str(arcs.directed)).lower()
-    if directed not in ("true", "false"):
-        raise source.error(f"--set directed must be true or false, not {directed!r}")
-    if directed == "true" and not arcs.directed:
+    directed = switch(source, "directed")
+    if directed and arcs.undirected:
         raise source.error("--set directed=true cannot apply: the file says that it is undirected")
-    queries = arcs.queries
-    if not queries or "source" in source.options or "target" in source.options:
-        queries = [(option(source, arcs, "source"), option(source, arcs, "target"))]
-    arcs = replace(arcs, queries=queries).compacted()
-    graph = Graph(arcs if directed == "true" else arcs.both_ways())
-    for query in arcs.queries:
-        yield Trip(graph, *query)
+    if directed is False and not arcs.undirected:
+        arcs = arcs.both_ways()
+    ends, by_label = query_ends(source, arcs)
+    arcs, ends = arcs.usable_from(set(ends[::2])).compacted(ends)
+    if by_label:  # the path is printed in the terms of the question
+        labels = dict(reversed(arcs.labels))
+        arcs.names = [labels.get(node, name) for node, name in enumerate(arcs.names)]
+    graph = Graph(arcs)
+    for start, end in zip(ends[::2], ends[1::2], strict=True):
+        yield Trip(graph, start, end)
 
 
-def option(source: Source, arcs: Arcs, end: str) -> int:
-    name = source.options.get(end)
-    if name is None:
-        raise source.error(f"which node is the {end}? Give --set source=NODE --set target=NODE")
-    node = arcs.find(name)
-    if node is None:
-        raise source.error(f"the {end} {name!r} is not a node of this graph")
-    return node
+def query_ends(source: Source, arcs: Arcs) -> tuple[list[int], bool]:
+    """The source and the target of each case in turn, and whether one was given by its label."""
+    given = [end for end in ("source", "target") if source.options.get(end) is not None]
+    pairs = [end for query in arcs.queries for end in query if end is not None]
+    if arcs.queries and not given and len(pairs) == 2 * len(arcs.queries):
+        return pairs, False
+    if given == ["target"] and len(pairs) == len(arcs.queries) > 0:  # the file lists only sources
+        target, _ = find_node(source, arcs, "target")
+        return [end for start in pairs for end in (start, target)], False
+    found = [find_node(source, arcs, end) for end in ("source", "target")]
+    return [node for node, _ in found], any(by_label for _, by_label in found)
 
 
 def inputs() -> SearchStrategy[str]:
@@ -115,13 +132,29 @@ def inputs() -> SearchStrategy[str]:
     return texts()
 
 
+OPTIONS = {
+    "source": Option(str, None, "the node where the path begins"),
+    "target": Option(str, None, "the node where it ends"),
+    "directed": Option(bool, None, "false makes every edge two-way"),
+    "weight": Option(str, None, "the column or attribute of the costs; none counts edges"),
+    "format": Option(str, None, "the file's format, if it is not plain", choices=FORMATS),
+    "ends": Option(str, None, "the two columns of a table that hold the nodes: COLUMN,COLUMN"),
+    "header": Option(bool, None, "whether a table's first line is titles or counts, not an edge"),
+    "comments": Option(bool, None, "whether a line such as `#a b` is a comment"),
+    "decimal": Option(str, None, "the decimal mark of the costs", choices=("point", "comma")),
+    "names": Option(str, None, "loose ignores case and width", choices=("exact", "loose")),
+    "by": Option(str, None, "what source and target refer to", choices=("id", "label")),
+    "zeros": Option(str, None, "what 0 in a matrix means", choices=("closed", "free")),
+    "graph": Option(str, None, "the id of one of several graphs in a GraphML file"),
+    "queries": Option(str, None, "a DIMACS file of queries, beside the graph"),
+}
 ROADS = "from,to,km\nAsh,Birch,2.5\nBirch,Cedar,1\nAsh,Cedar,4\n"
 
 
 @hookimpl
 def statesearch_problem() -> Problem:
     return Problem(
-        summary="Shortest path in a DIMACS, edge list, CSV or GraphML file",
+        summary="Shortest path in a graph file: edge list, CSV, DIMACS, GraphML and others",
         parse=parse,
         examples=[
             Example(ROADS, "3.5", {"source": "Ash", "target": "Cedar"}),
@@ -130,4 +163,5 @@ def statesearch_problem() -> Problem:
             Example("p sp 3 4\na 1 2 5\na 1 2 2\na 2 3 1\na 1 3 4\nq 1 3\nq 3 1\n", "3\n-1"),
         ],
         inputs=inputs,
+        options=OPTIONS,
     )

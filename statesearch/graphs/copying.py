@@ -53,7 +53,8 @@ def copy_networkx(
         raise OptionError(f"a graph must be a networkx graph or a SciPy sparse matrix, not {kind}")
     numbers = {node: number for number, node in enumerate(graph)}
     multigraph, neighbors = graph.is_multigraph(), dict(graph.adjacency())
-    tails, heads, costs, labels = array("i"), array("i"), [], {}
+    tails, heads, labels = array("i"), array("i"), {}
+    costs: list[Cost] = []
     columns: dict[Hashable, list[Any]] = {name: [] for name in names}
     for tail, number in numbers.items():
         for head, data in neighbors[tail].items():

@@ -48,7 +48,7 @@ class FrozenGraph:
     def __init__(
         self, graph: Any, weight: Weight = DEFAULT_WEIGHT, *, columns: Iterable[Hashable] = ()
     ) -> None:
-        names = [columns] if isinstance(columns, str) else list(columns)
+        names: list[Hashable] = [columns] if isinstance(columns, str) else list(columns)
         if hasattr(graph, "tocsr"):
             self.numbers, table = copy_matrix(graph, weight, names)
         else:

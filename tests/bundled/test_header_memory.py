@@ -7,7 +7,13 @@ import pytest
 from bundled.running import answers, refusal, results
 
 HUGE = 500_000_000
-NUMBERED_GRAPHS = [f"p sp {HUGE} 1\na 1 {HUGE} 3\n"]
+NUMBERED_GRAPHS = [
+    f"p sp {HUGE} 1\na 1 {HUGE} 3\n",
+    f"{HUGE} 1\n1 {HUGE} 3\n",
+    f"%%MatrixMarket matrix coordinate integer general\n{HUGE} {HUGE} 1\n1 {HUGE} 3\n",
+    f"*Vertices {HUGE}\n*Arcs\n1 {HUGE} 3\n",
+    f"<NUMBER OF NODES> {HUGE}\n<NUMBER OF LINKS> 1\n1 {HUGE} 900 3 ;\n",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +38,8 @@ def test_a_graph_with_few_of_its_nodes_in_use(text):
     ("plugin", "text", "message"),
     [
         ("graph", f"p sp 2 {HUGE}\na 1 2 3\n", f"says {HUGE} arcs"),
+        ("graph", f"%%MatrixMarket matrix array real general\n{HUGE} {HUGE}\n1\n", "has 1"),
+        ("graph", f"*Vertices {HUGE}\n*Matrix\n0 1\n", "has 2"),
         ("rcsp", f"{HUGE} 1 1\n0\n5\n", "the file has 5 numbers"),
         ("rcsp", f"1 {HUGE} {HUGE}\n0\n5\n", "the file has 5 numbers"),
         ("movingai", f"type octile\nheight {HUGE}\nwidth 1\nmap\n.\n", "the map has 1 rows"),

@@ -1,1 +1,1 @@
-"""The file formats of the `graph` plugin."""
+"""What the readers of the `graph` plugin share: arcs, costs, names, and the parts of a table."""

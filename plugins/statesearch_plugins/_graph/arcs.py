@@ -1,83 +1,122 @@
-"""A graph as every reader hands it over."""
+"""The table of arcs that every reader hands over."""
 
 from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 from statesearch import Source
+from statesearch_plugins._graph.costs import cost_of
+
+MAX_NODES = 2**31 - 2  # node numbers are held in 32 bits
 
 
-@dataclass(frozen=True)
+@dataclass
 class Arcs:
-    """Parallel arrays with an entry for each arc. A node is an index into `names`."""
+    """Parallel arrays with an entry for each open arc. A node is an index into `names`.
 
-    names: Sequence[str | int]  # a range where a node's name is its index, which begins at 1
-    tails: array[int]
-    heads: array[int]
-    costs: Sequence[float]
-    directed: bool = True
-    queries: list[tuple[int, int]] = field(default_factory=list)
+    names: what the file calls each node; a range where that is the index itself.
+    lowest: where the file numbers its nodes, the first number.
+    labels: other names by which nodes may be asked for.
+    labels_first: whether a label outranks a name that is spelt the same.
+    undirected: whether the format makes every edge two-way. Such an edge is here as two arcs.
+    queries: the file's own pairs of source and target.
+    first_through: a path may begin or end at a lower node, but not pass through it.
+    """
 
-    def find(self, name: str) -> int | None:
-        """The node of that name."""
-        if isinstance(self.names, range):
-            number = int(name) if name.isdecimal() and len(name) < 20 else 0
-            return number if 1 <= number < len(self.names) else None
-        return self.names.index(name) if name in self.names else None
+    names: Sequence[str | int]
+    lowest: int = 0
+    tails: array[int] = field(default_factory=lambda: array("i"))
+    heads: array[int] = field(default_factory=lambda: array("i"))
+    costs: list[float] = field(default_factory=list)
+    labels: list[tuple[int, str]] = field(default_factory=list)
+    labels_first: bool = False
+    undirected: bool = False
+    queries: list[tuple[int, int | None]] = field(default_factory=list)
+    first_through: int = 0
 
-    def compacted(self) -> Arcs:
-        """Without the nodes that a header claims and nothing uses, if they are most of them."""
-        ends = [end for query in self.queries for end in query]
-        if len(self.names) <= 4 * (len(self.tails) + len(ends)) + 1024:
-            return self
-        used = sorted({*self.tails, *self.heads, *ends})
-        new = {old: number for number, old in enumerate(used)}
-        return replace(
-            self,
-            names=[self.names[old] for old in used],
-            tails=array("i", map(new.__getitem__, self.tails)),
-            heads=array("i", map(new.__getitem__, self.heads)),
-            queries=[(new[start], new[end]) for start, end in self.queries],
-        )
+    def add(self, tail: int, head: int, cost: float, two_way: bool = False) -> None:
+        """An infinite cost closes the arc, so it is left out."""
+        if cost < math.inf:
+            self.tails.append(tail)
+            self.heads.append(head)
+            self.costs.append(cost)
+            if two_way:
+                self.add(head, tail, cost)
+
+    def extend(self, tails: list[int], heads: list[int], costs: list[float]) -> None:
+        """`add` for each cost."""
+        is_open = [cost < math.inf for cost in costs]
+        self.tails.extend(compress(tails, is_open))
+        self.heads.extend(compress(heads, is_open))
+        self.costs.extend(compress(costs, is_open))
 
     def both_ways(self) -> Arcs:
         """These arcs, and the reverse of each."""
         tails, heads = self.tails + self.heads, self.heads + self.tails
-        return replace(self, tails=tails, heads=heads, costs=packed([*self.costs] * 2))
+        return replace(self, tails=tails, heads=heads, costs=self.costs * 2)
+
+    def usable_from(self, starts: set[int]) -> Arcs:
+        """Without the arcs that would pass through a node below `first_through`."""
+        if self.first_through <= self.lowest:
+            return self
+        kept = [tail >= self.first_through or tail in starts for tail in self.tails]
+        tails, heads = (array("i", compress(ends, kept)) for ends in (self.tails, self.heads))
+        return replace(self, tails=tails, heads=heads, costs=list(compress(self.costs, kept)))
+
+    def compacted(self, asked: list[int]) -> tuple[Arcs, list[int]]:
+        """Renumber the arcs and the `asked` nodes, if most nodes are only claimed by a header."""
+        if len(self.names) <= 4 * (len(self.tails) + len(asked)) + 1024:
+            return self, asked
+        used = sorted({*self.tails, *self.heads, *asked})
+        new = {old: number for number, old in enumerate(used)}
+        compact = Arcs(
+            [self.names[old] for old in used],
+            tails=array("i", map(new.__getitem__, self.tails)),
+            heads=array("i", map(new.__getitem__, self.heads)),
+            costs=self.costs,
+            labels=[(new[old], label) for old, label in self.labels if old in new],
+        )
+        return compact, [new[old] for old in asked]
 
 
-def named(edges: Iterable[tuple[str, str, float]], nodes: Iterable[str] = ()) -> Arcs:
-    """Number the nodes in order of appearance."""
-    numbers = {name: number for number, name in enumerate(nodes)}
-    tails, heads, costs = array("i"), array("i"), []
-    for tail, head, cost in edges:
-        tails.append(numbers.setdefault(tail, len(numbers)))
-        heads.append(numbers.setdefault(head, len(numbers)))
-        costs.append(cost)
-    return Arcs(list(numbers), tails, heads, packed(costs))
+class NumberedArcs:
+    """Gathers the arcs of a file whose header gives the number of nodes, which count from 1."""
+
+    def __init__(self, source: Source, nodes: str, line: int) -> None:
+        self.source = source
+        self.nodes = whole_number(source, nodes, 1, MAX_NODES, "the number of nodes", line)
+        self.arcs = Arcs(range(self.nodes + 1), lowest=1)
+        self.counts_edges = counts_edges(source)
+
+    def node(self, word: str, line: int) -> int:
+        return whole_number(self.source, word, 1, self.nodes, "a node", line)
+
+    def add(self, tail: str, head: str, cost: str, line: int, two_way: bool = False) -> None:
+        value = 1 if self.counts_edges else cost_of(self.source, cost, line)
+        self.arcs.add(self.node(tail, line), self.node(head, line), value, two_way)
 
 
-def packed(costs: list[float]) -> Sequence[float]:
-    """The costs as an array, unless that would round one."""
-    if max(costs, default=0) > 2**53:
-        return tuple(costs)
-    return array("d" if float in map(type, costs) else "q", costs)
+def counts_edges(source: Source) -> bool:
+    """Whether `--set weight=none` is given, for a format whose one cost has no name."""
+    wanted = source.options.get("weight")
+    if wanted not in (None, "none", "weight"):
+        cause = f"this format has no column {wanted!r}; leave --set weight out, or give none"
+        raise source.error(cause)
+    return bool(wanted == "none")
 
 
-def number(text: str) -> float | None:
-    """An int where the text is one, else a float, else None."""
-    try:
-        return int(text) if text.isdecimal() else float(text)
-    except ValueError:
-        return None
+def whole_number(source: Source, word: str, least: int, most: int, what: str, line: int) -> int:
+    if word.isdecimal() and len(word) < 20 and least <= int(word) <= most:
+        return int(word)
+    raise source.error(f"{what} must be {least} to {most}, not {word[:40]!r}", line)
 
 
-def cost_of(source: Source, text: str, line: int | None, of: str = "the cost") -> float:
-    """A cost that a search can use, or an error that says where it is not one."""
-    cost = number(text)
-    if cost is None or not 0 <= cost < math.inf:
-        raise source.error(f"{of} must be a finite number, 0 or more, not {text[:40]!r}", line)
-    return cost
+def check_count(source: Source, claimed: str, found: int, what: str, line: int | None) -> None:
+    """Refuse a file that was cut short, or has run on."""
+    if claimed.lstrip("0") != str(found).lstrip("0"):
+        cause = f"the header says {claimed[:40]} {what}, but the file has {found}"
+        raise source.error(cause, line)

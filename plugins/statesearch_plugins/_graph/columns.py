@@ -1,0 +1,126 @@
+"""What the columns of a table of edges mean: which holds the cost, and which the direction."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+from statesearch import Source
+from statesearch_plugins._graph.costs import is_number
+from statesearch_plugins._graph.settings import warn
+
+Columns: TypeAlias = Mapping[str, Sequence[str]]
+
+WEIGHTS = ("weight", "cost", "length", "distance")
+COST_WORDS = {
+    *WEIGHTS,
+    *("w", "dist", "time", "duration", "price", "fare", "km", "miles", "metres", "meters"),
+    *("minutes", "min", "seconds", "hours"),
+}
+SERIAL = re.compile(r"|id|key|index|unnamed 0|(edge|arc|link|row)( ?(id|key|index|no|number))?|gid")
+NO_VALUE = re.compile(r"|-+|\?|n/?a|nan|null|none|#.*", re.IGNORECASE)
+QUANTITY = re.compile(r"\W?\d[\d.,\s]*[^\d\s]{1,7}|\W\d[\d.,]*")  # such as "2.5 km" or "$3"
+
+# Whether an edge is open (forwards, backwards).
+ONE_WAY, TWO_WAY, REVERSED = (True, False), (True, True), (False, True)
+YES, NO = ("1", "1.0", "true", "t", "yes", "y"), ("0", "0.0", "false", "f", "no", "n")
+NAMED_WAYS = {"directed": ONE_WAY, "undirected": TWO_WAY, "mutual": TWO_WAY}
+IF_ONE_WAY = {**NAMED_WAYS, **dict.fromkeys(YES, ONE_WAY), **dict.fromkeys(NO, TWO_WAY)}
+IF_TWO_WAY = {**dict.fromkeys(YES, TWO_WAY), **dict.fromkeys(NO, ONE_WAY)}
+DIRECTION_COLUMNS = {
+    **dict.fromkeys(("directed", "isdirected", "oneway"), IF_ONE_WAY | {"-1": REVERSED}),
+    **dict.fromkeys(("undirected", "bidirectional", "twoway"), IF_TWO_WAY),
+    "type": NAMED_WAYS,  # as Gephi writes it
+}
+
+
+def words_of(title: str) -> list[str]:
+    """`FromNodeId` and `from_node_id` alike have the words from, node and id."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[^\W_]", title)]
+
+
+def titled(columns: Columns | Sequence[str], name: str) -> str | None:
+    """The title that is `name`; or else one that has the same words."""
+    if name in columns:
+        return name
+    words = words_of(name)
+    return next((title for title in columns if words and words_of(title) == words), None)
+
+
+def is_serial(title: str) -> bool:
+    """Whether a column only numbers the rows, as `edge_id` does."""
+    return bool(SERIAL.fullmatch(" ".join(words_of(title)) or title))
+
+
+def sounds_like_cost(title: str) -> bool:
+    return not COST_WORDS.isdisjoint(words_of(title))
+
+
+def direction_column(columns: Columns) -> tuple[str, dict[str, tuple[bool, bool]]] | None:
+    """The title of a column that says which edges are two-way, and what its values mean."""
+    for title, cells in columns.items():
+        meanings = DIRECTION_COLUMNS.get("".join(words_of(title)), {})
+        if meanings and any(cell.lower() in meanings for cell in set(cells)):
+            return title, meanings
+    return None
+
+
+def reverse_column(columns: Columns, title: str) -> str | None:
+    """The column with the costs of the other direction, as `reverse_cost` has for `cost`."""
+    return titled(columns, f"reverse {title}") or titled(columns, f"{title} reverse")
+
+
+def cost_column(source: Source, columns: Columns, from_table: bool) -> str | None:
+    """The title of the costs; None to count edges. It is guessed only where that is plain."""
+    wanted = source.options.get("weight")
+    choices = ", ".join([*filter(None, columns), "none (to count edges)"])
+    remedy = f"Give --set weight=NAME, one of: {choices}"
+    if wanted is not None:
+        if (title := titled(columns, wanted)) or wanted == "none":
+            return title
+        raise source.error(f"the edges have no {wanted!r}. {remedy}")
+
+    possible = _possible_costs(columns, from_table)
+    for usual in (
+        [title for title in possible if title.lower() == "weight"],
+        [title for title in possible if title.lower() == "cost" and reverse_column(columns, title)],
+        [title for title in possible if title.lower() in WEIGHTS],
+    ):
+        if len(usual) == 1:
+            return usual[0]
+    if not possible or (from_table and len(possible) == 1):
+        return possible[0] if possible else None
+    # One bad cell must not hand the choice to another column, so the title has to agree.
+    all_numbers = [title for title in possible if all(map(is_number, columns[title]))]
+    well_named = list(filter(sounds_like_cost, possible))
+    if len(possible) == 1 or (len(well_named) == 1 and well_named == all_numbers):
+        (title,) = well_named or possible
+        warn(source, f"{title!r} is taken for the cost. {remedy}")
+        return title
+    raise source.error(f"which is the cost? {remedy}")
+
+
+def _possible_costs(columns: Columns, from_table: bool) -> list[str]:
+    direction = direction_column(columns)
+    aside = {reverse_column(columns, title) for title in columns} | {direction and direction[0]}
+    others = [title for title in columns if title not in aside and not is_serial(title)]
+    possible = [title for title in others if _may_hold_costs(title, columns[title])]
+    if possible or not from_table:
+        return possible
+    # Nothing reads as numbers. Either the edges are unweighted, or their costs are all mistyped.
+    return [
+        title
+        for title in others
+        if sounds_like_cost(title) or any(map(QUANTITY.search, columns[title][:100]))
+    ]
+
+
+def _may_hold_costs(title: str, cells: Sequence[str]) -> bool:
+    values = [cell for cell in cells[:1000] if not NO_VALUE.fullmatch(cell)]
+    numbers = sum(is_number(cell) or bool(QUANTITY.fullmatch(cell)) for cell in values)
+    if title.lower() in WEIGHTS or (
+        values and (is_number(values[0]) or 2 * numbers >= len(values))
+    ):
+        return True
+    return len(values) <= 1 and sounds_like_cost(title) and not re.search(r"\d", "".join(values))

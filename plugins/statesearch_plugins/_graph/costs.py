@@ -1,0 +1,78 @@
+"""Costs from their texts, with either decimal mark."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+
+from statesearch import Source
+from statesearch_plugins._graph.settings import warn
+
+# A number as each convention writes it, with its thousands grouped or not.
+WRITTEN = {
+    "point": re.compile(r"[+-]?([1-9]\d{0,2}([,\s'\u2019]\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?"),
+    "comma": re.compile(r"[+-]?([1-9]\d{0,2}([.\s'\u2019]\d{3})+|\d*)(,\d+)?([eE][+-]?\d+)?"),
+}
+CHOOSE_MARK = "--set decimal=point or --set decimal=comma"
+
+
+def number(text: str) -> float | None:
+    """An int where the text is one, else a float, else None."""
+    try:
+        return int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        return math.inf if text == "∞" else None
+
+
+def is_number(text: str) -> bool:
+    """Whether the text is a number with either decimal mark."""
+    return number(text) is not None or (
+        text[-1:].isdecimal() and any(form.fullmatch(text) for form in WRITTEN.values())
+    )
+
+
+def cost_of(source: Source, text: str, line: int | None, what: str = "the cost") -> float:
+    """A cost that a search can use, or infinity for a closed edge."""
+    cost = number(text)
+    overflowed = cost == math.inf and text[-1].isdecimal()
+    if cost is None or not cost >= 0 or overflowed:
+        raise source.error(f"{what} must be a finite number, 0 or more, not {text[:40]!r}", line)
+    return cost
+
+
+def with_decimal_points(
+    source: Source, cells: Sequence[str], lines: Sequence[int | None], separator: str = ""
+) -> Sequence[str]:
+    """A column's numbers as Python writes them. The column as a whole shows its decimal mark."""
+    mark = source.options.get("decimal")
+    signs = r"[,.'\u2019]|\d\s\d" if separator == ";" or mark else r"[,'\u2019]|\d\s\d|\.\d{3}\."
+    if not re.search(signs, "|".join(cells)):
+        return cells
+    mark = mark or _decimal_mark(source, cells, lines)
+    grouping = re.compile(r"[,\s'\u2019]" if mark == "point" else r"[.\s'\u2019]")
+    plain = []
+    for cell, line in zip(cells, lines, strict=True):
+        if WRITTEN[mark].fullmatch(cell):
+            cell = grouping.sub("", cell).replace(",", ".")
+        elif is_number(cell) and re.search("[,.]", cell):
+            raise source.error(f"{cell[:40]!r} is not a number with a decimal {mark}", line)
+        plain.append(cell)
+    return plain
+
+
+def _decimal_mark(source: Source, cells: Sequence[str], lines: Sequence[int | None]) -> str:
+    doubtful = []
+    for cell, line in zip(cells, lines, strict=True):
+        marks = [mark for mark, form in WRITTEN.items() if form.fullmatch(cell)]
+        if len(marks) == 1:
+            return marks[0]
+        if marks and re.search("[,.]", cell):
+            doubtful.append((cell, line))
+    for cell, line in doubtful:
+        if "," in cell:
+            cause = f"the comma in {cell!r} may mark decimals or thousands; give {CHOOSE_MARK}"
+            raise source.error(cause, line)
+    for cell, line in doubtful[:1]:
+        warn(source, f"{cell!r} is read as a decimal, not as thousands; give {CHOOSE_MARK}", line)
+    return "point"

@@ -1,0 +1,172 @@
+"""Edges between named nodes, with their attributes as text, and the arcs that they stand for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, NamedTuple
+
+from statesearch import Source
+from statesearch_plugins._graph.arcs import MAX_NODES, Arcs
+from statesearch_plugins._graph.columns import (
+    NAMED_WAYS,
+    ONE_WAY,
+    TWO_WAY,
+    Columns,
+    cost_column,
+    direction_column,
+    reverse_column,
+    titled,
+)
+from statesearch_plugins._graph.costs import cost_of, number, with_decimal_points
+from statesearch_plugins._graph.names import LABEL_KEYS, number_names
+
+
+@dataclass
+class EdgeTable:
+    """A row for each edge. A cell is empty where an edge lacks that attribute.
+
+    nodes: those that the file declares, which need have no edge.
+    node_count: the number of nodes, where a header gives it.
+    two_way: for each edge, whether the format makes it so.
+    separator: that of a text table; None where the columns are attributes.
+    """
+
+    tails: Sequence[str]
+    heads: Sequence[str]
+    columns: Columns
+    lines: Sequence[int | None]
+    nodes: Iterable[str] = ()
+    node_count: int | None = None
+    two_way: Sequence[bool] = field(default_factory=list)
+    separator: str | None = None
+
+
+class EdgeRecord(NamedTuple):
+    """An edge of a format in which each has its own attributes."""
+
+    tail: str
+    head: str
+    attributes: Mapping[str, Any]
+    two_way: bool = False
+    line: int | None = None
+
+
+def arcs_of_records(
+    source: Source, edges: Sequence[EdgeRecord], nodes: Mapping[str, Mapping[str, Any]]
+) -> Arcs:
+    """`nodes` has the attributes of each declared node, of which the labels are kept."""
+
+    def cell(value: object) -> str:
+        return "inf" if value is None else str(value).strip()  # None closes an edge
+
+    keys = dict.fromkeys(key for edge in edges for key in edge.attributes)
+    table = EdgeTable(
+        [edge.tail for edge in edges],
+        [edge.head for edge in edges],
+        {
+            str(key): [cell(edge.attributes.get(key, "")) for edge in edges]
+            for key in keys
+            if any(edge.attributes.get(key) is not None for edge in edges)
+            or key in ("weight", source.options.get("weight"))
+        },
+        [edge.line for edge in edges],
+        nodes,
+        two_way=[edge.two_way for edge in edges],
+    )
+    arcs, numbers = _arcs_and_numbers(source, table)
+    arcs.labels = [
+        (numbers[name], str(label))
+        for name, attributes in nodes.items()
+        for key, label in attributes.items()
+        if str(key).lower() in LABEL_KEYS and label not in ("", None)
+    ]
+    return arcs
+
+
+def arcs_of_table(source: Source, table: EdgeTable) -> Arcs:
+    return _arcs_and_numbers(source, table)[0]
+
+
+def _arcs_and_numbers(source: Source, table: EdgeTable) -> tuple[Arcs, dict[str, int]]:
+    ends = chain.from_iterable(zip(table.tails, table.heads, strict=True))
+    names, numbers = number_names(source, chain(table.nodes, ends))
+    arcs = Arcs(names)
+    count = table.node_count
+    if (
+        count is not None
+        and count <= MAX_NODES
+        and all(_is_within(name, count) for name in numbers)
+    ):
+        # The nodes with no edge exist too. They count from 0 if 0 is used, and from 1 if n is.
+        numbers = {name: int(name) for name in numbers}
+        from_zero, from_one = "0" in numbers, str(count) in numbers
+        arcs = Arcs(range(count + (from_one or not from_zero)), int(from_one and not from_zero))
+    if table.tails:
+        tails, heads = (list(map(numbers.__getitem__, end)) for end in (table.tails, table.heads))
+        forwards, backwards = _costs_each_way(source, table)
+        arcs.extend(tails, heads, forwards)
+        arcs.extend(heads, tails, backwards)
+    return arcs, numbers
+
+
+def _is_within(name: str, count: int) -> bool:
+    return name.isdecimal() and len(name) < 12 and str(int(name)) == name and int(name) <= count
+
+
+def _costs_each_way(source: Source, table: EdgeTable) -> tuple[list[float], list[float]]:
+    """The costs forwards, and backwards if any edge leads back. A closed way is infinite."""
+    title = cost_column(source, table.columns, from_table=table.separator is not None)
+    if title and (reverse := reverse_column(table.columns, title)):
+        there, back = (_costs(source, table, each, signed=True) for each in (title, reverse))
+        return there, back
+    costs = _costs(source, table, title) if title else [1] * len(table.tails)
+    if not (ways := _open_ways(source, table)):
+        return costs, []
+    there, back = (
+        [cost if is_open[way] else math.inf for cost, is_open in zip(costs, ways, strict=True)]
+        for way in (0, 1)
+    )
+    return there, back
+
+
+def _costs(source: Source, table: EdgeTable, title: str, signed: bool = False) -> list[float]:
+    """With `signed`, a negative cost closes the edge, as in pgRouting."""
+    cells = with_decimal_points(source, table.columns[title], table.lines, table.separator or "")
+    costs: list[Any] = list(map(number, cells))
+    for row, cost in enumerate(costs):
+        if cost is None or not 0 <= cost < math.inf:
+            is_closed = signed and cost is not None and cost < 0
+            costs[row] = math.inf if is_closed else _unusual_cost(source, table, title, row)
+    return costs
+
+
+def _unusual_cost(source: Source, table: EdgeTable, title: str, row: int) -> float:
+    """Infinity, or else an error that names the edge."""
+    cell, line = table.columns[title][row], table.lines[row]
+    if table.separator is not None:
+        return cost_of(source, cell, line)
+    what = f"the {title} of the edge from {table.tails[row]} to {table.heads[row]}"
+    if not cell:
+        raise source.error(f"{what} is missing", line)
+    return cost_of(source, cell, line, what)
+
+
+def _open_ways(source: Source, table: EdgeTable) -> list[tuple[bool, bool]]:
+    """Whether each edge is open forwards and backwards; empty if the table does not say."""
+    cost = titled(table.columns, "cost")
+    if cost and (reverse := reverse_column(table.columns, cost)):
+        # Another column is the weight, but these two still say which ways are open.
+        there, back = (_costs(source, table, each, signed=True) for each in (cost, reverse))
+        return [(a < math.inf, b < math.inf) for a, b in zip(there, back, strict=True)]
+    if any(table.two_way):
+        return [TWO_WAY if two_way else ONE_WAY for two_way in table.two_way]
+    if not (direction := direction_column(table.columns)):
+        return []
+    title, meanings = direction
+    for cell, line in zip(table.columns[title], table.lines, strict=True):
+        if cell and cell.lower() not in meanings and meanings is not NAMED_WAYS:
+            raise source.error(f"{title} must be 1 or 0, true or false, not {cell!r}", line)
+    return [meanings.get(cell.lower(), ONE_WAY) for cell in table.columns[title]]

@@ -1,0 +1,1 @@
+"""A reader for each format. `detection` picks one, and each returns `Arcs`."""

@@ -1,0 +1,104 @@
+"""Adjacency lists: on each line a node, and then its neighbours, with or without their costs."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+
+from statesearch import Source
+from statesearch_plugins._graph.arcs import Arcs, counts_edges
+from statesearch_plugins._graph.edges import EdgeTable, arcs_of_table
+from statesearch_plugins._graph.rows import (
+    SAMPLE_CHARACTERS,
+    SAMPLE_LINES,
+    TUPLE,
+    Row,
+    content_lines,
+)
+
+NAME = r"[^\s,;:=()\[\]]+"
+COST = r"(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|inf)"
+# The ways of writing a neighbour with its cost, each with what may follow it.
+PAIRS = [
+    re.compile(form)
+    for form in (
+        rf"\(\s*({NAME})[,\s]\s*({COST})\s*\)[\s,;]*",  # (b, 2)
+        rf"({NAME})\s*\(({COST})\)[\s,;]*",  # b(2)
+        rf"({NAME})\s*[:=]\s*({COST})(?:[\s,;]+|$)",  # b:2
+        rf"({NAME}),({COST})(?:[\s;]+|$)",  # b,2
+        rf"({NAME})\s+({COST})(?:\s*[,;]\s*|$)",  # b 2, c 3
+        rf"((?!{COST}){NAME})\s+({COST})(?:\s+|$)",  # b 2 c 3
+    )
+]
+WITH_COLON = re.compile(r"((?!\d+\s)[^\s:,;{]+(?: [^\s:,;{]+)*?)\s*:(?:\s+(.*)|$)")
+NEIGHBOUR = re.compile(rf"{TUPLE}|[^\s,;\[\]]+")
+
+
+def is_marked_adjacency(source: Source) -> bool:
+    """Whether colons, pairs such as `b,2`, or the heading that networkx writes, show the format."""
+    text = source.text[:SAMPLE_CHARACTERS]
+    if re.match(r"#.*\n# GMT ", text):
+        return True
+    lines = [line for _, line in islice(content_lines(text), SAMPLE_LINES)]
+    if lines and all(map(WITH_COLON.fullmatch, lines)):
+        return not str(source.options.get("source")).endswith(":")  # or it is part of the names
+    rests = ["".join(line.split(None, 1)[1:]) for line in lines]
+    return any(
+        not any(form.sub("", rest) for rest in rests)
+        and any(len(form.findall(rest)) > 1 for rest in rests)
+        for form in PAIRS[1:4]
+    )
+
+
+def lists_every_node_once(rows: list[Row]) -> bool:
+    """Whether each name has exactly one row, as in an adjacency list and seldom an edge list."""
+    owners = set()
+    for _, cells in rows:
+        if cells[0] in owners or len(set(filter(None, cells))) != sum(map(bool, cells)):
+            return False
+        owners.add(cells[0])
+    return all(cell in owners for row in rows for cell in row.cells if cell)
+
+
+def read_adjacency(source: Source) -> Arcs:
+    entries = []
+    for line, text in content_lines(source.text):
+        text = re.split(r"\s#(?:\s|$)", text)[0]
+        if colon := WITH_COLON.fullmatch(text):
+            entries.append((line, colon[1], (colon[2] or "").strip("[] ")))
+        elif first := NEIGHBOUR.search(text):
+            entries.append((line, first[0], text[first.end() :].lstrip(" \t,;")))
+    owners = [node for _, node, _ in entries]
+    form = _pair_form(source, [rest for *_, rest in entries], set(owners))
+    if not form and (odd := [line for line, _, rest in entries if re.search(r"[{}]|\w\(", rest)]):
+        cause = "expected a node and its neighbours, each with a cost or none with one"
+        raise source.error(f"{cause}; networkx's multiline format is not read", odd[0])
+    tails, heads, costs, lines = [], [], [], []
+    for line, node, rest in entries:
+        for head, cost in (
+            form.findall(rest) if form else [(n, "1") for n in NEIGHBOUR.findall(rest)]
+        ):
+            tails.append(node)
+            heads.append(head)
+            costs.append(cost)
+            lines.append(line)
+    columns = {} if counts_edges(source) else {"weight": costs}
+    return arcs_of_table(source, EdgeTable(tails, heads, columns, lines, owners, separator=""))
+
+
+def _pair_form(source: Source, rests: list[str], owners: set[str]) -> re.Pattern[str] | None:
+    """The way in which the whole file pairs neighbours with costs; None if it has no costs."""
+    if any(owner.startswith("(") for owner in owners):
+        return None  # the tuples are names
+    for form in PAIRS:
+        misfits = [rest for rest in rests if form.sub("", rest)]
+        pairs = [form.findall(rest) for rest in rests if rest not in misfits[:9]]
+        # `1: 2 3` and `1: 2,3` list two neighbours, unless another line shows them to be a pair.
+        shown = form in PAIRS[:3] or any(
+            len(found) > 1 or (found and not found[0][0].isdecimal()) for found in pairs
+        )
+        if shown and any(pairs) and not misfits:
+            return form
+        if form in PAIRS[:4] and any(len(found) > 1 for found in pairs) and len(misfits) < 9:
+            raise source.error(f"every neighbour needs a cost, which fails in {misfits[0][:60]!r}")
+    return None

@@ -1,0 +1,95 @@
+"""Edge lists and CSV files: a row for each edge, under a header or not."""
+
+from __future__ import annotations
+
+import re
+
+from statesearch import Source
+from statesearch_plugins._graph.arcs import Arcs
+from statesearch_plugins._graph.costs import is_number
+from statesearch_plugins._graph.edges import EdgeTable, arcs_of_table
+from statesearch_plugins._graph.header import TableLayout, find_layout, known_ends
+from statesearch_plugins._graph.rows import Row, TextTable
+from statesearch_plugins._graph.settings import switch, warn
+
+KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")
+UNDIRECTED = re.compile(r"[#%]+\s*(this is )?(an? )?(\w*weighted,? )?undirected\b", re.IGNORECASE)
+
+
+def read_edge_list(source: Source, table: TextTable, bipartite: bool = False) -> Arcs:
+    """With `bipartite`, the two columns hold different nodes, even under the same name."""
+    if not table.rows:
+        return Arcs([])
+    comments = [" ".join(row.cells) for row in table.comments]
+    konect = KONECT.match(comments[0]) if comments else None
+    if konect and all(map(is_number, table.rows[0].cells)) and not source.options.get("weight"):
+        rows = _without_konect_extras(table.rows, weighted=konect[2] != "unweighted")
+        layout = TableLayout(None, (0, 1), rows)
+    else:
+        layout = find_layout(source, _with_commented_header(source, table))
+    edges = edge_table(source, layout, table.separator)
+    if bipartite:
+        edges.tails = [f"left:{name}" for name in edges.tails]
+        edges.heads = [f"right:{name}" for name in edges.heads]
+    elif konect and konect[1] == "bip" and not source.options.get("format"):
+        doubt = "the file says that it is bipartite, but equal names are read as one node"
+        remedy = "--set format=bipartite makes them left:NAME and right:NAME"
+        warn(source, f"{doubt}; {remedy}, and --set format=edges keeps them so", 1)
+    two_way = (konect and konect[1] != "asym") or any(map(UNDIRECTED.match, comments))
+    if two_way and not switch(source, "directed"):
+        edges.two_way = [True] * len(edges.tails)
+    return arcs_of_table(source, edges)
+
+
+def edge_table(source: Source, layout: TableLayout, separator: str) -> EdgeTable:
+    """The columns of the rows, once each row is seen to be whole."""
+    header, ends, body, node_count = layout
+    first = header or (body[0] if body else Row(1, ("", "")))
+    width = len(first.cells)
+    for line, cells in body:
+        if len(cells) != width:
+            cause = f"the line has {len(cells)} fields, but line {first.line} has {width}"
+            hint = "" if header else "; for an adjacency list, give --set format=adjacency"
+            raise source.error(cause + hint, line)
+        if width < 2:
+            raise source.error("expected two nodes, and perhaps a cost", line)
+        if not cells[ends[0]] or not cells[ends[1]]:
+            raise source.error("a node has no name", line)
+    columns: dict[str, list[str]] = {}
+    for at, title in enumerate(header.cells if header else _positional_titles(source, first, ends)):
+        if at not in ends:
+            title = f"{title} {at + 1}" if title in columns else title
+            columns[title] = [row.cells[at] for row in body]
+    tails, heads = ([row.cells[at] for row in body] for at in ends)
+    lines = [row.line for row in body]
+    return EdgeTable(tails, heads, columns, lines, node_count=node_count, separator=separator)
+
+
+def _positional_titles(source: Source, first: Row, ends: tuple[int, int]) -> list[str]:
+    """With no header, `--set weight` gives a position; a lone third column needs none."""
+    wanted, width = source.options.get("weight"), len(first.cells)
+    titles = [str(at + 1) for at in range(width)]
+    if wanted is None and width > 3:
+        cause = f"{width} columns need a header, such as `source target weight ...`"
+        remedy = "or give --set weight=POSITION, or --set format=matrix or adjacency"
+        raise source.error(f"{cause}; {remedy}", first.line)
+    if wanted not in (None, "none", *(titles[at] for at in range(width) if at not in ends)):
+        raise source.error(f"there is no header to name the column {wanted!r}", first.line)
+    return ["weight"] * width if wanted is None else titles
+
+
+def _without_konect_extras(rows: list[Row], weighted: bool) -> list[Row]:
+    """KONECT's third column counts edges if the graph is unweighted, and its fourth is a time."""
+    return [Row(line, cells[: 3 if weighted else 2]) for line, cells in rows]
+
+
+def _with_commented_header(source: Source, table: TextTable) -> list[Row]:
+    """`# from to cost`, as NumPy and SNAP write it, is the header where one is needed."""
+    first = table.rows[0].cells
+    is_needed = len(first) > 3 or source.options.get("weight") or source.options.get("ends")
+    if table.comments and is_needed and not known_ends(first):
+        line, (marked, *rest) = table.comments[-1]
+        titles = tuple(filter(None, [marked.lstrip("#% "), *rest]))
+        if len(titles) == len(first) and known_ends(titles):
+            return [Row(line, titles), *table.rows]
+    return table.rows

@@ -1,0 +1,171 @@
+"""Splits the text of a table into rows of cells, and sets its comments aside."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from sys import intern
+from typing import NamedTuple
+
+from statesearch import Source
+from statesearch_plugins._graph.settings import switch, warn
+
+SPACES = " "  # as a separator: any run of white space, or tabs on a line that has them
+TUPLE = r"\((?:[^(),]|\([^()]*\))*,(?:[^()]|\([^()]*\))*\)"
+WORD = re.compile(rf'{TUPLE}(?!\S)|"[^"]*"(?!\S)|\S+')
+NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.[a-z]+\d*_?\('?([^()']*)'?\)")
+DECIMAL_COMMA = re.compile(r"[^\s,]+\s+[^\s,]+(\s+[^\s,]+)*\s+\d+,\d+")
+RULE = re.compile(r"[-=:|+,;\s]*[-=]{3}[-=:|+,;\s]*")  # as under the header of a Markdown table
+# How much of a file is looked at to tell its form.
+SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 1 << 17
+
+
+class Row(NamedTuple):
+    line: int
+    cells: tuple[str, ...]
+
+
+class TextTable(NamedTuple):
+    """`comments` are the comment lines above the first row."""
+
+    rows: list[Row]
+    separator: str
+    comments: list[Row]
+
+
+def split_table(source: Source, text: str) -> TextTable:
+    text = NUMPY_SCALAR.sub(r"\1", text) if "np." in text or "numpy." in text else text
+    if declared := re.match(r'(\s*)"?sep=(.)"?[,;]*$', text, re.IGNORECASE | re.MULTILINE):
+        separator, text = declared[2], declared[1] + text[declared.end() :]  # as Excel reads it
+    else:
+        separator = find_separator(text)
+    rows, marked = [], []
+    for row in _all_rows(source, text, separator):
+        if row.cells[0].startswith(("#", "%")):
+            marked.append(row)
+        elif not (row.cells[-1][-1:] in "-=:+" and RULE.fullmatch("".join(row.cells))):
+            rows.append(row)
+    if edges := _marked_edges(source, marked, rows, separator):
+        rows = sorted(rows + edges)
+    comments = [row for row in marked if not rows or row.line < rows[0].line]
+    return TextTable(
+        _without_empty_columns(rows) if separator != SPACES else rows, separator, comments
+    )
+
+
+def content_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are neither blank nor comments, with their numbers."""
+    for line, content in enumerate(io.StringIO(text), 1):
+        if (content := content.strip()) and content[0] not in "#%":
+            yield line, content
+
+
+def find_separator(text: str) -> str:
+    """The character that splits most lines into the same number of cells."""
+    head = text[:SAMPLE_CHARACTERS]
+    lines = [line for _, line in islice(content_lines(head), SAMPLE_LINES)] or head.split("\n")
+    lines = [re.sub(rf'"[^"]*"|{TUPLE}', "x", line) for line in lines]
+    if all(DECIMAL_COMMA.fullmatch(line) for line in lines if "," in line):
+        lines = [line.replace(",", ".") for line in lines]
+
+    def agreement(separator: str) -> tuple[int, int, bool]:
+        counts = Counter(filter(None, (line.count(separator) for line in lines)))
+        count, agreeing = max(counts.items(), key=lambda pair: pair[::-1], default=(0, 0))
+        only_decimals = separator == "," and not any(re.search(r"\D,|,\D", line) for line in lines)
+        return agreeing, count, not only_decimals
+
+    best = max(",;\t|", key=agreement)
+    holding = [line for line in lines if best in line]
+    by_spaces = sum(len(line.split()) > 1 for line in lines if best not in line)
+    in_names = best == "|" and all(len(line.split()) > 1 and " | " not in line for line in holding)
+    only_in_title = best not in lines[-1] and by_spaces >= len(holding)
+    return SPACES if only_in_title or in_names else best
+
+
+def split_words(text: str) -> list[str]:
+    """The cells of a line that white space separates. A tuple or a quoted name is one cell."""
+    if "#" in text[1:]:
+        text = re.split(r"(?<=\S)\s+#(?:\s|$)", text)[0]
+    if "\t" in text:  # between tabs, a name may have spaces
+        return [cell.strip() for cell in text.split("\t") if cell.strip()]
+    if "(" in text or '"' in text:
+        return [word[1:-1] if word[0] == word[-1] == '"' else word for word in WORD.findall(text)]
+    return text.split()
+
+
+def _all_rows(source: Source, text: str, separator: str) -> Iterator[Row]:
+    if separator == SPACES or (separator == "\t" and _tabs_only_align(text)):
+        for line, content in enumerate(io.StringIO(text), 1):
+            if cells := split_words(content.strip()):
+                yield Row(line, tuple(map(intern, cells)))
+        return
+    # A comment is kept from the CSV reader, to which a quote in it would open a cell.
+    lines = (each.replace('"', "") if each[:2] == "# " else each for each in io.StringIO(text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cells := [intern(cell.strip()) for cell in _tuples_joined(cells, separator)]):
+                yield Row(reader.line_num, tuple(cells))
+    except csv.Error as error:
+        raise source.error(f"not CSV: {error}", reader.line_num) from None
+
+
+def _tabs_only_align(text: str) -> bool:
+    """Whether tabs are mere white space, or else each ends a cell, which may be empty."""
+    lines = [line for line in text[:SAMPLE_CHARACTERS].split("\n")[:SAMPLE_LINES] if line.strip()]
+    counts = {line.count("\t") for line in lines if line.lstrip()[0] not in "#%"}
+    has_empty = any(re.search(r"^\t|\t\t|\t$", line) for line in lines)
+    return '"' not in "".join(lines) and (len(counts) > 1 or not has_empty)
+
+
+def _tuples_joined(cells: list[str], separator: str) -> Iterable[str]:
+    """`(0` and `1)` are one name, which was written without quotes."""
+    if separator != "," or "(" not in "".join(cells):
+        return cells
+    joined: list[str] = []
+    for at, cell in enumerate(cells):
+        is_open = joined and joined[-1][:1] == "(" and joined[-1].count("(") > joined[-1].count(")")
+        if is_open and any(later.rstrip().endswith(")") for later in cells[at:]):
+            joined[-1] += f", {cell}"
+        else:
+            joined.append(cell)
+    return joined
+
+
+def _marked_edges(source: Source, marked: list[Row], rows: list[Row], separator: str) -> list[Row]:
+    """The rows that begin like a comment, but with a name such as `#tea`."""
+    comments = switch(source, "comments")
+    width = len(rows[-1].cells) if rows else None
+    fitting = [
+        row
+        for row in marked
+        if width in (None, len(row.cells)) and re.match(r"[#%][^\s#%]", row.cells[0])
+    ]
+    if comments or not fitting:
+        return []
+    if comments is False or separator in ",;":
+        return fitting
+    names = {source.options.get("source"), source.options.get("target")}
+    names.update(cell for row in rows for cell in row.cells[:2])
+    signs = {str(name)[0] for name in names if name}
+    if edges := [row for row in fitting if row.cells[0][0] in signs]:
+        doubt = f"this line is read as an edge, since other names begin with {edges[0].cells[0][0]}"
+        warn(source, f"{doubt}; choose with --set comments=true or false", edges[0].line)
+    return edges
+
+
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
+    width = max((len(row.cells) for row in rows), default=0)
+    empty = {
+        at for at in range(width) if not any(at < len(row.cells) and row.cells[at] for row in rows)
+    }
+    if not empty:
+        return rows
+    return [
+        Row(line, tuple(cell for at, cell in enumerate(cells) if at not in empty))
+        for line, cells in rows
+    ]
