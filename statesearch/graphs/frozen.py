@@ -38,6 +38,7 @@ class FrozenGraph:
 
     nodes, numbers: the node for each number, and the number for each node.
     heads, costs, columns[name]: for each arc, the node number it leads to, its weight, a column.
+    negative_edge: words that name an edge of negative weight, or None if there is none.
 
     >>> import networkx
     >>> from statesearch import solve
@@ -59,7 +60,7 @@ class FrozenGraph:
 
     def _adopt(self, table: ArcTable) -> None:
         """Index arcs that are sorted by their tails."""
-        self._table = table
+        self._table, self.negative_edge = table, table.negative
         self.heads, self.costs, self.columns = table.heads, table.costs, table.columns
         numbers = range(len(self.nodes) + 1)
         self._first_arc = array("q", [bisect_left(table.tails, number) for number in numbers])
@@ -128,10 +129,10 @@ class GraphSpace(NumberedSpace):
 
     def numbered(self, signed: bool) -> tuple[Any, Numbering]:
         graph = self.graph
-        if graph._table.negative and not signed:
+        if graph.negative_edge and not signed:
             # The search could end before it met that arc, and call a wrong cost optimal.
             remedy = 'only algorithm="acyclic" and maximize=True take negative costs'
-            raise SpaceError(f"{graph._table.negative}; {remedy}")
+            raise SpaceError(f"{graph.negative_edge}; {remedy}")
         space = _NumberSpace(graph, self.sources, self.targets, self.heuristic)
         return space, Numbering(graph.nodes, graph.numbers)
 
