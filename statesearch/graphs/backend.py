@@ -7,6 +7,8 @@ from numbers import Real
 from types import SimpleNamespace
 from typing import Any
 
+import networkx as nx
+
 from statesearch.graphs import networkx_api
 from statesearch.graphs.backend_info import FUNCTIONS
 from statesearch.graphs.queries import BackendGraph, is_view
@@ -52,11 +54,17 @@ def convert_to_nx(value: Any, *, name: str | None = None) -> Any:
     return value.graph if isinstance(value, BackendGraph) else value
 
 
+def on_start_tests(items: object) -> None:
+    """networkx's tests make their graphs with functions that we lack, and would all be skipped."""
+    nx.config.fallback_to_nx = True
+
+
 # networkx takes any attribute for a function that the backend implements, so it gets no others.
 interface = SimpleNamespace(
     can_run=can_run,
     should_run=should_run,
     convert_from_nx=convert_from_nx,
     convert_to_nx=convert_to_nx,
+    on_start_tests=on_start_tests,
     **_FUNCTIONS,
 )

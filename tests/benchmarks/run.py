@@ -12,11 +12,13 @@ import tempfile
 from pathlib import Path
 
 import suite_engine
+import suite_graphs
 import suite_judges
 import suite_plugins
 from harness import Skip, Workshop, measure
 
 BENCHMARKS = suite_judges.BENCHMARKS | suite_engine.BENCHMARKS | suite_plugins.BENCHMARKS
+BENCHMARKS |= suite_graphs.BENCHMARKS
 
 
 def read_settings():

@@ -122,7 +122,7 @@ def _costs_each_way(source: Source, table: EdgeTable) -> tuple[list[float], list
     if title and (reverse := reverse_column(table.columns, title)):
         there, back = (_costs(source, table, each, signed=True) for each in (title, reverse))
         return there, back
-    costs = _costs(source, table, title) if title else [1] * len(table.tails)
+    costs: list[float] = _costs(source, table, title) if title else [1] * len(table.tails)
     if not (ways := _open_ways(source, table)):
         return costs, []
     there, back = (
