@@ -114,12 +114,12 @@ def _warn_of_near_misses(space: object) -> None:
     misses = [(member, name) for name in absent for member in _near_misses(space, name)]
     for member, name in misses:
         message = f"{kind.__name__}.{member}() is never called; did you mean {name}()?"
-        warnings.warn(message, stacklevel=_callers_level())
+        warnings.warn(message, stacklevel=callers_level())
     if not misses and kind.__module__ != "types":  # each SimpleNamespace has its own methods
         _spell_checked.add(kind)
 
 
-def _callers_level() -> int:
+def callers_level() -> int:
     """The `stacklevel` of the first frame outside this package."""
     level = 1
     while sys._getframe(level).f_globals.get("__name__", "").startswith("statesearch."):

@@ -8,6 +8,7 @@ nothing is left to expand, or after setting `limit`.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
@@ -110,6 +111,8 @@ class SearchContext:
     max_states: float = inf
     max_cost: Cost = inf
     max_memory: Callable[[], float] = lambda: inf
+    memory_is_limited: bool = False  # by the caller, and not only by the default
+    check_time: Callable[[], None] = lambda: None  # raises if the time is up, in work with no pause
     weight: Cost = 1
     width: float = inf
     record: bool = False
@@ -124,8 +127,15 @@ class SearchContext:
     # The bytes in use, where the engine knows them exactly; else a recent state, to estimate from.
     memory: int | None = None
     latest: object = None
+    tables: tuple[dict[Any, Any], ...] = ()  # the dicts that grow with an interpreted search
     closest: Callable[[], list[Any]] = list
     visits: Visits = field(default_factory=VisitLog)
+
+    @property
+    def imminent_bytes(self) -> int:
+        """What the tables that are about to double will take, while the old ones are still held."""
+        soon = (table for table in self.tables if _capacity(len(table)) < 1.125 * len(table))
+        return sum(2 * sys.getsizeof(table) for table in soon)
 
     def start_log(self) -> VisitLog | None:
         """Where an interpreted algorithm records its visits; None unless they are wanted."""
@@ -133,6 +143,11 @@ class SearchContext:
             return None
         self.visits = log = VisitLog()
         return log
+
+
+def _capacity(entries: int) -> int:
+    """A dict doubles when two thirds of its slots are taken."""
+    return (1 << ((entries - 1) * 3 // 2 + 1).bit_length()) * 2 // 3
 
 
 class CostsDiffer(Exception):
@@ -143,5 +158,13 @@ class NotCompiled(Exception):
     """The compiled engine cannot start. The argument says why."""
 
 
+class Outgrown(Exception):
+    """The states no longer fit the compiled code. New code is made, and the search begins again."""
+
+
 class FellBack(Exception):
     """Compiled code met something that only the interpreter can do. The argument says what."""
+
+
+class AuditFailed(FellBack):
+    """Compiled code and Python disagree. The argument has the method, the state and both values."""

@@ -8,6 +8,7 @@ import struct
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -110,37 +111,42 @@ class Bytes(Array):
     CELL: ClassVar[Any] = ctypes.c_int8
 
 
-@record
-class Rows(Record):
-    """Rows of ints of `width` bytes each, in `length` bytes, of which the last 8 are spare.
+@dataclass(frozen=True)
+class BitFields:
+    """Ints packed into words. Each field is its word, its shift, its bits and a bias to add.
 
-    Writing a row may spoil the start of the next one, so rows are added in order.
+    The fields of a word follow one another, down to shift 0. A field of 64 bits has no bias.
     """
 
-    address: int
-    length: int
-    width: int
+    fields: tuple[tuple[int, int, int, int], ...]
 
-    def _span(self, index: int, count: int) -> int:
-        if not 0 <= index * count * self.width <= self.length - 8 - count * self.width:
-            raise IndexError(index)
-        return self.address + index * count * self.width
+    def pack(self, ints: tuple[int, ...]) -> tuple[tuple[int, ...], bool]:
+        """The words, and whether the ints fit. If they do not, the words are rubbish."""
+        words: dict[int, int] = {}
+        fits = True
+        for (word, shift, bits, bias), value in zip(self.fields, ints, strict=True):
+            words[word] = words.get(word, 0) | value + bias << shift
+            fits &= bits == 64 or not value + bias >> bits
+        return tuple(words.values()), fits
 
-    def read(self, index: int, count: int) -> tuple[int, ...]:
-        data = ctypes.string_at(self._span(index, count), count * self.width)
-        return struct.unpack(f"{count}{WIDTH_CODES[self.width]}", data)
-
-    def write(self, index: int, words: tuple[int, ...]) -> bool:
-        """False if a word is too large for the width; the row is then rubbish."""
-        try:
-            data = struct.pack(f"{len(words)}{WIDTH_CODES[self.width]}", *words)
-        except struct.error:
-            return False
-        ctypes.memmove(self._span(index, len(words)), data, len(data))
-        return True
+    def unpack(self, words: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(
+            words[word] if bits == 64 else (words[word] >> shift & (1 << bits) - 1) - bias
+            for word, shift, bits, bias in self.fields
+        )
 
 
 WIDTH_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
+
+
+def read_words(words: Words, first: int, count: int) -> tuple[int, ...]:
+    """A constant number of items, with one check of the bounds."""
+    return tuple(words[first + offset] for offset in range(count))
+
+
+def write_words(words: Words, first: int, items: tuple[int, ...]) -> None:
+    for offset, item in enumerate(items):
+        words[first + offset] = item
 
 
 def float_bits(value: float) -> int:

@@ -78,42 +78,50 @@ def set_item(t: Translator, array: Seq, index: Value, value: Value) -> None:
     t.do(f"store {kind} {ref}, ptr {item_pointer(t, array, place.ref)}")
 
 
-def _row(t: Translator, rows: Fields, index: Value, count: int) -> tuple[list[Ref], Ref]:
-    """The address of each int, and how many bits of a word lie beyond one."""
-    length, width = _load(t, rows.offset + 8), _load(t, rows.offset + 16)
-    size = t.plain("mul", width, count)
-    number = t.integer(index).ref
-    # An index within 32 bits cannot overflow the product.
-    start = t.plain("mul", t.emit(f"and i64 {number}, {(1 << 32) - 1}"), size)
-    last = t.plain("sub", t.plain("sub", length, 8), size)
-    t.check(t.compare("sle", start, last), sequences.OUT_OF_RANGE)
-    first = t.offset(_load(t, rows.offset, "ptr"), start, "i8")
-    places = [t.offset(first, t.plain("mul", width, at) if at else 0, "i8") for at in range(count)]
-    return places, t.plain("sub", 64, t.plain("mul", width, 8))
+def _span(t: Translator, array: Seq, first: Value, count: int) -> list[Ref]:
+    """The addresses of `count` items."""
+    start, room = t.integer(first).ref, t.plain("sub", array.length.ref, count - 1)
+    if count > 1:
+        room = t.select(t.compare("sgt", room, 0), "i64", room, 0)
+    if count:
+        t.check(t.compare("ult", start, room), sequences.OUT_OF_RANGE)
+    return [t.offset(item_pointer(t, array, start), at) for at in range(count)]
 
 
-def _narrowed(t: Translator, word: Ref, spare: Ref) -> Ref:
-    return t.emit(f"ashr i64 {t.emit(f'shl i64 {word}, {spare}')}, {spare}")
+def read_words(t: Translator, array: Seq, first: Value, count: Value, /) -> Value:
+    places = _span(t, array, first, t.constant(count, "a count"))
+    return Tuple(tuple(Int(t.emit(f"load i64, ptr {place}")) for place in places))
 
 
-def read_row(t: Translator, rows: Fields, index: Value, count: Value, /) -> Value:
-    """Each int is loaded as a whole word, so the width can change with no new code."""
-    places, spare = _row(t, rows, index, t.constant(count, "a count"))
-    words = [t.emit(f"load i64, ptr {place}, align 1") for place in places]
-    return Tuple(tuple(Int(_narrowed(t, word, spare)) for word in words))
+def write_words(t: Translator, array: Seq, first: Value, items: Tuple, /) -> Value:
+    for place, item in zip(_span(t, array, first, len(items.items)), items.items, strict=True):
+        t.do(f"store i64 {t.integer(item).ref}, ptr {place}")
+    return NONE
 
 
-def write_row(t: Translator, rows: Fields, index: Value, words: Tuple, /) -> Value:
-    places, spare = _row(t, rows, index, len(words.items))
-    # Adding half the range makes all that fit into small unsigned numbers.
-    bits = t.plain("sub", 63, spare)
-    half = t.emit(f"shl i64 1, {bits}")
-    seen: Ref = 0
-    for place, word in zip(places, words.items, strict=True):
-        ref = t.integer(word).ref
-        t.do(f"store i64 {ref}, ptr {place}, align 1")
-        seen = t.emit(f"or i64 {seen}, {t.plain('add', half, ref)}")
-    return Bool(t.compare("ult", t.emit(f"lshr i64 {seen}, {bits}"), 2))
+def pack(t: Translator, host: Host, ints: Tuple, /) -> Value:
+    words: dict[int, Ref] = {}
+    excess: dict[int, Ref] = {}  # by width: the biased ints, combined with `or`
+    for (word, shift, bits, bias), item in zip(host.obj.fields, ints.items, strict=True):
+        biased = t.plain("add", t.integer(item).ref, bias)
+        words[word] = t.emit(f"or i64 {words.get(word, 0)}, {t.emit(f'shl i64 {biased}, {shift}')}")
+        if bits < 64:
+            excess[bits] = t.emit(f"or i64 {excess.get(bits, 0)}, {biased}")
+    fits: Ref = 1
+    for bits, combined in excess.items():
+        fits = t.both(fits, t.compare("ult", combined, 1 << bits))
+    return Tuple((Tuple(tuple(map(Int, words.values()))), Bool(fits)))
+
+
+def unpack(t: Translator, host: Host, words: Tuple, /) -> Value:
+    ints = []
+    for word, shift, bits, bias in host.obj.fields:
+        ref = t.integer(words.items[word]).ref
+        if bits < 64:
+            biased = t.emit(f"and i64 {t.emit(f'lshr i64 {ref}, {shift}')}, {(1 << bits) - 1}")
+            ref = t.plain("sub", biased, bias)
+        ints.append(Int(ref))
+    return Tuple(tuple(ints))
 
 
 def float_bits(t: Translator, value: Value, /) -> Value:
@@ -172,7 +180,11 @@ def fit(t: Translator, host: Host, value: Value, /) -> Value:
 
 def words_of(t: Translator, host: Host, value: Value, /) -> Value:
     leaves = fit(t, host, value).leaves()
-    return Tuple(tuple(Int(as_int(t, Bool(ref)) if kind == "i1" else ref) for kind, ref in leaves))
+    words = {
+        "i1": lambda ref: Int(as_int(t, Bool(ref))),
+        "double": lambda ref: float_bits(t, Float(ref)),
+    }
+    return Tuple(tuple(words.get(kind, Int)(ref) for kind, ref in leaves))
 
 
 def value_of(t: Translator, host: Host, words: Tuple, /) -> Value:

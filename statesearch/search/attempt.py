@@ -9,6 +9,8 @@ from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.result import EngineUsed
 
 SLICE_SECONDS = 0.01
+# In this time for each byte of the limit, the interpreter cannot fill more than a few percent.
+SECONDS_PER_BYTE = 3e-11
 # The first and the largest slice, in expansions.
 SLICE_SIZES = {"interpreted": (4, 1 << 11), "compiled": (1 << 14, 1 << 18)}
 
@@ -27,6 +29,9 @@ class Attempt:
         self._slices = slices
         self._size, self._largest = SLICE_SIZES[engine]
         self._paused = True
+        self._longest = 2 * SLICE_SECONDS
+        if engine == "interpreted" and context.memory_is_limited:  # it is measured between slices
+            self._longest = min(self._longest, SECONDS_PER_BYTE * context.max_memory() + 0.0001)
 
     @property
     def work(self) -> int:
@@ -39,7 +44,7 @@ class Attempt:
         # A goal does not end a slice, or a stream of goals would keep the limits from being read.
         if self._paused:
             context.pause_at = context.expanded + self._size
-            context.pause_by = perf_counter() + 2 * SLICE_SECONDS
+            context.pause_by = perf_counter() + self._longest
         context.pause_at = int(min(context.pause_at, target))
         try:
             found = next(self._slices)

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable
 from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from statesearch.core.edges import blame, decimals_explained, too_dear
-from statesearch.core.model import HINTS, Model, methods_of, with_starts
-from statesearch.core.run import CostsDiffer, FellBack, Found, SearchContext, Visits
+from statesearch.core.model import HINTS, Model, callers_level, methods_of, with_starts
+from statesearch.core.run import (
+    AuditFailed,
+    CostsDiffer,
+    FellBack,
+    Found,
+    Outgrown,
+    SearchContext,
+    Visits,
+)
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Reason, Result, Stats, Status
@@ -23,6 +32,10 @@ if TYPE_CHECKING:
     from statesearch.plugin.algorithm import Algorithm
 
 PROGRESS_SECONDS = 0.05
+AUDIT_WARNING = (
+    "{}. The interpreter will answer instead. If a functools.cache is stale, clear it;"
+    " otherwise this is a fault in statesearch's compiler"
+)
 
 
 class Driver:
@@ -61,6 +74,8 @@ class Driver:
             max_states=inf if limits.max_states is None else limits.max_states,
             max_cost=inf if limits.max_cost is None else limits.max_cost,
             max_memory=self._monitor.max_memory,
+            memory_is_limited=limits.max_memory is not None,
+            check_time=self._monitor.check_time,
             record=record,
             **self._spec.settings(options),
         )
@@ -147,8 +162,14 @@ class Driver:
         except CostsDiffer as differ:
             self._change_algorithm(differ.args[0])
             return None
+        except Outgrown:
+            self._target -= context.expanded
+            switch.recompile(attempt)
+            return None
         except FellBack as fault:
             switch.give_up(attempt, Reason.FELL_BACK, str(fault))
+            if isinstance(fault, AuditFailed):
+                warnings.warn(AUDIT_WARNING.format(fault), stacklevel=callers_level())
             # The interpreter has only the rest of this call's expansions to catch up in.
             resumed_at = switch.attempt.context.expanded if switch.attempt else 0
             self._target -= max(context.expanded - resumed_at, 0)
@@ -159,7 +180,7 @@ class Driver:
         used = context.memory
         if used is None:
             used = self._monitor.measure(max(context.stored, context.expanded), context.latest)
-        if limit := self._monitor.exceeded(used):
+        if limit := self._monitor.exceeded(used, context.imminent_bytes):
             return self._finish(limit)
         self._report()
         switch.review(attempt)

@@ -113,6 +113,15 @@ class EngineSwitch:
         if reserve:
             self._switch_to(reserve)
 
+    def recompile(self, compiled: Attempt) -> None:
+        """The interpreter is to go on, as at first, until there is code with wider fields."""
+        self.check_data()
+        self.chooser.found_no_code()
+        compiled.close()
+        reserve, self._reserve, self.attempt, self._snapshot = self._reserve, None, None, None
+        if reserve:
+            self._switch_to(reserve)
+
     def leave(self) -> None:
         """The caller is about to run, and may change data that has been converted."""
         self._was_left, self._pending = True, None

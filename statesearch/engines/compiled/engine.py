@@ -10,9 +10,10 @@ from importlib.util import find_spec
 
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
-from statesearch.core.run import FellBack, NotCompiled, SearchContext, Slices
+from statesearch.core.run import FellBack, NotCompiled, Outgrown, SearchContext, Slices
 from statesearch.engines.compiled.host.runner import run_compiled
 from statesearch.engines.compiled.kernels import loop
+from statesearch.engines.compiled.storage.packing import Packing
 from statesearch.engines.compiled.storage.plan import Plan, new_plan
 from statesearch.jit.backend import loader
 from statesearch.jit.errors import HUGE_INT, Unsupported
@@ -27,6 +28,8 @@ MAX_WEIGHT = 1 << 53
 
 # By algorithm, type of weight, code of `successors` and shape of the starts; the latest last.
 _programs: list[tuple[object, Program, Plan]] = []
+# By the same key, where states have outgrown the first choice of widths.
+_packings: dict[object, Packing] = {}
 _building = threading.RLock()
 
 
@@ -53,11 +56,18 @@ class Prepared:
             with _explained(self.model):
                 self.loading.result(check)
         except BaseException:
-            _programs[:] = [entry for entry in _programs if entry[1] is not self.call.program]
+            _forget(self.call.program)
             raise
 
     def start(self, context: SearchContext) -> Slices:
-        return run_compiled(self.call, self.plan, self.model, context)
+        try:
+            yield from run_compiled(self.call, self.plan, self.model, context)
+        except Outgrown as outgrown:
+            for key, program, _ in _programs:
+                if program is self.call.program:
+                    _packings[key] = outgrown.args[0]
+            _forget(self.call.program)
+            raise
 
     def read_data(self) -> list[tuple[object, bool]] | None:
         """Each object that the code takes as data, as it is now, and whether it is immutable.
@@ -94,7 +104,7 @@ def prepare(
         while not _building.acquire(timeout=0.01):
             checkpoint()
         try:
-            plan = new_plan(kernel, states, weighting)
+            plan = new_plan(kernel, states, model.starts, weighting, _packings.get(key))
             return _reuse(key, model, memo) or _build(key, plan, model, memo)
         finally:
             _building.release()
@@ -113,6 +123,10 @@ def _explained(model: Model) -> Iterator[None]:
         raise kind(str(refusal)) from None
     except RecursionError:
         raise NotCompiled("the code is nested too deeply") from None
+
+
+def _forget(program: Program) -> None:
+    _programs[:] = [entry for entry in _programs if entry[1] is not program]
 
 
 def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | None:

@@ -63,6 +63,7 @@ class Frontier(SearchTree):
         # node to take the newest, which heads straight for the goal.
         self.heap: list[tuple[Cost, int]] = []
         self.nearest, self.nearest_estimate = ROOT, inf
+        context.tables = (self.fronts.by_place if self.fronts else self.reached,)
         context.closest = lambda: self.path_to(self.nearest)
 
     def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> bool:
@@ -76,7 +77,7 @@ class Frontier(SearchTree):
             entry = self.key(node, cost, estimate), -node
         if rival is not None:
             self.dropped.add(rival)
-        elif self.fronts and not self.fronts.admit(state, cost, node):
+        elif self.fronts and not self.fronts.admit(state, cost, node, self._floor()):
             return True
         elif context.stored >= context.max_states:
             context.limit = "max_states"
@@ -90,6 +91,10 @@ class Frontier(SearchTree):
         self.parents.append(parent)
         heappush(self.heap, entry)
         return True
+
+    def _floor(self) -> Cost | None:
+        """What no later node will cost less than, where that is known."""
+        return None if self.heuristic else self.context.lower_bound
 
     def pop(self) -> int | None:
         """The waiting node with the lowest key; None when the search is over."""

@@ -9,7 +9,7 @@ from typing import Any
 from statesearch.core.edges import diagnose, steps_along
 from statesearch.core.model import Model
 from statesearch.core.run import CostsDiffer, Found, SearchContext, Slices
-from statesearch.engines.interpreted.fronts import Fronts
+from statesearch.engines.interpreted.fronts import LayerFronts
 from statesearch.engines.interpreted.moves import expand
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost
@@ -18,21 +18,28 @@ from statesearch.space import Cost
 def bfs(model: Model, context: SearchContext) -> Slices:
     """The list of states, in the order they were reached, is also the queue."""
     tree, log = SearchTree(), context.start_log()
-    fronts = Fronts(model.dominance) if model.dominance else None
-    reached: set[Any] = set()
+    dropped: set[int] = set()  # nodes that another of their own layer has beaten
+    fronts = LayerFronts(model.dominance, dropped) if model.dominance else None
+    reached: dict[Any, None] = {}  # unused with dominance
+    context.tables = (fronts.by_place if fronts else reached,)
+    layer_end = 0
 
     def add(state: object, parent: int) -> bool:
         """False at a limit."""
+        node: int | None = len(tree.states)
         if fronts is None:
-            reached.add(state)
-        elif not fronts.admit_in_order(state):
+            reached[state] = None
+        elif (node := fronts.position_for(state, len(tree.states), layer_end)) is None:
             return True
         if context.stored >= context.max_states:
             context.limit = "max_states"
             return False
         context.stored += 1
-        tree.states.append(state)
-        tree.parents.append(parent)
+        if node == len(tree.states):
+            tree.states.append(state)
+            tree.parents.append(parent)
+        elif node is not None:
+            tree.states[node], tree.parents[node] = state, parent
         return True
 
     for start in model.starts:
@@ -47,7 +54,10 @@ def bfs(model: Model, context: SearchContext) -> Slices:
     layer_end, last = len(tree.states), ROOT
     context.closest = lambda: tree.path_to(last)
     for node, state in enumerate(tree.states):
-        if node == layer_end:
+        if node in dropped:
+            dropped.remove(node)
+            continue
+        if node >= layer_end:
             layer_end = len(tree.states)
             cost = context.lower_bound = cost + unit
             if cost > context.max_cost:

@@ -23,6 +23,7 @@ def bidirectional(model: Model, context: SearchContext) -> Slices:
     meeting, log = _Meeting(context), context.start_log()
     forward = _Side(model.successors, "successors")
     backward = _Side(predecessors, "predecessors")
+    context.tables = forward.reached, backward.reached
     context.closest = lambda: forward.path_to(forward.last)
     for side, other, ends in ((forward, backward, model.starts), (backward, forward, goals)):
         for state in ends:

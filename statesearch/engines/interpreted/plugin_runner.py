@@ -97,6 +97,7 @@ class _Supervisor:
         self._nearest: tuple[Cost, Any] = (inf, _NOWHERE)
         self._proof = SearchContext(latest=_NOWHERE)
         self._prover: Slices | None = best_first(model, self._proof)
+        context.tables = (self._known,)
         context.closest = lambda: self._path(self._nearest[1])
 
     def is_goal(self, state: object) -> bool:

@@ -80,6 +80,7 @@ def test_a_workspace_that_is_used_again_remembers_nothing():
 def test_the_loops_are_plain_python_and_run_as_such(algorithm):
     method = BUILT_IN[algorithm]
     space = Scatter(30, -5, 10**6, 1 if algorithm == "bfs" else 100, goal=11)
+    solve(space, algorithm, "compiled")  # which finds the widths of the fields
     model = method.view(model_of(space))
     plan, run = prepare(method.kernel, model, True).plan, SearchContext(pause_at=10**9)
     found = next(run_compiled(partial(loop.run, model, plan), plan, model, run))

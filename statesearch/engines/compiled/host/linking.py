@@ -26,6 +26,7 @@ class LinkingState(KernelState):
     """A copy of the search's state, with an index of its own that has only visited nodes."""
 
     tight: int
+    needed: int  # room for the edges of a node, where there was none
     numbers: HalfWords  # by node: which visit it was
     # By visit.
     is_start: Bytes
@@ -96,7 +97,7 @@ def _run(model: Model, plan: Plan, job: LinkingState) -> None:
 @wrapping
 def _number(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
     state = job.nodes.state(plan, node)
-    slot = job.index.find(model, plan, job.nodes, plan.places.words(state))
+    slot = job.index.find(model, plan, job.nodes, job.nodes.locate(model, plan, node)[0])
     if job.index.node_at(slot) >= 0:
         raise ValueError("visits a state twice")
     job.index.put(slot, node)
@@ -112,9 +113,9 @@ def _connect(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
     if job.edges + len(edges) > len(job.link):
         job.needed = len(edges)
         return
-    for _, child, step, _ in edges:
-        slot = job.index.find(model, plan, job.nodes, plan.places.words(child))
-        target = -1 if slot < 0 else job.index.node_at(slot)
+    for _, child, row, fits, step, _ in edges:
+        slot = job.index.find(model, plan, job.nodes, plan.locate(model, child, row)[0])
+        target = -1 if slot < 0 or not fits else job.index.node_at(slot)
         if target < 0 or target == node:
             continue
         if not job.tight or step <= job.nodes.costs[target] - job.nodes.costs[node]:

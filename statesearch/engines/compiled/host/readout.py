@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from math import inf
 from typing import Any
 
 from statesearch.core.edges import checked_edges
@@ -12,35 +13,65 @@ from statesearch.core.model import Model
 from statesearch.core.run import Linker
 from statesearch.engines.compiled.host.linking import linker
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, Workspace, point
-from statesearch.engines.compiled.kernels.base import TRACE, KernelState
-from statesearch.engines.compiled.storage.nodes import FLOAT_COST, Nodes
+from statesearch.engines.compiled.kernels.base import KernelState
+from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ROOT, Nodes
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.errors import Fault, Unsupported
-from statesearch.jit.layout import Layout
-from statesearch.jit.memory import WIDTH_CODES, plain
+from statesearch.jit.memory import plain
 from statesearch.jit.program import compile_call
 from statesearch.space import Cost
 
 # Fewer visits than this are not worth a compilation.
 MANY_VISITS = 50_000
+# A path of fewer states than the first is always copied, and one of more than the second never.
+SHORT_PATH, LONG_PATH = 1 << 13, 1 << 18
+
+
+def ancestors(workspace: Workspace, tree: Nodes, node: int, most: float = inf) -> array[int]:
+    """`node`, its parent and so on, up to a start or until there are `most` of them."""
+    nodes = array("i")
+    if node != ROOT:
+        parents = workspace.view(tree.parents)
+        for _ in range(int(min(most, len(parents)))):
+            nodes.append(node)
+            if (node := parents[node]) == ROOT:
+                break
+    return nodes
+
+
+def rows_of(workspace: Workspace, tree: Nodes, nodes: Sequence[int]) -> list[Sequence[int]]:
+    """A copy of the rows of these nodes, as a column for each word."""
+    size = workspace.plan.packing.size
+    words = workspace.view(tree.rows) if nodes else []
+    return [array("q", map(words[word::size].__getitem__, nodes)) for word in range(size)]
+
+
+def states_in(plan: Plan, rows: list[Sequence[int]], count: int) -> Iterable[Any]:
+    return plan.states.decode(plan.packing.columns(rows), count)
 
 
 def path_to(workspace: Workspace, model: Model, tree: Nodes, node: int) -> Callable[[], list[Any]]:
-    """The words of the path are copied now; its states are built when they are asked for."""
-    words, layout = array("q"), workspace.plan.states
-    kernel = workspace.plan.kernel.from_buffer_copy(workspace.kernel)
-    kernel.nodes = tree
-    for _ in range(2):  # once to count them, once to copy them
-        point(kernel.output, words)
-        workspace.perform(kernel, TRACE, node)
-        if len(words) < kernel.last * layout.size:
-            words = array("q", [0]) * (kernel.last * layout.size)
-    return partial(_states, layout, model, words, kernel.last)
+    """A function that builds the states of the path, which is seldom wanted.
+
+    The rows are copied now, so that the search can be freed. Where the path is much of the search,
+    a copy would take time and memory beyond the limits, and the nodes are kept instead.
+    """
+    plan, most = workspace.plan, min(SHORT_PATH + tree.count // 64, LONG_PATH)
+    nodes = ancestors(workspace, tree, node, inf if plan.kernel.REUSES_NODES else most)
+    if not nodes or tree.parents[nodes[-1]] == ROOT:
+        return partial(_path, plan, model, rows_of(workspace, tree, nodes), len(nodes))
+    workspace.is_shared = True
+
+    def read_later() -> list[Any]:
+        nodes = ancestors(workspace, tree, node)
+        return _path(plan, model, rows_of(workspace, tree, nodes), len(nodes))
+
+    return read_later
 
 
-def _states(layout: Layout, model: Model, words: array[int], count: int) -> list[Any]:
-    path = list(layout.decode((words[at :: layout.size] for at in range(layout.size)), count))[::-1]
-    if path and not layout.faithful:  # 1 may stand for True, or a tuple for a NamedTuple
+def _path(plan: Plan, model: Model, rows: list[Sequence[int]], count: int) -> list[Any]:
+    path = list(states_in(plan, rows, count))[::-1]
+    if path and not plan.states.faithful:  # 1 may stand for True, or a tuple for a NamedTuple
         options: Any = model.starts
         for index, state in enumerate(path):
             path[index] = state = next((each for each in options if each == state), state)
@@ -58,27 +89,26 @@ class NodeVisits:
         return self._kernel.visit_count
 
     def _nodes(self) -> Sequence[int]:
-        return self._workspace.view(self._kernel.visits).cast("i")[: len(self)] if len(self) else ()
+        return self._workspace.view(self._kernel.visits)[: len(self)] if len(self) else ()
 
     def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
-        layout, nodes, rows = self._plan.states, self._nodes(), self._kernel.nodes.rows
+        nodes = self._nodes()
         if chosen is not None:
             nodes = array("i", map(nodes.__getitem__, chosen))
-        if not nodes:
-            return iter(())
-        words = self._workspace.view(rows).cast(WIDTH_CODES[rows.width])
-        columns = (words[at :: layout.size].__getitem__ for at in range(layout.size))
-        return iter(layout.decode((map(get, nodes) for get in columns), len(nodes)))
+        for first in range(0, len(nodes), SHORT_PATH):
+            part = nodes[first : first + SHORT_PATH]
+            rows = rows_of(self._workspace, self._kernel.nodes, part)
+            yield from states_in(self._plan, rows, len(part))
 
     def costs(self) -> Sequence[Cost]:
         kernel, nodes, view = self._kernel, self._nodes(), self._workspace.view
         if not nodes:
             return []
         if self._plan.costs.is_int:
-            words = view(kernel.nodes.costs).cast("q")
-            in_order = kernel.TAKES_IN_ORDER
+            words = view(kernel.nodes.costs)
+            in_order = kernel.TAKES_IN_ORDER and nodes[-1] == len(nodes) - 1
             return words[: len(self)] if in_order else array("q", map(words.__getitem__, nodes))
-        numbers, marks = view(kernel.nodes.costs).cast("d"), view(kernel.nodes.marks)
+        numbers, marks = view(kernel.nodes.costs).cast("B").cast("d"), view(kernel.nodes.marks)
         return [numbers[node] if marks[node] & FLOAT_COST else int(numbers[node]) for node in nodes]
 
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
-from itertools import chain
+from collections.abc import Callable, Sequence
+from itertools import chain, islice
+from time import perf_counter
 
 from statesearch.core.model import Model
-from statesearch.core.run import CostsDiffer, FellBack, Found, SearchContext, Slices
+from statesearch.core.run import CostsDiffer, FellBack, Found, Outgrown, SearchContext, Slices
+from statesearch.engines.compiled.host.audit import Audit
 from statesearch.engines.compiled.host.readout import NodeVisits, path_to
 from statesearch.engines.compiled.host.workspace import Workspace, point
 from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.base import KernelState
+from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.errors import Fault
 
 # The last workspace is kept for the next search if it is no larger than this.
 SPARE_BYTES = 32 << 20
+# The interpreter takes over a state with more moves than this, as they may be endless.
+MAX_MOVES = 1 << 21
 
 _spare: list[Workspace] = []
 
@@ -24,12 +29,12 @@ _spare: list[Workspace] = []
 def run_compiled(
     call: Callable[[KernelState], int], plan: Plan, model: Model, context: SearchContext
 ) -> Slices:
-    """`call` is the machine code of `loop.run`. Raises FellBack at a fault."""
+    """`call` is the machine code of `loop.run`. Raises FellBack and Outgrown."""
     if context.record and not plan.states.keeps_classes:
         raise FellBack("some states are NamedTuples and some are plain tuples")
     workspace = _workspace_for(plan, model, context)
-    workspace.call, workspace.limit = call, context.max_memory
-    kernel, outcome = workspace.kernel, base.PAUSED
+    workspace.call, workspace.context = call, context
+    kernel = workspace.kernel
     starts = array("q", chain.from_iterable(zip(*plan.states.encode(model.starts), strict=True)))
     point(kernel.starts, starts)
     kernel.start_count = len(model.starts)
@@ -37,37 +42,73 @@ def run_compiled(
     if context.record:
         context.visits = NodeVisits(workspace)
     try:
-        try:
-            while outcome != base.EXHAUSTED and not context.limit:
-                kernel.pause_at = context.pause_at
-                outcome = call(kernel)
-                kernel.report(plan, context, outcome)
-                context.memory = workspace.used
-                if outcome == base.PAUSED:
-                    yield None
-                elif outcome == base.GOAL:
-                    path = path_to(workspace, model, kernel.nodes, kernel.node)
-                    yield Found(kernel.cost_of(plan, kernel.node), path)
-                elif outcome == base.COSTS_DIFFER:
-                    raise CostsDiffer(kernel.nodes.state(plan, kernel.node))
-                elif outcome == base.FULL:
-                    workspace.make_room(kernel.needed)
-                elif outcome == base.OUTSIDE_BOX:
-                    workspace.include_stray()
-                elif outcome == base.TOO_NARROW:
-                    workspace.widen()
-        except MemoryError:
-            context.limit = "max_memory"
-        except GeneratorExit:
-            pass
-        if outcome != base.GOAL:
-            context.closest = path_to(workspace, model, kernel.trees()[-1], kernel.nearest)
+        yield from _slices(workspace, model, context)
     except Fault as fault:
         raise FellBack(str(fault)) from None
     finally:
-        del workspace.call, workspace.limit  # they hold the space's data
-    if context.limit != "max_memory" and not context.record and workspace.reserved <= SPARE_BYTES:
-        _spare[:] = [workspace]
+        del workspace.call, workspace.context  # they hold the space's data
+        is_sound = context.limit != "max_memory" and kernel.task == base.SEARCH
+        if is_sound and not workspace.is_shared and workspace.reserved <= SPARE_BYTES:
+            _spare[:] = [workspace]
+
+
+def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slices:
+    kernel, plan, audit = workspace.kernel, workspace.plan, Audit(workspace, model)
+    outcome = base.PAUSED
+    try:
+        workspace.set_capacity()
+        while outcome != base.EXHAUSTED and not context.limit:
+            kernel.pause_at = context.pause_at
+            began = perf_counter()
+            outcome = workspace.call(kernel)
+            audit.earn(perf_counter() - began)
+            kernel.report(plan, context, outcome)
+            context.memory = workspace.used
+            if outcome == base.PAUSED:
+                audit.check_progress()
+                yield None
+            elif outcome == base.GOAL:
+                cost = kernel.cost_of(plan, kernel.node)
+                audit.check_goal(cost)
+                yield Found(cost, path_to(workspace, model, kernel.nodes, kernel.node))
+            else:
+                _make_way(workspace, model, outcome)
+                if outcome >= base.FULL and perf_counter() >= context.pause_by:
+                    context.check_time()
+        audit.check_end()
+    except MemoryError:
+        context.limit = "max_memory"
+    finally:
+        if outcome != base.GOAL:
+            context.closest = path_to(workspace, model, kernel.trees()[-1], kernel.nearest)
+
+
+def _make_way(workspace: Workspace, model: Model, outcome: int) -> None:
+    """Let the search go on, or raise the reason why it must begin again in another way."""
+    kernel, plan = workspace.kernel, workspace.plan
+    if outcome == base.FULL:
+        workspace.make_room()
+    elif outcome == base.OUTSIDE_BOX:
+        workspace.include_stray()
+    elif outcome == base.TOO_MANY_MOVES:
+        if kernel.pending.capacity >= MAX_MOVES:
+            raise FellBack(f"a state has more than {MAX_MOVES:,} moves")
+        workspace.grow_pending()
+    elif outcome == base.COSTS_DIFFER:
+        raise CostsDiffer(kernel.nodes.state(plan, kernel.node))
+    elif outcome == base.TOO_NARROW:
+        raise Outgrown(plan.packing.widened(_ints_that_do_not_fit(workspace, model)))
+
+
+def _ints_that_do_not_fit(workspace: Workspace, model: Model) -> list[Sequence[int]]:
+    kernel, plan, states = workspace.kernel, workspace.plan, model.starts
+    try:
+        if kernel.node != ROOT:
+            edges = model.successors(kernel.nodes.state(plan, kernel.node))
+            states = tuple(edge[0] for edge in islice(edges, MAX_MOVES))
+        return plan.states.encode(states)
+    except Exception as error:  # the interpreter will meet it too, and report it properly
+        raise FellBack(f"successors raises {type(error).__name__}") from None
 
 
 def _workspace_for(plan: Plan, model: Model, context: SearchContext) -> Workspace:
@@ -76,7 +117,8 @@ def _workspace_for(plan: Plan, model: Model, context: SearchContext) -> Workspac
     except IndexError:
         pass
     else:
-        if workspace.plan is plan and not context.record and context.max_memory() > 4 * SPARE_BYTES:
+        is_tight = context.memory_is_limited and context.max_memory() < 4 * SPARE_BYTES
+        if workspace.plan is plan and not context.record and not is_tight:
             workspace.empty()
             return workspace
     return Workspace(plan, model, context.record)

@@ -5,12 +5,15 @@ from __future__ import annotations
 import ctypes
 from array import array
 from collections.abc import Callable
+from functools import cache
 from math import prod
 from typing import Any
 
 from statesearch.core.model import Model
+from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels.base import REINDEX, SEARCH, KernelState
-from statesearch.engines.compiled.storage.index import MAX_AXES, Axis
+from statesearch.engines.compiled.storage.index import MAX_AXES, SLOT_BITS, Axis
+from statesearch.engines.compiled.storage.pending import HEADER
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.memory import Array, Region
 
@@ -19,162 +22,177 @@ FIRST_CAPACITY = 1 << 10
 # A box is dense enough at this many slots, or at this many for each node.
 FREE_SLOTS, SLOTS_PER_NODE = 1 << 22, 16
 MAX_LOAD = 0.6
-# Nodes to go over in one call, so that Ctrl-C is felt.
+# Nodes to go over in one call, so that Ctrl-C and the time limit are felt.
 NODES_PER_CALL = 1 << 18
-
-_SIGNS = bytes(0 if byte < 128 else 255 for byte in range(256))
+# Up to here the limit is not asked for, since the default one is slow to work out.
+SURELY_FREE = 1 << 24
+# Huge pages round each array up to 2 MB, which a smaller limit than this could not spare.
+HUGE_PAGES_LIMIT = 1 << 27
 
 
 class Workspace:
-    """A kernel and the memory behind its arrays. To need more than `limit()` raises MemoryError.
+    """A kernel and the memory behind its arrays. To need more than the limit raises MemoryError.
 
     A workspace can serve one search after another, so that a small search pays for no page faults.
+
+    is_shared: whether a result still reads its nodes, so that no other search may use it.
     """
 
     call: Callable[[KernelState], int]
-    limit: Callable[[], float]
+    context: SearchContext
 
     def __init__(self, plan: Plan, model: Model, recording: bool) -> None:
-        self.plan = plan
+        self.plan, self.is_shared = plan, recording
         self.kernel: KernelState = plan.kernel()
-        kernel = self.kernel
-        kernel.recording, kernel.index.base = recording, 1
-        kernel.index.hashed = kernel.ALWAYS_HASHED or plan.places.size > MAX_AXES
-        self._columns = kernel.columns(model, plan) + [tree.parents for tree in kernel.trees()]
-        self._columns += [kernel.visits] if recording else []
+        kernel, self._axes = self.kernel, plan.axes(model)
+        kernel.recording = recording
+        kernel.index.hashed = kernel.ALWAYS_HASHED or not 0 < self._axes <= MAX_AXES
+        # The arrays that grow with the nodes, and the items of each for one node.
+        self._columns = [(column, 1) for column in kernel.columns(model, plan)]
+        for tree in kernel.trees():
+            self._columns += [(tree.rows, plan.packing.size), (tree.parents, 1)]
+        self._columns += [(kernel.visits, 1)] if recording else []
+        self._node_bytes = sum(_item_bytes(column) * items for column, items in self._columns)
         self._regions: dict[int, Region] = {}  # by the address of the field
         self._reserved_nodes = 0
-        for tree in kernel.trees():
-            tree.rows.width = 8 if kernel.ALWAYS_HASHED else 1
-        self._attach(kernel.index.slots, 1)
+        self._other_bytes = 0
+        self._replace_slots(1)
+        self.grow_pending()
 
-    def view(self, field: Any) -> Any:
-        return self._regions[ctypes.addressof(field)].view()
-
-    def _attach(self, field: Any, length: int) -> Region:
-        region = self._regions.setdefault(ctypes.addressof(field), Region())
-        region.grow(length * _item_bytes(field))
-        field.address, field.length = region.address, length
-        return region
-
-    def _bytes_for(self, nodes: int) -> int:
-        kernel = self.kernel
-        row = self.plan.states.size * kernel.nodes.rows.width * len(kernel.trees())
-        others = [kernel.index.slots, *(buffer for buffer, _ in kernel.buffers(0))]
-        fixed = sum(len(each) * _item_bytes(each) for each in others)
-        return fixed + nodes * (row + sum(map(_item_bytes, self._columns)))
+    def view(self, field: Array) -> Any:
+        """The items of an array. It cannot grow while this is alive."""
+        return self._regions[ctypes.addressof(field)].view().cast(field.CELL._type_)
 
     @property
     def used(self) -> int:
-        return self._bytes_for(self.kernel.nodes.count)
+        return self._other_bytes + self.kernel.nodes.count * self._node_bytes
 
     @property
     def reserved(self) -> int:
-        return self._bytes_for(self._reserved_nodes)
+        return self._other_bytes + self._reserved_nodes * self._node_bytes
+
+    def spare_bytes(self) -> float:
+        context = self.context
+        is_small = not context.memory_is_limited and 4 * self.reserved < SURELY_FREE
+        return (SURELY_FREE if is_small else context.max_memory()) - self.used
 
     def empty(self) -> None:
-        """Forget the last search, in constant time."""
+        """Forget the last search, in no more time than it took."""
         old, kernel = self.plan.kernel.from_buffer_copy(self.kernel), self.kernel
-        _clear_ints(kernel)
-        kernel.index, kernel.nodes.capacity = old.index, old.nodes.capacity
-        kernel.index.base += self._reserved_nodes
-        if kernel.index.base > MAX_NODES // 2:
-            self._new_index(len(kernel.index.slots))
+        words = memoryview(kernel).cast("B").cast("q")
+        for offset in _int_offsets(self.plan.kernel):
+            words[offset // 8] = 0
+        kernel.index, kernel.pending.capacity = old.index, old.pending.capacity
+        index = kernel.index
+        if not index.hashed and index.base < MAX_NODES // 2:
+            index.base += self._reserved_nodes
+        elif not index.hashed:
+            self._replace_slots(len(index.slots))
+        elif len(index.slots) <= SLOTS_PER_NODE * max(old.nodes.count, FIRST_CAPACITY):
+            ctypes.memset(index.slots.address, 0, 4 * len(index.slots))
+        else:
+            self._replace_slots(1)
 
-    def make_room(self, moves: int) -> None:
-        """Let the kernel take in so many more moves."""
+    def make_room(self) -> None:
+        """Let the kernel take in the moves that are pending."""
         kernel = self.kernel
+        moves = kernel.pending.count - kernel.pending.first
         needed = kernel.nodes.count + moves
         for buffer, length in kernel.buffers(moves):
             if length > len(buffer):
-                self._attach(buffer, length + length // 4 + FIRST_CAPACITY)
+                self._grow_buffer(buffer, length + length // 4 + FIRST_CAPACITY)
         if kernel.index.hashed and needed > MAX_LOAD * len(kernel.index.slots):
             self._rehash(needed)
-        if needed > self._affordable_nodes():
+        affordable = self._affordable_nodes()
+        if needed > affordable:
             raise MemoryError
         if needed > self._reserved_nodes:
-            self._resize(min(max(2 * needed, FIRST_CAPACITY), self._affordable_nodes()))
-        self._set_capacity()
+            self._reserved_nodes = nodes = min(max(2 * needed, FIRST_CAPACITY), affordable)
+            for column, items in self._columns:
+                self._prefer_huge_pages(self._attach(column, nodes * items))
+        self.set_capacity()
 
-    def _affordable_nodes(self) -> int:
-        fixed = self._bytes_for(0)
-        return int(min((self.limit() - fixed) / (self._bytes_for(1) - fixed), MAX_NODES))
-
-    def _set_capacity(self) -> None:
-        index = self.kernel.index
-        indexed = int(MAX_LOAD * len(index.slots)) if index.hashed else MAX_NODES
-        self.kernel.nodes.capacity = min(self._reserved_nodes, self._affordable_nodes(), indexed)
-
-    def _resize(self, nodes: int) -> None:
-        for column in self._columns:
-            self._attach(column, nodes).prefer_huge_pages()
-        for tree in self.kernel.trees():
-            length = nodes * self.plan.states.size * tree.rows.width + 8
-            self._attach(tree.rows, length).prefer_huge_pages()
-        self._reserved_nodes = nodes
-
-    def widen(self) -> None:
-        """Double the bytes of each int in the rows."""
-        rows = self.kernel.nodes.rows
-        width, ints = rows.width, self.kernel.nodes.count * self.plan.states.size
-        if self.used + 2 * ints * width > self.limit():
-            raise MemoryError
-        old = self._regions.pop(ctypes.addressof(rows)).view()
-        rows.width = 2 * width
-        self._resize(self._reserved_nodes)
-        new, stride = self.view(rows), NODES_PER_CALL * width
-        for start in range(0, ints * width, stride):
-            narrow = bytes(old[start : min(start + stride, ints * width)])
-            wide, signs = bytearray(2 * len(narrow)), narrow[width - 1 :: width].translate(_SIGNS)
-            for byte in range(width):
-                wide[byte :: 2 * width] = narrow[byte::width]
-                wide[width + byte :: 2 * width] = signs
-            new[2 * start : 2 * start + len(wide)] = wide
-        self._set_capacity()
+    def grow_pending(self) -> None:
+        pending = self.kernel.pending
+        capacity = max(2 * pending.capacity, FIRST_CAPACITY // 2)
+        self._grow_buffer(pending.words, capacity * (HEADER + self.plan.packing.size))
+        pending.capacity = capacity
 
     def include_stray(self) -> None:
         """Grow the box to take in the place that was outside, or give it up for hashing."""
         index, count = self.kernel.index, self.kernel.nodes.count
-        axes = index.axes[: self.plan.places.size]
+        axes = index.axes[: self._axes]
         ranges = list(map(_widened, axes))
         volume = prod(size for _, size in ranges)
-        affordable = self.used + 8 * volume - 4 * len(index.slots) <= self.limit()
-        far = any(abs(low) > 1 << 62 for low, _ in ranges)
-        if far or volume > max(FREE_SLOTS, SLOTS_PER_NODE * count) or not affordable:
-            index.hashed = True
-            self._rehash(count + FIRST_CAPACITY // 2)
-        else:
+        is_dense = volume <= max(FREE_SLOTS, SLOTS_PER_NODE * count)
+        is_near = all(abs(low) <= 1 << 62 for low, _ in ranges)
+        if is_dense and is_near and self._can_afford(8 * volume - 4 * len(index.slots)):
             for axis, (low, size) in zip(axes, ranges, strict=True):
                 axis.low, axis.size = low, size
-            self._new_index(volume)
-        self._set_capacity()
+            self._reindex(volume)
+        else:
+            index.hashed, index.axis0.size = True, 0
+            self._rehash(count + FIRST_CAPACITY // 2)
+        self.set_capacity()
+
+    def set_capacity(self) -> None:
+        kernel = self.kernel
+        indexed = int(MAX_LOAD * len(kernel.index.slots)) if kernel.index.hashed else MAX_NODES
+        kernel.nodes.capacity = min(self._reserved_nodes, self._affordable_nodes(), indexed)
+
+    def _affordable_nodes(self) -> int:
+        return int(min(self.kernel.nodes.count + self.spare_bytes() / self._node_bytes, MAX_NODES))
+
+    def _can_afford(self, more: int) -> bool:
+        return more <= self.spare_bytes() or self.used + more <= self.context.max_memory()
+
+    def _attach(self, field: Array, length: int) -> Region:
+        key = ctypes.addressof(field)
+        region = self._regions[key] = self._regions.get(key) or Region(1)
+        region.grow(length * _item_bytes(field))
+        field.address, field.length = region.address, length
+        return region
+
+    def _grow_buffer(self, buffer: Array, length: int) -> None:
+        more = (length - len(buffer)) * _item_bytes(buffer)
+        if len(buffer) and not self._can_afford(more):
+            raise MemoryError
+        self._attach(buffer, length)
+        self._other_bytes += more
+
+    def _prefer_huge_pages(self, region: Region) -> None:
+        if region.size >= 1 << 21 and self.used + self.spare_bytes() >= HUGE_PAGES_LIMIT:
+            region.prefer_huge_pages()
 
     def _rehash(self, nodes: int) -> None:
         slots = 1 << int(nodes / MAX_LOAD).bit_length()
-        if slots < 1 << 20 and 64 * slots < self.limit():
+        if slots < 1 << 20 and 64 * slots < self.spare_bytes():
             slots *= 4
-        growth = 4 * (slots - len(self.kernel.index.slots))
-        if self._bytes_for(nodes) + growth > self.limit() or slots > 1 << 31:
+        if slots > 1 << 31 or not self._can_afford(4 * (slots - len(self.kernel.index.slots))):
             raise MemoryError
-        self._new_index(slots)
+        self._reindex(slots)
 
-    def _new_index(self, slots: int) -> None:
-        """The old index is freed first: the nodes hold all that it knew."""
-        index, count = self.kernel.index, self.kernel.nodes.count
-        del self._regions[ctypes.addressof(index.slots)]
+    def _replace_slots(self, slots: int) -> Region:
+        """The old slots are freed first: the nodes hold all that they knew."""
+        index = self.kernel.index
+        self._regions.pop(ctypes.addressof(index.slots), None)
+        self._other_bytes += 4 * (slots - len(index.slots))
         index.slots.length, index.base = 0, 1
-        region = self._attach(index.slots, slots)
-        if slots <= SLOTS_PER_NODE * count:
-            region.prefer_huge_pages()
-        for first in range(0, count, NODES_PER_CALL):
-            self.perform(self.kernel, REINDEX, first, min(first + NODES_PER_CALL, count))
+        index.node_mask = slots - 1 if index.hashed else SLOT_BITS
+        return self._attach(index.slots, slots)
 
-    def perform(self, kernel: KernelState, task: int, first: int, last: int = 0) -> None:
-        kernel.task, kernel.first, kernel.last = task, first, last
-        try:
+    def _reindex(self, slots: int) -> None:
+        kernel, count = self.kernel, self.kernel.nodes.count
+        region = self._replace_slots(slots)
+        if slots <= SLOTS_PER_NODE * count:
+            self._prefer_huge_pages(region)
+        kernel.task = REINDEX
+        for first in range(0, count, NODES_PER_CALL):
+            if first:
+                self.context.check_time()
+            kernel.first, kernel.last = first, min(first + NODES_PER_CALL, count)
             self.call(kernel)
-        finally:
-            kernel.task = SEARCH
+        kernel.task = SEARCH
 
 
 def point(field: Array, items: array[int]) -> None:
@@ -182,18 +200,22 @@ def point(field: Array, items: array[int]) -> None:
     field.address, field.length = items.buffer_info()
 
 
-def _item_bytes(field: Any) -> int:
-    return ctypes.sizeof(getattr(field, "CELL", ctypes.c_byte))
+def _item_bytes(field: Array) -> int:
+    return ctypes.sizeof(field.CELL)
 
 
-def _clear_ints(record: Any) -> None:
-    """Set every int to 0, but keep the arrays."""
-    for cls in type(record).__mro__:
+@cache
+def _int_offsets(record: type) -> list[int]:
+    """Where the ints of a record are, but for the addresses and lengths of its arrays."""
+    offsets = []
+    for cls in record.__mro__:
         for name, kind in vars(cls).get("_fields_", ()):
+            start = getattr(cls, name).offset
             if kind is ctypes.c_int64:
-                setattr(record, name, 0)
-            elif not hasattr(kind, "address"):
-                _clear_ints(getattr(record, name))
+                offsets.append(start)
+            elif not issubclass(kind, Array):
+                offsets += [start + offset for offset in _int_offsets(kind)]
+    return offsets
 
 
 def _widened(axis: Axis) -> tuple[int, int]:

@@ -7,35 +7,41 @@ from math import ceil
 from statesearch.core.model import Model
 from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.storage.costs import INFINITY
-from statesearch.engines.compiled.storage.index import Index
+from statesearch.engines.compiled.storage.index import Index, hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT, Nodes
+from statesearch.engines.compiled.storage.pending import PendingMoves
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.memory import Array, HalfWords, Record, Words, record, wrapping
 from statesearch.space import Cost
 
 # What a call of the machine code is to do.
-SEARCH, REINDEX, TRACE = range(3)
+SEARCH, REINDEX, DESCRIBE = range(3)
 # Why it came back.
-GO_ON, PAUSED, GOAL, EXHAUSTED, MAX_COST, MAX_STATES, COSTS_DIFFER = range(7)
-# After these, Python makes room and the expansion is done again. The successors that were stored
-# the first time are then turned away as repeats.
-FULL, OUTSIDE_BOX, TOO_NARROW = range(7, 10)
+GO_ON, PAUSED, GOAL, EXHAUSTED, MAX_COST, MAX_STATES, COSTS_DIFFER, TOO_NARROW = range(8)
+# After these, Python makes room and the search goes on.
+FULL, OUTSIDE_BOX, TOO_MANY_MOVES = range(8, 11)
 # What is next for the current node.
 TO_EXPAND, TO_TAKE, TO_TEST = range(3)
+# How far ahead of its use memory is fetched, in nodes or moves.
+LOOKAHEAD = 16
 
 
 @record
 class KernelState(Record):
     """The state of a search, which machine code and Python both read and write. Costs are words."""
 
-    FAST_PATH_STORES = False  # if so, no move may overtake one that waits for `offer`
+    REUSES_NODES = False  # if so, a node may be overwritten after it was expanded
     ALWAYS_HASHED = False
     TAKES_IN_ORDER = False  # whether nodes are taken in the order they were made
 
     nodes: Nodes
     index: Index
-    starts: Words
+    pending: PendingMoves
+    starts: Words  # their ints, not yet packed
     start_count: int
+    next_start: int
+    probing: int  # for the audit: expand one node, and leave all of its moves pending
+    held_outcome: int  # to be returned once the pending moves are stored
     phase: int
     node: int  # the current one
     key: int  # its cost, plus its heuristic
@@ -49,7 +55,6 @@ class KernelState(Record):
     expanded: int
     generated: int
     stored: int
-    needed: int  # moves of an expansion that stopped: all for FULL, those so far for MAX_STATES
 
     recording: int
     visits: HalfWords  # the nodes in the order they were taken
@@ -81,10 +86,18 @@ class KernelState(Record):
         """Deal with a common move at once, and say so. This is copied at each `yield`."""
         return False
 
+    def may_batch(self) -> bool:
+        """Whether the next node may be expanded before the pending moves are offered."""
+        return False
+
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
         """Store a move or turn it away. Gives GO_ON, or the reason to stop."""
         raise NotImplementedError
 
+    def undo_expansion(self) -> None:
+        """Forget what the fast path has stored, if it would not turn those moves away again."""
+
+    @wrapping
     def has_room(self, moves: int) -> bool:
         return self.nodes.count + moves <= self.nodes.capacity
 
@@ -92,7 +105,9 @@ class KernelState(Record):
     def reindex(self, model: Model, plan: Plan) -> None:
         """Fill a new index. Nodes come oldest first, so each place ends with its newest."""
         for node in range(self.first, self.last):
-            place, _ = plan.locate(model, self.nodes.state(plan, node))
+            if self.index.hashed and node + LOOKAHEAD < self.last:
+                self.index.prefetch_slot(hash_of(self.nodes.key(model, plan, node + LOOKAHEAD)))
+            place, _ = self.nodes.locate(model, plan, node)
             self.index.put(self.index.find(model, plan, self.nodes, place), node)
 
     def note_if_nearest(self, model: Model, plan: Plan) -> bool:
@@ -134,9 +149,6 @@ class KernelState(Record):
             context.limit = "max_cost"
         elif outcome == MAX_STATES:
             context.limit = "max_states"
-            if self.node != ROOT:
-                context.expanded += 1
-                context.generated += self.needed
 
     def cost_of(self, plan: Plan, node: int) -> Cost:
         return plan.costs.decode(self.nodes.costs[node], self.nodes.is_float(plan, node))

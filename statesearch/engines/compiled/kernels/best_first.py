@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import compress
-from typing import Any
-
-from statesearch.core.dominance import covers
+from statesearch.core.dominance import are_numbers
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import (
     EXHAUSTED,
@@ -13,21 +10,26 @@ from statesearch.engines.compiled.kernels.base import (
     MAX_COST,
     MAX_STATES,
     OUTSIDE_BOX,
-    TOO_NARROW,
     KernelState,
 )
 from statesearch.engines.compiled.storage.costs import INFINITY
-from statesearch.engines.compiled.storage.index import MAX_AXES
+from statesearch.engines.compiled.storage.fronts import NIL, FrontLinks, Point, PointOf
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.engines.compiled.storage.queue import BUCKETS, Queue
-from statesearch.jit.memory import Array, HalfWords, record, wrapping
+from statesearch.jit.memory import Array, record, wrapping
 
 
 @record
 class BestFirst(KernelState):
+    """Under dominance with one resource, a place has a staircase of cost against it.
+
+    With more, it has a list that begins at its newest node. Dijkstra's costs only rise, so it
+    moves the cheaper nodes from that list to a front in which cost need not be compared.
+    """
+
     queue: Queue
-    next_at_place: HalfWords
+    fronts: FrontLinks
 
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
@@ -52,21 +54,29 @@ class BestFirst(KernelState):
     @wrapping
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         """Turn away a state in the box that has been reached as cheaply."""
-        if model.dominance is not None or plan.states.size > MAX_AXES or self.index.hashed:
+        if model.dominance is not None:
             return False
-        slot = self.index.slot_in_box(plan.places.words(move.state))
-        cost, _ = self.nodes.cost_after(plan, move)
-        return slot is not None and self._is_beaten(model, plan, self.index.node_at(slot), cost, 0)
+        slot = self.index.slot_in_box(plan.locate(model, move.state, move.row)[0])
+        if slot is None:
+            return False
+        rival = self.index.slots[slot] - self.index.base
+        return rival >= 0 and self.nodes.costs[rival] <= self.nodes.cost_after(plan, move)[0]
 
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
+        def point_of(node: int) -> Point:
+            return (~self.nodes.costs[node], *self.nodes.resources(model, plan, node))
+
         cost, is_float = self.nodes.cost_after(plan, move)
-        place, resources = plan.locate(model, move.state)
+        place, resources = plan.locate(model, move.state, move.row)
         slot = self.index.find(model, plan, self.nodes, place)
         if slot < 0:
             return OUTSIDE_BOX
-        newest = self.index.node_at(slot)
-        if self._is_beaten(model, plan, newest, cost, resources):
+        newest, point = self.index.node_at(slot), (~cost, *resources)  # more is better
+        if model.dominance is None:
+            if newest >= 0 and self.nodes.costs[newest] <= cost:
+                return GO_ON
+        elif self._is_beaten(model, newest, point, point_of):
             return GO_ON
         estimate, float_estimate = plan.estimate(model, move.state)
         if estimate == INFINITY:
@@ -74,15 +84,14 @@ class BestFirst(KernelState):
         is_new = newest < 0 or model.dominance is not None
         if is_new and self.stored >= self.max_states:
             return MAX_STATES
-        if (node := self.nodes.add(plan, move)) < 0:
-            return TOO_NARROW
+        node = self.nodes.add(move)
         self.stored += is_new
         self.index.put(slot, node)
         self.nodes.costs[node], self.nodes.marks[node] = cost, FLOAT_COST * is_float
         if model.dominance is not None:
-            self._drop_beaten(model, plan, node, newest, resources)
+            self._join_front(newest, node, point, point_of)
         elif newest >= 0:
-            self.nodes.marks[newest] |= DROPPED
+            self._drop(newest)
         key = self.key_for(plan, node, estimate, is_float | float_estimate)
         self.queue.push(plan, key, node, model.heuristic is not None)
         return GO_ON
@@ -92,39 +101,42 @@ class BestFirst(KernelState):
         fits_heap = 2 * (self.queue.heap_size + moves) + 4 <= len(self.queue.heap)
         return fits_heap and self.nodes.count + moves <= self.nodes.capacity
 
-    def _resources(self, model: Model, plan: Plan, node: int) -> Any:
-        return plan.locate(model, self.nodes.state(plan, node))[1]
+    def _drop(self, node: int) -> None:
+        self.nodes.marks[node] |= DROPPED
 
-    @wrapping
-    def _is_beaten(self, model: Model, plan: Plan, rival: int, cost: int, resources: Any) -> bool:
-        costs = self.nodes.costs
-        if model.dominance is None:
-            return rival >= 0 and costs[rival] <= cost
-        while rival >= 0:
-            if costs[rival] <= cost and covers(self._resources(model, plan, rival), resources):
+    def _is_beaten(self, model: Model, newest: int, point: Point, point_of: PointOf) -> bool:
+        if are_numbers(point, 2):
+            return self.fronts.is_covered(newest, point, point_of)
+        if model.heuristic is None and newest >= 0:
+            self._retire(newest, lambda node: point_of(node)[1:])
+            if self.fronts.is_covered(newest, point[1:], lambda node: point_of(node)[1:]):
                 return True
-            rival = self.next_at_place[rival]
-        return False
+        return self.fronts.list_covers(newest, point, point_of)
 
-    @wrapping
-    def _drop_beaten(self, model: Model, plan: Plan, node: int, rival: int, resources: Any) -> None:
-        """Put `node` at the head of its place's Pareto set, and leave out those that it beats."""
-        kept, costs = node, self.nodes.costs
-        while rival >= 0:
-            if costs[node] <= costs[rival] and covers(
-                resources, self._resources(model, plan, rival)
-            ):
-                self.nodes.marks[rival] |= DROPPED
-            else:
-                self.next_at_place[kept] = rival
-                kept = rival
-            rival = self.next_at_place[rival]
-        self.next_at_place[kept] = -1
+    def _retire(self, newest: int, point_of: PointOf) -> None:
+        """Move the nodes that cost less than any to come from the place's list to its front."""
+        fronts, kept = self.fronts, newest
+        while (node := fronts.right[kept]) != NIL:
+            if self.nodes.costs[node] >= self.bound:
+                kept = node
+                continue
+            fronts.right[kept], point = fronts.right[node], point_of(node)
+            if not fronts.is_covered(newest, point, point_of):
+                fronts.heads[newest] = fronts.insert(newest, node, point, point_of, self._drop)
+
+    def _join_front(self, newest: int, node: int, point: Point, point_of: PointOf) -> None:
+        fronts = self.fronts
+        if are_numbers(point, 2):
+            fronts.heads[node] = fronts.insert(newest, node, point, point_of, self._drop)
+        else:
+            fronts.heads[node] = NIL if newest < 0 else fronts.heads[newest]
+            fronts.list_insert(newest, node, point, point_of, self._drop)
 
     def columns(self, model: Model, plan: Plan) -> list[Array]:
-        links = (self.queue.next_in_bucket, self.next_at_place)
-        wanted = (plan.costs.is_int, model.dominance)
-        return [*super().columns(model, plan), *compress(links, wanted)]
+        columns = super().columns(model, plan)
+        if plan.costs.is_int:
+            columns.append(self.queue.next_in_bucket)
+        return columns + self.fronts.columns() if model.dominance else columns
 
     def buffers(self, moves: int) -> list[tuple[Array, int]]:
         queue = self.queue

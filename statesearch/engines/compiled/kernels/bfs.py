@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import compress
 from typing import Any
 
-from statesearch.core.dominance import covers
+from statesearch.core.dominance import are_numbers, covers
 from statesearch.core.model import Model
 from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels.base import (
@@ -15,32 +14,41 @@ from statesearch.engines.compiled.kernels.base import (
     MAX_COST,
     MAX_STATES,
     OUTSIDE_BOX,
-    TOO_NARROW,
     KernelState,
 )
-from statesearch.engines.compiled.storage.index import MAX_AXES
-from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ROOT
+from statesearch.engines.compiled.storage.fronts import FrontLinks
+from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST, ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import Array, HalfWords, record, wrapping
+from statesearch.jit.memory import Array, record, wrapping
 from statesearch.space import Cost
 
 _UNKNOWN = -1
+BATCH = 256  # moves that may be pending before they are offered
 
 
 @record
 class BreadthFirst(KernelState):
-    FAST_PATH_STORES = TAKES_IN_ORDER = True
+    """States arrive in order of cost, so dominance need compare only their resources.
+
+    With one number, a place's newest node has the most, and a better one of the same layer takes
+    its position. With more, there is a front, and a node that its own layer beats is dropped.
+    """
+
+    TAKES_IN_ORDER = True
 
     layer_end: int
     unit: int  # the cost of every move
-    next_at_place: HalfWords
+    fronts: FrontLinks
 
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
         node = self.node + 1
+        if model.dominance is not None and len(self.fronts.heads):
+            while node < self.nodes.count and self.nodes.marks[node] & DROPPED:
+                node += 1
         if node == self.nodes.count:
             return EXHAUSTED
-        if node == self.layer_end:
+        if node >= self.layer_end:
             self.layer_end = self.nodes.count
             self.bound = plan.costs.add(self.bound, max(self.unit, 0), False)
             if self.bound > self.max_cost:
@@ -51,85 +59,99 @@ class BreadthFirst(KernelState):
         return GO_ON
 
     @wrapping
+    def may_batch(self) -> bool:
+        """Only within a layer, and only while `max_states` cannot stop an earlier expansion."""
+        return (
+            self.pending.count < BATCH
+            and self.index.hashed > 0
+            and not len(self.fronts.heads)
+            and self.node + 1 < self.layer_end
+            and self.stored + self.pending.count < self.max_states
+        )
+
+    @wrapping
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         """Branch-free insert: always write the row, and advance the count only if it is new."""
-        place, resources = plan.locate(model, move.state)
-        if len(place) > MAX_AXES or not plan.resources.whole or self.index.hashed:
-            self.index.prefetch(place)
+        place, resources = plan.locate(model, move.state, move.row)
+        if _needs_fronts(resources) or (slot := self.index.slot_in_box(place)) is None:
             return False
-        slot = self.index.slot_in_box(place)
-        full = self.nodes.count >= min(self.nodes.capacity, self.max_states)
-        if slot is None or full or move.step != self.unit or (node := self._add(plan, move)) < 0:
+        count, index = self.nodes.count, self.index
+        if count >= self.nodes.capacity or move.step != self.unit or not move.fits:
             return False
-        rival = self.index.node_at(slot)
-        is_new = rival < 0
+        if self.stored >= self.max_states:
+            return False
+        entry = index.slots[slot]
+        rival, node = entry - index.base, count
+        is_better = rival < 0
         if model.dominance is not None:
-            is_new |= resources > self._resources(model, plan, max(rival, 0))
-        self.index.put(slot, node if is_new else rival)
-        self.nodes.count = node + is_new
+            is_better |= not covers(self.nodes.resources(model, plan, max(rival, 0)), resources)
+            node = rival if is_better & (rival >= self.layer_end) else count
+        self._write(plan, node, move, False)
+        index.slots[slot] = node + index.base if is_better else entry
+        self.stored += is_better
+        self.nodes.count = count + (is_better & (node == count))
         return True
 
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
+        def point_of(node: int) -> Any:
+            return self.nodes.resources(model, plan, node)
+
         if move.step != self.unit and move.parent != ROOT:
             if self.unit != _UNKNOWN:
+                self.node = move.parent
                 return COSTS_DIFFER
             self.unit = move.step
-        place, resources = plan.locate(model, move.state)
+        place, resources = plan.locate(model, move.state, move.row)
         slot = self.index.find(model, plan, self.nodes, place)
         if slot < 0:
             return OUTSIDE_BOX
-        rival = newest = self.index.node_at(slot)
-        while rival >= 0:
-            if covers(self._resources(model, plan, rival), resources):
+        newest, node = self.index.node_at(slot), self.nodes.count
+        if _needs_fronts(resources):
+            if self.fronts.is_covered(newest, resources, point_of):
                 return GO_ON
-            # States arrive in order of cost, so with one resource the newest has the most.
-            rival = -1 if plan.resources.whole else self.next_at_place[rival]
-        if self.nodes.count >= self.max_states:
+        elif newest >= 0:
+            if model.dominance is None or covers(point_of(newest), resources):
+                return GO_ON
+            node = newest if newest >= self.layer_end else node
+        if self.stored >= self.max_states:
             return MAX_STATES
-        if (node := self._add(plan, move)) < 0:
-            return TOO_NARROW
+        self.stored += 1
+        self._write(plan, node, move, _needs_fronts(resources))
+        self.nodes.count = max(self.nodes.count, node + 1)
         self.index.put(slot, node)
-        if not plan.resources.whole:
-            self._unlink_beaten(model, plan, node, newest, resources)
+        if _needs_fronts(resources):
+            head = self.fronts.insert(newest, node, resources, point_of, self._drop_if_in_layer)
+            self.fronts.heads[node] = head
         return GO_ON
 
-    @wrapping
-    def _add(self, plan: Plan, move: Move) -> int:
-        if not plan.costs.is_int:
+    def _write(self, plan: Plan, node: int, move: Move, may_be_dropped: bool) -> None:
+        self.nodes.write(node, move.row, move.parent)
+        if may_be_dropped or not plan.costs.is_int:
             is_float = self.nodes.is_float(plan, move.parent) | move.is_float
-            self.nodes.marks[self.nodes.count] = FLOAT_COST * is_float
-        return self.nodes.add(plan, move)
+            self.nodes.marks[node] = FLOAT_COST * is_float
 
-    def _resources(self, model: Model, plan: Plan, node: int) -> Any:
-        return plan.locate(model, self.nodes.state(plan, node))[1]
-
-    @wrapping
-    def _unlink_beaten(
-        self, model: Model, plan: Plan, kept: int, rival: int, resources: Any
-    ) -> None:
-        while rival >= 0:
-            if not covers(resources, self._resources(model, plan, rival)):
-                self.next_at_place[kept] = rival
-                kept = rival
-            rival = self.next_at_place[rival]
-        self.next_at_place[kept] = -1
+    def _drop_if_in_layer(self, node: int) -> None:
+        if node >= self.layer_end:
+            self.nodes.marks[node] |= DROPPED
 
     def columns(self, model: Model, plan: Plan) -> list[Array]:
-        wanted = (self.recording, not plan.costs.is_int, not plan.resources.whole)
-        return list(compress((self.nodes.costs, self.nodes.marks, self.next_at_place), wanted))
+        columns: list[Array] = [self.nodes.costs] if self.recording else []
+        if model.dominance and _needs_fronts(plan.sample_resources()):
+            return [*columns, self.nodes.marks, *self.fronts.columns()]
+        return columns if plan.costs.is_int else [*columns, self.nodes.marks]
 
     def begin(self, plan: Plan, context: SearchContext) -> None:
         super().begin(plan, context)
         self.unit = _UNKNOWN
 
-    def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
-        self.stored = self.nodes.count
-        super().report(plan, context, outcome)
-
     def cost_of(self, plan: Plan, node: int) -> Cost:
         word = self.nodes.costs[node] if self.recording else self.bound
         return plan.costs.decode(word, self.nodes.is_float(plan, node))
+
+
+def _needs_fronts(resources: tuple[Any, ...]) -> bool:
+    return len(resources) > 0 and not are_numbers(resources, 1)
 
 
 KERNEL = BreadthFirst

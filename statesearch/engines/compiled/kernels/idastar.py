@@ -24,11 +24,11 @@ from statesearch.jit.memory import Array, HalfWords, Words, record, wrapping
 
 @record
 class IterativeDeepening(KernelState):
-    ALWAYS_HASHED = True
+    ALWAYS_HASHED = REUSES_NODES = True
 
     next_bound: int  # the lowest key that this round has turned away
     keys: Words
-    hashes: HalfWords
+    hashes: Words
     next_in_slot: HalfWords
     saved: Nodes  # the stack as it was at the nearest node; `count` of them are still the same
 
@@ -37,7 +37,7 @@ class IterativeDeepening(KernelState):
         nodes = self.nodes
         node = nodes.count - 1
         while node >= 0 and nodes.marks[node] & ON_PATH:
-            self.index.put(self._slot(self.hashes[node]), self.next_in_slot[node])
+            self.index.put(self.index.home(self.hashes[node]), self.next_in_slot[node])
             node -= 1
         self.node, nodes.count = node, node + 1
         self.saved.count = min(self.saved.count, nodes.count)
@@ -56,23 +56,28 @@ class IterativeDeepening(KernelState):
         """The stack moves on, so save the way to the nearest node. Only the new part is copied."""
         if self.note_if_nearest(model, plan):
             for node in range(self.saved.count, self.nodes.count):
-                self.saved.rows.write(node, self.nodes.rows.read(node, plan.states.size))
-                self.saved.parents[node] = self.nodes.parents[node]
+                self.saved.write(node, self.nodes.row(plan, node), self.nodes.parents[node])
             self.saved.count = self.nodes.count
 
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
-        return self._key(model, plan, move) >= self.next_bound
+        """The stack is in the cache, so there is nothing to wait for."""
+        has_room = self.nodes.count < self.nodes.capacity
+        return has_room and self.offer(model, plan, move) == GO_ON
+
+    def undo_expansion(self) -> None:
+        self.nodes.count = self.node + 1
 
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
         key = self._key(model, plan, move)
         if key >= self.next_bound:
             return GO_ON
-        words = plan.states.words(move.state)
-        code = hash_of(words)
-        rival = self.index.node_at(self._slot(code))
+        if not move.fits:
+            return TOO_NARROW
+        code = hash_of(move.row)
+        rival = self.index.node_at(self.index.home(code))
         while rival >= 0:
-            if self.hashes[rival] == code and self.nodes.rows.read(rival, len(words)) == words:
+            if self.hashes[rival] == code and self.nodes.row(plan, rival) == move.row:
                 return GO_ON
             rival = self.next_in_slot[rival]
         if key > self.bound:
@@ -81,8 +86,7 @@ class IterativeDeepening(KernelState):
         if self.nodes.count >= self.max_states:
             return MAX_STATES
         cost, is_float = self.nodes.cost_after(plan, move)
-        if (node := self.nodes.add(plan, move)) < 0:
-            return TOO_NARROW
+        node = self.nodes.add(move)
         self.stored = max(self.stored, self.nodes.count)
         self.nodes.costs[node], self.nodes.marks[node] = cost, FLOAT_COST * is_float
         self.keys[node], self.hashes[node] = key, code
@@ -102,12 +106,8 @@ class IterativeDeepening(KernelState):
         return plan.costs.add(cost, estimate, is_float | float_estimate)
 
     @wrapping
-    def _slot(self, code: int) -> int:
-        return code & len(self.index.slots) - 1
-
-    @wrapping
     def _chain(self, node: int) -> None:
-        slot = self._slot(self.hashes[node])
+        slot = self.index.home(self.hashes[node])
         self.next_in_slot[node] = self.index.node_at(slot)
         self.index.put(slot, node)
 

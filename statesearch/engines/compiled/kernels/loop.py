@@ -3,89 +3,124 @@
 from __future__ import annotations
 
 from statesearch.core.model import Model
-from statesearch.engines.compiled.kernels.base import (
-    FULL,
-    GO_ON,
-    GOAL,
-    PAUSED,
-    REINDEX,
-    TO_EXPAND,
-    TO_TAKE,
-    TO_TEST,
-    TRACE,
-    KernelState,
-)
+from statesearch.engines.compiled.kernels import base
+from statesearch.engines.compiled.kernels.base import GO_ON, LOOKAHEAD, KernelState
+from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import ticks, wrapping
+from statesearch.jit.memory import read_words, ticks, wrapping, write_words
 
 # A slice also ends after this many turns of the space's own loops.
 TICKS_PER_SLICE = 1 << 22
+STARTS_AT_ONCE = 256
 
 
 def run(model: Model, plan: Plan, kernel: KernelState) -> int:
     """The entry to the machine code."""
-    if kernel.task == REINDEX:
-        kernel.reindex(model, plan)
-    elif kernel.task == TRACE:
-        _trace(plan, kernel)
-    else:
+    if kernel.task == base.SEARCH:
         return _search(model, plan, kernel)
+    if kernel.task == base.REINDEX:
+        kernel.reindex(model, plan)
+    elif model.heuristic is not None or model.dominance is not None:
+        _describe(model, plan, kernel)
     return GO_ON
 
 
 @wrapping
 def _search(model: Model, plan: Plan, kernel: KernelState) -> int:
+    outcome = kernel.held_outcome
     while True:
-        if kernel.phase == TO_TAKE:
+        is_due = kernel.pending.count and (outcome or not kernel.may_batch())
+        if is_due and not kernel.probing and (refusal := _offer_pending(model, plan, kernel)):
+            kernel.held_outcome = outcome
+            return refusal
+        if outcome:
+            kernel.held_outcome = GO_ON
+            return outcome
+        if kernel.phase == base.TO_TAKE:
             if outcome := kernel.take(model, plan):
-                return outcome
-            kernel.phase = TO_TEST
-
-        waiting, generated = [], 0
+                continue
+            kernel.phase = base.TO_TEST
         if kernel.node == ROOT:
-            for index in range(kernel.start_count):
-                size = plan.states.size
-                words = tuple([kernel.starts[index * size + at] for at in range(size)])
-                waiting.append((Move(ROOT, plan.states.value(words), 0, False), 0))
+            outcome = _generate_starts(plan, kernel)
         else:
-            state = kernel.nodes.state(plan, kernel.node)
-            if kernel.phase == TO_TEST:
-                if kernel.expanded >= kernel.pause_at or ticks() > TICKS_PER_SLICE:
-                    return PAUSED
-                kernel.visit(model, plan)
-                kernel.phase = TO_EXPAND
-                if model.is_goal(state):
-                    kernel.reach_goal(model, plan)
-                    return GOAL
-            for edge in model.successors(state):
-                move = plan.move(kernel.node, edge)
-                generated += 1
-                in_turn = not kernel.FAST_PATH_STORES or not waiting
-                if not (in_turn and kernel.try_fast_path(model, plan, move)):
-                    waiting.append((move, generated))
+            outcome = _expand(model, plan, kernel)
+        if kernel.probing:
+            return outcome
 
-        if not kernel.has_room(len(waiting)):
-            kernel.needed = len(waiting)
-            return FULL
-        for move, number in waiting:
-            if outcome := kernel.offer(model, plan, move):
-                kernel.needed = number
-                return outcome
-        if kernel.node != ROOT:
-            kernel.expanded += 1
-            kernel.generated += generated
-        kernel.phase = TO_TAKE
+
+def _generate_starts(plan: Plan, kernel: KernelState) -> int:
+    """The starts are the free moves out of ROOT. They are taken in a part at a time."""
+    if ticks() > TICKS_PER_SLICE:
+        return base.PAUSED
+    end, size = min(kernel.next_start + STARTS_AT_ONCE, kernel.start_count), plan.states.size
+    for index in range(kernel.next_start, end):
+        row, fits = plan.packing.pack(read_words(kernel.starts, index * size, size))
+        if not fits:
+            return base.TOO_NARROW
+        kernel.pending.push(Move(ROOT, None, row, fits, 0, False), kernel.generated, 0)
+    kernel.next_start = end
+    if end == kernel.start_count:
+        kernel.next_start, kernel.phase = 0, base.TO_TAKE
+    return GO_ON
 
 
 @wrapping
-def _trace(plan: Plan, kernel: KernelState) -> None:
-    """Write the states from node `first` back to a start, if they fit. `last` counts them."""
-    node, size = kernel.first, plan.states.size
-    kernel.last = 0
-    while node != ROOT:
-        if (kernel.last + 1) * size <= len(kernel.output):
-            for index, word in enumerate(kernel.nodes.rows.read(node, size)):
-                kernel.output[kernel.last * size + index] = word
-        kernel.last += 1
-        node = kernel.nodes.parents[node]
+def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
+    """If this stops half-way, it is done again. Moves that were stored are then repeats."""
+    state, pending = kernel.nodes.state(plan, kernel.node), kernel.pending
+    if kernel.phase == base.TO_TEST:
+        if kernel.expanded >= kernel.pause_at or ticks() > TICKS_PER_SLICE:
+            return base.PAUSED
+        if not kernel.probing:
+            kernel.visit(model, plan)
+        kernel.phase = base.TO_EXPAND
+        if model.is_goal(state):
+            if not kernel.probing:
+                kernel.reach_goal(model, plan)
+            return base.GOAL
+    generated, earlier = kernel.generated, pending.count
+    for edge in model.successors(state):
+        move = plan.move(kernel.node, edge)
+        generated += 1
+        # No move may overtake one that is pending, or ties would break in another order.
+        if not pending.count and kernel.try_fast_path(model, plan, move):
+            continue
+        if not move.fits or pending.count == pending.capacity:
+            pending.count = earlier
+            kernel.undo_expansion()
+            return base.TOO_MANY_MOVES if move.fits else base.TOO_NARROW
+        code = 0
+        if kernel.index.hashed:
+            code = hash_of(move.row if model.dominance is None else plan.key(model, move.state))
+            kernel.index.prefetch_slot(code)
+        pending.push(move, generated, code)
+    kernel.expanded, kernel.generated, kernel.phase = kernel.expanded + 1, generated, base.TO_TAKE
+    return GO_ON
+
+
+@wrapping
+def _offer_pending(model: Model, plan: Plan, kernel: KernelState) -> int:
+    pending = kernel.pending
+    if not kernel.has_room(pending.count - pending.first):
+        return base.FULL
+    for index in range(pending.first, pending.count):
+        if index + LOOKAHEAD < pending.count and kernel.index.hashed:
+            kernel.index.prefetch_row(plan, kernel.nodes, pending.code(plan, index + LOOKAHEAD))
+        if refusal := kernel.offer(model, plan, pending.move(plan, index)):
+            pending.first = index
+            if refusal == base.MAX_STATES:
+                kernel.generated = pending.number(plan, index)
+            return refusal
+    pending.first = pending.count = 0
+    return GO_ON
+
+
+def _describe(model: Model, plan: Plan, kernel: KernelState) -> None:
+    """For the audit: write out the words of the hints at the pending move `first`."""
+    state = kernel.pending.move(plan, kernel.first).state
+    words: tuple[int, ...] = (plan.estimate(model, state)[0],)
+    if model.dominance is not None:
+        place, resources = plan.dominance(model, state)
+        words = (*words, *plan.places.words(place), *plan.resources.words(resources))
+    write_words(kernel.output, 0, words)

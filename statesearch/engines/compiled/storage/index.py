@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.nodes import Nodes
-from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.engines.compiled.storage.plan import Place, Plan
 from statesearch.jit.memory import HalfWords, Record, prefetch, record, within, wrapping
 
 MAX_AXES = 6
+SLOT_BITS = (1 << 31) - 1
 _GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio, as a signed word
 
 
@@ -22,10 +23,15 @@ class Axis(Record):
 
 @record
 class Index(Record):
-    """A slot holds a node plus `base`, so raising `base` empties the index in constant time."""
+    """A slot holds a node plus `base`, so raising `base` empties a box in constant time.
+
+    When hashed, the bits above `node_mask` hold a tag: more of the hash. It tells most other
+    places apart, with no need to fetch their rows.
+    """
 
     slots: HalfWords
     base: int
+    node_mask: int
     hashed: int
     axis0: Axis
     axis1: Axis
@@ -41,50 +47,70 @@ class Index(Record):
     @wrapping
     def node_at(self, slot: int) -> int:
         """Negative if the slot is empty."""
-        return self.slots[slot] - self.base
+        return (self.slots[slot] & self.node_mask) - self.base
 
     @wrapping
     def put(self, slot: int, node: int) -> None:
-        self.slots[slot] = node + self.base
+        self.slots[slot] = self.slots[slot] & ~self.node_mask | node + self.base
+
+    def is_box(self, place: Place) -> bool:
+        return len(place.ints) <= MAX_AXES and not self.hashed
 
     @wrapping
-    def slot_in_box(self, place: tuple[int, ...]) -> int | None:
+    def slot_in_box(self, place: Place) -> int | None:
+        """None if the place is outside the box. Once the index is hashed, every place is."""
+        if not 0 < len(place.ints) <= MAX_AXES:
+            return None
         slot = 0
-        for axis, word in zip(self.axes, place, strict=False):
+        for axis, word in zip(self.axes, place.ints, strict=False):
             if not within(word - axis.low, axis.size):
                 return None
             slot = slot * axis.size + word - axis.low
         return slot
 
     @wrapping
-    def find(self, model: Model, plan: Plan, nodes: Nodes, place: tuple[int, ...]) -> int:
+    def find(self, model: Model, plan: Plan, nodes: Nodes, place: Place) -> int:
         """The slot of a place. If that is outside the box: -1, and the axes note the stray."""
-        if len(place) <= MAX_AXES and not self.hashed:
+        if self.is_box(place):
             if (inside := self.slot_in_box(place)) is not None:
                 return inside
-            for axis, word in zip(self.axes, place, strict=False):
+            for axis, word in zip(self.axes, place.ints, strict=False):
                 axis.stray = word
             return -1
-        mask = len(self.slots) - 1
-        slot = hash_of(place) & mask
-        while (node := self.node_at(slot)) >= 0:
-            if plan.locate(model, nodes.state(plan, node))[0] == place:
-                break
+        code, mask = hash_of(place.key), self.node_mask
+        slot, tag = self.home(code), code & SLOT_BITS & ~mask
+        while (entry := self.slots[slot]) & mask:
+            if entry & ~mask == tag and nodes.key(model, plan, (entry & mask) - 1) == place.key:
+                return slot
             slot = slot + 1 & mask
+        self.slots[slot] = tag  # it is still empty, until `put`
         return slot
 
     @wrapping
-    def prefetch(self, place: tuple[int, ...]) -> None:
-        """Start to fetch a slot, so that the cache misses of all the successors overlap."""
-        if len(place) <= MAX_AXES and self.hashed:
-            prefetch(self.slots, hash_of(place) & len(self.slots) - 1)
+    def home(self, code: int) -> int:
+        """Where probing begins for a hash."""
+        return code >> 32 & self.node_mask
+
+    @wrapping
+    def prefetch_slot(self, code: int) -> None:
+        prefetch(self.slots, self.home(code))
+
+    @wrapping
+    def prefetch_row(self, plan: Plan, nodes: Nodes, code: int) -> None:
+        """Start to fetch the row that `find` will compare, which is mostly in one of two slots."""
+        slot, mask = self.home(code), self.node_mask
+        entry, following = self.slots[slot], self.slots[slot + 1 & mask]
+        tag = code & SLOT_BITS & ~mask
+        entry = entry if entry & ~mask == tag else following
+        node = (entry & mask) - 1 if entry & ~mask == tag else 0
+        prefetch(nodes.rows, node * plan.packing.size)
 
 
 @wrapping
 def hash_of(words: tuple[int, ...]) -> int:
-    """31 bits. The products do not wait for one another, which matters for a long board."""
+    """The products do not wait for one another, which matters for a long row."""
     code, factor = 0, _GOLDEN
     for word in words:
-        code += word * factor
+        code += (word ^ word >> 29) * factor
         factor = factor * _GOLDEN + 0x632BE59BD9B4E01A
-    return (code ^ code >> 32 & 0xFFFFFFFF) * _GOLDEN >> 33 & 0x7FFFFFFF
+    return (code ^ code >> 32 & 0xFFFFFFFF) * _GOLDEN & (1 << 63) - 1

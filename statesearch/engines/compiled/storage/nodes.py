@@ -4,8 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import Bytes, HalfWords, Record, Rows, Words, record, wrapping
+from statesearch.core.dominance import flatten
+from statesearch.core.model import Model
+from statesearch.engines.compiled.storage.plan import Move, Place, Plan
+from statesearch.jit.memory import (
+    Bytes,
+    HalfWords,
+    Record,
+    Words,
+    read_words,
+    record,
+    wrapping,
+    write_words,
+)
 
 ROOT = -1  # the parent of the starts
 # The bits of a node's mark.
@@ -18,23 +29,42 @@ class Nodes(Record):
 
     count: int
     capacity: int
-    rows: Rows
+    rows: Words
     parents: HalfWords
     costs: Words
     marks: Bytes
 
+    @wrapping
+    def row(self, plan: Plan, node: int) -> tuple[int, ...]:
+        return read_words(self.rows, node * plan.packing.size, plan.packing.size)
+
     def state(self, plan: Plan, node: int) -> Any:
-        return plan.states.value(self.rows.read(node, plan.states.size))
+        return plan.state_in(self.row(plan, node))
+
+    def locate(self, model: Model, plan: Plan, node: int) -> tuple[Place, Any]:
+        row = self.row(plan, node)
+        return plan.locate(model, plan.state_in(row), row)
+
+    def resources(self, model: Model, plan: Plan, node: int) -> tuple[Any, ...]:
+        """Working them out again costs less than storing them."""
+        return flatten(plan.dominance(model, self.state(plan, node))[1])
+
+    def key(self, model: Model, plan: Plan, node: int) -> tuple[int, ...]:
+        """What a hashed index knows the node's place by."""
+        if model.dominance is None:
+            return self.row(plan, node)
+        return plan.key(model, self.state(plan, node))
 
     @wrapping
-    def add(self, plan: Plan, move: Move) -> int:
-        """The new node; or -1 if the rows are too narrow for its state."""
-        node = self.count
-        if not self.rows.write(node, plan.states.words(move.state)):
-            return -1
-        self.parents[node] = move.parent
-        self.count = node + 1
-        return node
+    def write(self, node: int, row: tuple[int, ...], parent: int) -> None:
+        write_words(self.rows, node * len(row), row)
+        self.parents[node] = parent
+
+    @wrapping
+    def add(self, move: Move) -> int:
+        self.write(self.count, move.row, move.parent)
+        self.count += 1
+        return self.count - 1
 
     def is_float(self, plan: Plan, node: int) -> bool:
         """Whether Python would hold the node's cost as a float."""

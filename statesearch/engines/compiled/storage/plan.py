@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from statesearch.core.dominance import flatten
 from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.costs import FLOATS, INTS, IntCosts
+from statesearch.engines.compiled.storage.packing import Packing, bits_for, packing_for
 from statesearch.jit.layout import Layout
 from statesearch.jit.memory import plain
 from statesearch.space import Bits
+
+# The widths of the fields are chosen from this many starts.
+SAMPLED_STARTS = 256
 
 
 class Move(NamedTuple):
@@ -18,11 +24,20 @@ class Move(NamedTuple):
 
     parent: int
     state: Any
+    row: tuple[int, ...]
+    fits: bool  # if not, the row is rubbish
     step: int
     is_float: bool
 
 
-@dataclass(frozen=True)
+class Place(NamedTuple):
+    """Where the index files a state: by its `ints` in a box, and by its `key` when hashed."""
+
+    ints: tuple[int, ...]
+    key: tuple[int, ...]
+
+
+@dataclass(eq=False)
 class Plan:
     """The class of the kernel, and the layouts, which widen while the space is translated."""
 
@@ -31,10 +46,19 @@ class Plan:
     places: Layout
     resources: Layout
     numbers: Layout  # of the costs and the heuristic
+    sample: Sequence[Any]
+    _packing: Packing | None
 
     @property
     def costs(self) -> IntCosts:
         return INTS if self.numbers.whole else FLOATS
+
+    @property
+    def packing(self) -> Packing:
+        if self._packing is None or len(self._packing.fields) != self.states.size:
+            columns = self.states.encode(self.sample)
+            self._packing = packing_for(tuple(map(bits_for, columns)))
+        return self._packing
 
     def move(self, parent: int, edge: Any) -> Move:
         """A bad edge is a fault. The interpreter then takes over, and says what is wrong."""
@@ -45,7 +69,12 @@ class Plan:
         if not self.costs.allows(step):
             raise ValueError("yields a cost that is negative or not finite")
         state = self.states.fit(edge[0])
-        return Move(parent, state, self.costs.encode(step), isinstance(step, float))
+        ints = self.states.words(state)
+        row, fits = self.packing.pack(ints)
+        return Move(parent, state, row, fits, self.costs.encode(step), isinstance(step, float))
+
+    def state_in(self, row: tuple[int, ...]) -> Any:
+        return self.states.value(self.packing.unpack(row))
 
     def estimate(self, model: Model, state: Any) -> tuple[int, bool]:
         """The word of the heuristic, which is INFINITY at a dead end; and whether it is a float."""
@@ -57,25 +86,50 @@ class Plan:
             raise ValueError("has a heuristic of NaN")
         return (self.costs.encode(number), isinstance(number, float)) if number >= 0 else (0, False)
 
-    def locate(self, model: Model, state: Any) -> tuple[tuple[int, ...], Any]:
-        """The words of a state's place, and its resources. Without dominance, it is the place."""
+    def locate(self, model: Model, state: Any, row: tuple[int, ...]) -> tuple[Place, Any]:
+        """A state's place, and a flat tuple of its resources. Without dominance it has none."""
         if model.dominance is None:
-            return self.places.words(state), 0
+            return Place(self.states.words(state), row), ()
+        place, resources = self.dominance(model, state)
+        ints = self.places.words(place)
+        return Place(ints, ints), flatten(resources)
+
+    def dominance(self, model: Any, state: Any) -> tuple[Any, Any]:
         pair = model.dominance(state)
         if not isinstance(pair, tuple) or not _comparable(pair[1]):
             raise ValueError("has a dominance that returns no place and resources")
         place, resources = pair
-        return self.places.words(place), self.resources.fit(resources)
+        return place, self.resources.fit(resources)
+
+    def key(self, model: Model, state: Any) -> tuple[int, ...]:
+        """Under dominance, what a hashed index knows a state's place by."""
+        return self.places.words(self.dominance(model, state)[0])
+
+    def sample_resources(self) -> tuple[Any, ...]:
+        """A flat tuple of the form that resources have, once the space has been translated."""
+        return flatten(self.resources.value([0] * self.resources.size))
+
+    def axes(self, model: Model) -> int:
+        """The number of ints in a place."""
+        return self.states.size if model.dominance is None else self.places.size
 
 
 def _comparable(resources: Any) -> bool:
     if isinstance(resources, tuple):
         return all(_comparable(each) for each in resources)
-    return isinstance(resources, Bits) or bool(plain(resources) == plain(resources))
+    return isinstance(resources, (Bits, frozenset)) or bool(plain(resources) == plain(resources))
 
 
-def new_plan(kernel: str, states: Layout, weight_type: type | None) -> Plan:
+def new_plan(
+    kernel: str,
+    states: Layout,
+    starts: Sequence[Any],
+    weight_type: type | None,
+    packing: Packing | None = None,
+) -> Plan:
     """`kernel` names a module in `kernels/`, whose `KERNEL` is the class."""
     module = import_module(f"statesearch.engines.compiled.kernels.{kernel}")
+    places, resources = Layout("place"), Layout("resource", floats=True)
     numbers = Layout("cost", [0.0] if weight_type is float else [], floats=True)
-    return Plan(module.KERNEL, states, Layout("place"), Layout("resource", floats=True), numbers)
+    sample = starts[:: len(starts) // SAMPLED_STARTS + 1]
+    return Plan(module.KERNEL, states, places, resources, numbers, sample, packing)

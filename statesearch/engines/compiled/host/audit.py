@@ -1,0 +1,230 @@
+"""Python audits the machine code.
+
+No test suite finds every fault of a translator. So the code that searches also expands a sample of
+its nodes for the audit, which asks the space's own methods and compares. Paths are replayed too.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise, zip_longest
+from math import gcd, inf
+from time import thread_time
+from typing import Any, NoReturn
+from weakref import WeakKeyDictionary
+
+from statesearch.core.edges import blame, checked_edges, checked_estimate
+from statesearch.core.model import Model
+from statesearch.core.run import AuditFailed
+from statesearch.engines.compiled.host.readout import ancestors, rows_of, states_in
+from statesearch.engines.compiled.host.workspace import Workspace, point
+from statesearch.engines.compiled.kernels import base
+from statesearch.engines.compiled.kernels.loop import STARTS_AT_ONCE
+from statesearch.engines.compiled.storage.costs import INFINITY
+from statesearch.engines.compiled.storage.nodes import ROOT
+from statesearch.engines.compiled.storage.pending import HEADER
+from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.errors import brief
+from statesearch.jit.errors import Fault
+from statesearch.space import Cost
+
+# The audit may take this share of the time that the machine code takes.
+SHARE = 0.02
+# Beyond that, the first searches with new code have these seconds each, which is little beside
+# what compiling took. So a small search is audited whole.
+BONUS_SECONDS = (0.008, 0.001, 0.001, 0.001, 0.001, 0.001, 0.001, 0.001)
+# Of a longer path, only this many moves are replayed.
+REPLAYED_MOVES = 4096
+
+
+class _Account:
+    """What all the searches with one piece of machine code have earned, and not yet spent."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.searches = self.draws = 0
+
+
+_accounts: WeakKeyDictionary[Plan, _Account] = WeakKeyDictionary()
+
+
+class Audit:
+    """The audit of one search. At a difference its checks raise AuditFailed."""
+
+    def __init__(self, workspace: Workspace, model: Model) -> None:
+        self._workspace, self._model, self._plan = workspace, model, workspace.plan
+        self._account = account = _accounts.get(self._plan) or _Account()
+        _accounts[self._plan] = account
+        is_early = account.searches < len(BONUS_SECONDS)
+        self._bonus = BONUS_SECONDS[account.searches] if is_early else 0.0
+        account.searches += 1
+        self._deadline = 0.0
+        self._has_verdict = False
+
+    def earn(self, seconds: float) -> None:
+        self._account.seconds += SHARE * seconds
+
+    def check_progress(self) -> None:
+        """At a pause. Half of the time is kept for the verdict."""
+        if self._account.seconds > 0.001:
+            self._spend(self._account.seconds / 2, map(self._probe, self._any_nodes()))
+
+    def check_goal(self, cost: Cost) -> None:
+        if self._account.seconds > 0 or not self._has_verdict:
+            self._check_verdict(self._goal_checks(cost))
+
+    def check_end(self) -> None:
+        """Before a verdict that rests on all the nodes: unsolvable, a bound, or a whole table."""
+        self._check_verdict(map(self._probe, chain([ROOT], self._any_nodes())))
+
+    def _check_verdict(self, checks: Iterator[None]) -> None:
+        self._account.seconds += self._bonus
+        self._bonus, self._has_verdict = 0.0, True
+        self._spend(self._account.seconds, checks)
+        self._account.seconds = min(self._account.seconds, BONUS_SECONDS[-1])
+
+    def _spend(self, seconds: float, checks: Iterator[None]) -> None:
+        """Each item of `checks` is one check. The first is always made."""
+        began = thread_time()
+        self._deadline = began + seconds
+        for _ in checks:
+            if thread_time() >= self._deadline:
+                break
+        self._account.seconds = max(self._account.seconds - (thread_time() - began), -0.01)
+
+    def _shuffled(self, count: int) -> Iterator[int]:
+        """Each number below `count` once, spread evenly, and from another first one each time."""
+        self._account.draws += 1
+        stride = int(count * 0.618) + 1
+        while gcd(stride, count) > 1:
+            stride += 1
+        first = self._account.draws * 7919
+        return ((first + turn * stride) % count for turn in range(count))
+
+    def _any_nodes(self) -> Iterator[int]:
+        kernel = self._workspace.kernel
+        return self._shuffled(kernel.stored if kernel.REUSES_NODES else kernel.nodes.count)
+
+    def _goal_checks(self, cost: Cost) -> Iterator[None]:
+        kernel = self._workspace.kernel
+        if self._account.seconds <= 0:  # in a run of tiny searches, the least that will do
+            self._compare("is_goal", kernel.nodes.state(self._plan, kernel.node), True, bool)
+            return
+        nodes = ancestors(self._workspace, kernel.nodes, kernel.node, REPLAYED_MOVES)[::-1]
+        self._probe(kernel.node)
+        replay = self._replay(nodes, cost)
+        on_path = (nodes[index] for index in self._shuffled(len(nodes)))
+        probes = chain([ROOT], chain.from_iterable(zip_longest(on_path, self._any_nodes())))
+        for node in probes:
+            # A move is replayed in about a tenth of the time of a probe.
+            yield from islice(replay, 32)
+            if node is not None:
+                yield self._probe(node)
+
+    def _replay(self, nodes: Sequence[int], cost: Cost) -> Iterator[None]:
+        """Check that Python has each move of a path, and that they add up to `cost`."""
+        tree, successors = self._workspace.kernel.nodes, self._model.successors
+        path = list(states_in(self._plan, rows_of(self._workspace, tree, nodes), len(nodes)))
+        total: Cost = 0
+        for state, child in pairwise(path):
+            moves = self._ask("successors", state, child, lambda at: _moves(successors, at))
+            steps = [step for other, step in moves if other == child]
+            if not steps:
+                self._fail("successors", state, brief(moves), f"a move to {brief(child)}")
+            total += min(steps)
+            yield None
+        is_whole = tree.parents[nodes[0]] == ROOT
+        if is_whole and total != cost:
+            for node in nodes:  # which finds the move whose cost differs
+                self._probe(node)
+
+    def _probe(self, node: int) -> None:
+        """Have the machine code expand a node, on a copy of the kernel, and compare."""
+        workspace, plan, model = self._workspace, self._plan, self._model
+        kernel = plan.kernel.from_buffer_copy(workspace.kernel)
+        kernel.probing, kernel.node, kernel.phase = True, node, base.TO_TEST
+        kernel.pause_at, kernel.held_outcome, kernel.next_start = INFINITY, base.GO_ON, 0
+        kernel.pending.count = 1  # the fast path is taken only while nothing is pending
+        try:
+            outcome = workspace.call(kernel)
+        except Fault:
+            return  # the search would fall back here, if it ever came this far
+        if outcome not in (base.GO_ON, base.GOAL):
+            return
+        moves = self._pending_moves(kernel)
+        if node == ROOT:
+            state, starts = (), [(start, 0) for start in model.starts[:STARTS_AT_ONCE]]
+            if moves != starts:
+                self._fail("starts", state, brief(starts), brief(moves))
+        else:
+            state = kernel.nodes.state(plan, node)
+            self._compare("is_goal", state, outcome == base.GOAL, bool)
+            if outcome == base.GOAL:
+                return
+            expected = self._ask(
+                "successors", state, moves, lambda at: _moves(model.successors, at)
+            )
+            # A set that compiled code builds may be in another order.
+            if expected != moves and Counter(expected) != Counter(moves):
+                self._fail("successors", state, *_differing(expected, moves))
+        if model.heuristic or model.dominance:
+            for index in self._shuffled(len(moves)):
+                self._check_hints(kernel, index + 1, moves[index][0])
+                if thread_time() >= self._deadline:
+                    break
+
+    def _pending_moves(self, kernel: base.KernelState) -> list[tuple[Any, Cost]]:
+        size, count = HEADER + self._plan.packing.size, kernel.pending.count - 1
+        words = self._workspace.view(self._workspace.kernel.pending.words)
+        entries = words[size : size * (count + 1)].tolist()
+        states = states_in(self._plan, [entries[at::size] for at in range(HEADER, size)], count)
+        steps = map(self._plan.costs.decode, entries[HEADER - 1 :: size])
+        return list(zip(states, steps, strict=True))
+
+    def _check_hints(self, kernel: base.KernelState, index: int, state: Any) -> None:
+        plan, model = self._plan, self._model
+        words = array("q", [0]) * (1 + plan.places.size + plan.resources.size)
+        point(kernel.output, words)
+        kernel.task, kernel.first = base.DESCRIBE, index
+        try:
+            self._workspace.call(kernel)
+        except Fault:
+            return
+        if heuristic := model.heuristic:
+            found = inf if words[0] == INFINITY else plan.costs.decode(words[0])
+            expected = self._ask(
+                "heuristic", state, found, lambda at: checked_estimate(heuristic, at)
+            )
+            if expected != found:
+                self._fail("heuristic", state, brief(expected), brief(found))
+        if model.dominance:
+            split = 1 + plan.places.size
+            pair = plan.places.value(words[1:split]), plan.resources.value(words[split:])
+            self._compare("dominance", state, pair, tuple)
+
+    def _compare(self, name: str, state: Any, found: Any, read: Callable[[Any], Any]) -> None:
+        expected = self._ask(name, state, found, lambda at: read(getattr(self._model, name)(at)))
+        if expected != found:
+            self._fail(name, state, brief(expected), brief(found))
+
+    def _ask(self, name: str, state: Any, found: Any, method: Callable[[Any], Any]) -> Any:
+        try:
+            return method(state)
+        except Exception as error:
+            self._fail(name, state, brief(error), brief(found))
+
+    def _fail(self, name: str, state: Any, expected: str, found: str) -> NoReturn:
+        cause = f"gives {expected} in Python, but {found} in compiled code"
+        raise AuditFailed(str(blame(getattr(self._model, name), name, state, cause)))
+
+
+def _moves(successors: Callable[[Any], Iterable[Any]], state: Any) -> list[tuple[Any, Cost]]:
+    return [(child, step) for child, step, _ in islice(checked_edges(successors, state), 1 << 21)]
+
+
+def _differing(expected: list[Any], found: list[Any]) -> Iterator[str]:
+    """Both lists of moves, each with those that the other lacks first, so that they are shown."""
+    for ours, theirs in ((expected, set(found)), (found, set(expected))):
+        yield brief(sorted(ours, key=theirs.__contains__))
