@@ -30,7 +30,7 @@ _ATOMS = frozenset({int, float, complex, bool, type(None), str, bytes})
 class SharedData:
     """The pickle of one large value, under a key that no other has.
 
-    immutable: whether a worker may give every task the same copy.
+    immutable: whether it is certain not to change, so that nobody need check.
     classes: the user's classes in it. They travel with each task, since their variables may change.
     """
 

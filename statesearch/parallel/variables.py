@@ -14,7 +14,12 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from enum import EnumMeta
 from functools import lru_cache, partial
 from pathlib import PurePath
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import (
+    CodeType,
+    FunctionType,
+    MethodType,
+    ModuleType,
+)
 from typing import Any, NamedTuple, TypeAlias
 
 # A name in a module or a class, and then attributes; an int is the number of a closure's cell.
@@ -22,6 +27,7 @@ AttributePath: TypeAlias = tuple[Any, ...]
 
 # Where a decorator or a descriptor keeps its function.
 _WRAPPED = ("__wrapped__", "__func__", "fget", "func")
+_CALLERS = frozenset({FunctionType, MethodType, partial})
 # Code that uses one of these may read a variable without naming it.
 _REFLECTION = frozenset({"globals", "vars", "getattr", "eval", "exec"})
 _ABSENT = object()
@@ -73,15 +79,15 @@ class VariableFinder:
                 if kind not in self._owners and self._is_users(kind.__module__):
                     self._owners[kind] = set()
                     for name, member in vars(kind).items():
-                        if _is_function(member):
-                            self._names.add(name)
+                        if _may_hold_code(type(member)):
+                            if not name.startswith("__") or hasattr(member, "cache_clear"):
+                                self._names.add(name)
                             self.visit(member)
-        elif _is_function(value) or isinstance(value, partial | MethodType):
+        elif _may_hold_code(type(value)):
             if isinstance(value, FunctionType) and value not in self._functions:
                 self._visit_code(value)
-            for name in _WRAPPED:
-                if _is_function(inner := getattr(value, name, None)):
-                    self.visit(inner)
+            for _, inner in _wrapped_by(value):
+                self.visit(inner)
 
     def variables(self) -> Iterator[Variable]:
         """Each variable once, including those of what is visited meanwhile."""
@@ -112,23 +118,28 @@ class VariableFinder:
             defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
             self._markers.update(id(each) for each in defaults if compares_by_identity(each))
             names = _names_in(function.__code__)
-            self._names |= {function.__name__, *names}
+            self._names |= names
+            if not function.__name__.startswith("__"):
+                self._names.add(function.__name__)
             for name in (module, *names):  # a function may import a module for itself
-                self.visit(sys.modules.get(name))
+                if name in sys.modules:
+                    self.visit(sys.modules[name])
 
     def _state_in(
         self, function: Any, path: AttributePath, seen: set[int]
     ) -> Iterator[tuple[AttributePath, object]]:
         """What a function holds that a case may change, and what those that it wraps hold."""
-        if not _is_function(function) or id(function) in seen:
+        if not _is_function(function) or id(function) in seen or _is_stateless(function):
             return
         seen.add(id(function))
         if hasattr(function, "cache_clear") and self._is_users(str(function.__module__)):
             yield (*path, "cache_clear"), None
-        for name in _WRAPPED:
-            yield from self._state_in(getattr(function, name, None), (*path, name), seen)
-        if not self._is_users(getattr(function, "__globals__", {}).get("__name__", "builtins")):
+        for name, inner in _wrapped_by(function):
+            yield from self._state_in(inner, (*path, name), seen)
+        if type(function) is not FunctionType:
             return
+        if not self._is_users(str(function.__globals__.get("__name__"))):
+            return  # a library's wrapper, whose insides are not ours to replace
         defaults = {
             "__defaults__": function.__defaults__,
             "__kwdefaults__": function.__kwdefaults__,
@@ -151,7 +162,26 @@ class VariableFinder:
 
 def _is_function(value: object) -> bool:
     """Whether it is a function, or wraps one as a property or `functools.cache` does."""
-    return hasattr(type(value), "__get__")
+    return type(value) is FunctionType or hasattr(type(value), "__get__")
+
+
+def _is_stateless(function: Any) -> bool:
+    return type(function) is FunctionType and not (
+        function.__dict__
+        or function.__closure__
+        or function.__defaults__
+        or function.__kwdefaults__
+    )
+
+
+def _may_hold_code(kind: type) -> bool:
+    return kind in _CALLERS or hasattr(kind, "__get__")
+
+
+def _wrapped_by(value: Any) -> list[tuple[str, Any]]:
+    """The functions inside a decorator or a descriptor, with the attribute that holds each."""
+    names = ("__wrapped__",) if type(value) is FunctionType else _WRAPPED
+    return [(name, inner) for name in names if callable(inner := getattr(value, name, None))]
 
 
 def _can_vary(owner: ModuleType | type, name: str, value: Any) -> bool:

@@ -24,7 +24,7 @@ from uuid import uuid4
 
 from statesearch.errors import StateSearchError
 from statesearch.parallel.pickler import FunctionPickler
-from statesearch.parallel.shared import LruCache, unpickle
+from statesearch.parallel.shared import LruCache, pickle_apart, unpickle
 from statesearch.parallel.variables import assigned
 from statesearch.search import gc_pauses
 
@@ -61,10 +61,17 @@ class Abandoned(BaseException):
 
 
 class _Received(NamedTuple):
-    """Shared data on a worker, and its unpickled copies if it is immutable."""
+    """Shared data on a worker: its pickle, and its copies by the classes in them."""
 
     payload: bytes
-    copies: dict[object, object]
+    copies: dict[tuple[type, ...], _Copy]
+
+
+class _Copy(NamedTuple):
+    """A value, and if it is mutable its pickle as it arrived, to tell whether a task changes it."""
+
+    value: object
+    fingerprint: bytes | None
 
 
 def stop_if_abandoned(_progress: object = None) -> None:
@@ -124,15 +131,20 @@ def run_chunk(messages: list[TaskMessage], payloads: dict[str, bytes]) -> ChunkR
 
 
 def _outcome(payload: bytes, shared: dict[str, _Received]) -> object:
-    mutable: dict[object, object] = {}  # copied for each task, which may use it as a cache
+    borrowed: dict[tuple[str, tuple[type, ...]], _Copy] = {}
 
     class TaskUnpickler(pickle.Unpickler):
         def persistent_load(self, name: tuple[str, bool, tuple[type, ...]]) -> object:
             key, immutable, classes = name
-            copies = shared[key].copies if immutable else mutable
-            if (key, classes) not in copies:
-                copies[key, classes] = unpickle(shared[key].payload, classes)
-            return copies[key, classes]
+            copies = shared[key].copies
+            if (key, classes) in borrowed:
+                return borrowed[key, classes].value
+            if classes not in copies:
+                value = unpickle(shared[key].payload, classes)
+                copies[classes] = _Copy(value, None if immutable else _fingerprint(value))
+            if immutable:
+                return copies[classes].value
+            return borrowed.setdefault((key, classes), copies.pop(classes)).value
 
     try:
         with _lock:
@@ -149,6 +161,16 @@ def _outcome(payload: bytes, shared: dict[str, _Received]) -> object:
     except Exception as error:
         error.add_note("In a worker:\n" + "".join(format_exception(error)))
         return _portable(error)
+    finally:
+        # A task may have used mutable data as a cache. The next must not see what it wrote.
+        for (key, classes), copy in borrowed.items():
+            if copy.fingerprint and copy.fingerprint == _fingerprint(copy.value):
+                shared[key].copies[classes] = copy
+
+
+def _fingerprint(value: object) -> bytes | None:
+    data = pickle_apart(value)
+    return data.payload if data else None
 
 
 def _portable(error: Exception) -> Exception:

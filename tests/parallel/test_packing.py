@@ -1,4 +1,4 @@
-"""Shared data reaches a worker once, and if immutable is the same object there each time."""
+"""Shared data reaches a worker once, and is the same object there each time."""
 
 from array import array
 from concurrent.futures import Future
@@ -56,7 +56,7 @@ def test_a_map_travels_once(world):
     through(once, len, [[world]])
     items = ({"map": world, "case": case} for case in range(30))
     seen = through(often, lambda item: id(item["map"]), items)
-    assert len(set(seen)) == 1 or isinstance(world, array | list | dict)
+    assert len(set(seen)) == 1
     assert seen[0] != id(world)
     assert often.bytes < 1.9 * once.bytes
 
