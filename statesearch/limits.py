@@ -16,7 +16,9 @@ class Limits:
     max_states: the most states to store.
     max_seconds: the most time to spend, compiling included.
     max_memory: the most bytes for the search to take; by default, most of what is free.
-    max_cost: the dearest path that is of interest.
+    max_cost: the highest cost that is of interest.
+
+    Raises OptionError for a value that is not a number, 0 or more.
     """
 
     max_states: int | None = None

@@ -47,7 +47,9 @@ class Bits:
 
 
 class Space(Generic[S]):
-    """A state space made of functions.
+    """A state space made of functions. Each argument stands for the method of its name.
+
+    `starts` and `goals` may also be collections of states. Raises SpaceError for a bare state.
 
     >>> space = Space(starts=[1], successors=lambda n: [(n * 2, 1)], is_goal=lambda n: n == 8)
     >>> space.starts()

@@ -30,6 +30,8 @@ def grids(
 
     cells: what a cell may hold, the plainest first; repeat a value to make it more common.
     max_side, min_side: bounds on the number of rows and of columns.
+
+    Raises OptionError if there are no cells, or the bounds allow no grid.
     """
     if not cells or not 1 <= min_side <= max_side:
         raise OptionError("grids needs at least one kind of cell, and 1 <= min_side <= max_side")
@@ -90,7 +92,7 @@ def check_plugin(
 
 
 def check_space(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> None:
-    """Raise AssertionError, with the report, unless `cross_check` finds the space `ok`."""
+    """Raise AssertionError, with the report, unless `cross_check(space, limits)` is `ok`."""
     __tracebackhide__ = True
     from statesearch.verify.checks import cross_check
 

@@ -56,10 +56,9 @@ def command(
     from statesearch.limits import Limits
     from statesearch.plugin.discovery import load_plugin
     from statesearch.plugin.source import read_source
-    from statesearch.verify.export import write_graph, writer_for
-    from statesearch.verify.oracle import portable_graph
+    from statesearch.verify.export import check_format, portable_graph, write_graph
 
-    writer_for(file)
+    check_format(file)
     protected = ProtectedFiles([given, plugin])
     require_writable(file, protected)
     with private_stdout():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice, pairwise
@@ -40,7 +41,7 @@ def _located(method: Callable[..., Any], message: str) -> str:
     return f"{line}: {message}" if (line := first_line(method)) else message
 
 
-def too_dear(moves: Moves, state: object, name: str = "successors") -> SpaceError:
+def total_overflows(moves: Moves, state: object, name: str = "successors") -> SpaceError:
     """The error for an infinite total, which would read as no path at all."""
     return blame(moves, name, state, "takes the cost of a path beyond the largest float", CostError)
 
@@ -54,8 +55,10 @@ def decimals_explained(moves: Any) -> Iterator[None]:
         trace = error.__traceback__
         while trace and trace.tb_next:
             trace = trace.tb_next
-        ours = trace and str(trace.tb_frame.f_globals.get("__name__")).startswith("statesearch.")
-        if not ours or "'decimal.Decimal'" not in str(error):
+        frame = trace and trace.tb_frame
+        ours = frame and str(frame.f_globals.get("__name__")).startswith("statesearch.")
+        decimal = getattr(sys.modules.get("decimal"), "Decimal", None)
+        if not (frame and ours and decimal in map(type, frame.f_locals.values())):
             raise
         cause = "the costs and the heuristic mix Decimal with another kind of number"
         advice = "and they do not add; use Decimal or int for all"

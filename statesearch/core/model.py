@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from typing import Any
 from weakref import WeakSet
 
@@ -83,27 +84,16 @@ def _method(space: object, name: str) -> Any:
 
 
 def _near_misses(space: object, name: str) -> list[str]:
-    """Methods whose names are a slip of the pen away from `name`."""
-    members = (member for member in dir(space) if member[0].lower() == name[0])
-    return [
+    """The methods whose names look like a misspelling of `name`."""
+    members = [
         member
-        for member in members
-        if member not in REQUIRED + OPTIONAL
-        and _slips(member.lower(), name) <= (2 if len(name) > 6 else 1)
-        and callable(
+        for member in set(dir(space)).difference(REQUIRED, OPTIONAL)
+        if member[0].lower() == name[0] and abs(len(member) - len(name)) <= 2
+        if callable(
             getattr(type(space), member, None) or getattr(space, "__dict__", {}).get(member)
         )
     ]
-
-
-def _slips(first: str, second: str) -> int:
-    """The edit distance between two words."""
-    row = list(range(len(second) + 1))
-    for index, letter in enumerate(first, 1):
-        above, row = row, [index]
-        for column, other in enumerate(second):
-            row.append(min(row[-1] + 1, above[column + 1] + 1, above[column] + (letter != other)))
-    return row[-1]
+    return sorted(m for m in members if SequenceMatcher(None, m.lower(), name).ratio() >= 0.75)
 
 
 def _warn_of_near_misses(space: object) -> None:

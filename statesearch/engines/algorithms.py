@@ -13,7 +13,7 @@ from statesearch.core.run import SearchContext, Slices
 from statesearch.errors import OptionError
 
 
-class AlgorithmOption(NamedTuple):
+class NumberOption(NamedTuple):
     """A number of 1 or more. It has the same name in `solve` and in the running search."""
 
     name: str
@@ -53,7 +53,7 @@ class AlgorithmSpec:
     interpreted: str | Callable[[Model, SearchContext], Slices]
     kernel: str | None = None
     hints: tuple[str, ...] = HINTS
-    options: tuple[AlgorithmOption, ...] = ()
+    options: tuple[NumberOption, ...] = ()
     exact: bool = True
     needs: tuple[str, ...] = ()
     if_costs_differ: str | None = None
@@ -86,8 +86,8 @@ class AlgorithmSpec:
         return values
 
 
-_WEIGHT = AlgorithmOption("weight", 2)
-_WIDTH = AlgorithmOption("width", 1000, is_int=True)
+_WEIGHT = NumberOption("weight", 2)
+_WIDTH = NumberOption("width", 1000, is_int=True)
 _ROWS = (
     AlgorithmSpec("bfs", "bfs", "bfs", hints=("dominance",), if_costs_differ="dijkstra"),
     AlgorithmSpec("dijkstra", "best_first", "best_first", hints=("dominance",)),

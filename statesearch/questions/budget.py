@@ -56,7 +56,7 @@ class QueryBudget:
         try:
             return model_of(space, ignore, self._monitor.check_start)
         except LimitReached as reached:
-            raise self.cut_short(reached.limit) from None
+            raise self.limit_error(reached.limit) from None
 
     def close(self, limit: str | None = None) -> Stats:
         """Tell the scope, if there is one, that the question has ended. Returns `stats`."""
@@ -80,17 +80,17 @@ class QueryBudget:
         self.account(result.stats)
         return result, visits
 
-    def side_search(
+    def search_held_states(
         self, model: Model, engine: Engine, record: bool = False
     ) -> tuple[Result[Any], Visits]:
-        """Search among states that are already held, which `max_states` has paid for."""
+        """Search among states that are already held, so that `max_states` does not apply."""
         limits = self._left(replace(self.limits, max_states=None, max_cost=None))
         algorithm = "astar" if model.heuristic else "dijkstra"
         result, visits = _first(Driver(None, model, algorithm, engine, limits, record=record))
         if result.limit:
-            raise self.cut_short(result.limit)
+            raise self.limit_error(result.limit)
         if result.stats.compile_seconds:
-            self.forgive_memory()
+            self.skip_growth()
         return result, visits
 
     def account(self, stats: Stats) -> None:
@@ -103,10 +103,10 @@ class QueryBudget:
             stored=max(before.stored, stats.stored),
             compile_seconds=before.compile_seconds + stats.compile_seconds,
         )
-        self.forgive_memory()  # the search measured itself
+        self.skip_growth()  # the search has counted its own memory
 
-    def forgive_memory(self) -> None:
-        """Leave out what was allocated since the last check, such as the compiler's memory."""
+    def skip_growth(self) -> None:
+        """Do not count what was allocated since the last check, as by the compiler."""
         self._monitor.skip_growth()
 
     def check(self) -> None:
@@ -116,7 +116,7 @@ class QueryBudget:
         self._next_check = perf_counter() + SLICE_SECONDS
         used = self._monitor.measure(max(self._stats.stored, UNMEASURED_STATES))
         if limit := self._monitor.exceeded(used):
-            raise self.cut_short(limit)
+            raise self.limit_error(limit)
         self._report_search(Progress(0, 0, 0, 0.0, 0, 0, self._stats.engine))
 
     def lazily(self, items: Iterator[T]) -> Iterator[T]:
@@ -132,13 +132,13 @@ class QueryBudget:
         self._monitor.stop()
         return timed()
 
-    def refuse(self, result: Result[Any]) -> None:
+    def raise_if_limited(self, result: Result[Any]) -> None:
         """Raise LimitError if a limit ended this search."""
         if result.limit:
             self.lower_bound = max(self.lower_bound, result.lower_bound)
-            raise self.cut_short(result.limit)
+            raise self.limit_error(result.limit)
 
-    def cut_short(self, limit: str | None) -> LimitError:
+    def limit_error(self, limit: str | None) -> LimitError:
         """The error to raise for `limit`."""
         self.close(limit)
         message = f"{self._question} reached {limit} before its answer was whole"

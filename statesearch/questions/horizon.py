@@ -40,19 +40,19 @@ class Horizon:
         budget, most = self._budget, self._budget.limits.max_states
         if self._limit:
             budget.lower_bound = max(budget.lower_bound, self.radius)
-            raise budget.cut_short(self._limit)
+            raise budget.limit_error(self._limit)
         self._ahead = {}
         self._size = min(2 * self._size + 64, inf if most is None else most)  # type: ignore[assignment]
         end, visits = budget.search(without_goals(self._model), True, max_states=self._size)
         if end.limit not in (None, "max_states", "max_cost"):
-            raise budget.cut_short(end.limit)
+            raise budget.limit_error(end.limit)
         if end.limit == "max_cost" or self._size == most:
             self._limit = end.limit
         self.radius = end.lower_bound
         visited = VisitedGraph(self._model, visits, budget)
         backwards = Model(tuple(visited.goals), visited.incoming.edges, never)
         engine: Engine = "interpreted" if budget.engine == "interpreted" else "auto"
-        _, visits = budget.side_search(backwards, engine, record=True)
+        _, visits = budget.search_held_states(backwards, engine, record=True)
         states = visited.states(list(visits.states()))
         for rank, (state, cost) in enumerate(zip(states, visits.costs(), strict=True)):
             budget.check()
@@ -70,7 +70,7 @@ class Horizon:
         model = Model(
             (node,), lambda at: self._moves(at, allows), lambda at: at is END, lambda at: 0
         )
-        found, _ = self._budget.side_search(model, "interpreted")
+        found, _ = self._budget.search_held_states(model, "interpreted")
         if not found.solved:
             return inf, None
         return paid + self._ahead[node][0] + found.cost, found.path

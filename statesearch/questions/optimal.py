@@ -69,11 +69,14 @@ def optimal_dag(
     on_progress: Callable[[Progress], object] | None = None,
     tolerance: float = TOLERANCE,
 ) -> OptimalDag[S]:
-    """Every cheapest path from a start to a goal. Raises LimitError if a limit is reached.
+    """Every cheapest path from a start to a goal.
 
-    The heuristic is used, unless it is in `ignore`; dominance, which drops ties, never is.
-
+    space, engine, on_progress: as for `solve`.
+    limits: for all the work behind the answer.
+    ignore: "heuristic" switches that hint off. Dominance, which drops ties, is never used.
     tolerance: two float ways to a state tie when they differ by this share of the optimal cost.
+
+    Raises LimitError at a limit, and whatever `solve` raises.
 
     >>> moves = lambda n: [(n + 1, 1), (n + 2, 2)]
     >>> optimal_dag(Space([0], moves, lambda n: n == 100)).count()
@@ -83,7 +86,7 @@ def optimal_dag(
     budget = QueryBudget("optimal_dag", space, engine, limits, on_progress)
     model = replace(budget.model(space, ignore), dominance=None)
     first, _ = budget.search(model)
-    budget.refuse(first)
+    budget.raise_if_limited(first)
     graph, best = _Graph(), first.cost
     if first.solved:
         del first  # it holds the search tree
@@ -92,11 +95,11 @@ def optimal_dag(
         reach = _above(best, tolerance + TOLERANCE if model.heuristic else tolerance)
         end, visits = budget.search(without_goals(model), record=True, max_cost=reach)
         if end.limit not in (None, "max_cost"):
-            raise budget.cut_short(end.limit)
+            raise budget.limit_error(end.limit)
         margin = slack(best, tolerance)
         visited = VisitedGraph(model, visits, budget, margin)
         goals = [goal for goal in visited.goals if within(visited.costs[goal], best, margin)]
-        graph.grow(visited, goals, budget)
+        graph.build(visited, goals, budget)
     return OptimalDag(best, graph, budget.close(), limits)
 
 
@@ -114,7 +117,7 @@ class _Graph:
         self.following: list[list[int]] = [[]]
         self.starts: list[int] = []
 
-    def grow(self, visited: VisitedGraph, goals: list[int], budget: QueryBudget) -> None:
+    def build(self, visited: VisitedGraph, goals: list[int], budget: QueryBudget) -> None:
         """Walk back from the goals; what is not met on the way leads to none."""
         numbers = {goal: number for number, goal in enumerate(goals, 1)}
         self.following += [[END] for _ in goals]
@@ -133,36 +136,36 @@ class _Graph:
         self.starts = sorted(numbers[start] for start in visited.starts if start in numbers)
 
     def count(self, budget: QueryBudget) -> int:
-        """A state hands on its ways once it has had those of every state before it."""
-        awaited = [0] * len(self.states)
+        """Add up the ways in topological order (Kahn's algorithm)."""
+        in_degree = [0] * len(self.states)
         for targets in self.following:
             for target in targets:
-                awaited[target] += 1
+                in_degree[target] += 1
         ways = defaultdict(int, dict.fromkeys(self.starts, 1))
-        for source in (ready := [start for start in self.starts if not awaited[start]]):
+        for source in (ready := [start for start in self.starts if not in_degree[start]]):
             budget.check()
             if source == END:
                 return ways[END]
             here = ways.pop(source)
             for target in self.following[source]:
                 ways[target] += here
-                awaited[target] -= 1
-                if not awaited[target]:
+                in_degree[target] -= 1
+                if not in_degree[target]:
                     ready.append(target)
         if self.starts:
             raise SpaceError(
                 f"cannot count the optimal paths: a zero-cost cycle through"
-                f" {brief(self._on_a_cycle(awaited))} lies among them, which makes counting"
+                f" {brief(self._on_a_cycle(in_degree))} lies among them, which makes counting"
                 " intractable; they can still be listed"
             )
         return 0
 
-    def _on_a_cycle(self, awaited: list[int]) -> object:
-        """Each state that still waits does so for another that waits."""
+    def _on_a_cycle(self, in_degree: list[int]) -> object:
+        """Each state that the count never reached has a predecessor that it never reached."""
         before = {
             target: source
             for source, targets in enumerate(self.following)
-            if awaited[source]
+            if in_degree[source]
             for target in targets
         }
         number = END
@@ -180,12 +183,12 @@ class _Graph:
         choices = [iter(self.starts)]
         blocked: set[int] = set()
         waiting: defaultdict[int, set[int]] = defaultdict(set)
-        fruitful = 0  # this many states at the start of the path have led to a goal
+        useful = 0  # this many states at the start of the path have led to a goal
         while True:
             budget.check()
             for number in choices[-1]:
                 if number == END:
-                    fruitful = len(path)
+                    useful = len(path)
                     yield [self.states[number] for number in path]
                 elif number not in blocked:
                     blocked.add(number)
@@ -197,8 +200,8 @@ class _Graph:
                     return
                 choices.pop()
                 number = path.pop()
-                if fruitful > len(path):
-                    fruitful = len(path)
+                if useful > len(path):
+                    useful = len(path)
                     for freed in (chain := [number]):
                         blocked.discard(freed)
                         chain += waiting.pop(freed, ())

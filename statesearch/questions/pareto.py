@@ -43,10 +43,14 @@ def tradeoffs(
 ) -> Tradeoffs[S]:
     """The paths to a goal that no other beats on both cost and resources left, cheapest first.
 
-    The resources are those of `dominance`, compared across all goals. Raises LimitError if a
-    limit is reached; its `partial` holds the points that were certain by then.
+    The resources are those of `dominance`, compared across all goals.
 
+    space, engine, on_progress: as for `solve`.
+    limits: for all the work behind the answer.
     tolerance: float costs that differ by this share or less are equal.
+
+    Raises LimitError at a limit, whose `partial` holds the points that were certain by then;
+    SpaceError if there is no `dominance`; and whatever `solve` raises.
     """
     check_tolerance(tolerance)
     budget = QueryBudget("tradeoffs", space, engine, limits, on_progress)
@@ -79,7 +83,7 @@ def _gather(
     finally:
         driver.close()
     budget.account(found.stats)
-    budget.refuse(found)
+    budget.raise_if_limited(found)
 
 
 def _listed(front: list[_Point], budget: QueryBudget, tolerance: float) -> Tradeoffs[Any]:

@@ -34,10 +34,12 @@ def shortest_paths(
 ) -> Iterator[Result[S]]:
     """Each path from a start to a goal that repeats no state, cheapest first, as it is asked for.
 
-    The heuristic is used, unless it is in `ignore`; dominance, which drops ties, never is.
-    The iterator ends when there are no more paths, and raises LimitError if a limit is reached.
-
+    space, engine, on_progress: as for `solve`.
+    limits: for all the work behind the answer.
+    ignore: "heuristic" switches that hint off. Dominance, which drops ties, is never used.
     tolerance: a float cost this share above the cheapest, or less, is still `optimal`.
+
+    The iterator raises LimitError at a limit, and whatever `solve` raises.
 
     >>> moves = lambda n: [(n + 1, 1), (n + 2, 3)] if n < 3 else []
     >>> [result.cost for result in shortest_paths(Space([0], moves, lambda n: n == 3))]
@@ -52,7 +54,7 @@ def shortest_paths(
 
 def _ranked(model: Model, budget: QueryBudget, tolerance: float) -> Iterator[Result[Any]]:
     first, _ = budget.search(model)
-    budget.refuse(first)
+    budget.raise_if_limited(first)
     budget.close()
     if not first.solved:
         return
@@ -61,16 +63,16 @@ def _ranked(model: Model, budget: QueryBudget, tolerance: float) -> Iterator[Res
     yield budget.result(path, best, best, tolerance)
 
     branches = _Branches(Horizon(model, budget, first.stats.stored), budget)
-    branches.split(_Route(model, [ROOT, *path, END]), 0, ())
-    while route := branches.next_route(model):
+    branches.split(_RankedPath(model, [ROOT, *path, END]), 0, ())
+    while route := branches.next_path(model):
         # Sums of the same floats differ with their order; the costs must still never fall.
         cost = budget.lower_bound = max(route.costs[-1], budget.lower_bound)
         if budget.limits.max_cost is not None and cost > budget.limits.max_cost:
-            raise budget.cut_short("max_cost")
+            raise budget.limit_error("max_cost")
         yield budget.result(route.nodes[1:-1], cost, best, tolerance)
 
 
-class _Route:
+class _RankedPath:
     """A path from ROOT to END, with the cost up to each node and the place of each."""
 
     def __init__(self, model: Model, nodes: list[Any]) -> None:
@@ -84,7 +86,7 @@ class _Route:
 class _Branch:
     """The paths that follow `route` up to `place`, and then move to none of `taken`."""
 
-    route: _Route
+    route: _RankedPath
     place: int
     taken: tuple[Any, ...]
     tail: list[Any] | None = None  # of the cheapest, once it is known
@@ -103,15 +105,15 @@ class _Branches:
         # Among equal bounds: those that are solved, those inside the horizon, then the newest.
         self._queue: list[tuple[Cost, int, int, _Branch]] = []
         self._numbers = count(0, -1)
-        self._last: tuple[_Route, int, tuple[Any, ...]] | None = None
+        self._last: tuple[_RankedPath, int, tuple[Any, ...]] | None = None
 
-    def split(self, route: _Route, place: int, taken: tuple[Any, ...]) -> None:
+    def split(self, route: _RankedPath, place: int, taken: tuple[Any, ...]) -> None:
         """Queue what is left of a branch without its cheapest path, `route`."""
         for index in range(place, len(route.nodes) - 1):
             self._add(_Branch(route, index, (*taken, route.nodes[index + 1])))
             taken = ()
 
-    def next_route(self, model: Model) -> _Route | None:
+    def next_path(self, model: Model) -> _RankedPath | None:
         """The cheapest path that is left."""
         if self._last:
             self.split(*self._last)
@@ -126,7 +128,7 @@ class _Branches:
                 cost, tail = self._horizon.cheapest(*_departure(branch))
                 self._push(cost, replace(branch, tail=tail))
             else:
-                found = _Route(model, route.nodes[:place] + branch.tail)
+                found = _RankedPath(model, route.nodes[:place] + branch.tail)
                 self._last = (found, place, branch.taken)
                 return found
         return None

@@ -64,9 +64,13 @@ def distances(
 ) -> Distances[S]:
     """A mapping from every reachable state to the cost of a cheapest path to it.
 
-    Goals and hints play no part. Raises LimitError if a limit is reached.
+    Goals and hints play no part.
 
+    space, engine, on_progress: as for `solve`.
+    limits: for all the work behind the answer.
     within: ask only for the states that cost this much or less, as in an endless space.
+
+    Raises LimitError at a limit, and whatever `solve` raises.
 
     >>> distances(Space([0], lambda n: [((n + 1) % 3, 5)], lambda n: False))
     Distances({0: 0, 1: 5, 2: 10})
@@ -78,5 +82,5 @@ def distances(
     model = without_goals(budget.model(space, HINTS))
     end, visits = budget.search(model, record=True, max_cost=cap)
     if within is None or end.lower_bound <= within:
-        budget.refuse(end)
+        budget.raise_if_limited(end)
     return Distances(visits, budget.close(), numbering)

@@ -21,12 +21,12 @@ def slack(cost: Cost, tolerance: float) -> float:
     return float(tolerance) * float(min(cost, float_info.max))
 
 
-def within(dearer: Cost, cheaper: Cost, margin: float) -> bool:
-    """Whether `dearer` is no dearer after all. Only floats are given the margin."""
-    if dearer <= cheaper:
+def within(higher: Cost, lower: Cost, margin: float) -> bool:
+    """Whether `higher` is at most `lower`, give or take `margin` for a float."""
+    if higher <= lower:
         return True
-    return (type(dearer) is float or type(cheaper) is float) and dearer - cheaper <= margin
+    return (type(higher) is float or type(lower) is float) and higher - lower <= margin
 
 
-def ties(dearer: Cost, cheaper: Cost, tolerance: float) -> bool:
-    return within(dearer, cheaper, slack(cheaper, tolerance))
+def ties(higher: Cost, lower: Cost, tolerance: float) -> bool:
+    return within(higher, lower, slack(lower, tolerance))

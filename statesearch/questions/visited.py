@@ -33,7 +33,7 @@ class VisitedGraph:
     ) -> None:
         """With a `margin`, keep only the edges that are a cheapest way to where they lead."""
         linker = visits.linker(model)
-        budget.forgive_memory()
+        budget.skip_growth()
         links = linker(margin is not None, budget.check) if linker else None
         if links is None:
             visits, numbers = _first_visits(model, visits, budget)

@@ -8,7 +8,7 @@ from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from statesearch.core.edges import blame, decimals_explained, too_dear
+from statesearch.core.edges import blame, decimals_explained, total_overflows
 from statesearch.core.model import HINTS, Model, callers_level, methods_of, with_starts
 from statesearch.core.run import (
     AuditFailed,
@@ -227,7 +227,7 @@ class Driver:
     def _result(self, status: Status, found: Found | None) -> Result[Any]:
         context, chooser = self._switch.context, self._switch.chooser
         if found and found.cost == inf:
-            raise too_dear(self._model.successors, found.trace()[-2])
+            raise total_overflows(self._model.successors, found.trace()[-2])
         bound = inf if status is Status.UNSOLVABLE else self._lower_bound
         if found and (self._spec.exact or bound >= found.cost):
             bound = found.cost

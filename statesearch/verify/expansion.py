@@ -38,7 +38,7 @@ class Expansion:
         self.numbers: dict[Any, int] = {}
         self.edges: list[Cheapest] = []  # keyed by number
         self.goals: set[int] = set()
-        self.costs: set[Cost] = set()  # those of dearer parallel edges too
+        self.costs: set[Cost] = set()  # also those of parallel edges that are not kept
         self.cost_types: set[type] = set()
         self.twins: list[Any] = []  # equal to a known state, yet with other contents
         self.closed: dict[int, str] = {}  # the goals at which `successors` raised, and what

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from enum import Enum
 from functools import cached_property
 from math import inf, isclose
-from typing import IO, Any
+from typing import Any
 
 import networkx as nx
 
@@ -35,10 +34,13 @@ def to_networkx(space: StateSpace[S] | Space[S], limits: Limits | None = None) -
 
     Nodes have the attributes `start` and `goal`; edges have `weight`, and `label` where the move
     has one. Of parallel edges the cheapest is kept. The state None becomes a stand-in whose
-    `value` is None. Raises LimitError past `limits`, by default 200,000 states.
+    `value` is None.
+
+    Raises LimitError if `space` is past `limits`, by default 200,000 states, and SpaceError if it
+    breaks the protocol.
     """
-    expansion = _expanded(space, limits)
-    return _graph(expansion, [_StandIn.NONE if s is None else s for s in expansion.states])
+    expansion = expanded(space, limits)
+    return graph_of(expansion, [_StandIn.NONE if s is None else s for s in expansion.states])
 
 
 class Oracle:
@@ -92,41 +94,15 @@ class Oracle:
         return [found.get(number, inf) for number in self._backward]
 
 
-def portable_graph(
-    space: Any, limits: Limits | None, clean: Callable[[str], str]
-) -> nx.DiGraph[int]:
-    """The graph with numbers for nodes, and only values that a file can hold."""
-    expansion = _expanded(space, limits)
-    graph = _graph(expansion, list(range(len(expansion.states))))
-    describe = getattr(space, "describe", None)
-    for number, state in enumerate(expansion.states):
-        graph.nodes[number]["state"] = clean(
-            str(describe(state)) if callable(describe) else repr(state)
-        )
-    whole = expansion.cost_types <= {int}
-    for _, _, data in graph.edges(data=True):
-        data["weight"] = data["weight"] if whole else float(data["weight"])
-        if "label" in data:
-            data["label"] = clean(str(data["label"]))
-    return graph
-
-
-def write_graphml(graph: nx.DiGraph[int], file: IO[bytes]) -> None:
-    nx.write_graphml(graph, file, named_key_ids=True)
-
-
-def write_node_link(graph: nx.DiGraph[int], file: IO[bytes]) -> None:
-    file.write(json.dumps(nx.node_link_data(graph, edges="edges")).encode() + b"\n")
-
-
-def _expanded(space: Any, limits: Limits | None) -> Expansion:
+def expanded(space: Any, limits: Limits | None) -> Expansion:
+    """The whole space, without its hints."""
     budget = CheckBudget(limits)
     expansion = Expansion(budget.model(space, HINTS), budget)
     expansion.expand()
     return expansion
 
 
-def _graph(expansion: Expansion, nodes: list[Any]) -> nx.DiGraph[Any]:
+def graph_of(expansion: Expansion, nodes: list[Any]) -> nx.DiGraph[Any]:
     graph: nx.DiGraph[Any] = nx.DiGraph()
     starts = {expansion.numbers[start] for start in expansion.model.starts}
     for number, node in enumerate(nodes):

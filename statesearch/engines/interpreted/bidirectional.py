@@ -9,7 +9,7 @@ from math import inf, isclose
 from time import perf_counter
 from typing import Any
 
-from statesearch.core.edges import Moves, blame, checked_edges, too_dear, unhashable
+from statesearch.core.edges import Moves, blame, checked_edges, total_overflows, unhashable
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
@@ -122,7 +122,7 @@ def _expand(
         context.generated += 1
         cost, met = side.costs[node] + step, other.reached.get(child)
         if (cost if met is None else cost + other.costs[met]) == inf:
-            raise too_dear(side.moves, state, side.name)
+            raise total_overflows(side.moves, state, side.name)
         meeting.reach(side, other, child, cost, node)
         if context.limit:
             return

@@ -8,7 +8,7 @@ from math import inf
 from time import perf_counter
 from typing import Any, TypeAlias
 
-from statesearch.core.edges import checked_estimate, diagnose, too_dear
+from statesearch.core.edges import checked_estimate, diagnose, total_overflows
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.moves import expand
@@ -65,7 +65,7 @@ class _DepthFirst:
                         if key < next_bound:
                             next_bound = key
                         elif key == inf:
-                            raise too_dear(model.successors, state)
+                            raise total_overflows(model.successors, state)
                         continue
                     held = len(on_path) + len(waiting)
                     if held >= context.stored:
