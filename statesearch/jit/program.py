@@ -7,7 +7,7 @@ import sys
 import threading
 from array import array
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -90,12 +90,14 @@ def compile_call(
     if sys.byteorder != "little" or sys.maxsize < 1 << 32:
         raise Unsupported("the compiled engine needs a 64-bit little-endian machine")
     memo = {} if memo is None else memo
-    with _translating, contained():
+    with _translating, contained(), ExitStack() as cleanup:
         limit, lessons = sys.getrecursionlimit(), Lessons()
         sys.setrecursionlimit(limit + _PYTHON_FRAMES)
         try:
             for _ in range(_MAX_PASSES):
                 t = Translator(lessons, arguments, memo)
+                # A translator is full of cycles, which must not keep the user's buffers exported.
+                cleanup.callback(vars(t.hosts).clear)
                 try:
                     with contained(), suppress(Restart):
                         result = _translate(t, function, len(arguments), settings)
@@ -109,10 +111,11 @@ def compile_call(
             sys.setrecursionlimit(limit)
         scratch_bytes = lists.allocate(t)
         loading = loader.start(t.text())
+        recipe, binding = t.hosts.recipe, t.hosts.binding
     if wait:
         loading.result(checkpoint)
-    program = Program(loading, t.hosts.recipe, result, tuple(t.faults), scratch_bytes)
-    return Call(program, t.hosts.binding)
+    program = Program(loading, recipe, result, tuple(t.faults), scratch_bytes)
+    return Call(program, binding)
 
 
 def _translate(t: Translator, function: object, count: int, settings: Sequence[object]) -> Layout:
