@@ -1,1 +1,1 @@
-from plugin_fixtures import cli, edited, uncompiled  # noqa: F401
+from plugin.fixtures import cli, edited, uncompiled  # noqa: F401

@@ -1,0 +1,1 @@
+from cli.fixtures import cli, folder, plugin, start  # noqa: F401
