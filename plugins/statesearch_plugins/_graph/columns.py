@@ -68,7 +68,8 @@ def direction_column(columns: Columns) -> tuple[str, dict[str, tuple[bool, bool]
 
 def reverse_column(columns: Columns, title: str) -> str | None:
     """The column with the costs of the other direction, as `reverse_cost` has for `cost`."""
-    return titled(columns, f"reverse {title}") or titled(columns, f"{title} reverse")
+    names = [f"reverse {title}", f"{title} reverse", *["rcost"] * (title.lower() == "cost")]
+    return next(filter(None, (titled(columns, name) for name in names)), None)
 
 
 def cost_column(source: Source, columns: Columns, from_table: bool) -> str | None:
@@ -89,8 +90,12 @@ def cost_column(source: Source, columns: Columns, from_table: bool) -> str | Non
     ):
         if len(usual) == 1:
             return usual[0]
-    if not possible or (from_table and len(possible) == 1):
-        return possible[0] if possible else None
+    if not possible:
+        return None
+    rivals = (title for title in columns if title not in possible and _is_free(title, columns))
+    has_rival = any(any(map(is_number, columns[title][:1000])) for title in rivals)
+    if from_table and len(possible) == 1 and not has_rival:
+        return possible[0]
     # One bad cell must not hand the choice to another column, so the title has to agree.
     all_numbers = [title for title in possible if all(map(is_number, columns[title]))]
     well_named = list(filter(sounds_like_cost, possible))
@@ -102,9 +107,7 @@ def cost_column(source: Source, columns: Columns, from_table: bool) -> str | Non
 
 
 def _possible_costs(columns: Columns, from_table: bool) -> list[str]:
-    direction = direction_column(columns)
-    aside = {reverse_column(columns, title) for title in columns} | {direction and direction[0]}
-    others = [title for title in columns if title not in aside and not is_serial(title)]
+    others = [title for title in columns if _is_free(title, columns)]
     possible = [title for title in others if _may_hold_costs(title, columns[title])]
     if possible or not from_table:
         return possible
@@ -114,6 +117,12 @@ def _possible_costs(columns: Columns, from_table: bool) -> list[str]:
         for title in others
         if sounds_like_cost(title) or any(map(QUANTITY.search, columns[title][:100]))
     ]
+
+
+def _is_free(title: str, columns: Columns) -> bool:
+    """Whether a column is not already known to number the rows, or to give the other direction."""
+    is_reverse = any(reverse_column(columns, other) == title for other in columns)
+    return not (is_serial(title) or is_reverse or direction_column({title: columns[title]}))
 
 
 def _may_hold_costs(title: str, cells: Sequence[str]) -> bool:

@@ -17,6 +17,7 @@ TAILS = ("source", "from", "src", "tail", "origin", "start", "1", "u", "init")
 HEADS = ("target", "to", "dst", "head", "destination", "dest", "end", "2", "v", "term")
 OF_A_NODE = {"id", "index", "no", "number", "name", "node", "vertex"}  # as in FromNodeId
 MOST_ROWS_ABOVE = 20
+IF_ADJACENCY = "for an adjacency list, give --set format=adjacency"
 NAME_THE_ENDS = "--set ends=COLUMN,COLUMN"
 
 
@@ -37,6 +38,9 @@ def find_layout(source: Source, rows: list[Row]) -> TableLayout:
         if (ends := _ends_in_header(source, rows, at)) and not _is_outranked(source, rows, at):
             return TableLayout(row, ends, _below_header(source, row, ends, rows[at + 1 :]))
 
+    filled = Row(rows[0].line, tuple(filter(None, rows[0].cells)))
+    if _could_be_counts(filled, rows[1:]):  # a spreadsheet pads the count line with empty cells
+        rows = [filled, *rows[1:]]
     above, rows = _split_off_title(rows)
     first = rows[0]
     counts = [row for row in above if _is_counts(row)]
@@ -84,8 +88,11 @@ def _ends_in_header(source: Source, rows: list[Row], at: int) -> tuple[int, int]
     may_be_edge = len(titles) == 2 and not switch(source, "header")
     if may_be_edge and _shares_a_node(rows[at], ends, rows[at + 1 :]):
         return None
-    if not all(_differs_from_edges(row, rows[-1]) for row in rows[:at]):
-        return None
+    has_costs = any(is_number(cell) for n, cell in enumerate(rows[-1].cells) if n not in ends)
+    for row in rows[:at]:
+        is_stray = has_costs and not _shares_a_node(row, ends, rows[at + 1 :])
+        if not is_stray and not _differs_from_edges(row, rows[-1]):
+            return None
     return _numbered_ends(source, rows[at]) or ends
 
 
@@ -234,6 +241,6 @@ def _node_count(source: Source, counts: list[Row], edges: list[Row]) -> int | No
     if numbers[0] == len(edges) and len(edges) not in numbers[1:3]:
         return numbers[1] if len(numbers) > 1 else None  # the edges are counted first, or alone
     if len({name for edge in edges for name in edge.cells[:2]}) > numbers[0]:
-        cause = f"{numbers[0]} is neither the number of nodes nor that of the edges below"
-        raise source.error(cause, counts[0].line)
+        cause = f"{numbers[0]} is neither the number of nodes nor that of the edges"
+        raise source.error(f"{cause}; {IF_ADJACENCY}", counts[0].line)
     return numbers[0]

@@ -19,6 +19,7 @@ TUPLE = r"\((?:[^(),]|\([^()]*\))*,(?:[^()]|\([^()]*\))*\)"
 WORD = re.compile(rf'{TUPLE}(?!\S)|"[^"]*"(?!\S)|\S+')
 NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.[a-z]+\d*_?\('?([^()']*)'?\)")
 DECIMAL_COMMA = re.compile(r"[^\s,]+\s+[^\s,]+(\s+[^\s,]+)*\s+\d+,\d+")
+BRACKETED = re.compile(r"\s*(?:[\w.]+\()?\[\s*[\[(]")  # as JSON, Python and NumPy print rows
 RULE = re.compile(r"[-=:|+,;\s]*[-=]{3}[-=:|+,;\s]*")  # as under the header of a Markdown table
 # How much of a file is looked at to tell its form.
 SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 1 << 17
@@ -29,7 +30,7 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
 
 
-class TextTable(NamedTuple):
+class TableRows(NamedTuple):
     """`comments` are the comment lines above the first row."""
 
     rows: list[Row]
@@ -37,8 +38,10 @@ class TextTable(NamedTuple):
     comments: list[Row]
 
 
-def split_table(source: Source, text: str) -> TextTable:
+def split_table(source: Source, text: str) -> TableRows:
     text = NUMPY_SCALAR.sub(r"\1", text) if "np." in text or "numpy." in text else text
+    if BRACKETED.match(text):
+        return TableRows(list(_bracketed_rows(source, text)), "", [])
     if declared := re.match(r'(\s*)"?sep=(.)"?[,;]*$', text, re.IGNORECASE | re.MULTILINE):
         separator, text = declared[2], declared[1] + text[declared.end() :]  # as Excel reads it
     else:
@@ -52,7 +55,7 @@ def split_table(source: Source, text: str) -> TextTable:
     if edges := _marked_edges(source, marked, rows, separator):
         rows = sorted(rows + edges)
     comments = [row for row in marked if not rows or row.line < rows[0].line]
-    return TextTable(
+    return TableRows(
         _without_empty_columns(rows) if separator != SPACES else rows, separator, comments
     )
 
@@ -112,6 +115,19 @@ def _all_rows(source: Source, text: str, separator: str) -> Iterator[Row]:
                 yield Row(reader.line_num, tuple(cells))
     except csv.Error as error:
         raise source.error(f"not CSV: {error}", reader.line_num) from None
+
+
+def _bracketed_rows(source: Source, text: str) -> Iterator[Row]:
+    start = end = text.index("[") + 1
+    line = 1 + text.count("\n", 0, start)
+    row = re.compile(r"""[\s,]*[\[(](?!\s*[,\])])((?:"[^"]*"|'[^']*'|[^\[\]()"'])+)[\])]""")
+    while found := row.match(text, end):
+        line += text.count("\n", start, found.start(1))
+        start, end = found.start(1), found.end()
+        cells = map("".join, re.findall(r"""'([^']*)'|"([^"]*)"|([^\s,]+)""", found[1]))
+        yield Row(line, tuple("inf" if cell in ("null", "None") else cell for cell in cells))
+    if not re.compile(r"[\s,]*\](, *dtype=\w+)?\)?\s*").fullmatch(text, end):
+        raise source.error("expected one list of rows, such as [[0, 1], [1, 0]]", line)
 
 
 def _tabs_only_align(text: str) -> bool:

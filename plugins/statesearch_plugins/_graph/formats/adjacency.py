@@ -14,6 +14,7 @@ from statesearch_plugins._graph.rows import (
     TUPLE,
     Row,
     content_lines,
+    split_table,
 )
 
 NAME = r"[^\s,;:=()\[\]]+"
@@ -43,11 +44,12 @@ def is_marked_adjacency(source: Source) -> bool:
     if lines and all(map(WITH_COLON.fullmatch, lines)):
         return not str(source.options.get("source")).endswith(":")  # or it is part of the names
     rests = ["".join(line.split(None, 1)[1:]) for line in lines]
-    return any(
-        not any(form.sub("", rest) for rest in rests)
-        and any(len(form.findall(rest)) > 1 for rest in rests)
-        for form in PAIRS[1:4]
-    )
+    for form in PAIRS[1:4]:
+        if not any(form.sub("", rest) for rest in rests):
+            # A lone `b,2` might be half of a CSV row, unless a tab sets it apart.
+            after_tab = any(re.match(r"\S+\t[^\s,]+,", line) for line in lines)
+            return after_tab or any(len(form.findall(rest)) > 1 for rest in rests)
+    return False
 
 
 def lists_every_node_once(rows: list[Row]) -> bool:
@@ -61,40 +63,46 @@ def lists_every_node_once(rows: list[Row]) -> bool:
 
 
 def read_adjacency(source: Source) -> Arcs:
-    entries = []
+    entries, has_colons = [], False
     for line, text in content_lines(source.text):
         text = re.split(r"\s#(?:\s|$)", text)[0]
         if colon := WITH_COLON.fullmatch(text):
             entries.append((line, colon[1], (colon[2] or "").strip("[] ")))
+            has_colons = True
         elif first := NEIGHBOUR.search(text):
             entries.append((line, first[0], text[first.end() :].lstrip(" \t,;")))
     owners = [node for _, node, _ in entries]
-    form = _pair_form(source, [rest for *_, rest in entries], set(owners))
-    if not form and (odd := [line for line, _, rest in entries if re.search(r"[{}]|\w\(", rest)]):
+    commas_list = has_colons or bool(re.search(r"^[^\s,#%]+,", source.text, re.MULTILINE))
+    if form := _pair_form(source, [rest for *_, rest in entries], owners, commas_list):
+        edges = [(line, node, *pair) for line, node, rest in entries for pair in form.findall(rest)]
+    elif odd := [line for line, _, rest in entries if re.search(r"[{}]|\w\(", rest)]:
         cause = "expected a node and its neighbours, each with a cost or none with one"
         raise source.error(f"{cause}; networkx's multiline format is not read", odd[0])
-    tails, heads, costs, lines = [], [], [], []
-    for line, node, rest in entries:
-        for head, cost in (
-            form.findall(rest) if form else [(n, "1") for n in NEIGHBOUR.findall(rest)]
-        ):
-            tails.append(node)
-            heads.append(head)
-            costs.append(cost)
-            lines.append(line)
+    else:
+        rows = [Row(line, (node, *NEIGHBOUR.findall(rest))) for line, node, rest in entries]
+        if not has_colons:
+            rows = split_table(source, source.text).rows  # in which names may have spaces
+        owners = [row.cells[0] for row in rows]
+        edges = [(line, node, head, "1") for line, (node, *near) in rows for head in near if head]
+    lines, tails, heads, costs = zip(*edges, strict=True) if edges else [()] * 4
     columns = {} if counts_edges(source) else {"weight": costs}
     return arcs_of_table(source, EdgeTable(tails, heads, columns, lines, owners, separator=""))
 
 
-def _pair_form(source: Source, rests: list[str], owners: set[str]) -> re.Pattern[str] | None:
-    """The way in which the whole file pairs neighbours with costs; None if it has no costs."""
+def _pair_form(
+    source: Source, rests: list[str], owners: list[str], commas_list: bool
+) -> re.Pattern[str] | None:
+    """The way in which the whole file pairs neighbours with costs; None if it has no costs.
+
+    commas_list: whether a comma may stand between two neighbours.
+    """
     if any(owner.startswith("(") for owner in owners):
         return None  # the tuples are names
     for form in PAIRS:
         misfits = [rest for rest in rests if form.sub("", rest)]
         pairs = [form.findall(rest) for rest in rests if rest not in misfits[:9]]
         # `1: 2 3` and `1: 2,3` list two neighbours, unless another line shows them to be a pair.
-        shown = form in PAIRS[:3] or any(
+        shown = form in PAIRS[: 3 if commas_list else 4] or any(
             len(found) > 1 or (found and not found[0][0].isdecimal()) for found in pairs
         )
         if shown and any(pairs) and not misfits:

@@ -24,10 +24,16 @@ from statesearch_plugins._graph.formats.matrix_market import BANNER, read_matrix
 from statesearch_plugins._graph.formats.node_link import read_json
 from statesearch_plugins._graph.formats.pajek import read_pajek
 from statesearch_plugins._graph.formats.tntp import read_tntp
-from statesearch_plugins._graph.rows import SAMPLE_CHARACTERS, TextTable, content_lines, split_table
+from statesearch_plugins._graph.rows import (
+    BRACKETED,
+    SAMPLE_CHARACTERS,
+    TableRows,
+    content_lines,
+    split_table,
+)
 from statesearch_plugins._graph.settings import warn
 
-READERS: dict[str, Callable[[Source], Arcs | TextTable]] = {
+READERS: dict[str, Callable[[Source], Arcs]] = {
     "dimacs": read_dimacs,
     "graphml": read_graphml,
     "gml": read_gml,
@@ -119,15 +125,13 @@ def _unread(source: Source, name: str) -> InputError:
 
 
 def _read(source: Source, name: str | None) -> Arcs:
+    if name == "json" and BRACKETED.match(source.text) and "{" not in source.text:
+        name = None  # a list of rows may be a matrix or a list of edges
     if name in READERS:
-        table = READERS[name](source)
-        return table if isinstance(table, Arcs) else _read_by_shape(source, table)
+        return READERS[name](source)
     if name != "matrix" and ATTRIBUTES.search(source.text[:SAMPLE_CHARACTERS]):
         return read_dict_edges(source)
-    is_json = name and re.match(r"\s*\[\s*\[", source.text)
-    table = read_json(source) if is_json else split_table(source, source.text)
-    if isinstance(table, Arcs):
-        return table
+    table = split_table(source, source.text)
     if name == "matrix":
         return read_matrix(source, find_matrix(table.rows), table.separator)
     if name is None:
@@ -145,7 +149,7 @@ def _read_unmarked(source: Source) -> Arcs:
     return _read(source, None)
 
 
-def _read_by_shape(source: Source, table: TextTable) -> Arcs:
+def _read_by_shape(source: Source, table: TableRows) -> Arcs:
     """Rows that can be an edge list are one, with a warning if they have a second reading."""
     rows = table.rows
     if not rows or any(source.options.get(key) is not None for key in ("ends", "header")):

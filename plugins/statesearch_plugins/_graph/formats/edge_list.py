@@ -8,15 +8,15 @@ from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.costs import is_number
 from statesearch_plugins._graph.edges import EdgeTable, arcs_of_table
-from statesearch_plugins._graph.header import TableLayout, find_layout, known_ends
-from statesearch_plugins._graph.rows import Row, TextTable
+from statesearch_plugins._graph.header import IF_ADJACENCY, TableLayout, find_layout, known_ends
+from statesearch_plugins._graph.rows import Row, TableRows
 from statesearch_plugins._graph.settings import switch, warn
 
 KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")
-UNDIRECTED = re.compile(r"[#%]+\s*(this is )?(an? )?(\w*weighted,? )?undirected\b", re.IGNORECASE)
+UNDIRECTED = re.compile(r"(?!.*\b(not|no|directed)\b).*\bundirected\b(?![./]\w)", re.IGNORECASE)
 
 
-def read_edge_list(source: Source, table: TextTable, bipartite: bool = False) -> Arcs:
+def read_edge_list(source: Source, table: TableRows, bipartite: bool = False) -> Arcs:
     """With `bipartite`, the two columns hold different nodes, even under the same name."""
     if not table.rows:
         return Arcs([])
@@ -49,7 +49,7 @@ def edge_table(source: Source, layout: TableLayout, separator: str) -> EdgeTable
     for line, cells in body:
         if len(cells) != width:
             cause = f"the line has {len(cells)} fields, but line {first.line} has {width}"
-            hint = "" if header else "; for an adjacency list, give --set format=adjacency"
+            hint = "" if header else f"; {IF_ADJACENCY}"
             raise source.error(cause + hint, line)
         if width < 2:
             raise source.error("expected two nodes, and perhaps a cost", line)
@@ -83,7 +83,7 @@ def _without_konect_extras(rows: list[Row], weighted: bool) -> list[Row]:
     return [Row(line, cells[: 3 if weighted else 2]) for line, cells in rows]
 
 
-def _with_commented_header(source: Source, table: TextTable) -> list[Row]:
+def _with_commented_header(source: Source, table: TableRows) -> list[Row]:
     """`# from to cost`, as NumPy and SNAP write it, is the header where one is needed."""
     first = table.rows[0].cells
     is_needed = len(first) > 3 or source.options.get("weight") or source.options.get("ends")

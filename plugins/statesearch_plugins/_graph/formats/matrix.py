@@ -46,7 +46,7 @@ class Matrix(NamedTuple):
 
 def find_matrix(rows: list[Row]) -> Matrix | None:
     """The rows as a square matrix, if they have that shape. A title or a size may stand above."""
-    while len(rows) > 2 and sum(map(bool, rows[0].cells)) == 1 and not _is_entry_row(rows):
+    while len(rows) > 2 and _is_heading(rows):
         rows = rows[1:]
     width = len(rows[-1].cells) if rows else 0
     if abs(len(rows) - width) > 1 or any(len(row.cells) != width for row in rows[1:]) or not rows:
@@ -74,8 +74,12 @@ def find_matrix(rows: list[Row]) -> Matrix | None:
     return Matrix(entries, names, names, rows) if are_labels else None
 
 
-def _is_entry_row(rows: list[Row]) -> bool:
-    return len(rows[0].cells) == len(rows[-1].cells) == len(rows)
+def _is_heading(rows: list[Row]) -> bool:
+    """Whether the first row is a title, or a size such as `4` or `4 4`."""
+    cells, width = rows[0].cells, len(rows[-1].cells)
+    if len(cells) == width == len(rows):
+        return False
+    return sum(map(bool, cells)) == 1 or (width > 2 and cells == (str(width),) * 2)
 
 
 def read_matrix(source: Source, matrix: Matrix | None, separator: str = "") -> Arcs:

@@ -10,14 +10,12 @@ from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
 from statesearch_plugins._graph.header import known_ends
-from statesearch_plugins._graph.rows import Row, TextTable
 from statesearch_plugins._graph.settings import switch, warn
 
 EXPECTED = 'expected node-link JSON, such as {"nodes": [...], "edges": [...]}'
 
 
-def read_json(source: Source) -> Arcs | TextTable:
-    """A list of lists comes back as a table, since it may be a matrix or a list of edges."""
+def read_json(source: Source) -> Arcs:
     try:
         return _graph(source, json.loads(source.text))
     except json.JSONDecodeError as error:
@@ -26,10 +24,7 @@ def read_json(source: Source) -> Arcs | TextTable:
         raise source.error("the JSON is nested too deeply, or has too long a number") from None
 
 
-def _graph(source: Source, data: Any) -> Arcs | TextTable:
-    if isinstance(data, list) and all(isinstance(row, list) and row for row in data):
-        rows = [tuple("" if cell is None else _name(cell) for cell in row) for row in data]
-        return TextTable([Row(1, cells) for cells in rows], "", [])
+def _graph(source: Source, data: Any) -> Arcs:
     if isinstance(data, list):
         return _node_link(source, {"edges": data, "directed": True})
     if not isinstance(data, dict):
