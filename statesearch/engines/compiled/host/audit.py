@@ -145,7 +145,7 @@ class Audit:
         workspace, plan, model = self._workspace, self._plan, self._model
         kernel = plan.kernel.from_buffer_copy(workspace.kernel)
         kernel.probing, kernel.node, kernel.phase = True, node, base.TO_TEST
-        kernel.pause_at, kernel.held_outcome, kernel.next_start = INFINITY, base.GO_ON, 0
+        kernel.pause_at, kernel.held_outcome, kernel.next_start = 0, base.GO_ON, 0
         kernel.pending.count = 1  # the fast path is taken only while nothing is pending
         try:
             outcome = workspace.call(kernel)

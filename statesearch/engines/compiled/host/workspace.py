@@ -45,7 +45,7 @@ class Workspace:
         self.plan, self.is_shared = plan, recording
         self.kernel: KernelState = plan.kernel()
         kernel, self._axes = self.kernel, plan.axes(model)
-        kernel.recording = recording
+        kernel.recording, kernel.index.width = recording, kernel.box_width(model, plan)
         kernel.index.hashed = kernel.ALWAYS_HASHED or not 0 < self._axes <= MAX_AXES
         # The arrays that grow with the nodes, and the items of each for one node.
         self._columns = [(column, 1) for column in kernel.columns(model, plan)]
@@ -123,8 +123,8 @@ class Workspace:
         index, count = self.kernel.index, self.kernel.nodes.count
         axes = index.axes[: self._axes]
         ranges = list(map(_widened, axes))
-        volume = prod(size for _, size in ranges)
-        is_dense = volume <= max(FREE_SLOTS, SLOTS_PER_NODE * count)
+        volume = prod(size for _, size in ranges) * index.width
+        is_dense = volume <= max(FREE_SLOTS, SLOTS_PER_NODE * count) * index.width
         is_near = all(abs(low) <= 1 << 62 for low, _ in ranges)
         if is_dense and is_near and self._can_afford(8 * volume - 4 * len(index.slots)):
             for axis, (low, size) in zip(axes, ranges, strict=True):
@@ -184,7 +184,7 @@ class Workspace:
     def _reindex(self, slots: int) -> None:
         kernel, count = self.kernel, self.kernel.nodes.count
         region = self._replace_slots(slots)
-        if slots <= SLOTS_PER_NODE * count:
+        if count >= FIRST_CAPACITY:
             self._prefer_huge_pages(region)
         kernel.task = REINDEX
         for first in range(0, count, NODES_PER_CALL):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import ceil
+from typing import Any
 
 from statesearch.core.model import Model
 from statesearch.core.run import SearchContext
@@ -107,8 +108,12 @@ class KernelState(Record):
         for node in range(self.first, self.last):
             if self.index.hashed and node + LOOKAHEAD < self.last:
                 self.index.prefetch_slot(hash_of(self.nodes.key(model, plan, node + LOOKAHEAD)))
-            place, _ = self.nodes.locate(model, plan, node)
-            self.index.put(self.index.find(model, plan, self.nodes, place), node)
+            place, resources = self.nodes.locate(model, plan, node)
+            self.file(model, plan, self.index.find(model, plan, self.nodes, place), node, resources)
+
+    def file(self, model: Model, plan: Plan, slot: int, node: int, resources: Any) -> None:
+        """Make `node` the newest of its place."""
+        self.index.put(slot, node)
 
     def note_if_nearest(self, model: Model, plan: Plan) -> bool:
         if model.heuristic is not None:
@@ -128,6 +133,10 @@ class KernelState(Record):
     def buffers(self, moves: int) -> list[tuple[Array, int]]:
         """Any other arrays, with the length that each needs to take in so many more moves."""
         return []
+
+    def box_width(self, model: Model, plan: Plan) -> int:
+        """How many slots each place has, while the index is a box."""
+        return 1
 
     def trees(self) -> list[Nodes]:
         """Each set of nodes that has rows and parents. `nearest` is in the last."""

@@ -19,10 +19,11 @@ from statesearch.engines.compiled.kernels.base import (
 from statesearch.engines.compiled.storage.fronts import FrontLinks
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST, ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import Array, record, wrapping
+from statesearch.jit.memory import Array, record, within, wrapping
 from statesearch.space import Cost
 
 _UNKNOWN = -1
+_RANKS = 1 << 30  # resources beyond this, either way, are compared in their rows
 BATCH = 256  # moves that may be pending before they are offered
 
 
@@ -43,7 +44,7 @@ class BreadthFirst(KernelState):
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
         node = self.node + 1
-        if model.dominance is not None and len(self.fronts.heads):
+        if not plan.resources.whole and len(self.fronts.heads):
             while node < self.nodes.count and self.nodes.marks[node] & DROPPED:
                 node += 1
         if node == self.nodes.count:
@@ -73,24 +74,38 @@ class BreadthFirst(KernelState):
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         """Branch-free insert: always write the row, and advance the count only if it is new."""
         place, resources = plan.locate(model, move.state, move.row)
-        if _needs_fronts(resources) or (slot := self.index.slot_in_box(place)) is None:
+        if not plan.resources.whole:
             return False
-        count, index = self.nodes.count, self.index
-        if count >= self.nodes.capacity or move.step != self.unit or not move.fits:
+        slot, index, node = self.index.slot_in_box(place), self.index, self.nodes.count
+        if slot is None or node >= self.nodes.capacity or self.stored >= self.max_states:
             return False
-        if self.stored >= self.max_states:
+        if move.step != self.unit or not move.fits:
             return False
+        slot *= self.box_width(model, plan)
         entry = index.slots[slot]
-        rival, node = entry - index.base, count
-        is_better = rival < 0
+        is_new = entry < index.base
         if model.dominance is not None:
-            is_better |= not covers(self.nodes.resources(model, plan, max(rival, 0)), resources)
-            node = rival if is_better & (rival >= self.layer_end) else count
+            rank, best = int(resources[0]), index.slots[slot + 1]
+            is_new |= rank > best
+            beats_own_layer = (entry - index.base | is_new - 1) >= self.layer_end  # one branch
+            if not within(rank + _RANKS, 2 * _RANKS) or beats_own_layer:
+                return False
+            index.slots[slot + 1] = rank if is_new else best
+        index.slots[slot] = node + index.base if is_new else entry
         self._write(plan, node, move, False)
-        index.slots[slot] = node + index.base if is_better else entry
-        self.stored += is_better
-        self.nodes.count = count + (is_better & (node == count))
+        self.stored += is_new
+        self.nodes.count = node + is_new
         return True
+
+    @wrapping
+    def file(self, model: Model, plan: Plan, slot: int, node: int, resources: Any) -> None:
+        self.index.put(slot, node)
+        if self.box_width(model, plan) == 2 and not self.index.hashed:
+            self.index.slots[slot + 1] = max(-_RANKS - 1, min(int(resources[0]), _RANKS))
+
+    def box_width(self, model: Model, plan: Plan) -> int:
+        """One int resource is kept beside the node, so that the fast path need fetch no row."""
+        return 2 if model.dominance is not None and plan.resources.whole else 1
 
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
@@ -119,7 +134,7 @@ class BreadthFirst(KernelState):
         self.stored += 1
         self._write(plan, node, move, _needs_fronts(resources))
         self.nodes.count = max(self.nodes.count, node + 1)
-        self.index.put(slot, node)
+        self.file(model, plan, slot, node, resources)
         if _needs_fronts(resources):
             head = self.fronts.insert(newest, node, resources, point_of, self._drop_if_in_layer)
             self.fronts.heads[node] = head

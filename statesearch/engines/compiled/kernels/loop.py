@@ -30,10 +30,15 @@ def run(model: Model, plan: Plan, kernel: KernelState) -> int:
 def _search(model: Model, plan: Plan, kernel: KernelState) -> int:
     outcome = kernel.held_outcome
     while True:
-        is_due = kernel.pending.count and (outcome or not kernel.may_batch())
-        if is_due and not kernel.probing and (refusal := _offer_pending(model, plan, kernel)):
-            kernel.held_outcome = outcome
-            return refusal
+        if kernel.pending.count:
+            if kernel.probing:
+                if outcome or kernel.phase == base.TO_TAKE or kernel.pending.count > 1:
+                    return outcome
+            elif (outcome or not kernel.may_batch()) and (
+                refusal := _offer_pending(model, plan, kernel)
+            ):
+                kernel.held_outcome = outcome
+                return refusal
         if outcome:
             kernel.held_outcome = GO_ON
             return outcome
@@ -45,8 +50,6 @@ def _search(model: Model, plan: Plan, kernel: KernelState) -> int:
             outcome = _generate_starts(plan, kernel)
         else:
             outcome = _expand(model, plan, kernel)
-        if kernel.probing:
-            return outcome
 
 
 def _generate_starts(plan: Plan, kernel: KernelState) -> int:
@@ -70,10 +73,10 @@ def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
     """If this stops half-way, it is done again. Moves that were stored are then repeats."""
     state, pending = kernel.nodes.state(plan, kernel.node), kernel.pending
     if kernel.phase == base.TO_TEST:
-        if kernel.expanded >= kernel.pause_at or ticks() > TICKS_PER_SLICE:
-            return base.PAUSED
-        if not kernel.probing:
+        if kernel.expanded < kernel.pause_at and ticks() <= TICKS_PER_SLICE:
             kernel.visit(model, plan)
+        elif not kernel.probing:
+            return base.PAUSED
         kernel.phase = base.TO_EXPAND
         if model.is_goal(state):
             if not kernel.probing:

@@ -33,6 +33,7 @@ class Index(Record):
     base: int
     node_mask: int
     hashed: int
+    width: int  # the slots of each place in a box: its node, and any that the kernel keeps
     axis0: Axis
     axis1: Axis
     axis2: Axis
@@ -58,7 +59,7 @@ class Index(Record):
 
     @wrapping
     def slot_in_box(self, place: Place) -> int | None:
-        """None if the place is outside the box. Once the index is hashed, every place is."""
+        """For a width of 1. None if the place is outside the box, as all are once it is hashed."""
         if not 0 < len(place.ints) <= MAX_AXES:
             return None
         slot = 0
@@ -73,7 +74,7 @@ class Index(Record):
         """The slot of a place. If that is outside the box: -1, and the axes note the stray."""
         if self.is_box(place):
             if (inside := self.slot_in_box(place)) is not None:
-                return inside
+                return inside * self.width
             for axis, word in zip(self.axes, place.ints, strict=False):
                 axis.stray = word
             return -1
