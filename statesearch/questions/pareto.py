@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeAlias
+from itertools import count
+from typing import Any, NamedTuple
 
-from statesearch.core.dominance import checked_dominance, covers
+from statesearch.core.dominance import Front, Staircase, checked_dominance, flatten, new_front
 from statesearch.core.edges import blame
 from statesearch.core.model import Model
 from statesearch.errors import LimitError, SpaceError, brief
@@ -14,8 +15,6 @@ from statesearch.questions.budget import QueryBudget
 from statesearch.questions.ties import TOLERANCE, check_tolerance, ties
 from statesearch.result import Engine, Progress, Result, Stats
 from statesearch.space import Cost, S, Space, StateSpace
-
-_Dominance: TypeAlias = Callable[[Any], Any]
 
 
 class Tradeoffs(list[Result[S]]):
@@ -58,28 +57,27 @@ def tradeoffs(
     if model.dominance is None:
         kind = type(space).__name__
         raise SpaceError(f"tradeoffs needs dominance() to name the resources; {kind} has none")
-    front: list[_Point] = []
+    front = _GoalFront(model.dominance, tolerance)
     try:
-        _gather(front, model, model.dominance, budget, tolerance)
+        _gather(front, model, budget)
     except LimitError as error:
         # A point that ties with the bound might yet have been beaten.
-        sure = [point for point in front if not ties(budget.lower_bound, point.cost, tolerance)]
+        sure = [
+            point for point in front.points() if not ties(budget.lower_bound, point.cost, tolerance)
+        ]
         error.partial = _listed(sure, budget, tolerance)
         raise
     budget.close()
-    return _listed(front, budget, tolerance)
+    return _listed(front.points(), budget, tolerance)
 
 
-def _gather(
-    front: list[_Point], model: Model, dominance: _Dominance, budget: QueryBudget, tolerance: float
-) -> None:
+def _gather(front: _GoalFront, model: Model, budget: QueryBudget) -> None:
     driver = budget.driver(model, "auto")  # a goal that comes again is covered by then
     try:
         while (found := driver.next_result()).solved:
             budget.lower_bound = max(budget.lower_bound, found.lower_bound)
             budget.check()
-            _, resources = checked_dominance(dominance, found.path[-1])
-            _admit(front, _Point(found.cost, resources, found.path), dominance, tolerance)
+            front.add(found.cost, found.path)
     finally:
         driver.close()
     budget.account(found.stats)
@@ -91,19 +89,32 @@ def _listed(front: list[_Point], budget: QueryBudget, tolerance: float) -> Trade
     return Tradeoffs(results, [point.resources for point in front], budget.stats)
 
 
-def _admit(front: list[_Point], new: _Point, dominance: _Dominance, tolerance: float) -> None:
-    """Points come cheapest first, so a new one can beat only those that tie with it."""
-    try:
-        if any(covers(old.resources, new.resources) for old in reversed(front)):
-            return
-        tied = len(front)
-        while tied and ties(new.cost, front[tied - 1].cost, tolerance):
-            tied -= 1
-        front[tied:] = [old for old in front[tied:] if not covers(new.resources, old.resources)]
-    except (TypeError, ValueError, AttributeError):
-        cause = (
-            f"returned the resources {brief(new.resources)}, which cannot be compared with"
-            " those at another goal"
-        )
-        raise blame(dominance, "dominance", new.path[-1], cause) from None
-    front.append(new)
+class _GoalFront:
+    """Goals come cheapest first, so a new one can beat only those whose cost ties with its own."""
+
+    def __init__(self, dominance: Callable[[Any], Any], tolerance: float) -> None:
+        self._dominance, self._tolerance = dominance, tolerance
+        self._points: dict[int, _Point] = {}
+        self._numbers = count()
+        self._by_resources: Front | Staircase | None = None
+
+    def points(self) -> list[_Point]:
+        return list(self._points.values())
+
+    def add(self, cost: Cost, path: list[Any]) -> None:
+        _, resources = checked_dominance(self._dominance, path[-1])
+        flat, number = flatten(resources), next(self._numbers)
+        self._by_resources = self._by_resources or new_front(flat)
+        try:
+            covered = self._by_resources.admit(flat, number)
+        except (TypeError, ValueError, AttributeError):
+            cause = (
+                f"returned the resources {brief(resources)}, which cannot be compared with"
+                " those at another goal"
+            )
+            raise blame(self._dominance, "dominance", path[-1], cause) from None
+        if covered is not None:
+            self._points[number] = _Point(cost, resources, path)
+            for other in covered:
+                if ties(cost, self._points[other].cost, self._tolerance):
+                    del self._points[other]

@@ -30,17 +30,35 @@ def race(workshop, work, task, path, ratio, without=()):
 def walls(workshop):
     path, work = dense_walls(workshop, 10)
     # As a networkx graph, the 11 million states would take tens of gigabytes.
-    return race(workshop, f"BFS, {work}, K = 10", "walls", path, 1.5, without=["networkx"])
+    return race(workshop, f"BFS, {work}, K = 10", "walls", path, 1.3, without=["networkx"])
 
 
 def boards(workshop):
     cols = 5 if workshop.settings.scale >= 1 else 4
     path = workshop.file("boards.txt", [f"2 {cols}"])
     work = f"every board of the 2 x {cols} sliding puzzle"
-    benchmark = race(workshop, work, "boards", path, 2, without=["scipy", "networkx", "didppy"])
+    benchmark = race(workshop, work, "boards", path, 1, without=["scipy", "networkx", "didppy"])
     ours = benchmark.contestants[0]
-    benchmark.targets.append(targets.fact(ours, "bytes_a_state", 40, "bytes a state"))
+    benchmark.targets.append(targets.fact(ours, "bytes_a_state", 30, "bytes a state"))
     return benchmark
+
+
+def whole_space(workshop, task, size, work):
+    size = size if workshop.settings.scale >= 1 else size - 2
+    ours, cpp = script("statesearch", "with_statesearch", task, size), workshop.cpp(task, size)
+    limits = [
+        targets.within(ours, 1.3, cpp),
+        targets.fact(ours, "bytes_a_state", 30, "bytes a state"),
+    ]
+    return Benchmark(work.format(size), [ours, cpp], limits, "search")
+
+
+def dominance(workshop, engine):
+    plain, hinted = (
+        script(hint, "with_statesearch", "knapsack", engine, hint) for hint in ("none", "dominance")
+    )
+    work = f"a knapsack of 100 items with and without its hint, {engine}"
+    return Benchmark(work, [plain, hinted], [targets.within(hinted, 1.5, plain)], "search")
 
 
 def cost_grid(workshop, side, kind):
@@ -101,6 +119,10 @@ def compiling(workshop):
 BENCHMARKS = {
     "walls": walls,
     "boards": boards,
+    "pancakes": partial(whole_space, task="pancakes", size=10, work="every stack of {} pancakes"),
+    "hanoi": partial(whole_space, task="hanoi", size=11, work="Hanoi, 4 pegs and {} discs, whole"),
+    "dominance-compiled": partial(dominance, engine="compiled"),
+    "dominance-interpreted": partial(dominance, engine="interpreted"),
     "dijkstra-int": partial(dijkstra, kind="int"),
     "dijkstra-float": partial(dijkstra, kind="float"),
     "interpreted": interpreted,

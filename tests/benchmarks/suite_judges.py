@@ -33,7 +33,7 @@ def wall_break_once(workshop, kind):
     return Benchmark(
         work,
         [warm, cold, python, flat, workshop.cpp("walls", path)],
-        [targets.seconds(cold, 2), targets.megabytes(cold, 192), targets.faster(warm, 3, python)],
+        [targets.seconds(cold, 2), targets.megabytes(cold, 192), targets.faster(warm, 4.5, python)],
     )
 
 
@@ -41,10 +41,23 @@ def health_walk(workshop, kind):
     side, rows, work = maze(workshop, kind)
     path = workshop.file(f"health-{kind}.txt", generators.json_grid(rows, side))
     warm, cold = warm_and_cold("health-walk", path)
+    python = script("Python by hand, nested lists", "by_hand", "health_by_rows", path)
     return Benchmark(
         f"{work}, health {side}",
-        [warm, cold, script("Python by hand", "by_hand", "health", path)],
-        [targets.seconds(cold, 2), targets.megabytes(cold, 192)],
+        [warm, cold, python, script("Python by hand, one flat list", "by_hand", "health", path)],
+        [targets.seconds(cold, 2), targets.megabytes(cold, 192), targets.faster(warm, 4.5, python)],
+    )
+
+
+def k_eliminations(workshop):
+    _, rows, work = maze(workshop, "random")
+    path = workshop.file("eliminations.txt", generators.json_grid(rows, 3))
+    warm, cold = warm_and_cold("k-eliminations", path)
+    python = script("Python by hand, nested lists", "by_hand", "eliminations_by_rows", path)
+    return Benchmark(
+        f"{work}, k = 3",
+        [warm, cold, python],
+        [targets.megabytes(cold, 192), targets.faster(warm, 4.5, python)],
     )
 
 
@@ -112,6 +125,7 @@ BENCHMARKS = {
     "once-snake": partial(wall_break_once, kind="snake"),
     "health-random": partial(health_walk, kind="random"),
     "health-snake": partial(health_walk, kind="snake"),
+    "k-eliminations": k_eliminations,
     "wall-break-k": wall_break_k,
     "unbound-k": k_that_cannot_bind,
     "questions": questions,

@@ -38,7 +38,15 @@ def walls(path):
 
 def walls_by_rows(path):
     """The same search as most accepted solutions have it: nested lists and bounds checks."""
-    grid, breaks = read_walls(path)
+    return cells_by_rows(*read_walls(path))
+
+
+def eliminations_by_rows(path):
+    cells = cells_by_rows(*read_json_lines(path))
+    return -1 if cells < 0 else cells - 1
+
+
+def cells_by_rows(grid, breaks):
     rows, cols = len(grid), len(grid[0])
     best = [[-1] * cols for _ in grid]
     best[0][0] = breaks
@@ -56,11 +64,31 @@ def walls_by_rows(path):
     return -1
 
 
-def health(path):
+def read_json_lines(path):
     import json
 
     with open(path) as file:
-        rows, health = map(json.loads, file)
+        return list(map(json.loads, file))
+
+
+def health_by_rows(path):
+    """The usual solution: 0-1 BFS, with nested lists and bounds checks."""
+    grid, health = read_json_lines(path)
+    rows, cols = len(grid), len(grid[0])
+    damage = [[INFINITY] * cols for _ in grid]
+    damage[0][0] = grid[0][0]
+    queue = deque([(0, 0)])
+    while queue:
+        row, col = queue.popleft()
+        for r, c in ((row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)):
+            if 0 <= r < rows and 0 <= c < cols and damage[row][col] + grid[r][c] < damage[r][c]:
+                damage[r][c] = damage[row][col] + grid[r][c]
+                queue.append((r, c)) if grid[r][c] else queue.appendleft((r, c))
+    return "true" if damage[-1][-1] < health else "false"
+
+
+def health(path):
+    rows, health = read_json_lines(path)
     cells, stride, start, goal = bordered(rows, health)
     best = [0] * len(cells)
     best[start] = health - cells[start]
@@ -144,4 +172,14 @@ def dimacs(path, source, target):
     return -1
 
 
-main(walls, walls_by_rows, health, boards, dijkstra, keys, dimacs)
+main(
+    walls,
+    walls_by_rows,
+    eliminations_by_rows,
+    health,
+    health_by_rows,
+    boards,
+    dijkstra,
+    keys,
+    dimacs,
+)

@@ -40,12 +40,58 @@ def boards(path):
         for cell in beside[board & 15]:
             yield slide(board, cell), 1
 
-    space = Space([start], successors, lambda board: board == 0)  # no board is 0
+    return count_states(start, successors)
+
+
+def pancakes(count):
+    def flips(stack):
+        for size in range(2, len(stack) + 1):
+            yield stack[:size][::-1] + stack[size:], 1
+
+    return count_states(tuple(range(int(count))), flips)
+
+
+def hanoi(discs):
+    def moves(pegs):
+        tops = [len(pegs)] * 4
+        for disc in reversed(range(len(pegs))):
+            tops[pegs[disc]] = disc
+        for source in range(4):
+            disc = tops[source]
+            for target in range(4):
+                if disc < tops[target]:
+                    yield (*pegs[:disc], target, *pegs[disc + 1 :]), 1
+
+    return count_states((0,) * int(discs), moves)
+
+
+def count_states(start, successors):
+    space = Space([start], successors, lambda state: False)
     solve(space, "bfs", "compiled", Limits(max_states=100))
     before = memory("VmRSS")
-    stored = solve(space, "bfs").stats.stored
+    stored = solve(space, "bfs", "compiled").stats.stored
     each = round((memory("VmHWM") - before) / stored, 1)
     return second_solve(space, "bfs", bytes_a_state=each).stats.stored
+
+
+def knapsack(engine, hint):
+    """The cost is the profit given up. The hint prunes little, so this shows what it costs."""
+    chance = random.Random(0)
+    weights = tuple(chance.randint(10, 100) for _ in range(100))
+
+    def pack(state):
+        item, room = state
+        if item < len(weights):
+            yield (item + 1, room), weights[item] + 10
+            if room >= weights[item]:
+                yield (item + 1, room - weights[item]), 0
+
+    dominance = (lambda state: state) if hint == "dominance" else None
+    space = Space([(0, sum(weights) // 2)], pack, lambda state: state[0] == 100, None, dominance)
+    for _ in range(2):
+        solve(space, "dijkstra", engine)
+    watch = Stopwatch()
+    return watch.stop(solve(space, "dijkstra", engine).cost)
 
 
 @dataclass(frozen=True)
@@ -109,4 +155,4 @@ def small_searches(side):
     return watch.stop(sum(costs), mean_setup_ms=round(sum(setups) / len(setups) * 1000, 3))
 
 
-main(walls, boards, dijkstra, interpreted, small_searches)
+main(walls, boards, pancakes, hanoi, knapsack, dijkstra, interpreted, small_searches)

@@ -1,34 +1,15 @@
-// Counts the boards that a sliding puzzle can reach: BFS, four bits a tile, in a growing table
-// with open addressing. Like the Python versions, it keeps the blank's cell in the low four bits.
-#include "common.h"
-
-struct Seen {
-    int bits = 10;
-    size_t count = 0;
-    vector<uint64_t> slots = vector<uint64_t>(1 << 10);  // no board is 0
-
-    bool add(uint64_t board) {
-        size_t at = board * 0x9E3779B97F4A7C15ull >> (64 - bits);
-        for (; slots[at]; at = (at + 1) & (slots.size() - 1))
-            if (slots[at] == board) return false;
-        slots[at] = board;
-        if (++count * 2 > slots.size()) {
-            vector<uint64_t> old(slots.size() * 2);
-            old.swap(slots);
-            bits++, count = 0;
-            for (uint64_t kept : old)
-                if (kept) add(kept);
-        }
-        return true;
-    }
-};
+// Counts the boards that a sliding puzzle can reach: BFS, four bits a tile.
+// Like the Python versions, it keeps the blank's cell in the low four bits.
+#include "table.h"
 
 int main(int, char** argv) {
     int rows, cols;
     ifstream(argv[1]) >> rows >> cols;
     vector<vector<int>> beside(rows * cols);
     uint64_t start = 0;
+    size_t orders = 1;  // half of them can be reached
     for (int cell = 0; cell < rows * cols; cell++) {
+        orders *= cell + 1;
         start |= (uint64_t)cell << (4 + 4 * cell);
         for (int way = 0; way < 4; way++) {
             int row = cell / cols + DOWN[way], col = cell % cols + RIGHT[way];
@@ -38,8 +19,9 @@ int main(int, char** argv) {
     }
 
     Stopwatch watch;
-    Seen seen;
+    Table seen(orders / 2);
     vector<uint64_t> queue{start};
+    queue.reserve(orders / 2);
     seen.add(start);
     for (size_t head = 0; head < queue.size(); head++) {
         int blank = queue[head] & 15;
