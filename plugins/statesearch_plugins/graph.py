@@ -41,9 +41,6 @@ class ArcChains:
             arc = self.following[arc]
 
 
-Links = ArcChains  # the name in pickles of version 0.1.0
-
-
 def packed(costs: list[float]) -> Sequence[float]:
     """The costs as an array, which compiled code reads in place, unless that would round one."""
     if max(costs, default=0) > 2**53:
@@ -51,7 +48,7 @@ def packed(costs: list[float]) -> Sequence[float]:
     return array("d" if float in map(type, costs) else "q", costs)
 
 
-class Graph:
+class Network:
     """Nodes are numbers, so that the search compiles; `names` has what the file calls them."""
 
     def __init__(self, arcs: Arcs) -> None:
@@ -63,9 +60,12 @@ class Graph:
         return ArcChains(len(self.names), self.forward.far, self.tails, self.forward.costs)
 
 
+Graph, Links = Network, ArcChains  # their names in pickles of version 0.1.0
+
+
 @dataclass(frozen=True)
 class Trip:
-    graph: Graph
+    graph: Network
     source: int
     target: int
 
@@ -100,7 +100,7 @@ def parse(source: Source) -> Iterator[Trip]:
     if by_label:  # the path is printed in the terms of the question
         labels = dict(reversed(arcs.labels))
         arcs.names = [labels.get(node, name) for node, name in enumerate(arcs.names)]
-    graph = Graph(arcs)
+    graph = Network(arcs)
     for start, end in zip(ends[::2], ends[1::2], strict=True):
         yield Trip(graph, start, end)
 
