@@ -158,6 +158,7 @@ def test_forms(text, options, answer):
         ("4 3\n1 2\n1 3\n4 1\n", between(4, 3), "header", {"false": "1", "true": "2"}),
         ("5 2 1\n1 5 2\n1 2 6\n", between(1, 2), "header", {"false": "3", "true": "6"}),
         ("0 5 1\n5 0 2\n1 2 0\n", between(1, 2), "format", {"edges": "0", "matrix": "2"}),
+        ("3 3\n0 1 5\n1 0 2\n2 1 0\n", between(0, 1), "format", {"matrix": "1", "edges": "5"}),
         ("1 2 3\n2 1 3\n3 1 2\n", between(1, 2), "format", {"edges": "3", "adjacency": "1"}),
         ("a #t {}\n#t b {}\na c {}\nc d {}\nd b {}\n", AB, "comments", {"false": "2", "true": "3"}),
         ("a,Cy,1\ncy,b,1\n", AB, "names", {"exact": "-1", "loose": "2"}),

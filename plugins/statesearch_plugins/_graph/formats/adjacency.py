@@ -20,17 +20,13 @@ from statesearch_plugins._graph.rows import (
 NAME = r"[^\s,;:=()\[\]]+"
 COST = r"(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|inf)"
 # The ways of writing a neighbour with its cost, each with what may follow it.
-PAIRS = [
-    re.compile(form)
-    for form in (
-        rf"\(\s*({NAME})[,\s]\s*({COST})\s*\)[\s,;]*",  # (b, 2)
-        rf"({NAME})\s*\(({COST})\)[\s,;]*",  # b(2)
-        rf"({NAME})\s*[:=]\s*({COST})(?:[\s,;]+|$)",  # b:2
-        rf"({NAME}),({COST})(?:[\s;]+|$)",  # b,2
-        rf"({NAME})\s+({COST})(?:\s*[,;]\s*|$)",  # b 2, c 3
-        rf"((?!{COST}){NAME})\s+({COST})(?:\s+|$)",  # b 2 c 3
-    )
-]
+IN_TUPLE = re.compile(rf"\(\s*({NAME})[,\s]\s*({COST})\s*\)[\s,;]*")  # (b, 2)
+IN_BRACKETS = re.compile(rf"({NAME})\s*\(({COST})\)[\s,;]*")  # b(2)
+AFTER_COLON = re.compile(rf"({NAME})\s*[:=]\s*({COST})(?:[\s,;]+|$)")  # b:2
+AFTER_COMMA = re.compile(rf"({NAME}),({COST})(?:[\s;]+|$)")  # b,2
+AFTER_SPACE = re.compile(rf"({NAME})\s+({COST})(?:\s*[,;]\s*|$)")  # b 2, c 3
+ALTERNATING = re.compile(rf"((?!{COST}){NAME})\s+({COST})(?:\s+|$)")  # b 2 c 3
+
 WITH_COLON = re.compile(r"((?!\d+\s)[^\s:,;{]+(?: [^\s:,;{]+)*?)\s*:(?:\s+(.*)|$)")
 NEIGHBOUR = re.compile(rf"{TUPLE}|[^\s,;\[\]]+")
 
@@ -44,7 +40,7 @@ def is_marked_adjacency(source: Source) -> bool:
     if lines and all(map(WITH_COLON.fullmatch, lines)):
         return not str(source.options.get("source")).endswith(":")  # or it is part of the names
     rests = ["".join(line.split(None, 1)[1:]) for line in lines]
-    for form in PAIRS[1:4]:
+    for form in IN_BRACKETS, AFTER_COLON, AFTER_COMMA:
         if not any(form.sub("", rest) for rest in rests):
             # A lone `b,2` might be half of a CSV row, unless a tab sets it apart.
             after_tab = any(re.match(r"\S+\t[^\s,]+,", line) for line in lines)
@@ -98,15 +94,16 @@ def _pair_form(
     """
     if any(owner.startswith("(") for owner in owners):
         return None  # the tuples are names
-    for form in PAIRS:
+    for form in IN_TUPLE, IN_BRACKETS, AFTER_COLON, AFTER_COMMA, AFTER_SPACE, ALTERNATING:
         misfits = [rest for rest in rests if form.sub("", rest)]
-        pairs = [form.findall(rest) for rest in rests if rest not in misfits[:9]]
-        # `1: 2 3` and `1: 2,3` list two neighbours, unless another line shows them to be a pair.
-        shown = form in PAIRS[: 3 if commas_list else 4] or any(
-            len(found) > 1 or (found and not found[0][0].isdecimal()) for found in pairs
-        )
-        if shown and any(pairs) and not misfits:
-            return form
-        if form in PAIRS[:4] and any(len(found) > 1 for found in pairs) and len(misfits) < 9:
+        pairs = [form.findall(rest) for rest in rests if not form.sub("", rest)]
+        several = any(len(found) > 1 for found in pairs)
+        by_spaces = form in (AFTER_SPACE, ALTERNATING)
+        if misfits and several and not by_spaces:
             raise source.error(f"every neighbour needs a cost, which fails in {misfits[0][:60]!r}")
+        # `1: 2 3` and `1: 2,3` list two neighbours, unless another line shows them to be a pair.
+        doubtful = by_spaces or (form is AFTER_COMMA and commas_list)
+        named = any(found and not found[0][0].isdecimal() for found in pairs)
+        if any(pairs) and not misfits and (several or named or not doubtful):
+            return form
     return None

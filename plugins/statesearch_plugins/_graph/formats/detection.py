@@ -162,6 +162,8 @@ def _read_by_shape(source: Source, table: TableRows) -> Arcs:
     if matrix and matrix.is_convincing:
         labelled = matrix.has_both_labels and not is_number(matrix.column_names[-1])
         if labelled or not can_be_edges or not rows[0].cells[0]:
+            if len(rows) > len(matrix.written) == len(matrix.entries) == 3:  # under a count line
+                _warn_of_reading(source, "an adjacency matrix", "matrix", "an edge list", "edges")
             return read_matrix(source, matrix, table.separator)
         _warn_of_reading(source, "an edge list", "edges", "an adjacency matrix", "matrix")
     elif max(widths) > 2 and len(rows) > 2 and table.separator and lists_every_node_once(rows):

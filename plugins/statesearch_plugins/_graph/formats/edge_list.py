@@ -7,8 +7,10 @@ import re
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.costs import is_number
+from statesearch_plugins._graph.counts import IF_ADJACENCY
 from statesearch_plugins._graph.edges import EdgeTable, arcs_of_table
-from statesearch_plugins._graph.header import IF_ADJACENCY, TableLayout, find_layout, known_ends
+from statesearch_plugins._graph.ends import known_ends
+from statesearch_plugins._graph.header import TableLayout, find_layout
 from statesearch_plugins._graph.rows import Row, TableRows
 from statesearch_plugins._graph.settings import switch, warn
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs, counts_edges
 from statesearch_plugins._graph.costs import cost_of, is_number, number, with_decimal_points
-from statesearch_plugins._graph.header import known_ends
+from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.names import number_names
 from statesearch_plugins._graph.rows import Row
 from statesearch_plugins._graph.settings import switch, warn

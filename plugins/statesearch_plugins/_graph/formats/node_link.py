@@ -9,7 +9,7 @@ from typing import Any
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
-from statesearch_plugins._graph.header import known_ends
+from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.settings import switch, warn
 
 EXPECTED = 'expected node-link JSON, such as {"nodes": [...], "edges": [...]}'

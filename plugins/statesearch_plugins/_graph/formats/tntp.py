@@ -7,8 +7,9 @@ import re
 from statesearch import Source
 from statesearch_plugins._graph.arcs import MAX_NODES, Arcs, check_count, whole_number
 from statesearch_plugins._graph.edges import arcs_of_table
+from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.formats.edge_list import edge_table
-from statesearch_plugins._graph.header import TableLayout, known_ends
+from statesearch_plugins._graph.header import TableLayout
 from statesearch_plugins._graph.rows import Row, content_lines, split_words
 
 USUAL_COLUMNS = (
