@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise, zip_longest
 from math import gcd, inf
-from time import thread_time
+from time import perf_counter, thread_time
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
@@ -30,21 +30,33 @@ from statesearch.errors import brief
 from statesearch.jit.errors import Fault
 from statesearch.space import Cost
 
-# The audit may take this share of the time that the machine code takes.
+# The audit may take this share of the time that passes.
 SHARE = 0.02
-# Beyond that, the first searches with new code have these seconds each, which is little beside
-# what compiling took. So a small search is audited whole.
-BONUS_SECONDS = (0.008, 0.001, 0.001, 0.001, 0.001, 0.001, 0.001, 0.001)
-# Of a longer path, only this many moves are replayed.
+LONGEST_GAP = 0.1  # more seconds than these between two checks are the caller's, and earn nothing
+# So that a small search is audited whole, the first with new code has this long, which is little
+# beside what compiling took. The next few have SAVED_SECONDS, the most that is kept between two.
+FIRST_SECONDS, SAVED_SECONDS, EARLY_SEARCHES = 0.008, 0.001, 12
+# Of a longer path, at most this many moves are replayed.
 REPLAYED_MOVES = 4096
 
 
 class _Account:
-    """What all the searches with one piece of machine code have earned, and not yet spent."""
+    """The time that the searches with one piece of machine code have earned, and not yet spent."""
 
     def __init__(self) -> None:
-        self.seconds = 0.0
+        self.seconds, self._updated = 0.0, perf_counter()
         self.searches = self.draws = 0
+
+    def balance(self) -> float:
+        before, self._updated = self._updated, perf_counter()
+        self.seconds += SHARE * min(self._updated - before, LONGEST_GAP)
+        return self.seconds
+
+    def begin_search(self) -> None:
+        self.seconds = min(self.balance(), SAVED_SECONDS)
+        if self.searches < EARLY_SEARCHES:
+            self.seconds = SAVED_SECONDS if self.searches else FIRST_SECONDS
+        self.searches += 1
 
 
 _accounts: WeakKeyDictionary[Plan, _Account] = WeakKeyDictionary()
@@ -57,42 +69,34 @@ class Audit:
         self._workspace, self._model, self._plan = workspace, model, workspace.plan
         self._account = account = _accounts.get(self._plan) or _Account()
         _accounts[self._plan] = account
-        is_early = account.searches < len(BONUS_SECONDS)
-        self._bonus = BONUS_SECONDS[account.searches] if is_early else 0.0
-        account.searches += 1
+        account.begin_search()
+        self._kept = account.seconds  # for the verdict
         self._deadline = 0.0
-        self._has_verdict = False
-
-    def earn(self, seconds: float) -> None:
-        self._account.seconds += SHARE * seconds
 
     def check_progress(self) -> None:
-        """At a pause. Half of the time is kept for the verdict."""
-        if self._account.seconds > 0.001:
-            self._spend(self._account.seconds / 2, map(self._probe, self._any_nodes()))
+        """At a pause."""
+        if (seconds := self._account.balance() - self._kept) > 0.001:
+            self._kept = min(self._kept + seconds / 2, FIRST_SECONDS)
+            self._spend(self._account.seconds - self._kept, map(self._probe, self._any_nodes()))
 
     def check_goal(self, cost: Cost) -> None:
-        if self._account.seconds > 0 or not self._has_verdict:
-            self._check_verdict(self._goal_checks(cost))
+        if (seconds := self._account.balance()) > 0:
+            self._kept = 0
+            self._spend(seconds, self._goal_checks(cost))
 
     def check_end(self) -> None:
         """Before a verdict that rests on all the nodes: unsolvable, a bound, or a whole table."""
-        self._check_verdict(map(self._probe, chain([ROOT], self._any_nodes())))
-
-    def _check_verdict(self, checks: Iterator[None]) -> None:
-        self._account.seconds += self._bonus
-        self._bonus, self._has_verdict = 0.0, True
-        self._spend(self._account.seconds, checks)
-        self._account.seconds = min(self._account.seconds, BONUS_SECONDS[-1])
+        if (seconds := self._account.balance()) > 0:
+            self._spend(seconds, map(self._probe, chain([ROOT], self._any_nodes())))
 
     def _spend(self, seconds: float, checks: Iterator[None]) -> None:
-        """Each item of `checks` is one check. The first is always made."""
+        """Each item of `checks` is one check. An overdraft is paid back by later searches."""
         began = thread_time()
         self._deadline = began + seconds
         for _ in checks:
             if thread_time() >= self._deadline:
                 break
-        self._account.seconds = max(self._account.seconds - (thread_time() - began), -0.01)
+        self._account.seconds -= thread_time() - began
 
     def _shuffled(self, count: int) -> Iterator[int]:
         """Each number below `count` once, spread evenly, and from another first one each time."""
@@ -109,19 +113,16 @@ class Audit:
 
     def _goal_checks(self, cost: Cost) -> Iterator[None]:
         kernel = self._workspace.kernel
-        if self._account.seconds <= 0:  # in a run of tiny searches, the least that will do
-            self._compare("is_goal", kernel.nodes.state(self._plan, kernel.node), True, bool)
-            return
         nodes = ancestors(self._workspace, kernel.nodes, kernel.node, REPLAYED_MOVES)[::-1]
         self._probe(kernel.node)
         replay = self._replay(nodes, cost)
         on_path = (nodes[index] for index in self._shuffled(len(nodes)))
         probes = chain([ROOT], chain.from_iterable(zip_longest(on_path, self._any_nodes())))
         for node in probes:
-            # A move is replayed in about a tenth of the time of a probe.
-            yield from islice(replay, 32)
+            yield from islice(replay, 128)  # a move is much quicker to replay than to probe
             if node is not None:
-                yield self._probe(node)
+                self._probe(node)
+                yield None
 
     def _replay(self, nodes: Sequence[int], cost: Cost) -> Iterator[None]:
         """Check that Python has each move of a path, and that they add up to `cost`."""

@@ -88,9 +88,9 @@ def _links(
 def _run(model: Model, plan: Plan, job: LinkingState) -> None:
     while job.first < job.last and ticks() <= TICKS_PER_SLICE and not job.needed:
         if job.task == NUMBER:
-            _number(model, plan, job, job.visits[job.first])
+            _number(model, plan, job, job.visited(job.first))
         else:
-            _connect(model, plan, job, job.visits[job.first])
+            _connect(model, plan, job, job.visited(job.first))
         job.first += not job.needed
 
 

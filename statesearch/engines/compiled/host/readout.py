@@ -40,9 +40,11 @@ def ancestors(workspace: Workspace, tree: Nodes, node: int, most: float = inf) -
 
 
 def rows_of(workspace: Workspace, tree: Nodes, nodes: Sequence[int]) -> list[Sequence[int]]:
-    """A copy of the rows of these nodes, as a column for each word."""
+    """The rows of these nodes, as a column for each word. It is a copy unless they are a range."""
     size = workspace.plan.packing.size
     words = workspace.view(tree.rows) if nodes else []
+    if isinstance(nodes, range):
+        return [words[nodes.start * size + word : nodes.stop * size : size] for word in range(size)]
     return [array("q", map(words[word::size].__getitem__, nodes)) for word in range(size)]
 
 
@@ -89,7 +91,8 @@ class NodeVisits:
         return self._kernel.visit_count
 
     def _nodes(self) -> Sequence[int]:
-        return self._workspace.view(self._kernel.visits)[: len(self)] if len(self) else ()
+        visits = self._kernel.visits
+        return self._workspace.view(visits)[: len(self)] if len(visits) else range(len(self))
 
     def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
         nodes = self._nodes()
@@ -106,7 +109,7 @@ class NodeVisits:
             return []
         if self._plan.costs.is_int:
             words = view(kernel.nodes.costs)
-            in_order = kernel.TAKES_IN_ORDER and nodes[-1] == len(nodes) - 1
+            in_order = isinstance(nodes, range)
             return words[: len(self)] if in_order else array("q", map(words.__getitem__, nodes))
         numbers, marks = view(kernel.nodes.costs).cast("B").cast("d"), view(kernel.nodes.marks)
         return [numbers[node] if marks[node] & FLOAT_COST else int(numbers[node]) for node in nodes]
@@ -138,7 +141,7 @@ class NodeVisits:
 
 def _project(function: Callable[[Any], Any], plan: Plan, kernel: KernelState, width: int) -> None:
     for index in range(kernel.first, kernel.last):
-        numbers = function(kernel.nodes.state(plan, kernel.visits[index]))
+        numbers = function(kernel.nodes.state(plan, kernel.visited(index)))
         if len(numbers) != width:
             raise ValueError("returns tuples of different lengths")
         for column, number in enumerate(numbers):

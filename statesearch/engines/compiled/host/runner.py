@@ -59,9 +59,7 @@ def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slice
         workspace.set_capacity()
         while outcome != base.EXHAUSTED and not context.limit:
             kernel.pause_at = context.pause_at
-            began = perf_counter()
             outcome = workspace.call(kernel)
-            audit.earn(perf_counter() - began)
             kernel.report(plan, context, outcome)
             context.memory = workspace.used
             if outcome == base.PAUSED:

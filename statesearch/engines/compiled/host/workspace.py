@@ -51,7 +51,6 @@ class Workspace:
         self._columns = [(column, 1) for column in kernel.columns(model, plan)]
         for tree in kernel.trees():
             self._columns += [(tree.rows, plan.packing.size), (tree.parents, 1)]
-        self._columns += [(kernel.visits, 1)] if recording else []
         self._node_bytes = sum(_item_bytes(column) * items for column, items in self._columns)
         self._regions: dict[int, Region] = {}  # by the address of the field
         self._reserved_nodes = 0

@@ -33,7 +33,6 @@ class KernelState(Record):
 
     REUSES_NODES = False  # if so, a node may be overwritten after it was expanded
     ALWAYS_HASHED = False
-    TAKES_IN_ORDER = False  # whether nodes are taken in the order they were made
 
     nodes: Nodes
     index: Index
@@ -58,7 +57,7 @@ class KernelState(Record):
     stored: int
 
     recording: int
-    visits: HalfWords  # the nodes in the order they were taken
+    visits: HalfWords  # the nodes in the order they were taken; empty if that is 0, 1, 2, ...
     visit_count: int
 
     task: int
@@ -77,8 +76,13 @@ class KernelState(Record):
         """Take note of the current node, before its goal test."""
         self.note_if_nearest(model, plan)
         if self.recording:
-            self.visits[self.visit_count] = self.node
+            if len(self.visits):
+                self.visits[self.visit_count] = self.node
             self.visit_count += 1
+
+    def visited(self, number: int) -> int:
+        """The node of a recorded visit."""
+        return self.visits[number] if len(self.visits) else number
 
     def reach_goal(self, model: Model, plan: Plan) -> None:
         """Prepare what `report` needs, now that the current node is a goal."""
@@ -127,8 +131,8 @@ class KernelState(Record):
     # Set-up and readout, which run in Python.
 
     def columns(self, model: Model, plan: Plan) -> list[Array]:
-        """The arrays that need an item for each node, beside the rows, parents and visits."""
-        return [self.nodes.costs, self.nodes.marks]
+        """The arrays that need an item for each node, beside the rows and the parents."""
+        return [self.nodes.costs, self.nodes.marks, *[self.visits] * self.recording]
 
     def buffers(self, moves: int) -> list[tuple[Array, int]]:
         """Any other arrays, with the length that each needs to take in so many more moves."""

@@ -35,8 +35,6 @@ class BreadthFirst(KernelState):
     its position. With more, there is a front, and a node that its own layer beats is dropped.
     """
 
-    TAKES_IN_ORDER = True
-
     layer_end: int
     unit: int  # the cost of every move
     fronts: FrontLinks
@@ -153,7 +151,7 @@ class BreadthFirst(KernelState):
     def columns(self, model: Model, plan: Plan) -> list[Array]:
         columns: list[Array] = [self.nodes.costs] if self.recording else []
         if model.dominance and _needs_fronts(plan.sample_resources()):
-            return [*columns, self.nodes.marks, *self.fronts.columns()]
+            return [*super().columns(model, plan), *self.fronts.columns()]
         return columns if plan.costs.is_int else [*columns, self.nodes.marks]
 
     def begin(self, plan: Plan, context: SearchContext) -> None:
