@@ -27,33 +27,48 @@ if TYPE_CHECKING:
     from statesearch.plugin.option import Option
     from statesearch.plugin.problem import Example, Problem
     from statesearch.plugin.source import Source
-    from statesearch.questions import distances, optimal_dag, shortest_paths, tradeoffs
+    from statesearch.questions import (
+        Distances,
+        OptimalDag,
+        Tradeoffs,
+        count_paths,
+        distances,
+        optimal_dag,
+        shortest_paths,
+        tradeoffs,
+    )
     from statesearch.reading.reader import read_grids
     from statesearch.render.picture import save_picture
-    from statesearch.result import Progress, Result, Stats, Status, Step
+    from statesearch.result import Engine, Progress, Result, Stats, Status, Step
     from statesearch.search.solve import Search, solve
     from statesearch.space import Bits, Edge, Space, StateSpace
     from statesearch.verify.checks import cross_check
     from statesearch.verify.oracle import to_networkx
+    from statesearch.verify.report import Finding, Report
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Algorithm",
     "Bits",
+    "Distances",
     "Drawing",
     "Edge",
+    "Engine",
     "Example",
+    "Finding",
     "FrozenGraph",
     "Grid",
     "InputError",
     "LimitError",
     "Limits",
+    "OptimalDag",
     "Option",
     "OptionError",
     "PluginError",
     "Problem",
     "Progress",
+    "Report",
     "Result",
     "Search",
     "Source",
@@ -65,6 +80,8 @@ __all__ = [
     "Status",
     "Step",
     "Task",
+    "Tradeoffs",
+    "count_paths",
     "cross_check",
     "distances",
     "from_networkx",
@@ -93,9 +110,13 @@ _HOMES = {
     "plugin.option": "Option",
     "plugin.problem": "Example Problem",
     "plugin.source": "Source",
-    "questions": "distances optimal_dag shortest_paths tradeoffs",
+    "questions": "count_paths distances optimal_dag shortest_paths tradeoffs",
+    "questions.optimal": "OptimalDag",
+    "questions.pareto": "Tradeoffs",
+    "questions.reach": "Distances",
+    "verify.report": "Finding Report",
     "render.picture": "save_picture",
-    "result": "Progress Result Stats Status Step",
+    "result": "Engine Progress Result Stats Status Step",
     "search.solve": "Search solve",
     "space": "Bits Edge Space StateSpace",
     "verify.checks": "cross_check",

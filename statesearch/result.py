@@ -46,11 +46,11 @@ class Reason(StrEnum):
     FELL_BACK = "fell back: {}"
 
 
-class Step(NamedTuple):
+class Step(NamedTuple, Generic[S]):
     """One move: the state it leads to, its own cost, and its label or None."""
 
-    state: Any
-    cost: Cost
+    state: S
+    cost: float
     label: object
 
 
@@ -84,7 +84,7 @@ class Progress:
     generated: int
     stored: int
     seconds: float
-    lower_bound: Cost
+    lower_bound: float
     memory: int
     engine: EngineUsed
 
@@ -114,8 +114,8 @@ class Result(Generic[S]):
         self.space = space
         self.status = status
         self.stats = stats
-        self.cost = cost
-        self.lower_bound = lower_bound
+        self.cost: float | None = cost
+        self.lower_bound: float = lower_bound
         self.optimal = status is Status.SOLVED and bool(lower_bound >= cost)
         self.limit = limit
         self._trace = trace
@@ -144,14 +144,14 @@ class Result(Generic[S]):
         return self.closest if self.solved else []
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[Step[S]]:
         """The moves of `path`, one fewer than its states."""
         return list(map(Step._make, steps_along(self.space.successors, self.path)))
 
     def _decode(self, space: Any, numbering: Numbering) -> None:
         """Turn the result of a search by number into one of `space`, in its own states."""
         trace: Callable[[], list[Any]] = self._trace
-        self.space, self._trace = space, lambda: numbering.decode(trace())
+        self.space, self._trace = space, lambda: list(numbering.decode(trace()))
 
     def __getstate__(self) -> dict[str, Any]:
         states = self.closest

@@ -49,7 +49,8 @@ class Bits:
 class Space(Generic[S]):
     """A state space made of functions. Each argument stands for the method of its name.
 
-    `starts` and `goals` may also be collections of states. Raises SpaceError for a bare state.
+    `starts` and `goals` may also be collections of states. Without `is_goal`, no state is a goal.
+    Raises SpaceError if `starts` or `goals` is one bare state.
 
     >>> space = Space(starts=[1], successors=lambda n: [(n * 2, 1)], is_goal=lambda n: n == 8)
     >>> space.starts()
@@ -60,7 +61,7 @@ class Space(Generic[S]):
         self,
         starts: Iterable[S] | Callable[[], Iterable[S]],
         successors: Callable[[S], Iterable[Edge[S]]],
-        is_goal: Callable[[S], bool],
+        is_goal: Callable[[S], bool] | None = None,
         heuristic: Callable[[S], Cost] | None = None,
         dominance: Callable[[S], tuple[Hashable, Any]] | None = None,
         *,
@@ -70,12 +71,17 @@ class Space(Generic[S]):
     ) -> None:
         self.starts = _as_method("starts", starts)
         self.successors = successors
-        self.is_goal = is_goal
+        self.is_goal: Callable[[S], bool] = never if is_goal is None else is_goal
         self.heuristic = heuristic
         self.dominance = dominance
         self.goals = None if goals is None else _as_method("goals", goals)
         self.predecessors = predecessors
         self.draw = draw
+
+
+def never(state: object) -> bool:
+    """The goal test of a space that has no goals."""
+    return False
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def least_to_finish(arcs: tuple[tuple[Arc, ...], ...], column: int) -> tuple[int
         for arc in out:
             into[arc.head].append((tail, arc.amounts[column - 1] if column else arc.cost))
     least = distances(Space([len(arcs) - 1], lambda vertex: into[vertex], lambda vertex: False))
-    return tuple(least.get(vertex, -1) for vertex in range(len(arcs)))
+    return tuple(int(least.get(vertex, -1)) for vertex in range(len(arcs)))
 
 
 Visit = tuple[Label, int]  # the int has a bit for each vertex on the path

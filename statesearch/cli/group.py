@@ -15,7 +15,7 @@ from statesearch.cli.messages import complain, show_warning
 from statesearch.errors import StateSearchError, suggest
 from statesearch.render.text import plain
 
-COMMANDS = ("run", "list", "info", "new", "check", "test", "stress", "export", "cache")
+COMMANDS = ("run", "list", "info", "new", "check", "test", "stress", "explore", "export", "cache")
 
 
 class _Commands(click.Group):

@@ -1,4 +1,4 @@
-"""The flags that `run` and `test` share: how to read an input, and how to search."""
+"""The flags that `run`, `test` and `explore` share: how to read an input, and how to search."""
 
 from __future__ import annotations
 
@@ -46,28 +46,14 @@ def _hints(ctx: click.Context, _: click.Parameter, values: tuple[str, ...]) -> t
 flag = partial(click.option, is_flag=True)
 
 
-_FLAGS = [
+_WHOLE_SPACE_FLAGS = [
     set_option,
     encoding_option,
-    flag("--stats", help="Print statistics on standard error."),
-    click.option(
-        "--algorithm", cls=_AlgorithmOption, metavar="NAME", shell_complete=_complete_algorithm
-    ),
-    click.option("--weight", metavar="W", type=NUMBER, help="The weight of weighted-astar."),
-    click.option("--width", metavar="N", type=POSITIVE, help="The width of beam."),
     click.option(
         "--engine",
         type=click.Choice(ENGINES),
         default="auto",
         help="By default, a search is compiled once it proves large.",
-    ),
-    click.option(
-        "--ignore",
-        metavar="HINT",
-        multiple=True,
-        callback=_hints,
-        shell_complete=lambda ctx, param, begun: [hint for hint in HINTS if hint.startswith(begun)],
-        help="Switch off heuristic or dominance. May be repeated.",
     ),
     click.option(
         "--max-states", metavar="N", type=COUNT, help="Give up a case at N stored states."
@@ -78,9 +64,6 @@ _FLAGS = [
         metavar="SIZE",
         type=SIZE,
         help="Give up a case at this much memory, such as 300MB. By default, most of what is free.",
-    ),
-    click.option(
-        "--max-cost", metavar="C", type=NUMBER, help="Give up on paths that cost more than C."
     ),
     click.option(
         "--max-input",
@@ -96,6 +79,26 @@ _FLAGS = [
         default=MAX_DEPTH,
         help=f"Refuse an input whose brackets nest deeper. By default, {MAX_DEPTH}.",
     ),
+]
+_FLAGS = [
+    *_WHOLE_SPACE_FLAGS,
+    flag("--stats", help="Print statistics on standard error."),
+    click.option(
+        "--algorithm", cls=_AlgorithmOption, metavar="NAME", shell_complete=_complete_algorithm
+    ),
+    click.option("--weight", metavar="W", type=NUMBER, help="The weight of weighted-astar."),
+    click.option("--width", metavar="N", type=POSITIVE, help="The width of beam."),
+    click.option(
+        "--ignore",
+        metavar="HINT",
+        multiple=True,
+        callback=_hints,
+        shell_complete=lambda ctx, param, begun: [hint for hint in HINTS if hint.startswith(begun)],
+        help="Switch off heuristic or dominance. May be repeated.",
+    ),
+    click.option(
+        "--max-cost", metavar="C", type=NUMBER, help="Give up on paths that cost more than C."
+    ),
     click.option(
         "--jobs", "-j", metavar="N", type=COUNT, help="Use N processes; 0 for one on each core."
     ),
@@ -105,6 +108,13 @@ _FLAGS = [
 def search_flags(command: F) -> F:
     """Give a command these flags."""
     for option in reversed(_FLAGS):
+        command = option(command)
+    return command
+
+
+def whole_space_flags(command: F) -> F:
+    """Give a command those of the flags that bear on a search of every state."""
+    for option in reversed(_WHOLE_SPACE_FLAGS):
         command = option(command)
     return command
 

@@ -57,8 +57,8 @@ def decimals_explained(moves: Any) -> Iterator[None]:
             trace = trace.tb_next
         frame = trace and trace.tb_frame
         ours = frame and str(frame.f_globals.get("__name__")).startswith("statesearch.")
-        decimal = getattr(sys.modules.get("decimal"), "Decimal", None)
-        if not (frame and ours and decimal in map(type, frame.f_locals.values())):
+        decimal: Any = getattr(sys.modules.get("decimal"), "Decimal", None)
+        if not (frame and ours and decimal in set(map(type, frame.f_locals.values()))):
             raise
         cause = "the costs and the heuristic mix Decimal with another kind of number"
         advice = "and they do not add; use Decimal or int for all"

@@ -6,7 +6,7 @@ Ints always compile and index a table directly, whatever the states themselves a
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,8 +18,8 @@ class Numbering:
     states: Sequence[Any]
     numbers: Mapping[Any, int]
 
-    def decode(self, numbers: Iterable[int]) -> list[Any]:
-        return list(map(self.states.__getitem__, numbers))
+    def decode(self, numbers: Iterable[int]) -> Iterator[Any]:
+        return map(self.states.__getitem__, numbers)
 
 
 class NumberedSpace:

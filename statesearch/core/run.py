@@ -9,8 +9,10 @@ nothing is left to expand, or after setting `limit`.
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
 from math import inf
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -58,16 +60,29 @@ class Links(NamedTuple):
 Linker: TypeAlias = Callable[[bool, Callable[[], None]], Links | None]
 
 
-class Visits(Protocol):
-    """The states that a search took from its frontier, in that order."""
+ABSENT = -1  # the position of no state
+
+
+class StateTable(Protocol):
+    """States with their costs, each known by its position."""
 
     def __len__(self) -> int: ...
 
-    def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
+    def states(self, chosen: Iterable[int] | None = None) -> Iterator[Any]:
         """Each state, or those at the chosen positions."""
 
     def costs(self) -> Sequence[Cost]:
         """The cost at which each was reached."""
+
+    def find(self, state: object) -> int:
+        """The position of a state, or ABSENT. For searches that use no hints."""
+
+    def parent(self, position: int) -> int | None:
+        """The position from which that one was reached; ABSENT for a start; None if not known."""
+
+
+class Visits(StateTable, Protocol):
+    """The states that a search took from its frontier, in that order."""
 
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         """`function` at each state, as a column for each int that it returns."""
@@ -78,19 +93,43 @@ class Visits(Protocol):
 
 @dataclass
 class VisitLog:
-    """`Visits` as the interpreted engine records them."""
+    """`Visits` as the interpreted engine records them.
+
+    nodes: the node of each visit; None if that is its position.
+    parents: the parent of each node, if the search keeps them.
+    """
 
     seen: list[Any] = field(default_factory=list)
     paid: list[Cost] = field(default_factory=list)
+    nodes: list[int] | None = None
+    parents: Sequence[int] | None = None
 
-    def add(self, state: object, cost: Cost) -> None:
+    def add(self, state: object, cost: Cost, node: int = ABSENT) -> None:
         self.seen.append(state)
         self.paid.append(cost)
+        if self.nodes is not None:
+            self.nodes.append(node)
+
+    def find(self, state: object) -> int:
+        return self._positions.get(state, ABSENT)
+
+    def parent(self, position: int) -> int | None:
+        if self.parents is None or self.nodes is None:
+            return None if self.parents is None else self.parents[position]
+        return self._node_positions.get(self.parents[self.nodes[position]], ABSENT)
+
+    @cached_property
+    def _positions(self) -> dict[Any, int]:
+        return dict(zip(self.seen, count()))
+
+    @cached_property
+    def _node_positions(self) -> dict[int, int]:
+        return dict(zip(self.nodes or (), count()))
 
     def __len__(self) -> int:
         return len(self.seen)
 
-    def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
+    def states(self, chosen: Iterable[int] | None = None) -> Iterator[Any]:
         return iter(self.seen) if chosen is None else map(self.seen.__getitem__, chosen)
 
     def costs(self) -> Sequence[Cost]:
@@ -137,11 +176,11 @@ class SearchContext:
         soon = (table for table in self.tables if _capacity(len(table)) < 1.125 * len(table))
         return sum(2 * sys.getsizeof(table) for table in soon)
 
-    def start_log(self) -> VisitLog | None:
+    def start_log(self, parents: list[int] | None = None) -> VisitLog | None:
         """Where an interpreted algorithm records its visits; None unless they are wanted."""
         if not self.record:
             return None
-        self.visits = log = VisitLog()
+        self.visits = log = VisitLog(nodes=None if parents is None else [], parents=parents)
         return log
 
 

@@ -1,8 +1,18 @@
 """What can be asked of a space beyond one cheapest path. Each is built on the driver."""
 
-from statesearch.questions.optimal import optimal_dag
-from statesearch.questions.pareto import tradeoffs
+from statesearch.questions.counting import count_paths
+from statesearch.questions.optimal import OptimalDag, optimal_dag
+from statesearch.questions.pareto import Tradeoffs, tradeoffs
 from statesearch.questions.ranking import shortest_paths
-from statesearch.questions.reach import distances
+from statesearch.questions.reach import Distances, distances
 
-__all__ = ["distances", "optimal_dag", "shortest_paths", "tradeoffs"]
+__all__ = [
+    "Distances",
+    "OptimalDag",
+    "Tradeoffs",
+    "count_paths",
+    "distances",
+    "optimal_dag",
+    "shortest_paths",
+    "tradeoffs",
+]

@@ -45,6 +45,7 @@ class QueryBudget:
         self.lower_bound: Cost = 0
         self._question, self._space, self._on_progress = question, space, on_progress
         self._stats = Stats(0, 0, 0, 0.0, 0.0, "", "interpreted", "")
+        self._held = 0  # the bytes of the visits that the latest search has left
         self._next_check = self._reported = -inf
 
     @property
@@ -75,20 +76,19 @@ class QueryBudget:
         self, model: Model, record: bool = False, **limits: Any
     ) -> tuple[Result[Any], Visits]:
         """Search the space up to its first goal."""
+        self._held = 0
         driver = self.driver(model, "auto", record, **limits)
         result, visits = _first(driver)
+        self._held = driver.memory if record else 0
         self.account(result.stats)
         return result, visits
 
     def search_held_states(
-        self, model: Model, engine: Engine, record: bool = False
+        self, model: Model, engine: Engine, record: bool = False, max_cost: Cost | None = None
     ) -> tuple[Result[Any], Visits]:
         """Search among states that are already held, so that `max_states` does not apply."""
-        limits = self._left(replace(self.limits, max_states=None, max_cost=None))
-        algorithm = "astar" if model.heuristic else "dijkstra"
-        result, visits = _first(Driver(None, model, algorithm, engine, limits, record=record))
-        if result.limit:
-            raise self.limit_error(result.limit)
+        limits = self._left(replace(self.limits, max_states=None, max_cost=max_cost))
+        result, visits = _first(Driver(None, model, "auto", engine, limits, record=record))
         if result.stats.compile_seconds:
             self.skip_growth()
         return result, visits
@@ -114,7 +114,7 @@ class QueryBudget:
         if perf_counter() < self._next_check:
             return
         self._next_check = perf_counter() + SLICE_SECONDS
-        used = self._monitor.measure(max(self._stats.stored, UNMEASURED_STATES))
+        used = self._held + self._monitor.measure(max(self._stats.stored, UNMEASURED_STATES))
         if limit := self._monitor.exceeded(used):
             raise self.limit_error(limit)
         self._report_search(Progress(0, 0, 0, 0.0, 0, 0, self._stats.engine))
@@ -152,10 +152,12 @@ class QueryBudget:
         )
 
     def _left(self, limits: Limits) -> Limits:
-        if limits.max_seconds is None:
-            return limits
+        seconds, memory = limits.max_seconds, limits.max_memory
+        used = self._held and max(self._monitor.used, self._held)
         return replace(
-            limits, max_seconds=max(float(limits.max_seconds) - self._monitor.seconds, 0)
+            limits,
+            max_seconds=seconds and max(float(seconds) - self._monitor.seconds, 0),
+            max_memory=memory and max(memory - used, 0),
         )
 
     def _report_search(self, now: Progress) -> None:

@@ -12,8 +12,7 @@ from typing import Any, TypeAlias
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
 from statesearch.questions.budget import QueryBudget
-from statesearch.questions.visited import VisitedGraph, never, without_goals
-from statesearch.result import Engine
+from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.space import Cost
 
 # Two nodes that are no states: the first leads to every start, and every goal to the second.
@@ -50,10 +49,10 @@ class Horizon:
             self._limit = end.limit
         self.radius = end.lower_bound
         visited = VisitedGraph(self._model, visits, budget)
-        backwards = Model(tuple(visited.goals), visited.incoming.edges, never)
-        engine: Engine = "interpreted" if budget.engine == "interpreted" else "auto"
-        _, visits = budget.search_held_states(backwards, engine, record=True)
-        states = visited.states(list(visits.states()))
+        end, visits = visited.search_backwards(budget)
+        if end.limit:
+            raise budget.limit_error(end.limit)
+        states = visited.table.states(visits.states())
         for rank, (state, cost) in enumerate(zip(states, visits.costs(), strict=True)):
             budget.check()
             self._ahead[state] = cost, rank
@@ -71,6 +70,8 @@ class Horizon:
             (node,), lambda at: self._moves(at, allows), lambda at: at is END, lambda at: 0
         )
         found, _ = self._budget.search_held_states(model, "interpreted")
+        if found.limit:
+            raise self._budget.limit_error(found.limit)
         if not found.solved:
             return inf, None
         return paid + self._ahead[node][0] + found.cost, found.path

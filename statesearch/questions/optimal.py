@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import pickle
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Generic
 
-from statesearch.errors import SpaceError, brief
+from statesearch.core.edges import Moves, checked_edges
+from statesearch.errors import OptionError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
-from statesearch.questions.ties import TOLERANCE, check_tolerance, slack, within
+from statesearch.questions.path_graph import END, CycleFound, PathGraph
+from statesearch.questions.ties import TOLERANCE, check_tolerance, slack, ties, within
 from statesearch.questions.visited import VisitedGraph, without_goals
-from statesearch.result import Engine, Progress, Stats
+from statesearch.result import Engine, Progress, Stats, Step
 from statesearch.space import Cost, S, Space, StateSpace
-
-# Every goal leads to this node, which is no state; so a path may pass one goal to end at another.
-END = 0
 
 
 class OptimalDag(Generic[S]):
@@ -26,12 +26,20 @@ class OptimalDag(Generic[S]):
     cost: that of each path; None when there is none.
     """
 
+    _successors: Moves | None = None  # a pickle may lack it
+
     def __init__(
-        self, cost: Cost | None, graph: _Graph, stats: Stats, limits: Limits | None
+        self,
+        cost: Cost | None,
+        graph: PathGraph,
+        stats: Stats,
+        limits: Limits | None,
+        successors: Moves,
     ) -> None:
-        self.cost = cost
+        self.cost: float | None = cost
         self.stats = stats
         self._graph, self._limits = graph, limits
+        self._successors = successors
 
     @cached_property
     def states(self) -> frozenset[S]:
@@ -43,7 +51,45 @@ class OptimalDag(Generic[S]):
 
         Raises SpaceError where optimal moves form a cycle, which makes counting intractable.
         """
-        return self._graph.count(self._budget("count"))
+        try:
+            return self._graph.count(self._budget("count"))
+        except CycleFound as cycle:
+            raise SpaceError(
+                "cannot count the optimal paths: a zero-cost cycle through"
+                f" {brief(cycle.args[0][0])} lies among them, which makes counting intractable;"
+                " they can still be listed"
+            ) from None
+
+    def steps(self, state: S) -> list[Step[S]]:
+        """The moves out of `state` that stay on an optimal path, in the order of `successors`.
+
+        There are none from a state that is on no such path. Raises OptionError in a graph that was
+        pickled without its labels.
+        """
+        if self._successors is None:
+            raise OptionError("this graph was stored without its labels; call optimal_dag again")
+        if (number := self._numbers.get(state)) is None:
+            return []
+        onward = {self._graph.states[each] for each in self._graph.following[number] if each != END}
+        edges = checked_edges(self._successors, state) if onward else ()
+        steps = [Step(*edge) for edge in edges if edge[0] in onward]
+        least: dict[S, float] = {}
+        for step in steps:
+            least[step.state] = min(step.cost, least.get(step.state, step.cost))
+        return [step for step in steps if ties(step.cost, least[step.state], TOLERANCE)]
+
+    @cached_property
+    def _numbers(self) -> dict[S, int]:
+        return {state: number for number, state in enumerate(self._graph.states) if number != END}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The space itself may not pickle, so its moves go as a table, if their labels allow."""
+        moves = None
+        with suppress(Exception):
+            table = {state: list(map(tuple, self.steps(state))) for state in self._numbers}
+            pickle.dumps([label for steps in table.values() for _, _, label in steps])
+            moves = table.get
+        return {**vars(self), "_successors": moves}
 
     def paths(self) -> Iterator[list[S]]:
         """Each optimal path that repeats no state, once, as it is asked for."""
@@ -87,7 +133,7 @@ def optimal_dag(
     model = replace(budget.model(space, ignore), dominance=None)
     first, _ = budget.search(model)
     budget.raise_if_limited(first)
-    graph, best = _Graph(), first.cost
+    graph, best = PathGraph(), first.cost
     if first.solved:
         del first  # it holds the search tree
         budget.lower_bound = best
@@ -99,8 +145,11 @@ def optimal_dag(
         margin = slack(best, tolerance)
         visited = VisitedGraph(model, visits, budget, margin)
         goals = [goal for goal in visited.goals if within(visited.costs[goal], best, margin)]
-        graph.build(visited, goals, budget)
-    return OptimalDag(best, graph, budget.close(), limits)
+        graph.build(visited.starts, goals, visited.incoming.edges, budget)
+        for number, state in enumerate(visited.table.states(graph.states[1:]), 1):
+            budget.check()
+            graph.states[number] = state
+    return OptimalDag(best, graph, budget.close(), limits, model.successors)
 
 
 def _above(cost: Cost, tolerance: float) -> Cost:
@@ -109,102 +158,4 @@ def _above(cost: Cost, tolerance: float) -> Cost:
     return cost + kind(slack(cost, tolerance))
 
 
-class _Graph:
-    """States by number, in the order of their fewest moves to a goal, and the moves from each."""
-
-    def __init__(self) -> None:
-        self.states: list[Any] = [None]
-        self.following: list[list[int]] = [[]]
-        self.starts: list[int] = []
-
-    def build(self, visited: VisitedGraph, goals: list[int], budget: QueryBudget) -> None:
-        """Walk back from the goals; what is not met on the way leads to none."""
-        numbers = {goal: number for number, goal in enumerate(goals, 1)}
-        self.following += [[END] for _ in goals]
-        for number, target in enumerate(queue := list(goals), 1):
-            budget.check()
-            for source, _ in visited.incoming.edges(target):
-                if source not in numbers:
-                    numbers[source] = len(self.following)
-                    self.following.append([number])
-                    queue.append(source)
-                elif self.following[numbers[source]][-1] != number:  # not a parallel edge
-                    self.following[numbers[source]].append(number)
-        for state in visited.states(queue):
-            budget.check()
-            self.states.append(state)
-        self.starts = sorted(numbers[start] for start in visited.starts if start in numbers)
-
-    def count(self, budget: QueryBudget) -> int:
-        """Add up the ways in topological order (Kahn's algorithm)."""
-        in_degree = [0] * len(self.states)
-        for targets in self.following:
-            for target in targets:
-                in_degree[target] += 1
-        ways = defaultdict(int, dict.fromkeys(self.starts, 1))
-        for source in (ready := [start for start in self.starts if not in_degree[start]]):
-            budget.check()
-            if source == END:
-                return ways[END]
-            here = ways.pop(source)
-            for target in self.following[source]:
-                ways[target] += here
-                in_degree[target] -= 1
-                if not in_degree[target]:
-                    ready.append(target)
-        if self.starts:
-            raise SpaceError(
-                f"cannot count the optimal paths: a zero-cost cycle through"
-                f" {brief(self._on_a_cycle(in_degree))} lies among them, which makes counting"
-                " intractable; they can still be listed"
-            )
-        return 0
-
-    def _on_a_cycle(self, in_degree: list[int]) -> object:
-        """Each state that the count never reached has a predecessor that it never reached."""
-        before = {
-            target: source
-            for source, targets in enumerate(self.following)
-            if in_degree[source]
-            for target in targets
-        }
-        number = END
-        while number in before:
-            number = before.pop(number)
-        return self.states[number]
-
-    def paths(self, budget: QueryBudget) -> Iterator[list[Any]]:
-        """Depth first, with Johnson's blocking, so that each path comes in linear time.
-
-        A state from which the path so far cuts off every goal stays blocked until one of the
-        states that it leads to is freed.
-        """
-        path: list[int] = []
-        choices = [iter(self.starts)]
-        blocked: set[int] = set()
-        waiting: defaultdict[int, set[int]] = defaultdict(set)
-        useful = 0  # this many states at the start of the path have led to a goal
-        while True:
-            budget.check()
-            for number in choices[-1]:
-                if number == END:
-                    useful = len(path)
-                    yield [self.states[number] for number in path]
-                elif number not in blocked:
-                    blocked.add(number)
-                    path.append(number)
-                    choices.append(iter(self.following[number]))
-                    break
-            else:
-                if not path:
-                    return
-                choices.pop()
-                number = path.pop()
-                if useful > len(path):
-                    useful = len(path)
-                    for freed in (chain := [number]):
-                        blocked.discard(freed)
-                        chain += waiting.pop(freed, ())
-                else:
-                    for target in self.following[number]:
-                        waiting[target].add(number)
+_Graph = PathGraph  # its name in pickles of version 0.1.0

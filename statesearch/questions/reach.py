@@ -1,57 +1,149 @@
-"""`distances`: the cost of every reachable state."""
+"""`distances`: the cost of every reachable state, from the starts or to a goal."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from statesearch.core.model import HINTS
-from statesearch.core.numbering import Numbering, by_number
-from statesearch.core.run import VisitLog, Visits
-from statesearch.errors import brief
+from statesearch.core.model import HINTS, Model
+from statesearch.core.numbering import by_number
+from statesearch.core.run import ABSENT, StateTable, VisitLog
+from statesearch.errors import LimitError, OptionError, brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
-from statesearch.questions.visited import without_goals
-from statesearch.result import Engine, Progress, Stats
+from statesearch.questions.visited import VisitedGraph, without_goals
+from statesearch.result import Engine, Progress, Result, Stats
 from statesearch.space import Cost, S, Space, StateSpace
 
+FEW_LAYERS = 1000
 
-class Distances(Mapping[S, Cost]):
-    """States and their costs, nearest first. They stay packed until one is looked up."""
 
-    def __init__(self, visits: Visits, stats: Stats, numbering: Numbering | None = None) -> None:
-        self._visits, self._numbering = visits, numbering
+class Distances(Mapping[S, float]):
+    """States and their costs, nearest first. They stay packed as the engine left them.
+
+    stats: the work that it took.
+    """
+
+    def __init__(self, table: StateTable, stats: Stats, to_goal: bool = False) -> None:
+        self._table, self._to_goal = table, to_goal
         self.stats = stats
 
     @cached_property
-    def _table(self) -> dict[S, Cost]:
-        return dict(zip(self, self._visits.costs(), strict=True))
+    def _costs(self) -> Sequence[float]:
+        return self._table.costs()
 
-    def __getitem__(self, state: S) -> Cost:
-        return self._table[state]
+    def __getitem__(self, state: S) -> float:
+        return self._costs[self._position(state)]
 
     def __iter__(self) -> Iterator[S]:
-        states = self._visits.states()
-        return iter(self._numbering.decode(states)) if self._numbering else states
+        return self._table.states()
 
     def __len__(self) -> int:
-        return len(self._visits)
+        return len(self._table)
 
-    def items(self) -> Any:
-        return self._table.items()
+    def items(self) -> ItemsView[S, float]:
+        return _Items(self)
 
-    def values(self) -> Any:
-        return self._table.values()
+    def values(self) -> ValuesView[float]:
+        return _Values(self)
+
+    def layers(self) -> dict[float, int]:
+        """For each cost, lowest first, the number of states that have it."""
+        costs, layers, first = self._costs, {}, 0
+        # The costs are sorted, so a few wide layers are found without reading them.
+        while first < len(costs) and len(layers) < FEW_LAYERS:
+            end = bisect_right(costs, costs[first], first)
+            layers[costs[first]], first = end - first, end
+        return layers | Counter(costs[first:])
+
+    def farthest(self) -> list[S]:
+        """The states that have the highest cost."""
+        first = bisect_left(self._costs, self._costs[-1]) if self else 0
+        return list(self._table.states(range(first, len(self))))
+
+    def path(self, state: S) -> list[S]:
+        """A cheapest path from a start to `state`; or with `to_goal`, from `state` to a goal.
+
+        Raises KeyError if the state is absent, and OptionError in a table that version 0.1 pickled.
+        """
+        positions = [self._position(state)]
+        while (parent := self._table.parent(positions[-1])) != ABSENT:
+            if parent is None:
+                raise OptionError("this table was stored without its paths; call distances again")
+            positions.append(parent)
+        return list(self._table.states(positions if self._to_goal else positions[::-1]))
+
+    def _position(self, state: object) -> int:
+        position = self._table.find(state)
+        if position == ABSENT:
+            raise KeyError(state)
+        return position
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Distances, (VisitLog(list(self), list(self._visits.costs())), self.stats)
+        parents: Any = list(map(self._table.parent, range(len(self))))
+        log = VisitLog(list(self), list(self._costs), None, None if None in parents else parents)
+        return Distances, (log, self.stats, self._to_goal)
 
     def __repr__(self) -> str:
         if len(self) > 20:
             return f"<Distances of {len(self):,} states>"
         pairs = (f"{brief(state)}: {brief(cost)}" for state, cost in self.items())
         return f"Distances({{{', '.join(pairs)}}})"
+
+
+class _Values(ValuesView[float]):
+    """Unlike the inherited view, it looks no state up."""
+
+    _mapping: Distances[Any]
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self._mapping._costs)
+
+    def __reversed__(self) -> Iterator[float]:
+        return reversed(self._mapping._costs)
+
+    def __contains__(self, cost: object) -> bool:
+        return cost in self._mapping._costs
+
+
+class _Items(ItemsView[Any, float]):
+    _mapping: Distances[Any]
+
+    def __iter__(self) -> Iterator[tuple[Any, float]]:
+        return zip(self._mapping, self._mapping._costs, strict=True)
+
+    def __reversed__(self) -> Iterator[tuple[Any, float]]:
+        table = self._mapping
+        states = table._table.states(range(len(table))[::-1])
+        return zip(states, reversed(table._costs), strict=True)
+
+
+@dataclass(frozen=True)
+class _Renamed:
+    """A table whose states are numbers, which stand for other states."""
+
+    table: StateTable
+    decode: Callable[[Iterable[int]], Iterable[Any]]
+    encode: Callable[[Any], int]
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def states(self, chosen: Iterable[int] | None = None) -> Iterator[Any]:
+        return iter(self.decode(self.table.states(chosen)))
+
+    def costs(self) -> Sequence[Cost]:
+        return self.table.costs()
+
+    def find(self, state: object) -> int:
+        return self.table.find(self.encode(state))
+
+    def parent(self, position: int) -> int | None:
+        return self.table.parent(position)
 
 
 def distances(
@@ -61,26 +153,54 @@ def distances(
     limits: Limits | None = None,
     on_progress: Callable[[Progress], object] | None = None,
     within: Cost | None = None,
+    to_goal: bool = False,
 ) -> Distances[S]:
-    """A mapping from every reachable state to the cost of a cheapest path to it.
-
-    Goals and hints play no part.
+    """A mapping from every reachable state to the cost of a cheapest path to it. No hint is used.
 
     space, engine, on_progress: as for `solve`.
     limits: for all the work behind the answer.
     within: ask only for the states that cost this much or less, as in an endless space.
+    to_goal: give the cost from each state to its nearest goal instead, and leave out dead ends.
+        The whole space is searched for that, whatever `within` is.
 
-    Raises LimitError at a limit, and whatever `solve` raises.
+    Raises LimitError at a limit, whose `partial` has the states whose cost was already certain;
+    and whatever `solve` raises.
 
-    >>> distances(Space([0], lambda n: [((n + 1) % 3, 5)], lambda n: False))
+    >>> distances(Space([0], lambda n: [((n + 1) % 3, 5)]))
     Distances({0: 0, 1: 5, 2: 10})
     """
     space, numbering = by_number(space)
     budget = QueryBudget("distances", space, engine, limits, on_progress)
     caps = [Limits(max_cost=within).max_cost, budget.limits.max_cost]
     cap = min((cap for cap in caps if cap is not None), default=None)
-    model = without_goals(budget.model(space, HINTS))
-    end, visits = budget.search(model, record=True, max_cost=cap)
-    if within is None or end.lower_bound <= within:
-        budget.raise_if_limited(end)
-    return Distances(visits, budget.close(), numbering)
+    table: StateTable = VisitLog()
+    try:
+        model = budget.model(space, HINTS)
+        if to_goal:
+            end, table = costs_to_goal(whole_graph(model, budget), budget, cap)
+        else:
+            end, table = budget.search(without_goals(model), record=True, max_cost=cap)
+        if numbering:
+            table = _Renamed(table, numbering.decode, lambda s: numbering.numbers.get(s, ABSENT))
+        if end.limit != "max_cost" or within is None or end.lower_bound <= within:
+            budget.raise_if_limited(end)
+    except LimitError as error:
+        error.partial = Distances(table, budget.stats, to_goal)
+        raise
+    return Distances(table, budget.close(), to_goal)
+
+
+def whole_graph(model: Model, budget: QueryBudget) -> VisitedGraph:
+    """Every reachable state, with the edges into it. Raises LimitError."""
+    end, visits = budget.search(without_goals(model), record=True, max_cost=None)
+    if end.limit:
+        raise budget.limit_error(end.limit)
+    return VisitedGraph(model, visits, budget)
+
+
+def costs_to_goal(
+    graph: VisitedGraph, budget: QueryBudget, max_cost: Cost | None = None
+) -> tuple[Result[Any], StateTable]:
+    """How the search back from the goals ended, and the table that it made."""
+    end, visits = graph.search_backwards(budget, max_cost)
+    return end, _Renamed(visits, graph.table.states, graph.table.find)

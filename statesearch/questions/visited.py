@@ -13,11 +13,8 @@ from statesearch.core.model import Model
 from statesearch.core.run import Incoming, Links, VisitLog, Visits
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.ties import within
-from statesearch.space import Cost
-
-
-def never(state: object) -> bool:
-    return False
+from statesearch.result import Engine, Result
+from statesearch.space import Cost, never
 
 
 def without_goals(model: Model) -> Model:
@@ -31,15 +28,26 @@ class VisitedGraph:
     def __init__(
         self, model: Model, visits: Visits, budget: QueryBudget, margin: float | None = None
     ) -> None:
-        """With a `margin`, keep only the edges that are a cheapest way to where they lead."""
+        """With a `margin`, keep only the edges that are a cheapest way to another state."""
         linker = visits.linker(model)
         budget.skip_growth()
         links = linker(margin is not None, budget.check) if linker else None
+        self._is_packed = links is not None
         if links is None:
             visits, numbers = _first_visits(model, visits, budget)
             links = _links(model, numbers, visits.costs(), budget, margin)
         self.starts, self.goals, self.incoming = links
-        self.states, self.costs = visits.states, visits.costs()
+        self.table, self.costs = visits, visits.costs()
+
+    def search_backwards(
+        self, budget: QueryBudget, max_cost: Cost | None = None
+    ) -> tuple[Result[int], Visits]:
+        """Visit the positions that lead to a goal, each at the cost of its cheapest way there."""
+        engine: Engine = "interpreted" if budget.engine == "interpreted" else "auto"
+        model = Model(tuple(self.goals), self.incoming.edges, never)
+        return budget.search_held_states(
+            model, "compiled" if self._is_packed else engine, record=True, max_cost=max_cost
+        )
 
 
 def _first_visits(
@@ -76,8 +84,8 @@ def _links(
         if model.is_goal(state):
             goals.append(source)
         for edge in model.successors(state):
-            target = number_of(edge[0], source)
-            if target == source:
+            target = number_of(edge[0])
+            if target is None or (target == source and margin is not None):
                 continue
             step = edge[1] if type(edge[1]) is int else plain_number(edge[1])
             if margin is None or within(costs[source] + step, costs[target], margin):

@@ -12,7 +12,7 @@ from statesearch.questions import tradeoffs
 from statesearch.render.tables import TextTable
 from statesearch.render.text import number, short_repr
 from statesearch.render.world import World
-from statesearch.result import Result
+from statesearch.result import Engine, Result
 from statesearch.space import Bits
 
 # The table needs a second search, which may never end. It gets this, plus twice the first's time.
@@ -27,7 +27,7 @@ def budget_table(result: Result[Any], world: World | None) -> TextTable | None:
         return None
     seconds = MAX_SECONDS + 2 * result.stats.seconds
     limits = replace(result._options.get("limits") or Limits(), max_seconds=seconds)
-    engine = "compiled" if result.stats.engine == "compiled" else "auto"
+    engine: Engine = "compiled" if result.stats.engine == "compiled" else "auto"
     front: Any
     note = None
     try:

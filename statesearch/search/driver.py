@@ -95,6 +95,11 @@ class Driver:
         """What has been recorded. Read it after the last result, or after `close`."""
         return self._switch.context.visits
 
+    @property
+    def memory(self) -> int:
+        """The bytes that the search was last known to hold."""
+        return self._switch.context.memory or self._monitor.used
+
     def advance(self, expansions: float = inf) -> Result[Any] | None:
         """Go on to the next goal or to the end; None if that takes more than `expansions`."""
         if self._end is not None:

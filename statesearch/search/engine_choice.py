@@ -117,7 +117,8 @@ _histories: dict[object, _History] = {}
 def _history(kernel: str, model: Model) -> _History:
     if len(_histories) > 256:
         _histories.clear()
-    methods = (model.successors, model.is_goal, model.heuristic, model.dominance)
+    methods: tuple[Any, ...] = (model.successors, model.is_goal, model.heuristic, model.dominance)
+    methods += (getattr(model.successors, "__wrapped__", None),)
     codes = [getattr(method, "__code__", type(method)) for method in methods]
     # Equal code in two files is not the same code.
     key = (kernel, getattr(codes[0], "co_filename", None), *codes)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from promises.released import facts
-from statesearch import Bits, Grid, Limits, distances, optimal_dag, save_picture, solve
+from statesearch import Bits, Grid, Limits, OptionError, distances, optimal_dag, save_picture, solve
 
 HERE = Path(__file__).parent
 
@@ -35,6 +35,9 @@ def test_results_and_answers(engine, tmp_path):
     assert "6" in result._repr_html_()
     save_picture(result, tmp_path / "old.svg")
     assert len(table) == 26 and list(table.items()) == list(distances(space).items())
+    assert table.layers() == distances(space).layers() and table.farthest()
+    with pytest.raises(OptionError, match="without its paths"):
+        table.path(table.farthest()[0])
     assert (dag.cost, dag.states) == (6, optimal_dag(space).states)
     assert dag.count() == len(list(dag.paths())) == optimal_dag(space).count()
     assert [(each.cost, len(each.steps)) for each in front] == [(6, 6), (10, 10)]

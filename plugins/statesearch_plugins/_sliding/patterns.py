@@ -92,6 +92,6 @@ def _table(homes: list[int], beside: Neighbors) -> bytearray:
 
     start = sum(home * place for home, place in zip(homes, places, strict=True))
     table = bytearray(count ** len(homes))
-    for index, moves in distances(Space([start], slides, lambda index: False)).items():
-        table[index] = moves
+    for index, moves in distances(Space([start], slides)).items():
+        table[index] = int(moves)
     return table

@@ -20,7 +20,7 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
     """Each `yield None` lets the driver look at the limits."""
     frontier = frontier or Frontier(model, context)
     reached, states, costs = frontier.reached, frontier.states, frontier.costs
-    log = context.start_log()
+    log = context.start_log(frontier.parents)
     for start in model.starts:
         if start not in reached and not frontier.add(start, context.costs.zero, ROOT):
             return
@@ -33,7 +33,7 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
             context.latest = state
             yield None
         if log is not None:
-            log.add(state, cost)
+            log.add(state, cost, node)
         if model.is_goal(state):
             yield Found(cost, frontier.path_to_goal(node).copy)
         try:

@@ -17,7 +17,8 @@ from statesearch.space import Cost
 
 def bfs(model: Model, context: SearchContext) -> Slices:
     """The list of states, in the order they were reached, is also the queue."""
-    tree, log = SearchTree(), context.start_log()
+    tree = SearchTree()
+    log = context.start_log(tree.parents)
     dropped: set[int] = set()  # nodes that another of their own layer has beaten
     fronts = LayerFronts(model.dominance, dropped) if model.dominance else None
     reached: dict[Any, None] = {}  # unused with dominance
@@ -68,7 +69,7 @@ def bfs(model: Model, context: SearchContext) -> Slices:
             yield None
         last = node
         if log is not None:
-            log.add(state, cost)
+            log.add(state, cost, node)
         if model.is_goal(state):
             trace = partial(tree.path_to, node)
             yield Found(path_cost(model, trace()) if mixed else cost, trace)

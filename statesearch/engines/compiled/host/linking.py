@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Callable
 from functools import partial
 from itertools import compress
+from typing import Any
 
 from statesearch.core.model import Model
 from statesearch.core.run import Incoming, Linker, Links
@@ -40,7 +41,7 @@ class LinkingState(KernelState):
 
 
 def linker(workspace: Workspace, model: Model) -> Linker | None:
-    """For int costs and no dominance. None if the model does not compile."""
+    """For a search with no dominance. None if the model does not compile."""
     try:
         return partial(
             _links, compile_call(_run, [model], [workspace.plan, LinkingState]), workspace
@@ -53,6 +54,8 @@ def _links(
     call: Call, workspace: Workspace, tight: bool, check: Callable[[], None]
 ) -> Links | None:
     """None after a fault, such as a state that A* reopened: Python then does the work."""
+    if tight and not workspace.plan.costs.is_int:
+        return None  # ties between floats need a tolerance
     job, count = LinkingState(), workspace.kernel.visit_count
     ctypes.memmove(ctypes.byref(job), ctypes.byref(workspace.kernel), ctypes.sizeof(KernelState))
     job.index.base, job.tight = 1, tight
@@ -64,7 +67,8 @@ def _links(
         "is_goal": array("b", [0]) * count,
         "newest": array("q", [-1]) * count,
     }
-    by_edge = {name: array("q") for name in ("link", "source", "cost")}
+    cost_code = "q" if workspace.plan.costs.is_int else "d"  # a float's word is its bits
+    by_edge: Any = {"link": array("q"), "source": array("q"), "cost": array(cost_code)}
     for task in (NUMBER, CONNECT):
         job.task, job.first, job.needed = task, 0, 0
         while job.first < count:
@@ -116,7 +120,7 @@ def _connect(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
     for _, child, row, fits, step, _ in edges:
         slot = job.index.find(model, plan, job.nodes, plan.locate(model, child, row)[0])
         target = -1 if slot < 0 or not fits else job.index.node_at(slot)
-        if target < 0 or target == node:
+        if target < 0 or (target == node and job.tight):
             continue
         if not job.tight or step <= job.nodes.costs[target] - job.nodes.costs[node]:
             edge, number = job.edges, job.numbers[target]

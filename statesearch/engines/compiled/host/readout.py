@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from math import inf
+from types import SimpleNamespace
 from typing import Any
 
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
-from statesearch.core.run import Linker
+from statesearch.core.run import ABSENT, Linker
 from statesearch.engines.compiled.host.linking import linker
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, Workspace, point
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ROOT, Nodes
-from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.engines.compiled.storage.plan import Place, Plan
 from statesearch.jit.errors import Fault, Unsupported
 from statesearch.jit.memory import plain
 from statesearch.jit.program import compile_call
@@ -25,6 +26,10 @@ from statesearch.space import Cost
 MANY_VISITS = 50_000
 # A path of fewer states than the first is always copied, and one of more than the second never.
 SHORT_PATH, LONG_PATH = 1 << 13, 1 << 18
+# Python takes as long to probe the index once as to put this many states in a dict.
+STATES_PER_PROBE = 16
+
+_NO_HINTS: Any = SimpleNamespace(dominance=None)
 
 
 def ancestors(workspace: Workspace, tree: Nodes, node: int, most: float = inf) -> array[int]:
@@ -81,11 +86,33 @@ def _path(plan: Plan, model: Model, rows: list[Sequence[int]], count: int) -> li
     return path
 
 
+class _FloatColumn(Sequence[Any]):
+    """The costs of some nodes, read where they lie. A sum of ints alone is an int."""
+
+    def __init__(self, nodes: Sequence[int], numbers: Sequence[float], marks: bytes) -> None:
+        self._nodes, self._numbers, self._marks = nodes, numbers, marks
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __getitem__(self, index: Any) -> Any:
+        nodes = self._nodes[index]
+        return list(self._read(nodes)) if isinstance(index, slice) else next(self._read([nodes]))
+
+    def __iter__(self) -> Iterator[Cost]:
+        return self._read(self._nodes)
+
+    def _read(self, nodes: Iterable[int]) -> Iterator[Cost]:
+        numbers, marks = self._numbers, self._marks
+        return (numbers[node] if marks[node] & FLOAT_COST else int(numbers[node]) for node in nodes)
+
+
 class NodeVisits:
     """`Visits`, read from the workspace of a search that has ended."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._kernel, self._plan = workspace, workspace.kernel, workspace.plan
+        self._look_ups = 0
 
     def __len__(self) -> int:
         return self._kernel.visit_count
@@ -94,7 +121,7 @@ class NodeVisits:
         visits = self._kernel.visits
         return self._workspace.view(visits)[: len(self)] if len(visits) else range(len(self))
 
-    def states(self, chosen: Sequence[int] | None = None) -> Iterator[Any]:
+    def states(self, chosen: Iterable[int] | None = None) -> Iterator[Any]:
         nodes = self._nodes()
         if chosen is not None:
             nodes = array("i", map(nodes.__getitem__, chosen))
@@ -102,6 +129,44 @@ class NodeVisits:
             part = nodes[first : first + SHORT_PATH]
             rows = rows_of(self._workspace, self._kernel.nodes, part)
             yield from states_in(self._plan, rows, len(part))
+
+    def find(self, state: object) -> int:
+        """Probes the search's own index, until there are so many look-ups that a dict pays."""
+        self._look_ups += 1
+        if self._look_ups > len(self) // STATES_PER_PROBE:
+            return self._by_state.get(state, ABSENT)
+        hash(state)  # as in a dict, what cannot be a state is a TypeError
+        plan, kernel = self._plan, self._kernel
+        try:
+            ints = plan.states.words(state)
+            row, fits = plan.packing.pack(ints)
+        except Exception:
+            return ABSENT  # it has another form than the states
+        slot = kernel.index.find(_NO_HINTS, plan, kernel.nodes, Place(ints, row)) if fits else -1
+        node = kernel.index.node_at(slot) if slot >= 0 else -1
+        if node < 0 or kernel.nodes.state(plan, node) != state:
+            return ABSENT
+        return self._position_of(node)
+
+    def parent(self, position: int) -> int:
+        parent = self._kernel.nodes.parents[self._kernel.visited(position)]
+        return ABSENT if parent == ROOT else self._position_of(parent)
+
+    def _position_of(self, node: int) -> int:
+        if not len(self._kernel.visits):  # each node's number is its position
+            return node if node < len(self) else ABSENT
+        return self._by_node[node]
+
+    @cached_property
+    def _by_node(self) -> array[int]:
+        positions = array("i", [ABSENT]) * self._kernel.nodes.count
+        for position, node in enumerate(self._nodes()):
+            positions[node] = position
+        return positions
+
+    @cached_property
+    def _by_state(self) -> dict[Any, int]:
+        return {state: position for position, state in enumerate(self.states())}
 
     def costs(self) -> Sequence[Cost]:
         kernel, nodes, view = self._kernel, self._nodes(), self._workspace.view
@@ -112,7 +177,7 @@ class NodeVisits:
             in_order = isinstance(nodes, range)
             return words[: len(self)] if in_order else array("q", map(words.__getitem__, nodes))
         numbers, marks = view(kernel.nodes.costs).cast("B").cast("d"), view(kernel.nodes.marks)
-        return [numbers[node] if marks[node] & FLOAT_COST else int(numbers[node]) for node in nodes]
+        return _FloatColumn(nodes, numbers, marks)
 
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         if len(self) >= MANY_VISITS:
@@ -123,7 +188,7 @@ class NodeVisits:
         return list(zip(*map(function, self.states()), strict=True))
 
     def linker(self, model: Model) -> Linker | None:
-        if len(self) < MANY_VISITS or not self._plan.costs.is_int or model.dominance:
+        if len(self) < MANY_VISITS or model.dominance:
             return None
         return linker(self._workspace, model)
 

@@ -1,0 +1,82 @@
+"""What a puzzle's maker wants to know of a whole space, from one search each way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from statesearch.core.model import HINTS
+from statesearch.limits import Limits
+from statesearch.questions.budget import QueryBudget
+from statesearch.questions.path_graph import CycleFound, PathGraph
+from statesearch.questions.reach import Distances, costs_to_goal, whole_graph
+from statesearch.questions.ties import TOLERANCE, slack, within
+from statesearch.questions.visited import VisitedGraph
+from statesearch.result import Engine, Stats
+from statesearch.search.scope import OnProgress
+from statesearch.space import Cost
+
+HARDEST_STATES = 5
+
+
+@dataclass(frozen=True)
+class Survey:
+    """All of it concerns the reachable states.
+
+    dead_ends: how many have no way to a goal.
+    layers: how many there are at each cost from the starts.
+    hardest_cost, hardest_states: the highest cost to a goal, and some states that have it.
+    optimal_paths: None where a cycle of free moves lies among them.
+    """
+
+    states: int
+    goals: int
+    dead_ends: int
+    layers: dict[Cost, int]
+    hardest_cost: Cost | None
+    hardest_states: list[Any]
+    optimal_paths: int | None
+    stats: Stats
+
+
+def survey(space: Any, engine: Engine, limits: Limits | None, on_progress: OnProgress) -> Survey:
+    """Raises LimitError at a limit, and whatever `solve` raises."""
+    budget = QueryBudget("explore", space, engine, limits, on_progress)
+    graph = whole_graph(budget.model(space, HINTS), budget)
+    end, solvable = costs_to_goal(graph, budget)
+    budget.raise_if_limited(end)
+    costs = solvable.costs()
+    last = range(len(costs) - 1, -1, -1)
+    hardest = [each for each in islice(last, HARDEST_STATES) if costs[each] == costs[-1]]
+    return Survey(
+        states=len(graph.table),
+        goals=len(graph.goals),
+        dead_ends=len(graph.table) - len(solvable),
+        layers=Distances(graph.table, budget.stats).layers(),
+        hardest_cost=costs[-1] if hardest else None,
+        hardest_states=list(solvable.states(hardest[::-1])),
+        optimal_paths=_optimal_paths(graph, budget),
+        stats=budget.close(),
+    )
+
+
+def _optimal_paths(graph: VisitedGraph, budget: QueryBudget) -> int | None:
+    """The count of `optimal_dag`, from the edges that are already at hand."""
+    if not graph.goals:
+        return 0
+    costs = graph.costs
+    best = costs[graph.goals[0]]  # they come nearest first
+    margin = slack(best, TOLERANCE)
+
+    def cheapest_ways_into(target: int) -> Iterator[tuple[int, Cost]]:
+        for source, step in graph.incoming.edges(target):
+            if source != target and within(costs[source] + step, costs[target], margin):
+                yield source, step
+
+    goals = [goal for goal in graph.goals if within(costs[goal], best, margin)]
+    try:
+        return PathGraph().build(graph.starts, goals, cheapest_ways_into, budget).count(budget)
+    except CycleFound:
+        return None
