@@ -189,8 +189,9 @@ def width_of(board: WrittenBoard, goal: WrittenBoard | None) -> int:
     count = len(board.tiles)
     if goal and len(goal.tiles) != count:
         raise ValueError(f"this board has {count} cells, but the goal has {len(goal.tiles)}")
-    cols = board.cols or (goal and goal.cols)
-    if not cols and (cols := math.isqrt(count)) ** 2 != count:
+    given = board.cols or (goal.cols if goal else None)
+    cols = given or math.isqrt(count)
+    if not given and cols * cols != count:
         cause = f"{count} numbers do not make a square board"
         raise ValueError(f"{cause}; write another shape as JSON: [[1,2,3],[4,5,0]]")
     if goal and goal.cols not in (None, cols):

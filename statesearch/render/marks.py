@@ -11,7 +11,7 @@ from statesearch.render.colors import EVENT, FAINT, INK, PAPER, PATH, PIECE
 from statesearch.render.frames import PieceFrame
 from statesearch.render.heat import HeatMap
 from statesearch.render.route import GridRoute
-from statesearch.render.shapes import Caption, Marker, Raster, Shape, Stroke, text_width
+from statesearch.render.shapes import Badge, Caption, Raster, Shape, Stroke, text_width
 from statesearch.render.world import WALL, World
 
 # A letter needs a cell of this many pixels. On smaller cells, only a few letters are drawn.
@@ -72,11 +72,11 @@ def _path(board: Raster, world: World, route: GridRoute) -> Iterator[Shape]:
     yield Stroke(points, width, PATH)
     if scale >= LETTER_CELL:
         for stop in dict.fromkeys(end for jump in route.jumps(world.cols).values() for end in jump):
-            yield Marker(*board.point(*stop), width * 0.8, PATH, PAPER, round=True)
+            yield Badge(*board.point(*stop), width * 0.8, PATH, PAPER, round=True)
 
 
 def _letters(world: World, scale: int) -> dict[int, str]:
-    choices = (world.characters | world.letters, world.letters, {})
+    choices: list[dict[int, str]] = [world.characters | world.letters, world.letters, {}]
     return next(each for each in choices if scale >= LETTER_CELL or len(each) <= FEW_LETTERS)
 
 
@@ -84,12 +84,12 @@ def _letter(board: Raster, cell: int, letter: str) -> Iterator[Shape]:
     ink = colors.ink_on(board.colors[board.indexes[cell]])
     if board.scale < LETTER_CELL:
         ink = INK
-        yield Marker(*board.centre(cell), 7, PAPER, INK)
+        yield Badge(*board.centre(cell), 7, PAPER, INK)
     yield Caption(*board.centre(cell), letter, max(board.scale * 0.55, 10), ink, "middle", True)
 
 
 def _event_mark(kind: int, radius: float, x: float, y: float, letter: str = "") -> list[Shape]:
-    shapes: list[Shape] = [Marker(x, y, radius, EVENT, INK, round=kind % 2 == 0)]
+    shapes: list[Shape] = [Badge(x, y, radius, EVENT, INK, round=kind % 2 == 0)]
     if letter.strip():
         shapes.append(Caption(x, y, letter, radius * 1.5, INK, "middle", bold=True))
     elif not letter and radius > 4:
@@ -100,14 +100,14 @@ def _event_mark(kind: int, radius: float, x: float, y: float, letter: str = "") 
 
 def _end_mark(letter: str, radius: float, x: float, y: float, fill: str = PAPER) -> list[Shape]:
     return [
-        Marker(x, y, radius, fill, INK, round=letter == "S"),
+        Badge(x, y, radius, fill, INK, round=letter == "S"),
         Caption(x, y, letter, radius * 1.35, INK, "middle", bold=True),
     ]
 
 
 def _piece_mark(piece: str, radius: float, fill: str, x: float, y: float) -> list[Shape]:
     size = radius * min(1.4, 2.6 / max(len(piece), 1))
-    return [Marker(x, y, radius, fill, INK), Caption(x, y, piece, size, INK, "middle", bold=True)]
+    return [Badge(x, y, radius, fill, INK), Caption(x, y, piece, size, INK, "middle", bold=True)]
 
 
 def route_legend(board: Raster, world: World, route: GridRoute) -> Iterator[LegendEntry]:
@@ -129,15 +129,15 @@ def route_legend(board: Raster, world: World, route: GridRoute) -> Iterator[Lege
 
 def piece_legend() -> Iterator[LegendEntry]:
     """The entries for the frames."""
-    yield LegendEntry(lambda x, y: [Marker(x, y, 7, PIECE, INK)], "piece")
-    yield LegendEntry(lambda x, y: [Marker(x, y, 7, EVENT, INK)], "just moved")
+    yield LegendEntry(lambda x, y: [Badge(x, y, 7, PIECE, INK)], "piece")
+    yield LegendEntry(lambda x, y: [Badge(x, y, 7, EVENT, INK)], "just moved")
 
 
 def ground_legend(board: Raster, world: World, heat: HeatMap | None) -> Iterator[LegendEntry]:
     """The entries for the colours of the cells."""
 
     def swatch(index: int, x: float, y: float) -> list[Shape]:
-        return [Marker(x, y, 7, colors.to_hex(board.colors[index]), FAINT)]
+        return [Badge(x, y, 7, colors.to_hex(board.colors[index]), FAINT)]
 
     shaded = [kind for kind in world.kinds if kind.shaded]
     named = {kind.name: kind.tone for kind in world.kinds if kind.tone and not kind.shaded}

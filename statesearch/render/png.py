@@ -9,7 +9,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 from statesearch.render.colors import PAPER
-from statesearch.render.shapes import Caption, Figure, Marker, Raster, Stroke
+from statesearch.render.shapes import Badge, Caption, Figure, Raster, Stroke
 
 # Pillow does not smooth its shapes, so they are drawn larger and reduced, within this many pixels.
 MAX_PIXELS = 16_000_000
@@ -28,7 +28,7 @@ def png_of(figure: Figure) -> bytes:
             image.paste(_cells(shape, zoom), (shape.x * zoom, shape.y * zoom))
         elif isinstance(shape, Stroke):
             _line(pen, shape, zoom)
-        elif isinstance(shape, Marker):
+        elif isinstance(shape, Badge):
             radius = shape.radius + 0.5
             corner = zoom * (radius if shape.round else 2)
             box = _box(shape.x * zoom, shape.y * zoom, radius * zoom)

@@ -33,7 +33,7 @@ class Raster(NamedTuple):
         return self.point(*divmod(cell, self.cols))
 
 
-class Marker(NamedTuple):
+class Badge(NamedTuple):
     """A square or a disc about its centre, with an outline."""
 
     x: float
@@ -64,7 +64,7 @@ class Caption(NamedTuple):
     bold: bool = False
 
 
-Shape: TypeAlias = Raster | Marker | Stroke | Caption
+Shape: TypeAlias = Raster | Badge | Stroke | Caption
 
 
 @dataclass

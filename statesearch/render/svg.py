@@ -10,7 +10,7 @@ from html import escape
 from itertools import groupby
 
 from statesearch.render.colors import PAPER, to_hex
-from statesearch.render.shapes import Figure, Marker, Raster, Shape, Stroke
+from statesearch.render.shapes import Badge, Figure, Raster, Shape, Stroke
 
 # With more cells than this, an embedded image is smaller and quicker to show than shapes.
 MAX_VECTOR_CELLS = 20_000
@@ -46,7 +46,7 @@ def _element(shape: Shape) -> str:
         points = " ".join(f"{_short(x)},{_short(y)}" for x, y in shape.points)
         stroke = f'stroke="{shape.color}" stroke-width="{_short(shape.width)}"'
         return f'<polyline points="{points}" fill="none" {stroke}/>'
-    if isinstance(shape, Marker):
+    if isinstance(shape, Badge):
         x, y = _short(shape.x - shape.radius), _short(shape.y - shape.radius)
         side, corner = _short(2 * shape.radius), _short(shape.radius if shape.round else 2)
         paint = f'fill="{shape.fill}" stroke="{shape.outline}"'

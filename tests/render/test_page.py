@@ -7,20 +7,9 @@ import shutil
 
 import pytest
 
+from render import worlds
 from render.browser import Browser
-from render.worlds import (
-    DETOUR,
-    SEALED,
-    Sokoban,
-    Walls,
-    doubling,
-    grid_of,
-    health_walk,
-    hills,
-    leaping,
-    random_grid,
-    tiles,
-)
+from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Drawing, Grid, OptionError, Space, save_picture, solve, tradeoffs
 from statesearch.render import budgets, packing, page
 from statesearch.render.replay import replay
@@ -309,7 +298,7 @@ def test_an_event_beside_the_start_is_on_top_and_a_click_goes_there(show):
 
 
 def test_damage_on_the_start_cell_is_shown_and_the_heading_counts_cells_and_moves(show):
-    tab = show(health_walk())
+    tab = show(worlds.health_walk())
     assert "damage taken (4, counting the start and the goal)" in tab.text("#legend")
     assert tab.text("#event-list button") == "row 0, column 0"
     assert "Cost 3 in 4 moves, optimal; 5 cells on the path" in tab.text("header")
@@ -379,7 +368,7 @@ def test_without_scripts_it_says_so_and_shows_a_still_picture(show):
 
 
 def test_pieces_slide_as_the_moves_are_played(show):
-    tab = show(solve(tiles()))
+    tab = show(solve(worlds.tiles()))
     assert (tab.text("#position"), pieces(tab)) == ("start", {"1": 0, "12": 1})
     count = "document.getElementById('forward').click(), document.getAnimations().length"
     assert tab.value(count) == 1
@@ -391,7 +380,7 @@ def test_pieces_slide_as_the_moves_are_played(show):
 
 
 def test_a_walker_with_pieces_has_both_the_moves_and_the_search(show):
-    tab = show(solve(Sokoban()))
+    tab = show(solve(worlds.Sokoban()))
     tab.press("End")
     assert pieces(tab) == {"@": 4, "o": 5}
     tab.value("document.getElementById('mode').focus()")

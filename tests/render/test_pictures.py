@@ -12,26 +12,15 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from render.worlds import (
-    DETOUR,
-    SEALED,
-    Sokoban,
-    Walls,
-    doubling,
-    grid_of,
-    health_walk,
-    hills,
-    leaping,
-    random_grid,
-    tiles,
-)
+from render import worlds
+from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Grid, Limits, OptionError, Source, Space, save_picture, solve, tradeoffs
 from statesearch.plugin.discovery import load_plugin
 from statesearch.render import colors, notebook, picture
 from statesearch.render.budgets import budget_table
 from statesearch.render.figure import figure_of
 from statesearch.render.route import route_of
-from statesearch.render.shapes import Marker, Raster, Stroke
+from statesearch.render.shapes import Badge, Raster, Stroke
 from statesearch.render.world import world_of
 
 ROOT = Path(__file__).parents[2]
@@ -231,13 +220,13 @@ def test_what_was_used_is_told_only_of_a_resource_that_is_not_refilled():
 def test_an_event_beside_an_end_is_drawn_over_it_and_listed(tmp_path):
     result = solve(Walls(Grid([[0, 1] + [0] * 600]), 1))
     figure, _ = board_of(result)
-    fills = [shape.fill for shape in figure.shapes if isinstance(shape, Marker)]
+    fills = [shape.fill for shape in figure.shapes if isinstance(shape, Badge)]
     assert fills[:3] == [colors.PAPER, colors.PAPER, colors.EVENT]
     assert "wall broken, as (row, col) from 0: (0, 1)" in words(svg(result, tmp_path))
 
 
 def test_damage_on_the_start_cell_is_shown(tmp_path):
-    result, caption = health_walk(), "damage taken (4, counting the start and the goal)"
+    result, caption = worlds.health_walk(), "damage taken (4, counting the start and the goal)"
     assert result.cost == 3
     assert caption in words(svg(result, tmp_path))
     assert caption in notebook_picture(result)
@@ -250,7 +239,7 @@ def test_characters_with_no_name_are_written_on_their_cells(tmp_path):
 
 
 def test_pieces_get_a_frame_for_each_move(tmp_path):
-    result = solve(tiles())
+    result = solve(worlds.tiles())
     text = words(svg(result, tmp_path))
     assert text[1:] == [
         *("start", "1", "12"),
@@ -259,7 +248,7 @@ def test_pieces_get_a_frame_for_each_move(tmp_path):
         *("piece", "just moved"),
     ]
     figure, board = board_of(result)
-    lit = [s for s in figure.shapes if isinstance(s, Marker) and s.fill == colors.EVENT]
+    lit = [s for s in figure.shapes if isinstance(s, Badge) and s.fill == colors.EVENT]
     trails = [s.points for s in figure.shapes if isinstance(s, Stroke)]
     assert trails == [[(s.x - board.scale, s.y), (s.x, s.y)] for s in lit[:2]]
     assert "move 2 (1)" in notebook_picture(result)
@@ -269,4 +258,4 @@ def test_pieces_get_a_frame_for_each_move(tmp_path):
 
 
 def test_a_walker_with_pieces_gets_both_its_path_and_frames(tmp_path):
-    assert {"path", "move 3", "o", "@"} <= set(words(svg(solve(Sokoban()), tmp_path)))
+    assert {"path", "move 3", "o", "@"} <= set(words(svg(solve(worlds.Sokoban()), tmp_path)))

@@ -4,19 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from render.worlds import (
-    DETOUR,
-    SEALED,
-    Sokoban,
-    Walls,
-    doubling,
-    grid_of,
-    health_walk,
-    hills,
-    leaping,
-    random_grid,
-    tiles,
-)
+from render import worlds
+from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Grid, Limits, Space, shortest_paths, solve
 from statesearch.render.terminal import color_wanted, draw_text
 from statesearch.render.text import number, plain
@@ -195,7 +184,7 @@ def test_a_grid_of_characters_keeps_its_characters():
 
 
 def test_damage_on_the_start_cell_is_counted():
-    assert "X damage taken (4, counting the start and the goal)" in draw_text(health_walk())
+    assert "X damage taken (4, counting the start and the goal)" in draw_text(worlds.health_walk())
 
 
 def test_an_event_under_the_start_of_a_scaled_grid_is_listed():
@@ -205,7 +194,7 @@ def test_an_event_under_the_start_of_a_scaled_grid_is_listed():
 
 
 def test_pieces_move_from_frame_to_frame():
-    assert drawn(tiles(), width=30).splitlines() == [
+    assert drawn(worlds.tiles(), width=30).splitlines() == [
         "start         move 1 (12)",
         "+----------+  +----------+",
         "|  1 12    |  |  1    12 |",
@@ -215,24 +204,24 @@ def test_pieces_move_from_frame_to_frame():
         "|     1 12 |",
         "+----------+",
     ]
-    colored = draw_text(solve(tiles()), width=30, color=True)
-    assert re.sub("\x1b.*?m", "", colored) == drawn(tiles(), width=30)
+    colored = draw_text(solve(worlds.tiles()), width=30, color=True)
+    assert re.sub("\x1b.*?m", "", colored) == drawn(worlds.tiles(), width=30)
 
 
 def test_pieces_do_not_stay_where_the_level_shows_them():
-    lines = drawn(Sokoban()).splitlines()
+    lines = drawn(worlds.Sokoban()).splitlines()
     assert lines[9] == "| # @   o   x # |  | #   @ o   x # |  | #     @ o x # |  | #       @ o # |"
     assert lines[-1] == "# wall   x target"
 
 
 def test_a_long_path_of_pieces_keeps_both_ends_and_fits_the_window():
-    text = drawn(tiles(200), width=60)
+    text = drawn(worlds.tiles(200), width=60)
     assert max(map(len, text.splitlines())) <= 60
     assert text.startswith("start") and "move 396 (1)" in text
     assert text.endswith("297 moves left out of the middle")
 
 
 def test_pieces_with_no_way_through_show_the_start():
-    lines = drawn(tiles(), limits=Limits(max_cost=1)).splitlines()
+    lines = drawn(worlds.tiles(), limits=Limits(max_cost=1)).splitlines()
     assert lines[0].startswith("Stopped by max_cost")
     assert lines[1:4] == ["start", "+----------+", "|  1 12    |"]
