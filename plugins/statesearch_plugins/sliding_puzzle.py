@@ -23,8 +23,8 @@ Pairs = tuple[tuple[int, int], ...]
 
 NAMED_GOALS = ("blank-last", "blank-first")
 # Tables take time to build, so only a board that looks far from its goal gets them. Each key
-# is an estimate of the moves; its value is how many states of tables pay from that estimate up.
-TABLE_STATES = {16: 7_000, 28: 2_000_000}
+# is an estimate of the moves; its value is how many table entries pay from that estimate up.
+TABLE_SIZES = {16: 2_000, 28: 200_000, 40: 2_000_000}
 MAX_DRAWN_TILE = 999
 
 
@@ -132,10 +132,10 @@ def with_patterns(puzzle: SlidingPuzzle) -> SlidingPuzzle:
     """The puzzle with the largest pattern databases that will pay for themselves, if any will."""
     if 1 in (puzzle.rows, puzzle.cols) or not puzzle.solvable():
         return puzzle
-    for estimate, states in TABLE_STATES.items():
-        size = group_size(len(puzzle.goal), states)
+    for estimate, placings in TABLE_SIZES.items():
+        size = group_size(len(puzzle.goal), placings)
         if puzzle.start.distance >= estimate and size > 1:
-            patterns = pattern_database(puzzle.goal, puzzle.cols, puzzle.beside, size)
+            patterns = pattern_database(puzzle.goal, puzzle.cols, size)
             puzzle = PatternPuzzle(puzzle, patterns)
     return puzzle
 

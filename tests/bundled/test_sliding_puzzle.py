@@ -165,7 +165,7 @@ def test_pattern_databases_lie_between_manhattan_and_the_truth(cols, goal, size)
     right, stronger = nx.shortest_path_length(graph_of(6 // cols, cols), goal), 0
     for tiles, moves in right.items():
         plain = SlidingPuzzle(tiles, cols, goal=goal)
-        patterns = pattern_database(goal, cols, plain.beside, size)
+        patterns = pattern_database(goal, cols, size)
         puzzle = PatternPuzzle(plain, patterns)
         assert plain.start.distance <= puzzle.start.distance <= moves
         stronger += plain.start.distance < puzzle.start.distance

@@ -1,7 +1,7 @@
 """Additive pattern databases (Korf and Felner, 2002).
 
 The tiles are split into groups. A group's table gives the fewest slides of its own tiles that bring
-them home, if the other tiles were not there. No slide is counted by two groups, so the sum of the
+them home, if the other tiles slid for free. No slide is counted by two groups, so the sum of the
 tables never exceeds the true number. With groups of one tile, it is the Manhattan distance.
 """
 
@@ -12,11 +12,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from statesearch import Space, distances
-
-Neighbors = tuple[tuple[int, ...], ...]
+from statesearch import distances
 
 MAX_GROUP = 5
+MAX_CELLS = 60  # so that a set of cells fits in a machine word, and the tables' search compiles
 
 
 @dataclass(frozen=True)
@@ -45,18 +44,18 @@ class PatternDatabase:
         return sum(self.moves[self.index(tiles, tile)] for tile in one_of_each.values())
 
 
-def group_size(cells: int, max_states: int) -> int:
-    """The most tiles in a group, if all the tables may take `max_states` states to build."""
+def group_size(cells: int, max_placings: int) -> int:
+    """The most tiles in a group, if all the tables together may have `max_placings` placings."""
     sizes = range(2, min(MAX_GROUP, cells - 1) + 1)
-    fitting = (size for size in sizes if (cells - 1) / size * math.perm(cells, size) <= max_states)
-    return max(fitting, default=1)
+    fitting = (
+        size for size in sizes if (cells - 1) / size * math.perm(cells, size) <= max_placings
+    )
+    return max(fitting, default=1) if cells <= MAX_CELLS else 1
 
 
 @lru_cache(maxsize=4)
-def pattern_database(
-    goal: tuple[int, ...], cols: int, beside: Neighbors, size: int
-) -> PatternDatabase:
-    """The tables for groups of `size` tiles. `beside` has the neighbours of each cell."""
+def pattern_database(goal: tuple[int, ...], cols: int, size: int) -> PatternDatabase:
+    """The tables for groups of `size` tiles."""
     count = len(goal)
     weights, offsets, moves = [(0,) * count] * count, [0] * count, bytearray()
     homes = [
@@ -68,7 +67,7 @@ def pattern_database(
         for tile in places:
             weights[tile] = tuple(places.get(other, 0) for other in range(count))
             offsets[tile] = len(moves)
-        moves += _table(group, beside)
+        moves += _table(group, goal.index(0), cols, count)
     return PatternDatabase(tuple(weights), tuple(offsets), bytes(moves))
 
 
@@ -78,20 +77,63 @@ def _snake(cell: int, cols: int) -> tuple[int, int, int]:
     return row // 2, -col if row // 2 % 2 else col, row
 
 
-def _table(homes: list[int], beside: Neighbors) -> bytearray:
+def _table(homes: list[int], blank: int, cols: int, count: int) -> bytearray:
     """The moves from each placing of a group to `homes`, found by a search back from there."""
-    count = len(beside)
-    places = tuple(count**digit for digit in range(len(homes)))
-
-    def slides(index: int) -> Iterator[tuple[int, int]]:
-        for place in places:
-            cell = index // place % count
-            for near in beside[cell]:
-                if all(index // other % count != near for other in places):
-                    yield index + (near - cell) * place, 1
-
-    start = sum(home * place for home, place in zip(homes, places, strict=True))
-    table = bytearray(count ** len(homes))
-    for index, moves in distances(Space([start], slides)).items():
-        table[index] = int(moves)
+    space = _GroupSpace(tuple(homes), blank, cols, count)
+    table: bytearray = bytearray([255]) * count ** len(homes)
+    for state, moves in distances(space).items():
+        if moves < table[state // count]:  # the least over all places of the blank
+            table[state // count] = int(moves)
     return table
+
+
+class _GroupSpace:
+    """One group's tiles and the blank. Sets of cells are bit masks.
+
+    The blank roams for free among the other cells, so a state only says which region it is in, by
+    that region's first cell: a state is `index * count + cell`.
+    """
+
+    def __init__(self, homes: tuple[int, ...], blank: int, cols: int, count: int) -> None:
+        self.homes, self.blank, self.cols, self.count = homes, blank, cols, count
+        self.places = tuple(count ** (digit + 1) for digit in range(len(homes)))
+        self.board = (1 << count) - 1
+        self.not_first_col = sum(1 << cell for cell in range(count) if cell % cols)
+
+    def around(self, cells: int) -> int:
+        """The cells that are beside any of `cells`."""
+        up, down = cells >> self.cols, (cells & self.board >> self.cols) << self.cols
+        return up | down | (cells & self.not_first_col) >> 1 | cells << 1 & self.not_first_col
+
+    def region(self, cell: int, free: int) -> int:
+        """The `free` cells that the blank can reach from `cell`."""
+        region = 1 << cell
+        while more := self.around(region) & free & ~region:
+            region |= more
+        return region
+
+    def starts(self) -> Iterator[int]:
+        free = self.board - sum(1 << home for home in self.homes)
+        index = sum(home * place for home, place in zip(self.homes, self.places, strict=True))
+        yield index + _first(self.region(self.blank, free))
+
+    def successors(self, state: int) -> Iterator[tuple[int, int]]:
+        blank, free = state % self.count, self.board
+        for place in self.places:
+            free -= 1 << state // place % self.count
+        region = self.region(blank, free)
+        for place in self.places:
+            cell = state // place % self.count
+            targets = self.around(1 << cell) & region
+            while targets:
+                target = _first(targets)
+                targets -= 1 << target
+                new_blank = _first(self.region(cell, free - (1 << target)))
+                yield state + (target - cell) * place + new_blank - blank, 1
+
+    def is_goal(self, state: int) -> bool:
+        return False
+
+
+def _first(cells: int) -> int:
+    return (cells & -cells).bit_length() - 1
