@@ -8,8 +8,7 @@ from typing import Any
 from statesearch.render import colors, marks
 from statesearch.render.colors import FAINT, INK
 from statesearch.render.frames import frames_of
-from statesearch.render.heat import HeatMap, heat_of
-from statesearch.render.replay import explore
+from statesearch.render.replay import HeatMap, explore, heat_of
 from statesearch.render.route import route_of, summary_of
 from statesearch.render.shapes import Caption, Figure, Raster, Stroke, text_width
 from statesearch.render.tables import TextTable, table_of

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from statesearch.render import colors
 from statesearch.render.colors import EVENT, FAINT, INK, PAPER, PATH, PIECE
 from statesearch.render.frames import PieceFrame
-from statesearch.render.heat import HeatMap
+from statesearch.render.replay import HeatMap
 from statesearch.render.route import GridRoute
 from statesearch.render.shapes import Badge, Caption, Raster, Shape, Stroke, text_width
 from statesearch.render.world import WALL, World

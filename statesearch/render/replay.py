@@ -1,8 +1,12 @@
-"""Repeats a search to record its visits, so that a search that is not drawn pays nothing."""
+"""What a search explored: its visits, their cells, and the heat map that they make.
+
+The search is repeated to record them, so that a search that is not drawn pays nothing.
+"""
 
 from __future__ import annotations
 
 from array import array
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,7 +14,9 @@ from typing import Any, NamedTuple
 
 from statesearch.core.model import model_of
 from statesearch.core.run import Visits
+from statesearch.render.colors import LEVELS
 from statesearch.render.sorting import count_by_cell
+from statesearch.render.text import number
 from statesearch.render.world import World
 from statesearch.result import Result
 from statesearch.search.driver import Driver
@@ -115,3 +121,38 @@ def explore(result: Result[Any], world: World) -> tuple[Explored | None, list[st
     if explored and result.stats.algorithm == "bidirectional":
         notes.append("each cost is from the end at which that half of the search began")
     return explored, notes
+
+
+class HeatMap(NamedTuple):
+    """`levels` is 0 for a cell that was not explored. `scale` has the levels of the legend."""
+
+    levels: bytes
+    name: str
+    low: str
+    high: str
+    scale: list[int]
+
+
+def heat_of(explored: Explored) -> HeatMap:
+    """Heat by the number of visits; or, if cells are not revisited, by the cost to reach them."""
+    return _by_visits(explored.counts) if explored.revisits else _by_cost(explored)
+
+
+def _by_visits(counts: Sequence[int]) -> HeatMap:
+    most = max(counts)
+    levels = [0, *(1 + (LEVELS - 1) * extra // (most - 1) for extra in range(most))]
+    cells = bytes(map(levels.__getitem__, counts))
+    return HeatMap(cells, "visits to a cell", "1", f"{most:,}", sorted(set(levels[1:])))
+
+
+def _by_cost(explored: Explored) -> HeatMap:
+    first: list[Any] = [None] * len(explored.counts)
+    costs = explored.visits.costs()
+    # Backwards, so that the first visit is written last.
+    deque(map(first.__setitem__, reversed(explored.cells), reversed(costs)), maxlen=0)
+    top = max(cost for cost in first if cost is not None)
+    steps, full = LEVELS - 1, top or 1
+    cells = bytes(0 if cost is None else 1 + int(cost / full * steps) for cost in first)
+    scale = sorted(set(cells) - {0})
+    high = f"{top:.6g}" if isinstance(top, float) else number(top)
+    return HeatMap(cells, "cost to reach a cell", "0", high, scale)

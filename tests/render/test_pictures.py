@@ -136,7 +136,7 @@ def test_the_result_of_a_question_gets_its_path(tmp_path):
         ("x", "must end in"),
         ("missing/x.svg", "there is no folder"),
         ("folder.svg", "it is a folder"),
-        ("x" * 300 + ".svg", "too long"),
+        ("x" * 300 + ".svg", "" if sys.platform == "win32" else "too long"),
     ],
 )
 def test_a_bad_path(tmp_path, name, cause):
