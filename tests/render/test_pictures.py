@@ -64,8 +64,8 @@ def test_heat_is_where_the_search_went():
 
 def test_a_cell_that_is_visited_twice_is_hotter():
     _, board = board_of(solve(Walls(DETOUR, 1)))
-    # Cell (2, 4) is reached with the break spent and without; cell (0, 0) only once.
-    assert (board.indexes[0], board.indexes[14]) == (1, colors.LEVELS)
+    # Cell (2, 3) is reached with the break spent, and later without; cell (0, 0) only once.
+    assert (board.indexes[0], board.indexes[13]) == (1, colors.LEVELS)
 
 
 @pytest.mark.parametrize("unit", [1, 0.1, Fraction(1, 3), Decimal("0.5"), 10**400])
