@@ -84,6 +84,8 @@ def _entry(name: str, group: str) -> tuple[str, str]:
     """The target and the distribution of the only entry point with this name."""
     installed = entries(group)
     found = [entry for entry in installed if entry.name == name]
+    # A new bundled plugin must not break a package that had its name first.
+    found = [entry for entry in found if entry.distribution != PROJECT] or found
     if len(found) > 1:
         owners = " and ".join(sorted(f"{entry.distribution} ({entry.target})" for entry in found))
         raise broken(name, f"the name is claimed by {owners}; uninstall or rename one")

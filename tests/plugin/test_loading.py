@@ -61,13 +61,14 @@ def test_a_file_with_no_hook(cli):
     ("name", "words"),
     [
         ("helth-walk", "did you mean 'health-walk'?"),
-        ("maze", "did you mean the file maze.py?"),
+        ("my-maze", "did you mean the file my_maze.py?"),
         ("absent.py", "cannot read the plugin absent.py"),
         ("inputs/maze.txt", "the plugin comes before the input"),
     ],
 )
 def test_an_unknown_name(edited, name, words):
     edited()
+    Path("maze.py").rename("my_maze.py")
     with pytest.raises(OptionError) as raised:
         load_plugin(name)
     assert words in str(raised.value)
@@ -113,6 +114,13 @@ def test_a_broken_or_clashing_plugin_stops_no_other(cli):
     assert listed.exit_code == 0 and "wall-break-once" in listed.stdout
 
 
+def test_an_installed_plugin_hides_a_bundled_one(edited):
+    edited()
+    install("site", "older-dist", "maze = older_maze")
+    Path("maze.py").rename("site/older_maze.py")
+    assert load_plugin("maze").origin == "older-dist"
+
+
 @pytest.mark.parametrize("zipped", [False, True])
 def test_entries_are_those_of_importlib(cli, zipped):
     install("early", "same-dist", "new = a.b:c [extra]")
@@ -129,13 +137,13 @@ def test_entries_are_those_of_importlib(cli, zipped):
 
 
 def test_new_overwrites_nothing(cli):
-    Path("maze").mkdir()
-    for path, flags in (("maze.py", []), ("maze/README.md", ["--package"])):
+    Path("cave").mkdir()
+    for path, flags in (("cave.py", []), ("cave/README.md", ["--package"])):
         Path(path).write_text("mine")
-        done = cli("new", "maze", *flags)
+        done = cli("new", "cave", *flags)
         assert done.exit_code == 2 and "already exists" in done.stderr
         assert Path(path).read_text() == "mine"
-    assert os.listdir("maze") == ["README.md"]
+    assert os.listdir("cave") == ["README.md"]
 
 
 @pytest.mark.parametrize(
