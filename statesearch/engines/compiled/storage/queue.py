@@ -6,7 +6,16 @@ Equal keys leave oldest first, or newest first, whichever part they are in.
 from __future__ import annotations
 
 from statesearch.engines.compiled.storage.plan import Plan
-from statesearch.jit.memory import HalfWords, Record, Words, record, trailing_zeros, wrapping
+from statesearch.jit.memory import (
+    HalfWords,
+    Record,
+    Words,
+    read_words,
+    record,
+    trailing_zeros,
+    wrapping,
+    write_words,
+)
 
 BUCKETS = 64
 
@@ -63,21 +72,23 @@ class Queue(Record):
 
     @wrapping
     def _sift_up(self, hole: int, key: int, order: int) -> None:
-        heap = self.heap
-        while hole > 1 and _before(key, order, heap[hole & -2], heap[hole | 1]):
-            heap[2 * hole], heap[2 * hole + 1] = heap[hole & -2], heap[hole | 1]
+        while hole > 1:
+            parent = read_words(self.heap, hole & -2, 2)
+            if not _before(key, order, parent[0], parent[1]):
+                break
+            write_words(self.heap, 2 * hole, parent)
             hole >>= 1
-        heap[2 * hole], heap[2 * hole + 1] = key, order
+        write_words(self.heap, 2 * hole, (key, order))
 
     @wrapping
     def _remove_top(self) -> None:
         """The hole sinks to the bottom, with no branch to mispredict. The last entry fills it."""
         heap, last, hole = self.heap, self.heap_size, 1
         self.heap_size = last - 1
-        while (child := 2 * hole) < last:
-            left = 2 * child
-            child += _before(heap[left + 2], heap[left + 3], heap[left], heap[left + 1])
-            heap[2 * hole], heap[2 * hole + 1] = heap[2 * child], heap[2 * child + 1]
+        while 2 * hole < last:
+            left_key, left_order, right_key, right_order = read_words(heap, 4 * hole, 4)
+            child = 2 * hole + _before(right_key, right_order, left_key, left_order)
+            write_words(heap, 2 * hole, read_words(heap, 2 * child, 2))
             hole = child
         if hole < last:
             self._sift_up(hole, heap[2 * last], heap[2 * last + 1])
