@@ -5,7 +5,7 @@ import warnings
 from itertools import count
 
 from statesearch.jit.errors import Fault
-from statesearch.jit.program import compile_call
+from statesearch.jit.frontend.program import compile_call
 
 _numbers = count()
 
@@ -23,6 +23,8 @@ def plain(value):
     """The value with its types spelt out, so that 1, 1.0 and True all differ."""
     if isinstance(value, tuple):
         return tuple(map(plain, value))
+    if isinstance(value, frozenset):
+        return frozenset(map(plain, value))
     return repr(value.item() if hasattr(value, "item") else value)
 
 
@@ -50,5 +52,5 @@ class Compiled:
         self.program = call.program
         try:
             return plain(call())
-        except Fault:
-            return Fault
+        except Fault as fault:
+            return self(*args) if fault.outgrown else Fault

@@ -17,8 +17,6 @@ def load(name):
 
 
 def results(plugin, text, engine):
-    if (plugin.name, engine) == ("ez_sokoban", "compiled"):
-        pytest.xfail("a set in a state does not compile")
     spaces = plugin.spaces(Source(text))
     return [solve(space, plugin.problem.algorithm, engine) for space in spaces]
 

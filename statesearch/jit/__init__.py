@@ -1,5 +1,13 @@
 """Turns a subset of Python into machine code. It knows nothing of search.
 
-Every call is inlined, and tuples and objects exist only while translating. Compiled code gives
-the value that Python would, or a fault; never another value.
+Compiled code gives the value that Python would, or a fault; never another value. Each folder
+imports only those below it:
+
+    frontend   walks syntax trees; `frontend.program.compile_call` is the way in
+    builtins   what each built-in function means
+    binding    brings in Python's objects, and writes values as rows of words
+    kinds      a class for each kind of value
+    library    built-in functions and methods, themselves written in the subset
+    ir         LLVM's instructions, control flow, and what all values have in common
+    backend    from LLVM IR to machine code, and the cache
 """

@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-HUGE_INT = "an int of more than 64 bits"
-
 
 class Unsupported(Exception):
-    """The code is outside the subset. `cause` is a phrase such as "builds a set"."""
+    """The code is outside the subset. `cause` is a phrase such as "calls print"."""
 
     def __init__(self, cause: str, where: str = "") -> None:
         super().__init__(cause)
@@ -20,12 +18,28 @@ class Unsupported(Exception):
         return f"{self.where} {self.cause}".strip()
 
 
+class TooLarge(Unsupported):
+    """A value is of a kind that compiles, but larger than compiled code can hold."""
+
+
+class TranslatorBug(Unsupported):
+    """The translator itself failed. That is a refusal too, so the interpreter can still answer."""
+
+
 class Fault(Exception):
-    """Compiled code met an overflow, a bad index or a `raise`. Only Python can go on from there."""
+    """Compiled code met an overflow, a bad index or a `raise`, and cannot go on.
+
+    outgrown: a value only outgrew the room that this code has for it. Code that is compiled
+        again has more.
+    """
+
+    def __init__(self, cause: str, outgrown: bool = False) -> None:
+        super().__init__(cause)
+        self.outgrown = outgrown
 
 
 class Restart(Exception):
-    """The translator has learnt something that changes code which it has already written."""
+    """The translator has learnt something without which this pass cannot go on."""
 
 
 class Unreachable(Exception):
@@ -33,13 +47,13 @@ class Unreachable(Exception):
 
 
 @contextmanager
-def contained() -> Iterator[None]:
-    """A fault of the translator's own is a refusal, so that the interpreter can still answer."""
+def bugs_refused() -> Iterator[None]:
+    """Turn any unexpected exception into a refusal."""
     try:
         yield
-    except Unsupported:
+    except (Unsupported, MemoryError):
         raise
     except RecursionError:
         raise Unsupported("is nested too deeply") from None
     except Exception as error:
-        raise Unsupported(f"is more than the translator can handle ({error!r})") from error
+        raise TranslatorBug(f"is more than the translator can handle ({error!r})") from error

@@ -14,6 +14,7 @@ from typing import Any, ClassVar, TypeVar
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound="type[Record]")
 
+EXACT_IN_DOUBLE = 1 << 53  # up to here, a float holds every int
 _HUGE_PAGE = 1 << 21
 
 
@@ -21,6 +22,16 @@ def wrapping(function: F) -> F:
     """Marks our own code whose ints wrap around unchecked, and whose loops are known to end."""
     function.__wrapping__ = True  # type: ignore[attr-defined]
     return function
+
+
+def outlined(function: F) -> F:
+    """Marks our own code that becomes a real function, for all calls with the same shapes."""
+    function.__outlined__ = True  # type: ignore[attr-defined]
+    return function
+
+
+def may_skip_item(index: int, length: int) -> None:
+    """Says that this item, of tuples of this length, is often unused. It then need not compile."""
 
 
 class Record(ctypes.Structure):

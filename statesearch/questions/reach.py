@@ -53,7 +53,8 @@ class Distances(Mapping[S, float]):
 
     def layers(self) -> dict[float, int]:
         """For each cost, lowest first, the number of states that have it."""
-        costs, layers, first = self._costs, {}, 0
+        costs, first = self._costs, 0
+        layers: dict[float, int] = {}
         # The costs are sorted, so a few wide layers are found without reading them.
         while first < len(costs) and len(layers) < FEW_LAYERS:
             end = bisect_right(costs, costs[first], first)

@@ -70,8 +70,8 @@ def _run(loop: Callable[[Any], None], stride: int = 1, **columns: Sequence[int])
     views = {name: _as_words(values) for name, values in columns.items()}
     if len(views["cells"]) >= MANY_VISITS:
         with suppress(ImportError, Unsupported):
-            from statesearch.jit.buffers import address
-            from statesearch.jit.program import compile_call
+            from statesearch.jit.binding.buffers import address
+            from statesearch.jit.frontend.program import compile_call
 
             fields = {name: Words(address(view), len(view)) for name, view in views.items()}
             compile_call(loop, [], [_VisitColumns])(_VisitColumns(stride=stride, **fields))

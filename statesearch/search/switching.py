@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # A trial runs under no limit, so it is short: states may double in size with each move.
 TRIAL_EXPANSIONS = 4
+MOST_RECOMPILES = 12
 
 
 class Overtaken(BaseException):
@@ -45,6 +46,7 @@ class EngineSwitch:
         self.engine: EngineUsed = "compiled" if self.chooser.forced else "interpreted"
         self.earlier_bound: Cost = 0
         self.compile_seconds = 0.0
+        self._recompiles = 0
         self._reserve: Attempt | None = None  # the interpreter, while compiled code is on probation
         self._pending: Prepared | None = None  # while LLVM works on it
         self._data_may_change = data_may_change
@@ -108,15 +110,19 @@ class EngineSwitch:
         """The interpreter is to go on from where it stopped, or else from the start."""
         self.check_data()
         self.chooser.failed(reason, detail, compiled.seconds)
-        compiled.close()
-        reserve, self._reserve, self.attempt, self._snapshot = self._reserve, None, None, None
-        if reserve:
-            self._switch_to(reserve)
+        self._leave_compiled(compiled)
 
     def recompile(self, compiled: Attempt) -> None:
         """The interpreter is to go on, as at first, until there is code with wider fields."""
         self.check_data()
-        self.chooser.found_no_code()
+        self._recompiles += 1
+        if self._recompiles > MOST_RECOMPILES:
+            self.chooser.failed(Reason.FELL_BACK, "the states keep growing", compiled.seconds)
+        else:
+            self.chooser.found_no_code()
+        self._leave_compiled(compiled)
+
+    def _leave_compiled(self, compiled: Attempt) -> None:
         compiled.close()
         reserve, self._reserve, self.attempt, self._snapshot = self._reserve, None, None, None
         if reserve:

@@ -193,4 +193,4 @@ def test_an_int_faults_only_when_it_has_to(op):
             expected = interpreted(run, (a, b))
             fits = expected is not Fault and -(2**63) <= int(expected) < 2**63
             if (op, a, b) != ("%", -(2**63), -1):  # the processor traps on this one
-                assert compiled(a, b) == (expected if fits else Fault), (a, b)
+                assert compiled(a, b) in ([expected] if fits else [expected, Fault]), (a, b)

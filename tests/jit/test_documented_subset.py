@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from compiling import Compiled, define
+from compiling import Compiled, define, interpreted
 from statesearch import SpaceError, solve
 from statesearch.jit.errors import Fault, Unsupported
 
@@ -23,9 +23,15 @@ def function(example):
     return define(f"{NAMES}\ndef example(n):\n    return {example}\n")["example"]
 
 
-@pytest.mark.parametrize("row", rows("### Spaces", "### Data"), ids=str)
-def test_a_space_compiles(row):
-    space = function(*row)(1)
+SPACES = [row[0] for row in rows("### Spaces", "### Data")] + [
+    f"Space([{start}], lambda s: [({following}, 1)], lambda s: {goal})"
+    for start, following, goal in rows("### States", "### Spaces")
+]
+
+
+@pytest.mark.parametrize("example", SPACES)
+def test_a_space_compiles(example):
+    space = function(example)(1)
     compiled, expected = (solve(space, engine=engine) for engine in ("compiled", "interpreted"))
     assert compiled.stats.engine == "compiled"
     assert compiled.solved
@@ -37,8 +43,7 @@ def test_an_expression_compiles(row):
     example = function(*row)
     compiled = Compiled(example)
     for n in range(3):
-        assert compiled(n) is not Fault
-        assert eval(str(compiled(n)).replace("'", "")) == example(n)
+        assert compiled(n) == interpreted(example, (n,)) != Fault
 
 
 @pytest.mark.parametrize(("example", "reason"), rows("## What stays", "## The cache"))

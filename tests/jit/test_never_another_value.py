@@ -7,8 +7,8 @@ import pytest
 
 from compiling import Compiled, define, interpreted
 from statesearch import Space, SpaceError, solve
-from statesearch.jit import expressions
 from statesearch.jit.errors import Fault, Unsupported
+from statesearch.jit.frontend import expressions
 
 PRELUDE = """
 import itertools, math
@@ -177,7 +177,7 @@ def test_a_bug_in_the_translator_leaves_the_search_interpreted(monkeypatch):
     def broken(*_):
         raise KeyError("oops")
 
-    monkeypatch.setattr(expressions, "operate", broken)
+    monkeypatch.setattr(expressions, "_compare", broken)
     space = Space([0], lambda n: [(n + 1, 1)], lambda n: n == 60_000)
     result = solve(space)
     assert (result.cost, result.stats.engine) == (60_000, "interpreted")
@@ -187,6 +187,6 @@ def test_a_bug_in_the_translator_leaves_the_search_interpreted(monkeypatch):
 
 
 def test_a_refusal_within_a_library_names_the_users_line():
-    function = define("import copy\ndef f(a):\n    return copy.deepcopy([a])[0]")["f"]
-    with pytest.raises(Unsupported, match=r"snippet\d+\.py:3 calls deepcopy"):
+    function = define("import json\ndef f(a):\n    return json.dumps(a)")["f"]
+    with pytest.raises(Unsupported, match=r"snippet\d+\.py:3 calls dumps"):
         Compiled(function)(1)

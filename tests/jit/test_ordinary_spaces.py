@@ -97,8 +97,8 @@ def test_it_compiles_and_agrees(space):
     assert (compiled.cost, compiled.steps) == (expected.cost, expected.steps)
 
 
-def test_a_float_that_does_reach_a_state_falls_back():
-    space = Space([0], lambda n: [(n + step, 1) for step in MOVES[2]], lambda n: n == 2.5)
-    result = solve(space, engine="compiled")
-    assert (result.cost, result.stats.engine) == (2, "interpreted")
-    assert "has a float in a state" in result.stats.engine_reason
+def test_an_int_and_an_equal_float_are_one_state():
+    space = Space([0], lambda n: [(n + step, 1) for step in MOVES[2]], lambda n: n == 5.5)
+    compiled, expected = (solve(space, engine=engine) for engine in ("compiled", "interpreted"))
+    assert (compiled.cost, compiled.stats.engine) == (4, "compiled")
+    assert (compiled.path, compiled.stats.stored) == (expected.path, expected.stats.stored)

@@ -12,8 +12,8 @@ import pytest
 
 from compiling import define
 from statesearch import Grid, Limits, Search, Space, SpaceError, solve
-from statesearch.jit import data
 from statesearch.jit.backend import loader
+from statesearch.jit.binding.converter import Converter
 from statesearch.search.engine_choice import missed_compilation
 
 
@@ -55,9 +55,9 @@ def test_slices_stay_even_across_the_move(eager_auto):
 
 
 def test_a_large_search_that_cannot_compile_says_why(eager_auto):
-    result = solve(count_to(30_000, fresh("max({n + 1})")))
+    result = solve(count_to(30_000, fresh("hash(n + 1)")))
     assert (result.cost, result.stats.engine) == (30_000, "interpreted")
-    assert result.stats.engine_reason.endswith(".py:2 builds a set")
+    assert result.stats.engine_reason.endswith(".py:2 calls hash; use the value itself, in a tuple")
     assert missed_compilation(result)
 
 
@@ -165,9 +165,9 @@ class Trip:
 
 
 def test_many_searches_on_one_map_compile_and_convert_it_once(loads, monkeypatch):
-    sizes, convert = [], data.Converter.convert
+    sizes, convert = [], Converter.convert
     monkeypatch.setattr(
-        data.Converter, "convert", lambda self, v: sizes.append(len(v)) or convert(self, v)
+        Converter, "convert", lambda self, v: sizes.append(len(v)) or convert(self, v)
     )
     grid, walls = Grid([[300] * 100] * 100), frozenset((99, col) for col in range(100))
     for row in range(90):

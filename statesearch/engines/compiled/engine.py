@@ -13,14 +13,13 @@ from statesearch.core.model import Model
 from statesearch.core.run import FellBack, NotCompiled, Outgrown, SearchContext, Slices
 from statesearch.engines.compiled.host.runner import run_compiled
 from statesearch.engines.compiled.kernels import loop
-from statesearch.engines.compiled.storage.packing import Packing
 from statesearch.engines.compiled.storage.plan import Plan, new_plan
 from statesearch.jit.backend import loader
-from statesearch.jit.errors import HUGE_INT, Unsupported
+from statesearch.jit.binding.layout import Layout
+from statesearch.jit.binding.recipe import Converted
+from statesearch.jit.errors import TooLarge, Unsupported
+from statesearch.jit.frontend.program import Call, Program, compile_call
 from statesearch.jit.interrupts import checking, checkpoint
-from statesearch.jit.layout import Layout
-from statesearch.jit.program import Call, Program, compile_call
-from statesearch.jit.reads import Converted
 from statesearch.space import Cost
 
 MAX_PROGRAMS = 128
@@ -28,8 +27,8 @@ MAX_WEIGHT = 1 << 53
 
 # By algorithm, type of weight, code of `successors` and shape of the starts; the latest last.
 _programs: list[tuple[object, Program, Plan]] = []
-# By the same key, where states have outgrown the first choice of widths.
-_packings: dict[object, Packing] = {}
+# By the same key, where states have outgrown a plan: what it has learnt.
+_outgrown: dict[object, Plan] = {}
 _building = threading.RLock()
 
 
@@ -65,7 +64,7 @@ class Prepared:
         except Outgrown as outgrown:
             for key, program, _ in _programs:
                 if program is self.call.program:
-                    _packings[key] = outgrown.args[0]
+                    _outgrown[key] = self.plan.outgrown(outgrown.args[0])
             _forget(self.call.program)
             raise
 
@@ -104,7 +103,7 @@ def prepare(
         while not _building.acquire(timeout=0.01):
             checkpoint()
         try:
-            plan = new_plan(kernel, states, model.starts, weighting, _packings.get(key))
+            plan = new_plan(kernel, model, weighting, _outgrown.get(key))
             return _reuse(key, model, memo) or _build(key, plan, model, memo)
         finally:
             _building.release()
@@ -117,7 +116,7 @@ def _explained(model: Model) -> Iterator[None]:
         yield
     except Unsupported as refusal:
         # Neither a huge int nor a want of memory for LLVM says that the code is outside the subset.
-        passing = HUGE_INT in refusal.cause or isinstance(refusal, loader.BackendFailure)
+        passing = isinstance(refusal, TooLarge | loader.BackendFailure)
         kind = FellBack if passing else NotCompiled
         refusal.where = refusal.where or first_line(model.successors)  # the starts have no line
         raise kind(str(refusal)) from None
@@ -131,7 +130,11 @@ def _forget(program: Program) -> None:
 
 def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | None:
     for known, program, plan in _programs[::-1]:
-        if known == key and (call := program.bind([model], memo)):
+        if (
+            known == key
+            and plan.states.holds(model.starts)
+            and (call := program.bind([model], memo))
+        ):
             return _prepared(call, plan, model, memo)
     return None
 

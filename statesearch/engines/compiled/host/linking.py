@@ -16,8 +16,8 @@ from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.errors import Fault, Unsupported
+from statesearch.jit.frontend.program import Call, compile_call
 from statesearch.jit.memory import Bytes, HalfWords, Words, record, ticks, wrapping
-from statesearch.jit.program import Call, compile_call
 
 NUMBER, CONNECT = range(2)
 

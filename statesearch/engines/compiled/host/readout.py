@@ -18,8 +18,8 @@ from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ROOT, Nodes
 from statesearch.engines.compiled.storage.plan import Place, Plan
 from statesearch.jit.errors import Fault, Unsupported
+from statesearch.jit.frontend.program import compile_call
 from statesearch.jit.memory import plain
-from statesearch.jit.program import compile_call
 from statesearch.space import Cost
 
 # Fewer visits than this are not worth a compilation.

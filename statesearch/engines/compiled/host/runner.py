@@ -32,6 +32,8 @@ def run_compiled(
     """`call` is the machine code of `loop.run`. Raises FellBack and Outgrown."""
     if context.record and not plan.states.keeps_classes:
         raise FellBack("some states are NamedTuples and some are plain tuples")
+    if not plan.states.holds(model.starts):
+        raise FellBack("one of the starts is far longer than the others")
     workspace = _workspace_for(plan, model, context)
     workspace.call, workspace.context = call, context
     kernel = workspace.kernel
@@ -44,7 +46,7 @@ def run_compiled(
     try:
         yield from _slices(workspace, model, context)
     except Fault as fault:
-        raise FellBack(str(fault)) from None
+        raise (Outgrown(None) if fault.outgrown else FellBack(str(fault))) from None
     finally:
         del workspace.call, workspace.context  # they hold the space's data
         is_sound = context.limit != "max_memory" and kernel.task == base.SEARCH

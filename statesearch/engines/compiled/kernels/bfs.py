@@ -42,7 +42,7 @@ class BreadthFirst(KernelState):
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
         node = self.node + 1
-        if not plan.resources.whole and len(self.fronts.heads):
+        if not plan.resources.is_int and len(self.fronts.heads):
             while node < self.nodes.count and self.nodes.marks[node] & DROPPED:
                 node += 1
         if node == self.nodes.count:
@@ -72,7 +72,7 @@ class BreadthFirst(KernelState):
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         """Branch-free insert: always write the row, and advance the count only if it is new."""
         place, resources = plan.locate(model, move.state, move.row)
-        if not plan.resources.whole:
+        if not plan.resources.is_int:
             return False
         slot, index, node = self.index.slot_in_box(place), self.index, self.nodes.count
         if slot is None or node >= self.nodes.capacity or self.stored >= self.max_states:
@@ -103,7 +103,7 @@ class BreadthFirst(KernelState):
 
     def box_width(self, model: Model, plan: Plan) -> int:
         """One int resource is kept beside the node, so that the fast path need fetch no row."""
-        return 2 if model.dominance is not None and plan.resources.whole else 1
+        return 2 if model.dominance is not None and plan.resources.is_int else 1
 
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:

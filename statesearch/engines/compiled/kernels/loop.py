@@ -8,7 +8,7 @@ from statesearch.engines.compiled.kernels.base import GO_ON, LOOKAHEAD, KernelSt
 from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import read_words, ticks, wrapping, write_words
+from statesearch.jit.memory import may_skip_item, read_words, ticks, wrapping, write_words
 
 # A slice also ends after this many turns of the space's own loops.
 TICKS_PER_SLICE = 1 << 22
@@ -17,6 +17,7 @@ STARTS_AT_ONCE = 256
 
 def run(model: Model, plan: Plan, kernel: KernelState) -> int:
     """The entry to the machine code."""
+    may_skip_item(2, 3)  # the label of `(state, cost, label)`: the search never reads it
     if kernel.task == base.SEARCH:
         return _search(model, plan, kernel)
     if kernel.task == base.REINDEX:

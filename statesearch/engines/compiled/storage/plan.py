@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from statesearch.core.dominance import flatten
 from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.costs import FLOATS, INTS, IntCosts
-from statesearch.engines.compiled.storage.packing import Packing, bits_for, packing_for
-from statesearch.jit.layout import Layout
+from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for, packing_for
+from statesearch.engines.compiled.storage.sampling import layout_for, sample_states
+from statesearch.jit.binding.layout import Layout
 from statesearch.jit.memory import plain
 from statesearch.space import Bits
 
@@ -51,14 +54,19 @@ class Plan:
 
     @property
     def costs(self) -> IntCosts:
-        return INTS if self.numbers.whole else FLOATS
+        return INTS if self.numbers.is_int else FLOATS
 
     @property
     def packing(self) -> Packing:
         if self._packing is None or len(self._packing.fields) != self.states.size:
             columns = self.states.encode(self.sample)
-            self._packing = packing_for(tuple(map(bits_for, columns)))
+            pairs = zip(columns, self.states.full_words, strict=True)
+            self._packing = packing_for(tuple(WORD if full else bits_for(x) for x, full in pairs))
         return self._packing
+
+    def outgrown(self, wider: Packing | None) -> Plan:
+        """What the next plan is to start from. With no packing given, a layout has learnt."""
+        return replace(self, _packing=wider)
 
     def move(self, parent: int, edge: Any) -> Move:
         """A bad edge is a fault. The interpreter then takes over, and says what is wrong."""
@@ -120,16 +128,27 @@ def _comparable(resources: Any) -> bool:
     return isinstance(resources, (Bits, frozenset)) or bool(plain(resources) == plain(resources))
 
 
-def new_plan(
-    kernel: str,
-    states: Layout,
-    starts: Sequence[Any],
-    weight_type: type | None,
-    packing: Packing | None = None,
-) -> Plan:
-    """`kernel` names a module in `kernels/`, whose `KERNEL` is the class."""
+def new_plan(kernel: str, model: Model, weight_type: type | None, learnt: Plan | None) -> Plan:
+    """`kernel` names a module in `kernels/`, whose `KERNEL` is the class.
+
+    learnt: a plan for such a search that its states outgrew.
+    """
     module = import_module(f"statesearch.engines.compiled.kernels.{kernel}")
-    places, resources = Layout("place"), Layout("resource", floats=True)
-    numbers = Layout("cost", [0.0] if weight_type is float else [], floats=True)
-    sample = starts[:: len(starts) // SAMPLED_STARTS + 1]
-    return Plan(module.KERNEL, states, places, resources, numbers, sample, packing)
+    numbers = Layout("cost", [0.0] if weight_type is float else [], exact=True)
+    numbers.assumes = False  # a float among int costs is likely to come, if the code has one
+    starts = model.starts[:: len(model.starts) // SAMPLED_STARTS + 1]
+    if learnt and learnt.states.holds(model.starts):
+        states, places, resources = (
+            copy(x) for x in (learnt.states, learnt.places, learnt.resources)
+        )
+        return Plan(module.KERNEL, states, places, resources, numbers, starts, learnt._packing)
+    sample = sample_states(model)
+    states, pairs = layout_for("state", model.starts, sample), []
+    if model.dominance and states.tail_size:
+        with suppress(Exception):
+            pairs = [(place, resources) for place, resources in map(model.dominance, sample)]
+    places = layout_for("place", [], [place for place, _ in pairs])
+    resources = layout_for("resource", [], [each for _, each in pairs], exact=True)
+    if not states.faithful and states.holds(sample):  # floats: the starts do not tell their widths
+        starts = (*starts, *sample)
+    return Plan(module.KERNEL, states, places, resources, numbers, starts, None)

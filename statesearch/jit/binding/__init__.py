@@ -1,0 +1,1 @@
+"""Brings Python's objects into compiled code, and writes values as rows of words."""

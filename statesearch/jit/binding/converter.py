@@ -1,0 +1,365 @@
+"""Converts read-only Python data to words in memory, a whole column of like values at a time."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from enum import Enum
+from functools import lru_cache
+from itertools import accumulate, chain, compress, repeat
+from operator import attrgetter, itemgetter
+from types import MemberDescriptorType
+from typing import Any, TypeAlias
+
+from statesearch.jit.binding import buffers
+from statesearch.jit.binding.factories import is_constant
+from statesearch.jit.interrupts import checkpoint
+from statesearch.jit.ir.arithmetic import MAX_BITS
+from statesearch.jit.ir.value import BLANK, NEVER, NONE, UNSET, Opaque, Value, with_article
+from statesearch.jit.kinds import classes
+from statesearch.jit.kinds.arrays import NdArray, cell_shape
+from statesearch.jit.kinds.complexes import Complex
+from statesearch.jit.kinds.enums import Member, code_of
+from statesearch.jit.kinds.hosts import FIXED, Host
+from statesearch.jit.kinds.indexed import Range
+from statesearch.jit.kinds.instances import Instance
+from statesearch.jit.kinds.joins import join_all
+from statesearch.jit.kinds.numbers import BOOL, FLOAT, INT, Float, IntOrFloat
+from statesearch.jit.kinds.spans import AnyTuple, Span
+from statesearch.jit.kinds.tables import Table
+from statesearch.jit.kinds.text import CHARACTER, TEXT
+from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.kinds.unions import Union
+from statesearch.jit.kinds.wide import TOO_WIDE, WideInt
+from statesearch.jit.library import tables
+from statesearch.jit.library.dicts import DataDefaultDict
+
+# A shape, and for each of its leaves a column with a word for each value.
+ShapedColumns: TypeAlias = tuple[Value, list[Sequence[int]]]
+
+_NUMBERS: dict[type, Value] = {int: INT, bool: BOOL, float: FLOAT}
+_MAX_DEPTH = 12
+_MOST_OPTIONS = 64
+_MOST_NAMES = 2000  # texts that are remembered, as they may be given to `getattr`
+# Tuples of like items up to this long are held by value; longer ones are pointed to.
+_SHORT = 3
+_LONGEST_BY_VALUE = 64
+_CALLABLE = object()  # the group of functions, classes, and objects that serve as marks
+
+
+class _Missing:
+    """An attribute that this instance lacks."""
+
+
+_MISSING = _Missing()
+
+
+class Converter:
+    """Converts one object.
+
+    keep: the memory that the words point to.
+    immutable: whether the object will always convert to the same.
+    """
+
+    def __init__(self, fixed_tuples: bool = False) -> None:
+        """With `fixed_tuples`, tuples of one length are held by value, as those of a state are."""
+        self.keep: list[object] = []
+        self.immutable = True
+        self.texts: set[str] = set()
+        self._fixed_tuples = fixed_tuples
+        self._within: list[Hashable] = []
+
+    def convert(self, values: Sequence[Any]) -> ShapedColumns:
+        checkpoint()
+        kinds = set(map(type, values))
+        if not kinds:
+            return NEVER, []
+        if len(self._within) > _MAX_DEPTH:
+            return _refuse("data that is nested too deeply")
+        groups = set(map(_group_of, kinds))
+        if len(groups) > 1 or _CALLABLE in groups:
+            return self._mixed(values, list(map(_group_of, map(type, values))))
+        [group] = groups
+        self._within.append(group)
+        try:
+            return _CONVERTERS.get(group, Converter._others)(self, values, kinds)
+        finally:
+            self._within.pop()
+
+    def _mixed(self, values: Sequence[Any], groups: Sequence[Hashable]) -> ShapedColumns:
+        """Each group is converted by itself. A function is a group of its own."""
+        keys = [
+            id(v) if group is _CALLABLE else group for v, group in zip(values, groups, strict=True)
+        ]
+        firsts = dict(zip(keys, values, strict=True))
+        group_by_key = dict(zip(keys, groups, strict=True))
+        if len(firsts) > _MOST_OPTIONS:
+            return _refuse(f"data with more than {_MOST_OPTIONS} functions or kinds of value")
+        order = sorted(firsts, key=lambda key: type(firsts[key]).__name__)
+        tags = list(map({key: tag for tag, key in enumerate(order)}.__getitem__, keys))
+        options: list[Value] = []
+        columns: list[Sequence[int]] = [tags]
+        for tag, key in enumerate(order):
+            if group_by_key[key] is _CALLABLE:
+                options.append(Host(firsts[key], FIXED))
+                continue
+            chosen = [each == tag for each in tags]
+            shape, own = self.convert(list(compress(values, chosen)))
+            options.append(shape)
+            columns += [[next(words) if flag else 0 for flag in chosen] for words in map(iter, own)]
+        return (Union(BLANK, tuple(options)), columns) if len(options) > 1 else (options[0], [])
+
+    def _numbers(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        shapes = {kind: _number_shape(kind) for kind in kinds}
+        shape = join_all(shapes.values())
+        if isinstance(shape, Member):
+            return shape, [list(map(code_of, values))]
+        if isinstance(shape, Float):
+            return shape, [buffers.words_of_floats(values)]
+        if isinstance(shape, IntOrFloat | Complex):
+            flags = [isinstance(shapes[type(value)], Float | Complex) for value in values]
+            pairs = zip(values, flags, strict=True)
+            if any(not flag and float(value) != int(value) for value, flag in pairs):
+                return _refuse("data that mixes floats with an int above 2**53")
+            if isinstance(shape, IntOrFloat):
+                return shape, [buffers.words_of_floats(values), flags]
+            return shape, [
+                buffers.words_of_floats(map(attrgetter(n), values)) for n in ("real", "imag")
+            ]
+        try:
+            return shape, [array("q", values if kinds <= {int, bool} else map(int, values))]
+        except OverflowError:
+            count = max(WideInt.words_for(int(value)) for value in values)
+        if 64 * count > MAX_BITS or not kinds <= {int, bool}:
+            return TOO_WIDE, []
+        return WideInt.blank(count), list(
+            zip(*(WideInt.words_of(x, count) for x in values), strict=True)
+        )
+
+    def _texts(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        self.texts.update(values[: _MOST_NAMES - len(self.texts)])
+        memory = memoryview("".join(values).encode("utf-32-le", "surrogatepass"))
+        if len(memory) == 4 * len(values) and all(values):
+            return CHARACTER, [array("q", memory.cast("I"))]
+        return TEXT, self._spans(values, memory, 4)
+
+    def _tuples(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        cls = type(values[0]) if len(kinds) == 1 else AnyTuple
+        lengths = set(map(len, values))
+        longest = max(values, key=len) if len(lengths) > 1 else values[0]
+        is_record = cls is not tuple or len(set(map(_group_of, map(type, longest)))) > 1
+        if len(lengths) > 1 and is_record and len(lengths) <= _SHORT and cls is tuple:
+            return self._mixed(values, list(map(len, values)))
+        length = len(longest)
+        by_value = (
+            is_record
+            or self._fixed_tuples
+            or (2 <= length <= _SHORT and not all(map(_is_collection, longest)))
+        )
+        if len(lengths) > 1 or not by_value or (length > _LONGEST_BY_VALUE and cls is tuple):
+            return self._sequences(values, AnyTuple if cls is not tuple else tuple)
+        fields, columns = self._fields([list(map(itemgetter(at), values)) for at in range(length)])
+        return Tuple(fields, cls), columns
+
+    def _named_tuples(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        """Of a class that has operators of its own, which are not to be run here."""
+        [cls] = kinds
+        if not classes.is_named_tuple(cls):
+            return _refuse(with_article(cls.__name__))
+        fields, columns = self._fields(list(zip(*map(tuple.__iter__, values), strict=True)))
+        return Tuple(fields, cls), columns
+
+    def _fields(
+        self, fields: Sequence[Sequence[Any]]
+    ) -> tuple[tuple[Value, ...], list[Sequence[int]]]:
+        converted = [self.convert(field) for field in fields]
+        columns = [column for _, own in converted for column in own]
+        return tuple(shape for shape, _ in converted), columns
+
+    def _lists(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        self.immutable = False
+        return self._sequences(values, type(values[0]))
+
+    def _ranges(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        try:
+            parts = (
+                map(attrgetter("start"), values),
+                map(attrgetter("step"), values),
+                map(len, values),
+            )
+            array("q", map(attrgetter("stop"), values))
+            return Range(BLANK, BLANK, INT), [array("q", part) for part in parts]
+        except OverflowError:
+            return _refuse("a range beyond 64 bits")
+
+    def _with_tuples(self, fixed: bool, values: Sequence[Any]) -> ShapedColumns:
+        before, self._fixed_tuples = self._fixed_tuples, fixed
+        try:
+            return self.convert(values)
+        finally:
+            self._fixed_tuples = before
+
+    def _sequences(self, values: Sequence[Any], cls: type) -> ShapedColumns:
+        items = list(values[0] if len(values) == 1 else chain.from_iterable(values))
+        item, columns = self.convert(items)
+        return Span.blank(item, cls), self._spans(values, interleave(columns), 8 * len(columns))
+
+    def _spans(self, values: Sequence[Any], memory: Any, size: int) -> list[Sequence[int]]:
+        """The address and the length of each value, when their items lie end to end."""
+        lengths = list(map(len, values))
+        return [self._addresses(memory, [size * length for length in lengths]), lengths]
+
+    def _addresses(self, memory: Any, sizes: Sequence[int]) -> list[int]:
+        self.keep.append(view := memoryview(memory))
+        return list(accumulate(sizes[:-1], initial=buffers.address(view)))
+
+    def _tables(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        [cls] = kinds
+        self.immutable &= cls is frozenset
+        default: ShapedColumns = NONE, []
+        if cls is defaultdict:
+            if not all(map(is_constant, {table.default_factory for table in values})):
+                return _refuse("a defaultdict whose default is not a constant")
+            cls, default = (
+                DataDefaultDict,
+                self.convert([each.default_factory() for each in values]),
+            )
+        key, columns = self._with_tuples(True, list(chain.from_iterable(values)))
+        value: Value = NONE
+        if issubclass(cls, dict):
+            value, more = self.convert(list(chain.from_iterable(each.values() for each in values)))
+            columns += more
+        entries = Span.blank(NEVER if key is NEVER else Tuple((key, value)), list)
+        spans = self._spans(values, interleave(columns), 8 * len(columns))
+        return Table(entries, INT, default[0], cls), [*spans, self._indexes(spans[1]), *default[1]]
+
+    def _indexes(self, lengths: Sequence[int]) -> Sequence[int]:
+        """An empty index for each table. Compiled code fills one when it first needs it."""
+        sizes = list(map(tables.size_for, lengths))
+        fields = [[0] * len(sizes)] * tables.HEADER
+        fields[tables.SLOTS] = self._addresses(bytearray(8 * sum(sizes)), [8 * n for n in sizes])
+        fields[tables.SIZE], fields[tables.CLEAN] = sizes, [1] * len(sizes)
+        return self._addresses(interleave(fields), [8 * tables.HEADER] * len(sizes))
+
+    def _bytes(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        joined = b"".join(values) if len(values) > 1 else values[0]
+        return Span.blank(INT, bytes, "B"), self._spans(values, joined, 1)
+
+    def _others(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+        [cls] = kinds
+        if issubclass(cls, Enum):
+            return Member(BLANK, cls), [list(map(code_of, values))]
+        if issubclass(cls, tuple):
+            return self._named_tuples(values, kinds)
+        return self._buffers(values) if buffers.is_buffer(cls) else self._instances(values, cls)
+
+    def _instances(self, values: Sequence[Any], cls: type) -> ShapedColumns:
+        """Their own attributes, as they are stored, with no code of the class run."""
+        if cls in self._within[:-1]:
+            return _refuse(
+                f"{with_article(cls.__name__)} that refers to others; number them instead"
+            )
+        if not classes.is_written_in_python(cls):
+            return _refuse(with_article(cls.__name__))
+        parameters = vars(cls).get("__dataclass_params__")
+        self.immutable &= bool(parameters and parameters.frozen)
+        slots = {
+            name: member
+            for base in reversed(cls.__mro__)
+            for name, member in vars(base).items()
+            if isinstance(member, MemberDescriptorType) and "__slots__" in vars(base)
+        }
+        fields = {name: [_slot(member, each) for each in values] for name, member in slots.items()}
+        if cls.__dictoffset__:
+            dicts = list(map(object.__getattribute__, values, repeat("__dict__")))
+            for name in dict.fromkeys(chain.from_iterable(dicts)):
+                fields.setdefault(name, [own.get(name, _MISSING) for own in dicts])
+        self.immutable &= fields.keys() <= getattr(cls, "__dataclass_fields__", {}).keys()
+        shapes, columns = self._fields(list(fields.values()))
+        return Instance(cls, tuple(fields), shapes), columns
+
+    def _buffers(self, values: Sequence[Any]) -> ShapedColumns:
+        """Buffers are used where they lie, so a change to one is always seen."""
+        cls = type(values[0])
+        self.immutable = False
+        try:
+            views = [memoryview(value) for value in values]
+        except (TypeError, ValueError):
+            return _refuse("an array that does not hold numbers")
+        forms = {(buffers.number_code(view), view.ndim) for view in views}
+        code, ndim = forms.pop()
+        if forms or code is None or ndim == 0 or any(view.suboffsets for view in views):
+            return _refuse("an array that does not hold plain numbers of one type")
+        self.keep += views
+        pointers = list(map(buffers.address, views))
+        flat = code != "w" and ndim == 1 and all(view.c_contiguous for view in views)
+        if flat and not buffers.is_numpy(cls):
+            return Span.blank(cell_shape(code), cls, code), [pointers, list(map(len, views))]
+        sizes = zip(*((view.shape or ()) + (view.strides or ()) for view in views), strict=True)
+        return NdArray(BLANK, (BLANK,) * ndim, (BLANK,) * ndim, code, cls), [pointers, *sizes]
+
+
+_CONVERTERS: dict[Any, Callable[[Converter, Sequence[Any], set[type]], ShapedColumns]] = {
+    type(None): lambda *_: (NONE, []),
+    _Missing: lambda *_: (UNSET, []),
+    int: Converter._numbers,
+    str: Converter._texts,
+    bytes: Converter._bytes,
+    tuple: Converter._tuples,
+    range: Converter._ranges,
+    **dict.fromkeys((list, deque), Converter._lists),
+    **dict.fromkeys((set, frozenset, dict, OrderedDict, defaultdict, Counter), Converter._tables),
+}
+
+
+@lru_cache(maxsize=256)
+def _group_of(cls: type) -> Hashable:
+    """Values of one group are converted together, into one shape."""
+    if cls in (int, bool, float, complex) or _is_numpy_number(cls):
+        return int
+    if issubclass(cls, Enum):
+        return int if issubclass(cls, int) else cls
+    if classes.is_named_tuple(cls) and classes.acts_as_tuple(cls):
+        return tuple
+    is_routine = any("__call__" in vars(base) for base in cls.__mro__)
+    return _CALLABLE if is_routine or cls is object else cls
+
+
+def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
+    """The columns as rows."""
+    if len(columns) == 1 and isinstance(columns[0], array):
+        return columns[0]
+    words = array("q", bytes(8 * sum(map(len, columns))))
+    for number, column in enumerate(columns):
+        words[number :: len(columns)] = array("q", column)
+    return words
+
+
+def _refuse(what: str) -> ShapedColumns:
+    return Opaque(f"uses {what}"), []
+
+
+def _slot(member: Any, obj: object) -> object:
+    try:
+        return member.__get__(obj)
+    except AttributeError:
+        return _MISSING
+
+
+def _is_numpy_number(cls: type) -> bool:
+    names = ("int", "uint", "float32", "float64", "bool", "longlong")
+    return buffers.is_numpy(cls) and cls.__name__.startswith(names)
+
+
+def _number_shape(cls: Any) -> Value:
+    if issubclass(cls, Enum):
+        return Member(BLANK, cls)
+    if cls is complex:
+        return Complex(BLANK, BLANK)
+    zero: Any = cls()
+    return _NUMBERS.get(cls) or cell_shape(zero.dtype.char, numpy=True)
+
+
+def _is_collection(value: object) -> bool:
+    return isinstance(value, tuple | list | bytes)

@@ -1,0 +1,189 @@
+"""What compiled code takes from Python objects, as a recipe that can be followed for new ones.
+
+Each read fetches an object from an earlier one. Code is used again only if every read passes its
+guard: the same function, the same constant, data of the same shape.
+"""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from time import thread_time
+from typing import Any, NamedTuple
+
+from statesearch.jit.binding.converter import Converter
+from statesearch.jit.ir.value import Value
+from statesearch.jit.kinds import classes, enums
+
+
+def _global(function: Any, name: str) -> object:
+    names = function.__globals__
+    return names[name] if name in names else function.__builtins__[name]
+
+
+FETCH: dict[str, Callable[[Any, Any], Any]] = {
+    "itself": lambda obj, _: obj,
+    "item": lambda obj, key: obj[key],
+    "attribute": getattr,
+    "has": hasattr,
+    "attribute names": lambda obj, _: tuple(dir(obj)),
+    "global": _global,
+    "cell": lambda function, index: function.__closure__[index].cell_contents,
+    "default": lambda f, key: (f.__kwdefaults__ if isinstance(key, str) else f.__defaults__)[key],
+    "code": lambda function, _: function.__code__,
+    "name": lambda obj, _: obj.__name__,
+    "partial": lambda call, key: (call.keywords if isinstance(key, str) else call.args)[key],
+    "partial form": lambda call, _: (len(call.args), *call.keywords),
+    "getter form": lambda getter, _: len(getter.__reduce__()[1]),
+    "getter": lambda getter, position: getter.__reduce__()[1][position],
+    "declared": classes.declared,
+    "inherited": lambda cls, key: classes.declared(cls, *key),
+    "members": enums.column,
+    "member": lambda cls, key: getattr(enums.members_of(cls)[key[0]], key[1]),
+    "members by name": lambda cls, _: dict(cls.__members__),
+    "mixed in": lambda cls, _: tuple(cls._member_type_(each._value_) for each in cls),
+}
+
+
+class Converted(NamedTuple):
+    shape: Value
+    words: list[int]
+    keep: object
+    seconds: float | None  # to convert it again; None where it is immutable, and kept
+    texts: set[str]
+
+
+class _ImmutableData:
+    """Converted once, for as long as somebody else holds the object too."""
+
+    SIZE = 64
+
+    def __init__(self) -> None:
+        self._entries: dict[int, tuple[object, Converted]] = {}
+        self._lock = threading.Lock()
+
+    def convert(self, obj: object) -> Converted:
+        if entry := self._entries.get(id(obj)):
+            return entry[1]
+        converter, began = Converter(), thread_time()
+        shape, columns = converter.convert([obj])
+        seconds = None if converter.immutable else thread_time() - began
+        words = [column[0] for column in columns]
+        converted = Converted(shape, words, converter.keep, seconds, converter.texts)
+        if converter.immutable and converter.keep and not isinstance(obj, bytes):
+            with self._lock:
+                # Two references are the entry's own and the argument of getrefcount.
+                live = [each for each in self._entries.values() if sys.getrefcount(each[0]) > 2]
+                kept = [*live[-self.SIZE :], (obj, converted)]
+                self._entries = {id(each[0]): each for each in kept}
+        return converted
+
+
+convert = _ImmutableData().convert
+
+# The reads whose constants have been seen to change. Code that is made from now on takes them as
+# data, so that a global which is set for each search does not cost a compilation each.
+varying: set[Hashable] = set()
+
+
+@dataclass(slots=True)
+class Read:
+    """Fetches from what read number `parent` gave; or, if that is None, from `source`.
+
+    guard: "constant", "identity", "equal", "type", "alias" or "data".
+    name: the read's entry in `varying`.
+    """
+
+    parent: int | None
+    source: object
+    fetch: str
+    key: Any
+    guard: str = "type"
+    expected: Any = None
+    name: Hashable = None
+
+
+# As `Read.source`.
+ARGUMENTS = object()
+
+
+@dataclass
+class Binding:
+    """The words that compiled code reads, and the objects that they point into."""
+
+    words: list[int] = field(default_factory=list)
+    keep: list[object] = field(default_factory=list)
+
+
+@dataclass
+class Recipe:
+    """`pinned` are the words, by position, on whose values the code relies."""
+
+    reads: list[Read] = field(default_factory=list)
+    pinned: dict[int, int] = field(default_factory=dict)
+
+    def data(self, arguments: Sequence[object]) -> list[tuple[object, Value]] | None:
+        """The objects that are data, with the shapes expected of them; None if a guard fails."""
+        objects: list[Any] = []
+        data = []
+        for read in self.reads:
+            source = read.source if read.parent is None else objects[read.parent]
+            try:
+                obj = FETCH[read.fetch](arguments if source is ARGUMENTS else source, read.key)
+            except Exception:
+                return None
+            objects.append(obj)
+            if read.guard == "data":
+                data.append((obj, read.expected))
+            elif not _passes(read, obj, objects):
+                return None
+        return data
+
+    def follow(self, arguments: Sequence[object], memo: dict[int, Converted]) -> Binding | None:
+        """None if the code does not fit these arguments. `memo` spares converting twice."""
+        if (data := self.data(arguments)) is None:
+            return None
+        binding = Binding()
+        for obj, shape in data:
+            converted = convert_once(obj, memo)
+            if converted.shape != shape:
+                return None
+            binding.words += converted.words
+            binding.keep.append(converted.keep)
+        fits = all(binding.words[index] == word for index, word in self.pinned.items())
+        return binding if fits else None
+
+
+def convert_once(obj: object, memo: dict[int, Converted]) -> Converted:
+    if id(obj) not in memo:
+        converted = convert(obj)
+        # Holding `obj` keeps its id unique.
+        memo[id(obj)] = converted._replace(keep=(obj, converted.keep))
+    return memo[id(obj)]
+
+
+def _passes(read: Read, obj: Any, objects: list[Any]) -> bool:
+    match read.guard:
+        case "identity":
+            return obj is read.expected
+        case "constant":
+            same = obj is read.expected or (is_literal(obj) and repr(obj) == repr(read.expected))
+            if not same:
+                varying.add(read.name)
+            return same
+        case "alias":
+            return obj is objects[read.expected]
+        case "equal":
+            return type(obj) is type(read.expected) and bool(obj == read.expected)
+    return type(obj) is read.expected
+
+
+def is_literal(obj: object, room: int = 64) -> bool:
+    """Whether `obj` is small and immutable enough to be written into the code."""
+    if type(obj) is tuple:
+        return len(obj) <= room and all(is_literal(item, room // len(obj)) for item in obj)
+    if type(obj) is str:
+        return len(obj) <= 64
+    return obj is None or type(obj) in (int, bool, float, complex) or enums.is_member(obj)

@@ -1,0 +1,1 @@
+"""What each built-in function means. `registry` is the table of them all."""

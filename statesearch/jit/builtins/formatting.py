@@ -1,0 +1,86 @@
+"""f-strings, `format` and `%`. What cannot be formatted here may still serve as a label."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from string import Formatter
+
+from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.value import Opaque, Value
+from statesearch.jit.kinds.numbers import PLAIN, Int
+from statesearch.jit.kinds.text import as_text, concatenate, known_text
+from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.kinds.wide import WideInt
+from statesearch.jit.library import primitives, text
+
+_BASES = {"": 10, "d": 10, "b": 2, "o": 8, "x": 16}
+
+
+def _unknown(t: Context, what: str) -> Opaque:
+    return Opaque(f"formats text with {what}; plain fields of ints and text would compile", t.where)
+
+
+def assembled(t: Context, pieces: Sequence[Value]) -> Value:
+    unknown = (
+        part for piece in pieces for part in piece.alternatives() if isinstance(part, Opaque)
+    )
+    return next(unknown, None) or concatenate(t, [as_text(t, piece) for piece in pieces])
+
+
+def field(t: Context, value: Value, spec: Sequence[Value], conversion: str | None = None) -> Value:
+    """One replacement field. `spec` has the pieces of what follows the colon."""
+    if conversion not in (None, "s") and not isinstance(value, Int):
+        return _unknown(t, f"!{conversion}")
+    known = [known_text(piece) for piece in spec]
+    if all(each == "" for each in known):
+        return t.text(value)
+    # A width may be given in a field of its own, as in f"{n:0{size}b}".
+    widths = [piece for piece, each in zip(spec, known, strict=True) if each is None]
+    form = re.fullmatch(
+        r"(0?)([0-9]*|\{\})([dbox]?)", "".join("{}" if x is None else x for x in known)
+    )
+    is_int = isinstance(value, WideInt) or (isinstance(value, Int) and value.flavor == PLAIN)
+    if not form or not is_int or conversion:
+        return _unknown(t, "a format that is not one of an int's width and base")
+    digits = t.run_library(text.digits, value, Int(_BASES[form[3]]))
+    if not form[2]:
+        return digits
+    width = t.run_library(int, widths[0]) if widths else Int(int(form[2]))
+    return t.call(t.attribute(digits, "zfill" if form[1] else "rjust"), width)
+
+
+def _formatted(t: Context, template: Value, /, *args: Value, **keywords: Value) -> Value:
+    if (known := known_text(template)) is None:
+        return _unknown(t, "a template that is not a constant")
+    pieces, unnamed = [], iter(range(len(args) + 1))
+    given = {str(position): each for position, each in enumerate(args)} | keywords
+    for plain, name, spec, conversion in Formatter().parse(known):
+        pieces.append(t.constant(plain))
+        if name is not None:
+            value = given.get(name or str(next(unnamed)))
+            pieces.append(
+                field(t, value, [t.constant(spec)], conversion) if value else _unknown(t, name)
+            )
+    return assembled(t, pieces)
+
+
+def _interpolated(t: Context, template: Value, values: Value) -> Value:
+    given = list(values.fields) if isinstance(values, Tuple) else [values]
+    parts = re.split(r"%(s|0?[0-9]*[dox])", known_text(template) or "%")
+    is_tuple = not isinstance(values, Tuple) and any(issubclass(c, tuple) for c in values.types())
+    if is_tuple or "%" in "".join(parts) or len(parts) != 2 * len(given) + 1:
+        return _unknown(t, "this use of %")
+    pieces = [t.constant(parts[0])]
+    for value, spec, plain in zip(given, parts[1::2], parts[2::2], strict=True):
+        pieces += [field(t, value, [t.constant(spec.strip("s"))]), t.constant(plain)]
+    return assembled(t, pieces)
+
+
+INTRINSICS: dict[object, Callable[..., Value]] = {
+    format: lambda t, value, *spec: field(t, value, spec),
+    repr: lambda t, value, /: field(t, value, (), "r"),
+    str: lambda t, value=None, /: t.text(value) if value else t.constant(""),
+    primitives.formatted: _formatted,
+    primitives.interpolated: _interpolated,
+}

@@ -1,0 +1,198 @@
+"""The primitives that reach below Python: bare memory, bits, and the words of a `Layout`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from statesearch.jit import memory
+from statesearch.jit.binding import layout
+from statesearch.jit.binding.layout import Layout
+from statesearch.jit.errors import Unsupported
+from statesearch.jit.ir import arithmetic
+from statesearch.jit.ir.arena import TICKS
+from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.flow import ref_of
+from statesearch.jit.ir.value import NONE, Value
+from statesearch.jit.kinds.complexes import Complex
+from statesearch.jit.kinds.hosts import Host
+from statesearch.jit.kinds.indexed import checked
+from statesearch.jit.kinds.instances import Instance
+from statesearch.jit.kinds.numbers import (
+    Bool,
+    Float,
+    Int,
+    IntOrFloat,
+    Number,
+    as_index,
+    as_number,
+    known_int,
+)
+from statesearch.jit.kinds.spans import Span, load_cell, store_cell
+from statesearch.jit.kinds.tables import Table
+from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.kinds.wide import WideInt
+from statesearch.jit.library import primitives
+
+
+def _same(t: Context, left: Value, right: Value, /) -> Value:
+    """In a collection Python takes an object to equal itself, even NaN, so NaN is a fault."""
+
+    def compare(first: Value) -> Value:
+        for part in first.children() if isinstance(first, Complex) else [first]:
+            if isinstance(part, Float | IntOrFloat):
+                t.check(t.emit(f"fcmp ord double {part.ref}, {part.ref}"), "looks for NaN")
+        return Bool(t.holds("==", first, right))
+
+    return left.split(t, compare)
+
+
+def _is_float(t: Context, value: Value, or_numpy: Value | None = None, /) -> Value:
+    if isinstance(value, Float | IntOrFloat) and value.flavor.numpy and not or_numpy:
+        if value.flavor.sure:
+            return Bool(0)
+        raise Unsupported("sums NumPy floats; apply float() to them first")
+    if len(value.alternatives()) > 1:
+        return value.split(t, lambda each: _is_float(t, each, or_numpy))
+    return Bool(value.is_float if isinstance(value, IntOrFloat) else int(isinstance(value, Float)))
+
+
+def _may_be_unordered(t: Context, value: Value) -> Value:
+    """An object that is ordered by its own `__lt__` is trusted to be so consistently."""
+
+    def unordered(shape: Value) -> bool:
+        if isinstance(shape, Instance | Tuple) and shape.special(t, "__lt__"):
+            return False
+        return isinstance(shape, Float | IntOrFloat | Table) or any(
+            map(unordered, shape.children())
+        )
+
+    return Bool(int(unordered(value)))
+
+
+def _plain(t: Context, value: Value, /) -> Value:
+    number = as_number(t, value)
+    if isinstance(number, IntOrFloat):
+        return IntOrFloat(number.ref, is_float=number.is_float)
+    return Float(number.ref) if isinstance(number, Float) else number.rounded(t)
+
+
+def _pointer(t: Context, address: Value) -> Ref:
+    return t.emit(f"inttoptr i64 {ref_of(address)} to ptr")
+
+
+def _poke(t: Context, address: Value, index: Value, word: Value) -> Value:
+    t.store_word(_pointer(t, address), ref_of(index), as_index(t, word).ref)
+    return NONE
+
+
+def _poke_byte(t: Context, address: Value, byte: Value) -> Value:
+    store_cell(t, _pointer(t, address), "B", ref_of(byte))
+    return NONE
+
+
+def _move_bytes(t: Context, target: Value, source: Value, count: Value) -> Value:
+    t.copy_bytes(_pointer(t, target), _pointer(t, source), ref_of(count))
+    return NONE
+
+
+def _prefetch(t: Context, array: Span, index: Value, /) -> Value:
+    place = ("ptr", array.address(t, as_index(t, index).ref))
+    t.call_external("void", "llvm.prefetch.p0", place, ("i32", 0), ("i32", 3), ("i32", 1))
+    return NONE
+
+
+def _addresses(t: Context, array: Span, first: Value, count: int) -> list[Ref]:
+    start, room = as_index(t, first).ref, t.unchecked("sub", array.count.ref, count - 1)
+    if count > 1:
+        room = t.select(t.icmp("sgt", room, 0), room, 0)
+    if count:
+        checked(t, start, room)
+    return [t.offset(array.address(t, start), at) for at in range(count)]
+
+
+def _read_words(t: Context, array: Span, first: Value, count: Value, /) -> Value:
+    places = _addresses(t, array, first, known_int(t, count, "a count"))
+    return Tuple(tuple([Int(t.load_word(place)) for place in places]))
+
+
+def _write_words(t: Context, array: Span, first: Value, items: Tuple, /) -> Value:
+    for place, item in zip(
+        _addresses(t, array, first, len(items.fields)), items.fields, strict=True
+    ):
+        t.store_word(place, 0, as_index(t, item).ref)
+    return NONE
+
+
+def _pack(t: Context, host: Host, ints: Tuple, /) -> Value:
+    words: dict[int, Ref] = {}
+    excess: dict[int, Ref] = {}  # by width: the biased ints, combined with `or`
+    for (word, shift, bits, bias), item in zip(host.obj.fields, ints.fields, strict=True):
+        biased = t.unchecked("add", as_index(t, item).ref, bias)
+        words[word] = t.emit(f"or i64 {words.get(word, 0)}, {t.emit(f'shl i64 {biased}, {shift}')}")
+        if bits < 64:
+            excess[bits] = t.emit(f"or i64 {excess.get(bits, 0)}, {biased}")
+    fits: Ref = 1
+    for bits, combined in excess.items():
+        fits = t.both(fits, t.icmp("ult", combined, 1 << bits))
+    return Tuple((Tuple(tuple(map(Int, words.values()))), Bool(fits)))
+
+
+def _unpack(t: Context, host: Host, words: Tuple, /) -> Value:
+    ints = []
+    for word, shift, bits, bias in host.obj.fields:
+        ref = ref_of(words.fields[word])
+        if bits < 64:
+            biased = t.emit(f"and i64 {t.emit(f'lshr i64 {ref}, {shift}')}, {(1 << bits) - 1}")
+            ref = t.unchecked("sub", biased, bias)
+        ints.append(Int(ref))
+    return Tuple(tuple(ints))
+
+
+def _trailing_zeros(t: Context, word: Value, /) -> Value:
+    return Int(t.call_external("i64", "llvm.cttz.i64", ("i64", as_index(t, word).ref), ("i1", 0)))
+
+
+def _may_skip_item(t: Context, index: Value, length: Value) -> Value:
+    t.note("may skip", ref_of(index), ref_of(length))
+    return NONE
+
+
+INTRINSICS: dict[object, Callable[..., Value]] = {
+    primitives.allocate: lambda t, n: Int(t.emit(f"ptrtoint ptr {t.allocate(ref_of(n))} to i64")),
+    primitives.c_hypot: lambda t, x, y: Float(arithmetic.c_function(t, "hypot", x.ref, y.ref)),
+    primitives.floor_float: lambda t, x: Float(arithmetic.float_intrinsic(t, "floor", x.ref)),
+    primitives.hash_of: lambda t, value: Int(t.hash(value)),
+    primitives.is_float: _is_float,
+    primitives.may_be_numpy: lambda t, x: Bool(int(isinstance(x, Number) and x.flavor.numpy)),
+    primitives.may_be_unordered: _may_be_unordered,
+    primitives.mixed: lambda t, code, word: Int(arithmetic.mix(t, code.ref, word.ref)),
+    primitives.move_bytes: _move_bytes,
+    primitives.peek: lambda t, address, index: Int(t.load_word(_pointer(t, address), index.ref)),
+    primitives.peek_byte: lambda t, address: Int(load_cell(t, _pointer(t, address), "B")),
+    primitives.poke: _poke,
+    primitives.poke_byte: _poke_byte,
+    primitives.same: _same,
+    primitives.widened: lambda t, number: WideInt.extended(t, number, 2),
+    memory.float_bits: lambda t, x: Int(
+        t.emit(f"bitcast double {as_number(t, x).as_double(t)} to i64")
+    ),
+    memory.float_from_bits: lambda t, x: Float(
+        t.emit(f"bitcast i64 {as_index(t, x).ref} to double")
+    ),
+    memory.BitFields.pack: _pack,
+    memory.BitFields.unpack: _unpack,
+    memory.read_words: _read_words,
+    memory.write_words: _write_words,
+    memory.may_skip_item: _may_skip_item,
+    memory.plain: _plain,
+    memory.prefetch: _prefetch,
+    memory.ticks: lambda t: Int(t.load_word("%heap", TICKS)),
+    memory.trailing_zeros: _trailing_zeros,
+    memory.within: lambda t, at, length: Bool(
+        t.icmp("ult", as_index(t, at).ref, as_index(t, length).ref)
+    ),
+    Layout.fit: lambda t, host, value: layout.fit(t, host.obj, value),
+    Layout.value: lambda t, host, words: layout.value_of(t, host.obj, words),
+    Layout.words: lambda t, host, value: layout.words_of(t, host.obj, value),
+}

@@ -1,0 +1,44 @@
+"""The table of all built-in functions and classes that compile."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from statesearch.jit.builtins import containers, formatting, iterators, machine, objects, scalars
+from statesearch.jit.ir.value import Value
+from statesearch.jit.kinds.hosts import Host, Intrinsic
+from statesearch.jit.library import dicts, iterables, lists, numeric, sequences, sets, text
+
+
+def _lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
+    return (
+        dicts.cached_locally
+        if maxsize is None or isinstance(maxsize, int)
+        else dicts.cached_locally(maxsize)
+    )
+
+
+_WRITTEN: dict[object, Callable[..., Any]] = {
+    functools.cache: dicts.cached_locally,
+    functools.lru_cache: _lru_cache,
+}
+for _module in (dicts, iterables, lists, numeric, sequences, sets, text):
+    _WRITTEN |= _module.FUNCTIONS
+
+_MEANINGS: dict[object, Value] = {
+    obj: Host(function, None) for obj, function in _WRITTEN.items()
+} | {
+    obj: Intrinsic(function, getattr(obj, "__name__", ""))
+    for module in (containers, formatting, iterators, machine, objects, scalars)
+    for obj, function in module.INTRINSICS.items()
+}
+
+
+def meaning_of(obj: object) -> Value | None:
+    """The function that stands for a built-in in compiled code."""
+    try:
+        return _MEANINGS.get(obj)
+    except TypeError:  # it cannot be hashed
+        return None

@@ -1,0 +1,133 @@
+"""Real functions, for calls that are not inlined: recursion, and code that many places share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+from statesearch.jit.errors import Unreachable
+from statesearch.jit.ir.arena import Effects
+from statesearch.jit.ir.builder import LIKELY, Function, listed
+from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.value import NEVER, Value
+from statesearch.jit.kinds.hosts import Host
+from statesearch.jit.kinds.lists import List
+from statesearch.jit.kinds.spans import load, store
+from statesearch.jit.kinds.tuples import Tuple
+
+# The least stack that a thread has, on any system, is twice this.
+_STACK_BYTES = 256 << 10
+
+
+@dataclass
+class _Outlined:
+    """`effects` is None while the function is being translated."""
+
+    name: str
+    key: Hashable
+    parameters: Value
+    result: Value
+    effects: Effects | None = None
+    is_recursive: bool = False
+
+
+class Outliner:
+    """The real functions of one pass. Each takes the leaves of its arguments, and a place for those
+    of its result. Where it calls itself, their shapes are found as those of a loop's variables are.
+    """
+
+    def __init__(self, t: Context) -> None:
+        self._t = t
+        self._done: dict[Hashable, _Outlined] = {}
+        self._active: dict[Hashable, _Outlined] = {}
+
+    def call(self, key: Hashable, body: Callable[..., Value], args: Sequence[Value]) -> Value:
+        t = self._t
+        given = Tuple(tuple([self._passable(arg) for arg in args]))
+        # Functions and objects are part of the code, so a call with other ones is no recursion.
+        key = key, tuple(part for part in given.fields if isinstance(part, Host))
+        if function := self._active.get(key):
+            function.is_recursive = True
+            parameters = t.join(function.parameters, given.shape())
+            if parameters != function.parameters:
+                t.facts.shapes[function.key, "parameters"], t.facts.stale = parameters, True
+                function.parameters = parameters
+            self._check_depth()
+        else:
+            function = self._done.get((key, given.shape())) or self._translate(
+                key, body, given.shape()
+            )
+        return self._invoke(function, t.coerce(given, function.parameters))
+
+    def _passable(self, value: Value) -> Value:
+        return value if isinstance(value, Host) else self._t.storable(value)
+
+    def _check_depth(self) -> None:
+        t = self._t
+        here, heap = (t.emit(f"ptrtoint ptr {p} to i64") for p in (t.stack_words(1), "%heap"))
+        t.check(t.icmp("slt", t.unchecked("sub", heap, here), _STACK_BYTES), "recurses too deeply")
+        t.tick()
+
+    def _translate(self, key: Hashable, body: Callable[..., Value], shapes: Value) -> _Outlined:
+        t, known = self._t, self._t.facts.shapes
+        site = t.facts.sites.setdefault((key, shapes), len(t.facts.sites) + 1)
+        parameters = known.get((site, "parameters"), shapes)
+        function = _Outlined(
+            f"@f{t.name()[2:]}", site, parameters, known.get((site, "result"), NEVER)
+        )
+        leaves = [(kind, t.name()) for kind, _ in parameters.leaves()]
+        fixed = [("ptr noalias", name) for name in ("%words", "%heap", "%result")]
+
+        def translate() -> None:
+            given = parameters.rebuilt(name for _, name in leaves)
+            t.effects.births += [part.kind for part in given.parts() if isinstance(part, List)]
+            try:
+                result = self._passable(body(*given.children()))
+            except Unreachable:
+                return
+            shape = t.join(function.result, result.shape())
+            if function.is_recursive:
+                t.facts.stale |= shape != function.result
+                known[site, "result"] = shape
+            function.result = shape
+            shape.escape()
+            store(t, "%result", t.coerce(result, shape))
+            t.do("ret i64 0")
+
+        trail, loops = t.trail, t.loops
+        self._active[key], t.trail, t.loops = function, site, []
+        try:
+            header = f"private i64 {function.name}({listed([*fixed, *leaves])})"
+            function.effects = t.in_function(Function(header), translate)
+        finally:
+            t.trail, t.loops = trail, loops
+            del self._active[key]
+        self._done[key, shapes] = function
+        return function
+
+    def _invoke(self, function: _Outlined, given: Value) -> Value:
+        t, result = self._t, function.result
+        place = t.stack_words(len(result.leaves()))
+        fixed = [("ptr", name) for name in ("%words", "%heap", place)]
+        fault = t.emit(f"call i64 {function.name}({listed([*fixed, *given.leaves()])})")
+        passed, failed = t.new_block(), t.new_block()
+        t.do(
+            f"br i1 {t.icmp('eq', fault, 0)}, label %{passed.label}, label %{failed.label}{LIKELY}"
+        )
+        failed.lines.append(f"ret i64 {fault}")
+        t.block = passed
+        self._note_effects(function, given)
+        if result is NEVER:
+            raise t.fail("calls a function that never returns")
+        return load(t, place, result)
+
+    def _note_effects(self, function: _Outlined, given: Value) -> None:
+        ours, theirs = self._t.effects, function.effects
+        lists = [part.kind for part in given.parts() if isinstance(part, List)]
+        changed = [kind for kind in lists if theirs is None or kind in theirs.writes]
+        ours.reads += lists
+        ours.writes += changed
+        ours.growths += changed
+        ours.births += [part.kind for part in function.result.parts() if isinstance(part, List)]
+        if theirs is None or theirs.allocations:
+            ours.allocations.append(None)

@@ -1,0 +1,99 @@
+"""What the walks over expressions, statements and calls share: scopes and their variables."""
+
+from __future__ import annotations
+
+import ast
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from statesearch.jit.errors import Restart, Unsupported
+from statesearch.jit.frontend.scope import Scope
+from statesearch.jit.interrupts import checkpoint
+from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.value import UNSET, Value
+
+
+class SyntaxWalker(Context):
+    """A context that knows where in the source it is."""
+
+    scope: Scope
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr) -> Value:
+        """An expression."""
+
+    @abstractmethod
+    def test(self, node: ast.expr) -> Ref:
+        """The truth of an expression."""
+
+    @abstractmethod
+    def execute(self, body: Sequence[ast.stmt]) -> None:
+        """Statements."""
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Value) -> None:
+        """The left side of an assignment."""
+
+    def at(self, node: ast.stmt | ast.expr | ast.pattern) -> None:
+        """Messages name the user's line, also while our own code is being inlined."""
+        if self.scope.file:
+            self.where = f"{self.scope.file}:{node.lineno}"
+
+    def _enter(self, scope: Scope) -> None:
+        self.scope, self.trail = scope, scope.site
+        self.wrapping, self.in_our_code = scope.wrapping, scope.file is None
+
+    @contextmanager
+    def inside(self, scope: Scope) -> Iterator[None]:
+        outer, trail = getattr(self, "scope", scope), self.trail
+        checkpoint()
+        self._enter(scope)
+        try:
+            yield
+        finally:
+            self._enter(outer)
+            self.trail = trail
+
+    def open_scope(self, scope: Scope) -> None:
+        for name in scope.names:
+            if self.knows("unbound", scope.node, name):
+                self.variables[scope.site, name] = UNSET
+
+    def close_scope(self, scope: Scope) -> None:
+        for name in scope.names:
+            self.variables.pop((scope.site, name), None)
+
+    def get(self, name: str) -> Value:
+        owner = self.scope.owner(name)
+        if owner is None:
+            return self._outer(name)
+        self.effects.reads.append(key := (owner.site, name))
+        value = self.variables.get(key)
+        if value is None:
+            if self.note("unbound", owner.node, name):
+                raise Restart
+            raise Unsupported(f"reads {name} after the call that it belongs to")
+        if UNSET not in value.alternatives():
+            return value
+
+        def bound(each: Value) -> Value:
+            self.check(int(each is not UNSET), f"reads {name} before it is set")
+            return each
+
+        return value.split(self, bound)
+
+    def _outer(self, name: str) -> Value:
+        scope = self.scope
+        captured, spelt = scope.function.obj.__code__.co_freevars, scope.mangled(name)
+        if spelt in captured and not scope.is_global(name):
+            return self.read(scope.function, "cell", captured.index(spelt))
+        return self.read(scope.function, "global", spelt, constant=True)
+
+    def set(self, name: str, value: Value) -> None:
+        owner = self.scope.owner(name)
+        if owner is None:
+            raise Unsupported(f"changes {name}, which outlives the call")
+        self.effects.writes.append(key := (owner.site, name))
+        self.variables[key] = value

@@ -1,0 +1,1 @@
+"""The ground that translation stands on: instructions, control flow, and `Value`."""

@@ -1,0 +1,271 @@
+"""What the kinds of value may ask of the translator, and Python's rules for finding an operation.
+
+Each rule takes the alternatives of a value one by one, tries a special method that is written in
+Python, and then the kind's own instructions, as the interpreter would try a type's slots.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from statesearch.jit.ir.arena import Arena
+from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.facts import Facts
+from statesearch.jit.ir.flow import ref_of
+from statesearch.jit.ir.value import NONE, Hint, Items, Value, Word
+
+OPERATORS = {
+    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},
+    **{"**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor"},
+    "@": "matmul",
+}
+COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__", "abs": "__abs__"}
+
+
+class OpenLoop(NamedTuple):
+    """A loop around the present instruction, whether it is unrolled or not."""
+
+    site: int
+    turns: int | None  # their number, if it could be unrolled
+    unrolled: bool
+    writes: int  # the length of `effects.writes` before it
+
+
+class Context(Arena):
+    """One pass over a function and all that it calls. It is `t` everywhere."""
+
+    wrapping = False  # whether ints wrap around here, and loops go uncounted
+    in_our_code = True
+
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts)
+        self.loops: list[OpenLoop] = []
+
+    @abstractmethod
+    def constant(self, obj: object) -> Value:
+        """A Python object that the code itself fixes."""
+
+    @abstractmethod
+    def ours(self, obj: object) -> Value:
+        """An object of statesearch's own, which never changes and needs no guard."""
+
+    @abstractmethod
+    def read(self, host: Any, fetch: str, key: Any = None, constant: bool = False) -> Value:
+        """What is fetched from a `Host` before the code runs; see `binding.recipe`."""
+
+    @abstractmethod
+    def require(self, host: Any, fetch: str, key: Any = None) -> Any:
+        """A fact about a `Host`, to which the code is then tied."""
+
+    @abstractmethod
+    def pin(self, hint: Hint) -> int:
+        """Tie the code to a value that follows from the data."""
+
+    @abstractmethod
+    def call_host(self, host: Any, args: Sequence[Value], keywords: dict[str, Value]) -> Value:
+        """Call a Python function or class."""
+
+    @abstractmethod
+    def call_outlined(self, key: Hashable, body: Callable[..., Value], *args: Value) -> Value:
+        """`body(*args)` as a real function, shared by the calls with this key and these shapes."""
+
+    @abstractmethod
+    def bound(self, function: Value, owner: Value) -> Value:
+        """A bound method."""
+
+    @abstractmethod
+    def intrinsic(self, method: Callable[..., Value]) -> Value:
+        """A kind's `py_` method, as a function."""
+
+    @abstractmethod
+    def flag(self, ref: Ref) -> Value:
+        """A bool."""
+
+    @abstractmethod
+    def search(self, items: Value, item: Value) -> Ref:
+        """Whether going over `items` meets `item`."""
+
+    @abstractmethod
+    def known_texts(self) -> set[str]:
+        """Short texts that the code or its data has, which may be names."""
+
+    def storable(self, value: Value) -> Value:
+        return value.storable(self)
+
+    def call(self, callee: Value, *args: Value, **keywords: Value) -> Value:
+        return callee.call(self, args, keywords)
+
+    def run_library(
+        self, function: Callable[..., object], *args: Value, **keywords: Value
+    ) -> Value:
+        """Call a built-in, or a function of ours that is written in the subset."""
+        return self.call_host(self.ours(function), args, keywords)
+
+    def note(self, *fact: Hashable) -> bool:
+        """Remember something for all passes. True if it is news."""
+        news = fact not in self.facts.marks
+        self.facts.marks.add(fact)
+        return news
+
+    def knows(self, *fact: Hashable) -> bool:
+        return fact in self.facts.marks
+
+    def _by_rule(
+        self, value: Value, name: str, native: Callable[[Value], Value | None], *args: Value
+    ) -> Value:
+        def apply(each: Value) -> Value | None:
+            method = each.special(self, name)
+            return self.call(method, *args) if method else native(each)
+
+        return value.split(self, apply)
+
+    def truth(self, value: Value) -> Ref:
+        def test(each: Value) -> Value:
+            method = each.special(self, "__bool__") or each.special(self, "__len__")
+            return Word(self.truth(self.call(method)) if method else each.truth(self), "i1")
+
+        return ref_of(value.split(self, test))
+
+    def hash(self, value: Value) -> Ref:
+        return ref_of(value.split(self, lambda each: Word(each.hash(self))))
+
+    def text(self, value: Value) -> Value:
+        return value.split(self, lambda each: each.text(self))
+
+    def attribute(self, owner: Value, name: str) -> Value:
+        return owner.split(self, lambda each: each.attribute(self, name))
+
+    def length(self, value: Value) -> Value:
+        return self._by_rule(value, "__len__", lambda each: each.length(self))
+
+    def items(self, value: Value) -> Items:
+        method = value.special(self, "__iter__")
+        return self.items(self.call(method)) if method else value.items(self)
+
+    def get_item(self, owner: Value, index: Value) -> Value:
+        return self._by_rule(owner, "__getitem__", lambda each: each.get_item(self, index), index)
+
+    def get_slice(self, owner: Value, bounds: Sequence[Value]) -> Value:
+        def sliced(each: Value) -> Value:
+            if each.special(self, "__getitem__"):
+                raise each.refusal(self, "slices {}")
+            return each.get_slice(self, bounds)
+
+        return owner.split(self, sliced)
+
+    def set_item(self, owner: Value, index: Value, value: Value) -> None:
+        self._by_rule(owner, "__setitem__", lambda o: o.set_item(self, index, value), index, value)
+
+    def contains(self, items: Value, item: Value) -> Ref:
+        def native(each: Value) -> Value:
+            found = each.contains(self, item)
+            return self.flag(self.search(each, item) if found is None else found)
+
+        return self.truth(self._by_rule(items, "__contains__", native, item))
+
+    def unary(self, symbol: str, value: Value) -> Value:
+        return self._by_rule(value, _UNARY[symbol], lambda each: each.unary(self, symbol))
+
+    def identical(self, left: Value, right: Value) -> Ref:
+        """`left is right`."""
+
+        def test(first: Value, second: Value) -> Value:
+            answers = first.identical(self, second), second.identical(self, first)
+            known = [answer for answer in answers if answer is not None]
+            if not known and not _types_differ(first, second):
+                raise first.refusal(self, "asks whether {} is another; == would compile")
+            return Word(known[0] if known else 0, "i1")
+
+        return ref_of(self._split_both(left, right, test))
+
+    def _split_both(self, left: Value, right: Value, use: Callable[[Value, Value], Value]) -> Value:
+        return left.split(self, lambda first: right.split(self, lambda second: use(first, second)))
+
+    def operate(self, symbol: str, left: Value, right: Value, in_place: bool = False) -> Value:
+        """A binary operator or a comparison."""
+        rule = self._compare if symbol in COMPARISONS else self._operate
+        if in_place:
+            plainly = lambda each: self.operate(symbol, each, right)  # noqa: E731
+            return self._by_rule(left, f"__i{OPERATORS[symbol]}__", plainly, right)
+        return self._split_both(left, right, lambda first, second: rule(symbol, first, second))
+
+    def holds(self, symbol: str, left: Value, right: Value) -> Ref:
+        return self.truth(self.operate(symbol, left, right))
+
+    def _operate(self, symbol: str, left: Value, right: Value) -> Value:
+        name = OPERATORS[symbol]
+        forward, backward = left.special(self, f"__{name}__"), right.special(self, f"__r{name}__")
+        tries = [
+            lambda: self.call(forward, right) if forward else left.binary(self, symbol, right),
+            lambda: self.call(backward, left) if backward else right.reflected(self, symbol, left),
+        ]
+        if backward and left.types() == right.types():
+            del tries[1]
+        elif backward and _right_goes_first(left, right, f"__r{name}__", bool(forward)):
+            tries.reverse()
+
+        def refuse() -> Value:
+            message = f"applies {symbol} to {left.describe()} and {right.describe()}"
+            raise _culprit(left, right).refusal(self, message)
+
+        return self._first_implemented(tries, refuse)
+
+    def _compare(self, symbol: str, left: Value, right: Value) -> Value:
+        def attempt(symbol: str, ours: Value, theirs: Value) -> Value | None:
+            method = ours.special(self, f"__{COMPARISONS[symbol]}__")
+            return self.call(method, theirs) if method else ours.binary(self, symbol, theirs)
+
+        def by_default() -> Value:
+            if symbol not in ("==", "!="):
+                message = f"orders {left.describe()} and {right.describe()}"
+                raise _culprit(left, right).refusal(self, message)
+            same = self.identical(left, right)
+            return self.flag(same if symbol == "==" else self.negate(same))
+
+        tries = [
+            lambda: attempt(symbol, left, right),
+            lambda: attempt(_MIRRORED[symbol], right, left),
+        ]
+        return self._first_implemented(tries[:: -1 if _is_subclass(right, left) else 1], by_default)
+
+    def _first_implemented(
+        self, tries: Sequence[Callable[[], Value | None]], otherwise: Callable[[], Value]
+    ) -> Value:
+        if not tries:
+            return otherwise()
+        result, missing = tries[0](), self.ours(NotImplemented)
+        if result is None or missing in result.alternatives():
+            rest = partial(self._first_implemented, tries[1:], otherwise)
+            return (result or missing).split(self, lambda each: rest() if each == missing else each)
+        return result
+
+
+def _culprit(left: Value, right: Value) -> Value:
+    return right if right is NONE else left
+
+
+def _types_differ(first: Value, second: Value) -> bool:
+    ours, theirs = first.types(), second.types()
+    return bool(ours and theirs and set(ours).isdisjoint(theirs))
+
+
+def _is_subclass(child: Value, parent: Value) -> bool:
+    ours, theirs = child.types(), parent.types()
+    return len(ours) == len(theirs) == 1 and theirs[0] in ours[0].__mro__[1:]
+
+
+def _right_goes_first(left: Value, right: Value, name: str, left_is_written: bool) -> bool:
+    """A subclass that overrides the reflected method is asked first.
+
+    So is any class on the right of a built-in sequence, whose `+` and `*` are a last resort.
+    """
+    if not left_is_written and all(issubclass(cls, tuple | list | str) for cls in left.types()):
+        return name != "__rmod__"
+    if not _is_subclass(right, left):
+        return False
+    return getattr(right.types()[0], name) is not getattr(left.types()[0], name, None)

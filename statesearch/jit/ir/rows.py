@@ -1,0 +1,94 @@
+"""How values are written as a row of words, and read back. Equal values get equal rows.
+
+A part of fixed size takes a word of its own. All parts whose size varies (text, sets, tuples of
+any length) share the *tail* of the row: a string of bytes, padded with zeros. There each word,
+plus one, is a LEB128 number, so small ones take a byte and no byte is zero.
+
+`RowWriter` and `RowReader` write instructions; `Encoder` and `Columns` do the same in Python.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from statesearch.jit.ir.builder import Ref
+
+_WORD = (1 << 64) - 1
+
+
+class RowWriter(Protocol):
+    exact: bool  # keep 1 apart from 1.0 and 0.0 from -0.0, though they are equal
+    in_tail: bool
+
+    def word(self, ref: Ref, signed: bool = True) -> None: ...
+
+    def position(self) -> Ref:
+        """The address of the next byte of the tail."""
+
+    def tail(self) -> RowWriter: ...
+
+
+class RowReader(Protocol):
+    exact: bool
+    in_tail: bool
+
+    def word(self, signed: bool = True) -> Ref: ...
+
+    def tail(self) -> RowReader: ...
+
+
+@dataclass
+class Encoder:
+    """Collects the row of one Python object."""
+
+    exact: bool
+    in_tail: bool = False
+    words: list[int] = field(default_factory=list)
+    data: bytearray = field(default_factory=bytearray)
+
+    def word(self, word: int, signed: bool = True) -> None:
+        if not -(1 << 63) <= word < 1 << 63:
+            raise ValueError(word)
+        if not self.in_tail:
+            self.words.append(word)
+            return
+        number = ((word << 1 ^ word >> 63) if signed else word) + 1
+        while number > 127:
+            self.data.append(number & 127 | 128)
+            number >>= 7
+        self.data.append(number)
+
+    def tail(self) -> Encoder:
+        return self if self.in_tail else Encoder(self.exact, True, self.words, self.data)
+
+
+@dataclass
+class Columns:
+    """Hands out the words of many rows lazily: a column for each fixed word, and all the tails."""
+
+    exact: bool
+    fixed: Iterator[Iterable[int]]
+    tails: Iterator[int]
+    in_tail: bool = False
+
+    def column(self, signed: bool = True) -> Iterator[int]:
+        if not self.in_tail:
+            return iter(next(self.fixed))
+        return (n >> 1 ^ -(n & 1) for n in self.tails) if signed else (n for n in self.tails)
+
+    def tail(self) -> Columns:
+        return Columns(self.exact, self.fixed, self.tails, True)
+
+
+def numbers_in(tails: Iterable[bytes]) -> Iterator[int]:
+    number = shift = 0
+    for tail in tails:
+        for byte in tail.rstrip(b"\0"):
+            number |= (byte & 127) << shift
+            if byte < 128:
+                yield number - 1 & _WORD
+                number = shift = 0
+            else:
+                shift += 7

@@ -1,0 +1,347 @@
+"""What the translator knows of a Python value.
+
+A value's *leaves* are the machine words that hold it at run time. A *shape* is a value whose
+leaves are blank: it says what kind of thing is there, and not which one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+
+from statesearch.jit.errors import Unsupported
+from statesearch.jit.ir.builder import ZEROS, Leaf, Ref
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
+    from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
+
+BLANK = "?"
+CHANGES_DATA = "changes {} that is data or in a state; change a copy, or use functools.cache"
+_BLANKS = repeat(BLANK)
+
+Keywords: TypeAlias = "dict[str, Value]"
+Each: TypeAlias = "Callable[[Value], object]"
+
+
+class Hint(NamedTuple):
+    """An int's value for the data at hand, and the words of data that it follows from."""
+
+    value: int
+    words: frozenset[int]
+
+
+class Value:
+    """The base of each kind of value. What a kind does not override is refused.
+
+    Python's methods of a kind are found in two places: the method `py_NAME` of its class, which
+    writes instructions, or `NAME` in its `library`, which is written in the subset.
+    """
+
+    __slots__ = ()
+    in_arena: ClassVar[bool] = False  # whether a leaf may point into the arena
+
+    # The value in registers.
+
+    def leaves(self) -> list[Leaf]:
+        return []
+
+    def rebuilt(self, refs: Iterator[Ref]) -> Value:
+        """A value of the same shape, with these leaves."""
+        return self
+
+    def shape(self) -> Value:
+        return self.rebuilt(_BLANKS)
+
+    def zeroed(self) -> Value:
+        return self.rebuilt(ZEROS[kind] for kind, _ in self.leaves())
+
+    def children(self) -> Iterable[Value]:
+        """The values or shapes directly within this one."""
+        return ()
+
+    def parts(self) -> Iterator[Value]:
+        """This value and all that is within it."""
+        yield self
+        for child in self.children():
+            yield from child.parts()
+
+    def map_children(self, change: Callable[[Value], Value]) -> Value:
+        """With `change` applied to each value whose leaves are among this one's."""
+        return self
+
+    def storable(self, t: Context) -> Value:
+        """A form of this value that its leaves and its shape describe in full."""
+        return self.map_children(lambda child: child.storable(t))
+
+    def escape(self) -> None:
+        """Note that values of this shape may outlive the turn of a loop that made them."""
+        for child in self.children():
+            child.escape()
+
+    def as_data(self) -> Value:
+        """With the promise that the memory it points to never changes."""
+        return self.map_children(lambda child: child.as_data())
+
+    def copied(self, t: Context) -> Value:
+        """A read-only copy that shares no memory of the arena with this value."""
+        return self.map_children(lambda child: child.copied(t))
+
+    def alternatives(self) -> Sequence[Value]:
+        """What the value may be at run time. Only a `Union` has several."""
+        return (self,)
+
+    def split(self, t: Context, use: Callable[[Value], Value | None]) -> Value:
+        """Translate `use` for each alternative, and join the results."""
+        return use(self) or NONE
+
+    # The value in Python.
+
+    def types(self) -> Sequence[type]:
+        """The types that it may have; none if they are not known."""
+        return ()
+
+    def describe(self) -> str:
+        """Its kind, for a message."""
+        types = self.types()
+        return with_article(types[0].__name__) if types else "an object"
+
+    def refusal(self, t: Context, message: str) -> Exception:
+        """The error for an operation that does not compile; `{}` stands for this value."""
+        return Unsupported(message.replace("{}", self.describe()))
+
+    def library(self) -> Mapping[str, Any]:
+        return {}
+
+    def special(self, t: Context, name: str) -> Value | None:
+        """A special method such as `__add__` that is written in Python, bound to this value."""
+        function = self.library().get(name)
+        return function and t.bound(t.ours(function), self)
+
+    def attribute(self, t: Context, name: str) -> Value:
+        if native := getattr(type(self), f"py_{name}", None):
+            return t.bound(t.intrinsic(native), self)
+        if method := Value.special(self, t, name):
+            return method
+        if name == "__class__":
+            return t.run_library(type, self)
+        raise self.refusal(t, f"uses .{name} of {{}}")
+
+    def py___eq__(self, t: Context, other: Value, /) -> Value:
+        """As in `is_goal=GOAL.__eq__`. For another type it may give NotImplemented."""
+        other = t.storable(other)
+        if not self.types() or len({*self.types(), *other.types()}) > 1 or not other.types():
+            raise self.refusal(t, f"calls __eq__ of {{}} with {other.describe()}; use ==")
+        return t.operate("==", self, other)
+
+    def set_attribute(self, t: Context, name: str, value: Value) -> None:
+        raise self.refusal(t, f"sets the attribute {name} of {{}}")
+
+    def call(self, t: Context, args: Sequence[Value], keywords: Keywords) -> Value:
+        if method := self.special(t, "__call__"):
+            return method.call(t, args, keywords)
+        raise self.refusal(t, "calls {}")
+
+    def truth(self, t: Context) -> Ref:
+        return t.truth(self.length(t))
+
+    def hash(self, t: Context) -> Ref:
+        """Equal for equal values, whatever their kinds. It is not Python's own hash."""
+        raise self.refusal(t, "uses {} as a key")
+
+    def identical(self, t: Context, other: Value) -> Ref | None:
+        """`self is other`; None if this value cannot tell."""
+        return None
+
+    def unary(self, t: Context, symbol: str) -> Value:
+        raise self.refusal(t, f"applies {symbol} to {{}}")
+
+    def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
+        """An operator or a comparison, with `other` on the right; None for NotImplemented."""
+        return None
+
+    def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:
+        """An operator, with `other` on the left; None for NotImplemented."""
+        return None
+
+    def primitive(self, t: Context) -> Value:
+        """The number or the text that this value acts as; itself if there is none."""
+        return self
+
+    def text(self, t: Context) -> Value:
+        """`str(self)`."""
+        return Opaque(f"turns {self.describe()} into text", t.where)
+
+    def length(self, t: Context) -> Value:
+        raise self.refusal(t, "takes the length or the truth of {}")
+
+    def items(self, t: Context) -> Items:
+        """`iter(self)`."""
+        raise self.refusal(t, "goes over {}")
+
+    def contains(self, t: Context, item: Value) -> Ref | None:
+        """None to go over the items."""
+        return None
+
+    def get_item(self, t: Context, index: Value) -> Value:
+        raise self.refusal(t, "indexes {}")
+
+    def get_slice(self, t: Context, bounds: Sequence[Value]) -> Value:
+        raise self.refusal(t, "slices {}")
+
+    def set_item(self, t: Context, index: Value, value: Value) -> None:
+        raise self.refusal(t, CHANGES_DATA)
+
+    # The value in a row of words. See `rows`.
+
+    def check_row(self) -> None:
+        """Refuse a shape that cannot be part of a row."""
+        raise Unsupported(f"is {self.describe()}")
+
+    def faithful(self, exact: bool) -> bool:
+        """Whether this part of a row is read back with the very type and sign that it had."""
+        return True
+
+    def assuming(self, t: Context, shape: Value, assume: Callable[[Ref], bool]) -> Value:
+        """This value in the narrower `shape`, if `assume` accepts the condition for that."""
+        return self
+
+    def write(self, t: Context, row: RowWriter) -> None:
+        for child in self.children():
+            child.write(t, row)
+
+    def read(self, t: Context, row: RowReader) -> Value:
+        return self.map_children(lambda child: child.read(t, row))
+
+    def encode(self, obj: Any, row: Encoder) -> None:
+        """As `write`, for a Python object. Raises ValueError or TypeError if it does not fit."""
+        raise NotImplementedError
+
+    def decode(self, columns: Columns) -> Iterator[Any]:
+        """As `read`, for many rows, giving Python's objects."""
+        raise NotImplementedError
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Word(Value):
+    """A bare operand that passes through branches and loops. Python never sees it."""
+
+    ref: Ref
+    kind: str = "i64"
+
+    def leaves(self) -> list[Leaf]:
+        return [(self.kind, self.ref)]
+
+    def rebuilt(self, refs: Iterator[Ref]) -> Value:
+        return Word(next(refs), self.kind)
+
+
+@dataclass(slots=True, eq=False)
+class Marker(Value):
+    """None, or the lack of a value."""
+
+    name: str
+
+    def types(self) -> Sequence[type]:
+        return (type(None),)
+
+    def describe(self) -> str:
+        return self.name
+
+    def refusal(self, t: Context, message: str) -> Exception:
+        return t.fail(f"uses {self.name} as a value")
+
+    def truth(self, t: Context) -> Ref:
+        return 0
+
+    def hash(self, t: Context) -> Ref:
+        return 0
+
+    def identical(self, t: Context, other: Value) -> Ref:
+        return int(other is self)
+
+    def text(self, t: Context) -> Value:
+        return t.constant("None")
+
+    def check_row(self) -> None:
+        pass
+
+    def encode(self, obj: Any, row: Encoder) -> None:
+        if obj is not None or self is not NONE:
+            raise TypeError(obj)
+
+    def decode(self, columns: Columns) -> Iterator[Any]:
+        return repeat(None)
+
+
+NONE = Marker("None")
+UNSET = Marker("an unbound variable")
+NEVER = Marker("an item of an empty collection")
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Opaque(Value):
+    """Something that may be passed along, such as a label, and is refused if it is used.
+
+    deferred: the expressions that it stands for, which do compile but were left out as unused.
+    """
+
+    cause: str = field(compare=False)
+    where: str = field(default="", compare=False)
+    deferred: frozenset[object] = frozenset()
+    error: type[Unsupported] = field(default=Unsupported, compare=False)
+
+    def refusal(self, t: Context, message: str = "") -> Exception:
+        if self.deferred:
+            return Needed(self.deferred)
+        return self.error(self.cause, self.where)
+
+    def special(self, t: Context, name: str) -> Value | None:
+        raise self.refusal(t)
+
+    def identical(self, t: Context, other: Value) -> Ref:
+        raise self.refusal(t)
+
+    def primitive(self, t: Context) -> Value:
+        raise self.refusal(t)
+
+    def text(self, t: Context) -> Value:
+        return self
+
+    def check_row(self) -> None:
+        if self.deferred:
+            raise Needed(self.deferred)
+        raise self.error(f"does not compile: it {self.cause}", self.where)
+
+
+class Needed(Exception):
+    """Expressions that were left out as unused are used after all. The argument holds them."""
+
+
+@dataclass(slots=True)
+class View:
+    """Items by position. `get` needs no check of bounds.
+
+    length: asked again at each turn, since a list may change under its loop.
+    alike: whether the items share a shape. If not, a loop over them is better unrolled.
+    most: a bound on the length that is known while translating.
+    """
+
+    length: Callable[[], Value]
+    get: Callable[[Ref], Value]
+    alike: bool = True
+    most: int | None = None
+
+    def map(self, change: Callable[[Value], Value]) -> View:
+        return replace(self, get=lambda index: change(self.get(index)))
+
+
+# Pastes the code of its first argument wherever an item is made. The second is an `Unroll`.
+Feed: TypeAlias = "Callable[[Each, Any], object]"
+Items: TypeAlias = "View | Feed"
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeioAEIO' else 'a'} {noun}"

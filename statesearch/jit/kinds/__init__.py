@@ -1,0 +1,1 @@
+"""A class for each kind of value. `joins` says how two kinds meet in one variable."""

@@ -1,0 +1,85 @@
+"""Tells whether two instances of a class are equal just when some of their attributes are."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable
+from types import FunctionType
+
+from statesearch.jit.errors import Unsupported
+from statesearch.jit.kinds import classes
+from statesearch.jit.source import definition_of
+
+_Names = tuple[str, ...]
+
+
+def compared_names(cls: type) -> _Names | None:
+    """Those attributes; None if equality is something else, or instances cannot be hashed."""
+    if not isinstance(classes.declared(cls, "__hash__"), FunctionType):
+        return None
+    fields = classes.generated_fields(cls, "__eq__")
+    if fields is not None:
+        return tuple(field.name for field in fields if field.compare)
+    return _written(cls)
+
+
+def _written(cls: type) -> _Names | None:
+    """Reads the usual `__eq__`: a test of the other's class, then attributes compared in pairs."""
+    parameters, body = _source(cls, "__eq__")
+    if len(parameters) != 2 or not body:
+        return None
+    ours, other = parameters
+    own_class = f"({cls.__name__}|type\\({ours}\\)|{ours}\\.__class__)"
+    is_alike = _matcher(f"isinstance\\({other}, {own_class}\\)|type\\({other}\\) is {own_class}")
+    match body:
+        case [ast.If(ast.UnaryOp(ast.Not(), test), [ast.Return(answer)], []), ast.Return(result)]:
+            if not is_alike(test) or not _matcher("False|NotImplemented")(answer):
+                return None
+        case [ast.Return(result)]:
+            pass
+        case _:
+            return None
+    is_and = isinstance(result, ast.BoolOp) and isinstance(result.op, ast.And)
+    names: _Names = ()
+    for term in result.values if is_and else [result]:  # type: ignore[union-attr]
+        match term:
+            case ast.Compare(left, [ast.Eq()], [right]):
+                listed = _attributes(cls, left, ours)
+                if listed is None or listed != _attributes(cls, right, other):
+                    return None
+                names += listed
+            case _ if not is_alike(term):
+                return None
+    return names
+
+
+def _attributes(cls: type, node: ast.expr, owner: str, may_call: bool = True) -> _Names | None:
+    """The names in `owner.a`, in `(owner.a, owner.b)`, or in what `owner.key()` returns."""
+    match node:
+        case ast.Attribute(ast.Name(name), attribute) if name == owner:
+            return None if attribute.startswith("__") else (attribute,)
+        case ast.Tuple(items):
+            parts = [_attributes(cls, item, owner, may_call) for item in items]
+            return None if None in parts else tuple(name for part in parts for name in part or ())
+        case ast.Call(ast.Attribute(ast.Name(name), method), [], []) if name == owner and may_call:
+            match _source(cls, method):
+                case [own], [ast.Return(ast.expr() as result)]:
+                    return _attributes(cls, result, own, may_call=False)
+    return None
+
+
+def _source(cls: type, name: str) -> tuple[list[str], list[ast.stmt]]:
+    """A method's parameters, and its statements less the docstring."""
+    method = classes.declared(cls, name)
+    try:
+        node = definition_of(method) if isinstance(method, FunctionType) else None
+    except Unsupported:
+        node = None
+    if not isinstance(node, ast.FunctionDef):
+        return [], []
+    return [arg.arg for arg in node.args.args], node.body[ast.get_docstring(node) is not None :]
+
+
+def _matcher(pattern: str) -> Callable[[ast.expr | None], bool]:
+    return lambda node: bool(node and re.fullmatch(pattern, ast.unparse(node)))

@@ -1,0 +1,222 @@
+"""Instances of users' classes, dataclasses above all, as the values of their attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import repeat
+from types import MemberDescriptorType
+from typing import Any
+
+from statesearch.jit.errors import Unsupported
+from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import COMPARISONS, Context
+from statesearch.jit.ir.rows import Columns, Encoder
+from statesearch.jit.ir.value import UNSET, Value
+from statesearch.jit.kinds import classes
+from statesearch.jit.kinds.equality import compared_names
+from statesearch.jit.kinds.lists import List
+from statesearch.jit.kinds.spans import Span
+from statesearch.jit.kinds.tables import Table
+from statesearch.jit.kinds.tuples import check_fields, compare_all, hash_of_all, narrowed
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Instance(Value):
+    """One that no longer changes. An attribute that only some instances have may be UNSET."""
+
+    cls: type
+    names: tuple[str, ...] = ()
+    fields: tuple[Value, ...] = ()
+
+    def leaves(self) -> list[Leaf]:
+        return [leaf for item in self.fields for leaf in item.leaves()]
+
+    def rebuilt(self, refs: Iterator[Ref]) -> Value:
+        return Instance(self.cls, self.names, tuple([item.rebuilt(refs) for item in self.fields]))
+
+    def children(self) -> Iterable[Value]:
+        return self.fields
+
+    def map_children(self, change: Callable[[Value], Value]) -> Value:
+        return Instance(self.cls, self.names, tuple(map(change, self.fields)))
+
+    def types(self) -> Sequence[type]:
+        return (self.cls,)
+
+    def own(self, name: str) -> Value:
+        return self.fields[self.names.index(name)] if name in self.names else UNSET
+
+    def with_own(self, name: str, value: Value) -> Instance:
+        held = dict(zip(self.names, self.fields, strict=True)) | {name: value}
+        return Instance(self.cls, tuple(held), tuple(held.values()))
+
+    def special(self, t: Context, name: str) -> Value | None:
+        return classes.special(t, self, self.cls, name)
+
+    def attribute(self, t: Context, name: str) -> Value:
+        found = classes.attribute(t, self, self.cls, name, self.own)
+        return found or Value.attribute(self, t, name)
+
+    def set_attribute(self, t: Context, name: str, value: Value) -> None:
+        raise self.refusal(t, f"sets {name} of {{}} that is data, a state, or held elsewhere too")
+
+    def truth(self, t: Context) -> Ref:
+        return 1
+
+    def hash(self, t: Context) -> Ref:
+        for name in ("__eq__", "__hash__"):
+            self.special(t, name)  # ties the code to them
+        names = compared_names(self.cls)
+        if names is None:
+            raise self.refusal(t, "uses {} as a key, whose __eq__ does not just compare fields")
+        return hash_of_all(t, [t.attribute(self, name) for name in names])
+
+    def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
+        """The comparisons that dataclasses write, and the `!=` that `object` has."""
+        if symbol == "!=" and (equal := self.special(t, "__eq__")):
+            missing = t.ours(NotImplemented)
+            negate = lambda each: each if each == missing else t.flag(t.negate(t.truth(each)))  # noqa: E731
+            return t.call(equal, other).split(t, negate)
+        name = "__eq__" if symbol == "!=" else f"__{COMPARISONS.get(symbol)}__"
+        fields = classes.generated_fields(self.cls, name)
+        if fields is None or other.types() != (self.cls,):
+            return None
+        ours, theirs = (
+            [t.attribute(x, f.name) for f in fields if f.compare] for x in (self, other)
+        )
+        return compare_all(t, symbol, ours, theirs)
+
+    def check_row(self) -> None:
+        names = compared_names(self.cls)
+        if names is None:
+            raise Unsupported(
+                f"is {self.describe()}, whose __eq__ and __hash__ do not just compare its fields;"
+                " use a frozen dataclass or a NamedTuple"
+            )
+        for name in set(names).symmetric_difference(self.names):
+            raise Unsupported(
+                f"is {self.describe()}, whose equality leaves out {name} or is not of plain fields;"
+                " make every attribute a field that is compared"
+            )
+        for name in names:
+            found = classes.declared(self.cls, name)
+            if hasattr(type(found), "__set__") and not isinstance(found, MemberDescriptorType):
+                raise Unsupported(f"is {self.describe()}, whose field {name} is a descriptor")
+        check_fields(zip(self.names, map(_as_hashed, self.fields), strict=True))
+
+    def assuming(self, t: Context, shape: Value, assume: Callable[[Ref], bool]) -> Value:
+        like = shape if isinstance(shape, Instance) and shape.cls is self.cls else self
+        pairs = zip(self.names, self.fields, strict=True)
+        fields = [narrowed(t, _settled(t, own), like.own(name), assume) for name, own in pairs]
+        return replace(self, fields=tuple(fields))
+
+    def encode(self, obj: Any, row: Encoder) -> None:
+        if type(obj) is not self.cls:
+            raise TypeError(obj)
+        for name, shape in zip(self.names, self.fields, strict=True):
+            shape.encode(getattr(obj, name), row)
+
+    def decode(self, columns: Columns) -> Iterator[Any]:
+        fields = [item.decode(columns) for item in self.fields]
+        return map(self._restore, zip(*fields, strict=False) if fields else repeat(()))
+
+    def _restore(self, values: tuple[Any, ...]) -> object:
+        """As pickle does: `__init__` and `__post_init__` have had their say already."""
+        obj: object = object.__new__(self.cls)
+        for name, value in zip(self.names, values, strict=True):
+            object.__setattr__(obj, name, value)
+        return obj
+
+
+def _settled(t: Context, value: Value) -> Value:
+    """A list or a set in a state does not change any more."""
+    return value.copied(t) if any(isinstance(part, List) for part in value.parts()) else value
+
+
+def _as_hashed(shape: Value) -> Value:
+    """A class with a `__hash__` of its own may hold lists and sets, as if they were frozen."""
+    if isinstance(shape, Span) and shape.cls is list:
+        return replace(shape, item=_as_hashed(shape.item), cls=tuple)
+    return replace(shape, cls=frozenset) if isinstance(shape, Table) and shape.cls is set else shape
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Draft(Value):
+    """A new instance, which may change until it is put somewhere. The variable `site` holds it.
+
+    loops: how many loops were open when it was made.
+    """
+
+    site: int
+    cls: type
+    loops: int
+
+    @classmethod
+    def of(cls, t: Context, instance: Instance) -> Draft:
+        site = t.site("instance")
+        t.variables[site] = instance
+        return cls(site, instance.cls, len(t.loops))
+
+    def now(self, t: Context) -> Instance:
+        t.effects.reads.append(self.site)
+        instance = t.variables.get(self.site)
+        if not isinstance(instance, Instance):
+            raise self.refusal(t, "uses {} that is still being changed, in another function")
+        return instance
+
+    def types(self) -> Sequence[type]:
+        return (self.cls,)
+
+    def storable(self, t: Context) -> Value:
+        """Its attributes are copied, so a later change would not show through the copy."""
+        for loop in t.loops[self.loops : self.loops + 1]:
+            if self.site in t.effects.writes[loop.writes :]:
+                raise self._shared(t)
+        t.effects.reads.append(("shared", self.site))
+        return self.now(t).storable(t)
+
+    def _shared(self, t: Context) -> Exception:
+        return self.refusal(t, "changes {} that is held elsewhere too; change a copy instead")
+
+    def special(self, t: Context, name: str) -> Value | None:
+        return classes.special(t, self, self.cls, name)
+
+    def attribute(self, t: Context, name: str) -> Value:
+        found = classes.attribute(t, self, self.cls, name, self.now(t).own)
+        return found or Value.attribute(self, t, name)
+
+    def set_attribute(self, t: Context, name: str, value: Value) -> None:
+        hook = classes.look_up(t, self.cls, "__setattr__")
+        if classes.is_generated(hook):
+            raise t.fail(f"sets {name} of a frozen dataclass")
+        if method := self.special(t, "__setattr__"):
+            t.call(method, t.constant(name), value)
+        else:
+            self.set_plainly(t, name, value)
+
+    def set_plainly(self, t: Context, name: str, value: Value) -> None:
+        """`object.__setattr__`."""
+        found = classes.look_up(t, self.cls, name)
+        if type(found) is property and found.fset:
+            t.call(t.constant(found.fset), self, value)
+            return
+        is_slot = isinstance(found, MemberDescriptorType) and found.__name__ == name
+        if not is_slot and (hasattr(type(found), "__set__") or not self.cls.__dictoffset__):
+            raise self.refusal(t, f"sets {name} of {{}}, which is no plain attribute")
+        if ("shared", self.site) in t.effects.reads:
+            raise self._shared(t)
+        t.effects.writes.append(self.site)
+        t.variables[self.site] = self.now(t).with_own(name, t.storable(value))
+
+    def truth(self, t: Context) -> Ref:
+        return 1
+
+    def hash(self, t: Context) -> Ref:
+        return self.now(t).hash(t)
+
+    def identical(self, t: Context, other: Value) -> Ref | None:
+        return int(other == self) if isinstance(other, Draft) else None
+
+    def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
+        return self.now(t).binary(t, symbol, other)

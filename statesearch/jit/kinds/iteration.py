@@ -1,0 +1,216 @@
+"""Loops over anything: collections by position, and generators by pasting the loop's body."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from statesearch.jit.errors import Restart, Unreachable, Unsupported
+from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.context import Context, OpenLoop
+from statesearch.jit.ir.facts import ListType
+from statesearch.jit.ir.flow import OpenPath, ref_of
+from statesearch.jit.ir.value import NONE, Each, Items, Opaque, Value, View, Word
+from statesearch.jit.kinds.numbers import Int, hint_of
+
+
+class Unroll(NamedTuple):
+    """How far a loop may be unrolled.
+
+    turns, instructions: the most of each.
+    pin: whether a length that follows from the data will do, at the price of tying the code to it.
+    changing: variables that the body sets.
+    """
+
+    turns: int = 0
+    instructions: int = 1500
+    pin: bool = False
+    changing: Sequence[Hashable] = ()
+
+
+ROLLED = Unroll()
+FOR_LIST = Unroll(32)
+FOR_TUPLE = Unroll(256, 5000, pin=True)  # only a known length lets a tuple stay in registers
+
+_LONGEST_PINNED = 64
+_LONGEST_UNCOUNTED = 16
+_MOST_COPIES = 24  # of a loop's body, where they let slices stay in registers
+
+
+@dataclass(slots=True, eq=False)
+class Stream(Value):
+    """An iterator, which can be gone over once. The variable `site` says whether it has been.
+
+    vague: it stands for whatever several paths gave, which need not be an iterator in Python.
+    """
+
+    site: int
+    source: Items
+    vague: bool = False
+
+    @classmethod
+    def of(cls, t: Context, source: Items, vague: bool = False) -> Stream:
+        site = t.site("iterator")
+        t.variables[site] = NONE
+        return cls(site, source, vague)
+
+    def describe(self) -> str:
+        return "an iterator"
+
+    def types(self) -> Sequence[type]:
+        return ()
+
+    def storable(self, t: Context) -> Value:
+        return Opaque("keeps an iterator for later; make a list or a tuple of it", t.where)
+
+    def truth(self, t: Context) -> Ref:
+        if self.vague:
+            raise Unsupported("tests what is an iterator on some paths")
+        return 1
+
+    def identical(self, t: Context, other: Value) -> Ref | None:
+        self.truth(t)
+        return None
+
+    def items(self, t: Context) -> Items:
+        if t.variables.get(self.site) is not NONE:
+            raise Unsupported("goes over an iterator more than once")
+        t.variables[self.site] = Int(0)
+        return self.source
+
+
+def iterate(t: Context, items: Value | Items, each: Each, unroll: Unroll = ROLLED) -> None:
+    """Translate `for item in items: each(item)`."""
+    source = t.items(items) if isinstance(items, Value) else items
+    if not isinstance(source, View):
+        source(each, unroll)
+        return
+    site, length = t.site("loop"), source.length()
+    hint = hint_of(length)
+    known = hint.value if hint and (not hint.words or hint.value <= _LONGEST_PINNED) else None
+    forced = t.knows("unrolled", site) or (not source.alike and (source.most or 0) <= 64)
+    most = source.most
+    if hint and known is not None and (not hint.words or unroll.pin or t.knows("unrolled", site)):
+        most = max(t.pin(hint), 0) if forced or known <= unroll.turns else None
+    elif not forced:
+        most = None
+    if most is not None and not t.knows("rolled", site):
+        undo = t.savepoint()
+        with opened(t, site, most, unrolled=True):
+            if _unrolled(t, source, each, most, None if forced else unroll.instructions):
+                return
+        t.note("rolled", site)
+        undo()
+    with opened(t, site, known):
+        _rolled(t, site, source, each, unroll.changing)
+
+
+@contextmanager
+def opened(t: Context, site: int, turns: int | None, unrolled: bool = False) -> Iterator[None]:
+    t.loops.append(OpenLoop(site, turns, unrolled, len(t.effects.writes)))
+    try:
+        yield
+    finally:
+        t.loops.pop()
+
+
+def _unrolled(t: Context, view: View, each: Each, most: int, budget: int | None) -> bool:
+    """False if the first turn shows that all of them would be too much code."""
+    ends: list[OpenPath] = []
+    before, too_much = t.count, False
+
+    def turns() -> None:
+        nonlocal too_much
+        for index in range(most):
+            t.leave_if(t.icmp("sge", index, ref_of(view.length())), ends)
+            each(view.get(index))
+            if not index and budget and most > 2 and (t.count - before) * most > budget:
+                too_much = True
+                raise Unreachable
+
+    t.run(ends, turns)
+    if not too_much:
+        t.land(ends)
+    return not too_much
+
+
+def _rolled(t: Context, site: int, view: View, each: Each, changing: Sequence[Hashable]) -> None:
+    ends: list[OpenPath] = []
+    known = ref_of(view.length())
+    counted_at_once = isinstance(known, int) and known <= 4096
+    rolled = sum(not loop.unrolled for loop in t.loops if loop.turns is not None)
+    if counted_at_once and not t.wrapping and (int(known) > _LONGEST_UNCOUNTED or rolled > 1):
+        t.tick(max(int(known), 0))
+
+    def turn() -> None:
+        index = ref_of(t.variables[site])
+        t.leave_if(t.icmp("sge", index, ref_of(view.length())), ends)
+        if not (counted_at_once or t.wrapping):
+            t.tick()
+        t.variables[site] = Word(t.emit(f"add nuw nsw i64 {index}, 1"))
+        each(view.get(index))
+
+    t.variables[site] = Word(0)
+    t.repeat(site, turn, [site, *changing])
+    t.land(ends)
+    del t.variables[site]
+
+
+def count_up(t: Context, count: Ref, each: Callable[[Ref], object]) -> None:
+    """Translate `for index in range(count): each(index)`, and keep what the turns allocate."""
+    holder = ListType(t.facts, None)  # stands for whatever is being filled
+    t.effects.births.append(holder)
+
+    def turn(index: Value) -> None:
+        t.effects.growths.append(holder)
+        each(ref_of(index))
+
+    iterate(t, View(lambda: Int(count), Word), turn)
+
+
+def ask_to_unroll(t: Context) -> None:
+    """The code here would be far better if the variables of the loops around it were constants."""
+    copies = 1
+    for loop in t.loops:
+        copies *= (loop.turns or 1) if loop.unrolled else 1
+    for loop in reversed(t.loops):
+        if not loop.unrolled:
+            if loop.turns and copies * loop.turns <= _MOST_COPIES and t.note("unrolled", loop.site):
+                t.facts.marks.discard(("rolled", loop.site))
+                t.facts.forget_shapes()
+                raise Restart
+            return
+
+
+class _NotFixed(Exception):
+    """The number of items is known only at run time. The argument is the collector's site."""
+
+
+def fixed_items(t: Context, items: Value, unroll: Unroll) -> tuple[Value, ...] | None:
+    """The items, if their number is known now. If not, nothing has been translated."""
+    site = t.site("items")
+    if t.knows("varies", site):
+        return None
+    undo, nesting = t.savepoint(), t.nesting
+    found: list[Value] = []
+
+    def take(item: Value) -> None:
+        count = ref_of(t.variables[site])
+        if t.nesting != nesting or not isinstance(count, int) or count >= unroll.turns:
+            raise _NotFixed(site)
+        found[count:] = [item]
+        t.variables[site] = Word(count + 1)
+
+    t.variables[site] = Word(0)
+    try:
+        iterate(t, items, take, unroll)
+        if t.variables.pop(site) == Word(len(found)):
+            return tuple(found)
+    except _NotFixed as error:
+        if error.args[0] != site:
+            raise
+    t.note("varies", site)
+    undo()
+    return None

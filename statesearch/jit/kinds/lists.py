@@ -1,0 +1,303 @@
+"""Lists, deques and bytearrays that compiled code makes and changes."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from statesearch.jit.errors import Unsupported
+from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.facts import ListType
+from statesearch.jit.ir.flow import ref_of
+from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word
+from statesearch.jit.kinds.indexed import Indexed, Range, position
+from statesearch.jit.kinds.iteration import FOR_LIST, Unroll, fixed_items, iterate
+from statesearch.jit.kinds.numbers import Int, as_index
+from statesearch.jit.kinds.spans import Span, sequence_binary
+from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.library import lists
+
+# The words of a header. ROOM and FRONT count the words from the first item on, and before it.
+ITEMS, LENGTH, ROOM, FRONT, HEADER = range(5)
+_READ_ONLY = -1  # as ROOM
+_STACK_ROOM = 256  # the words that a list has on the stack, before it moves to the arena
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class List(Indexed):
+    """`pointer` leads to a header; or to the items, if the lists of this type never change size."""
+
+    pointer: Ref
+    kind: ListType
+    cls: type = list
+    in_arena: ClassVar[bool] = True
+
+    @classmethod
+    def empty(cls, t: Context, kind: type = list) -> List:
+        return cls.of(t, (), kind)
+
+    @classmethod
+    def of(cls, t: Context, items: Sequence[Value], kind: type = list) -> List:
+        """A new list with these items."""
+        site = t.site("list")
+        length = len(items) if items and kind is not deque else None
+        shape = cls("", t.facts.lists.setdefault((site, kind), ListType(t.facts, length)), kind)
+        if shape.kind.root().length != length:
+            shape.kind.learn(length=None)
+        items = [shape._checked(t, t.storable(item)) for item in items]
+        shape.admit(t, t.join_all(items), escaping=shape.kind.root().escapes)
+        fresh = shape.created(t, len(items))
+        span = fresh.span(t)
+        for index, item in enumerate(items):
+            span.put(t, index, item)
+        return fresh
+
+    @classmethod
+    def collect(
+        cls, t: Context, items: Value, kind: type = list, unroll: Unroll = FOR_LIST
+    ) -> List:
+        """`list(items)`."""
+        size = ref_of(items.length(t)) if isinstance(items, Tuple | List) else None
+        if not isinstance(items, Span | List) or isinstance(size, int):
+            fixed = fixed_items(t, items, unroll._replace(turns=256) if size else unroll)
+            if fixed is not None:
+                return cls.of(t, fixed, kind)
+        fresh = cls.empty(t, kind)
+        fresh.py_extend(t, items)
+        return fresh
+
+    def created(self, t: Context, count: int) -> List:
+        """A new list of this type. It is on the stack, unless it turns out to escape."""
+        kind = self.kind.relied_on()
+        needed = count * len(kind.item.leaves())
+        header = 0 if kind.length is not None else HEADER
+        spare = _STACK_ROOM if header and t.function is t.functions[0] else 0
+        decision, escapes = t.placeholder(), t.name()
+        t.effects.births.append(kind)
+        t.effects.finishers.append(
+            lambda: decision.lines.append(f"{escapes} = or i1 0, {int(kind.root().escapes)}")
+        )
+        stack = t.stack_words(header + needed + spare)
+        in_arena = lambda: Word(t.allocate(header + needed), "ptr")  # noqa: E731
+        pointer = ref_of(
+            t.choose(1 if kind.escapes else escapes, in_arena, lambda: Word(stack, "ptr"))
+        )
+        if header:
+            room = t.select(escapes, needed, needed + spare)
+            _set_header(t, pointer, t.offset(pointer, HEADER), count, room)
+        return replace(self, pointer=pointer)
+
+    def standing_for(self, t: Context, data: Span) -> List:
+        """A list of this type that holds the items of `data`, and faults if it is changed."""
+        items = t.coerce(data, replace(data, item=self.kind.relied_on().item, code="").shape())
+        assert isinstance(items, Span)
+        fresh = self.created(t, 0)
+        _set_header(t, fresh.pointer, items.pointer, items.count.ref, _READ_ONLY)
+        return fresh
+
+    def leaves(self) -> list[Leaf]:
+        return [("ptr", self.pointer)]
+
+    def rebuilt(self, refs: Iterator[Ref]) -> Value:
+        return List(next(refs), self.kind, self.cls)
+
+    def children(self) -> Iterable[Value]:
+        return (self.kind.root().item,)
+
+    def escape(self) -> None:
+        self.kind.root().escapes = True
+        Value.escape(self)
+
+    def types(self) -> Sequence[type]:
+        return (self.cls,)
+
+    def library(self) -> Mapping[str, Any]:
+        return lists.DEQUE_METHODS if self.cls is deque else lists.METHODS
+
+    def check_row(self) -> None:
+        raise Unsupported(f"is {self.describe()}; use a tuple")
+
+    def hash(self, t: Context) -> Ref:
+        raise t.fail(f"uses {self.describe()} as a key")
+
+    def identical(self, t: Context, other: Value) -> Ref | None:
+        if isinstance(other, List) and not (
+            self.kind.relied_on().read_only or other.kind.relied_on().read_only
+        ):
+            return t.emit(f"icmp eq ptr {self.pointer}, {other.pointer}")
+        return None
+
+    # Reading.
+
+    def span(self, t: Context) -> Span:
+        """The items as they are at this moment."""
+        kind = self.kind.relied_on()
+        t.effects.reads.append(kind)
+        if kind.length is not None:
+            return Span(self.pointer, Int(kind.length), kind.item, self.cls)
+        items = t.load_word(self.pointer, ITEMS, "ptr")
+        return Span(items, Int(t.load_word(self.pointer, LENGTH)), kind.item, self.cls)
+
+    def snapshot(self, t: Context) -> Span:
+        """As `span`, for code that goes on to read the items."""
+        if self.kind.root().item is NEVER:
+            self.kind.note_read_empty()
+        return self.span(t)
+
+    def length(self, t: Context) -> Value:
+        return self.span(t).count
+
+    def view(self, t: Context) -> View:
+        return View(lambda: self.length(t), lambda index: self.snapshot(t).get(t, index))
+
+    def items(self, t: Context) -> Items:
+        if self.cls is not deque:
+            return self.view(t)
+        before = self.span(t).leaves()
+
+        def length() -> Value:
+            now = self.span(t)
+            for (kind, old), (_, new) in zip(before, now.leaves(), strict=True):
+                t.check(t.emit(f"icmp eq {kind} {old}, {new}"), "changes a deque under its loop")
+            return now.count
+
+        return replace(self.view(t), length=length)
+
+    def contains(self, t: Context, item: Value) -> Ref | None:
+        return self.span(t).contains(t, item)
+
+    def get_slice(self, t: Context, bounds: Sequence[Value]) -> Value:
+        if self.cls is deque:
+            raise t.fail("slices a deque")
+        span = self.snapshot(t)
+        places = Range.of_slice(t, span.count.ref, bounds)
+        if isinstance(count := places.count.ref, int) and count <= 256:
+            return List.of(t, [span.get(t, places.at(t, at)) for at in range(count)], self.cls)
+        return span.get_slice(t, bounds)
+
+    def copied(self, t: Context) -> Value:
+        return self.snapshot(t).copied(t)
+
+    def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
+        return sequence_binary(t, symbol, self, other)
+
+    def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:
+        return self.binary(t, symbol, other) if symbol == "*" else None
+
+    def py_copy(self, t: Context) -> Value:
+        return List.collect(t, self, self.cls)
+
+    # Changing.
+
+    def admit(self, t: Context, shape: Value, escaping: bool = True) -> None:
+        """Widen the type of the items to hold this shape too."""
+        item = t.join(self.kind.root().item, shape)
+        if any(isinstance(part, List) and part.kind == self.kind for part in item.parts()):
+            raise Unsupported("puts a list in a list of its own kind")
+        self.kind.learn_item(item)
+        if escaping:
+            item.escape()
+
+    def _checked(self, t: Context, item: Value) -> Value:
+        if self.cls is not bytearray:
+            return item
+        byte = Int(as_index(t, item).ref)
+        t.check(t.icmp("ult", byte.ref, 256), "puts a number outside 0 to 255 in bytes")
+        return byte
+
+    def _will_change(self, t: Context, resize: bool = False, points: bool = False) -> None:
+        if resize:
+            self.kind.learn(length=None)
+        kind = self.kind.relied_on()
+        t.effects.writes.append(kind)
+        if points:
+            t.effects.growths.append(kind)
+        if kind.read_only:
+            writable = t.icmp("ne", t.load_word(self.pointer, ROOM), _READ_ONLY)
+            t.check(writable, "changes a list that is data")
+
+    def _taken_in(self, t: Context, value: Value) -> Value:
+        value = self._checked(t, t.storable(value))
+        self.admit(t, value.shape())
+        return value
+
+    def set_item(self, t: Context, index: Value, value: Value) -> None:
+        value = self._taken_in(t, value)
+        self._will_change(t, points=any(part.in_arena for part in self.kind.root().item.parts()))
+        span = self.span(t)
+        span.put(t, position(t, index, span.count.ref), value)
+
+    def _grow(self, t: Context, more: Ref, at_front: bool = False) -> Span:
+        """Add this many items, which are yet to be put. Gives the list as it then is."""
+        self._will_change(t, resize=True, points=True)
+        span, size = self.span(t), len(self.kind.root().item.leaves())
+        length = t.unchecked("add", span.count.ref, more)
+        needed, added = t.unchecked("mul", length, size), t.unchecked("mul", more, size)
+
+        def move() -> None:
+            spare = t.unchecked("add", needed, 4 * size)
+            front = spare if at_front else 0
+            room = t.unchecked("add", needed, spare)
+            items = t.offset(t.allocate(t.unchecked("add", room, front)), front)
+            t.copy_bytes(items, span.pointer, t.unchecked("mul", span.count.ref, 8 * size))
+            _set_header(t, self.pointer, items, span.count.ref, room, front)
+
+        room = t.load_word(self.pointer, FRONT if at_front else ROOM)
+        t.choose(
+            t.icmp("sle", added if at_front else needed, room), lambda: None, move, likely=True
+        )
+        if at_front:
+            self._move_start(t, t.unchecked("sub", 0, added))
+        t.store_word(self.pointer, LENGTH, length)
+        return self.span(t)
+
+    def _move_start(self, t: Context, words: Ref) -> None:
+        t.store_word(self.pointer, ITEMS, t.offset(self.span(t).pointer, words), "ptr")
+        for field, opcode in ((ROOM, "sub"), (FRONT, "add")):
+            t.store_word(
+                self.pointer, field, t.unchecked(opcode, t.load_word(self.pointer, field), words)
+            )
+
+    def py_append(self, t: Context, item: Value, /) -> Value:
+        item = self._taken_in(t, item)
+        span = self._grow(t, 1)
+        span.put(t, t.unchecked("sub", span.count.ref, 1), item)
+        return NONE
+
+    def push_front(self, t: Context, item: Value) -> Value:
+        item = self._taken_in(t, item)
+        self._grow(t, 1, at_front=True).put(t, 0, item)
+        return NONE
+
+    def py_extend(self, t: Context, items: Value, /) -> Value:
+        source = items.snapshot(t) if isinstance(items, List) else items
+        if not isinstance(source, Span) or self.cls is bytearray:
+            iterate(t, source, lambda item: self.py_append(t, item), Unroll(4))
+        elif source.item is not NEVER:
+            self.admit(t, source.item)
+            span = self._grow(t, source.count.ref)
+            span.put_all(t, t.unchecked("sub", span.count.ref, source.count.ref), source)
+        return NONE
+
+    def truncate(self, t: Context, length: Value) -> Value:
+        """Keep this many items, which are no more than there are."""
+        self._will_change(t, resize=True)
+        t.store_word(self.pointer, LENGTH, as_index(t, length).ref)
+        return NONE
+
+    def drop_first(self, t: Context) -> Value:
+        """Of a list that is not empty."""
+        self.truncate(t, t.operate("-", self.length(t), Int(1)))
+        self._move_start(t, len(self.snapshot(t).item.leaves()))
+        return NONE
+
+
+def _set_header(
+    t: Context, header: Ref, items: Ref, length: Ref, room: Ref, front: Ref = 0
+) -> None:
+    t.store_word(header, ITEMS, items, "ptr")
+    for field, ref in ((LENGTH, length), (ROOM, room), (FRONT, front)):
+        t.store_word(header, field, ref)

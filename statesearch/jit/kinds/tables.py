@@ -1,0 +1,198 @@
+"""Sets and dicts, whether data or made by compiled code. `library.tables` has the algorithms."""
+
+from __future__ import annotations
+
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from statesearch.jit.errors import Unsupported
+from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.flow import ref_of
+from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
+from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Items, Value, View
+from statesearch.jit.kinds.indexed import Indexed
+from statesearch.jit.kinds.iteration import count_up
+from statesearch.jit.kinds.lists import List
+from statesearch.jit.kinds.numbers import Int
+from statesearch.jit.kinds.spans import Span
+from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.library import dicts, packing, sets, tables
+from statesearch.jit.library.dicts import ITEMS, VALUES, DataDefaultDict
+from statesearch.jit.library.sets import KEYS
+
+_CHANGING = {"add", "clear", "discard", "pop", "popitem", "remove", "setdefault", "update"}
+_LIBRARIES: dict[type, Mapping[str, Any]] = {
+    frozenset: sets.FROZEN_METHODS,
+    set: sets.METHODS,
+    KEYS: sets.KEYS_METHODS,
+    VALUES: {},
+    ITEMS: {},
+    dict: dicts.METHODS,
+    OrderedDict: dicts.ORDERED_METHODS,
+    defaultdict: dicts.DEFAULT_METHODS,
+    DataDefaultDict: dicts.DATA_DEFAULT_METHODS,
+    Counter: dicts.COUNTER_METHODS,
+}
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Table(Value):
+    """A set, a dict, or a view of a dict's keys, values or items.
+
+    entries: a list of `(key, value)` in order of arrival, with None for one that was removed.
+    index: the address of the hash table, as an int.
+    default: a defaultdict's factory; or for one that is data, what the factory gives.
+    """
+
+    entries: Value
+    index: Value
+    default: Value
+    cls: type
+
+    def leaves(self) -> list[Leaf]:
+        return [leaf for part in self.children() for leaf in part.leaves()]
+
+    def rebuilt(self, refs: Iterator[Ref]) -> Value:
+        return self.map_children(lambda part: part.rebuilt(refs))
+
+    def children(self) -> Iterable[Value]:
+        return self.entries, self.index, self.default
+
+    def map_children(self, change: Callable[[Value], Value]) -> Value:
+        return Table(change(self.entries), change(self.index), change(self.default), self.cls)
+
+    def types(self) -> Sequence[type]:
+        return (defaultdict if self.cls is DataDefaultDict else self.cls,)
+
+    def library(self) -> Mapping[str, Any]:
+        return _LIBRARIES[self.cls]
+
+    def attribute(self, t: Context, name: str) -> Value:
+        if name in _CHANGING and self.cls is not frozenset:
+            self._check_changeable(t)
+        return Value.attribute(self, t, name)
+
+    def special(self, t: Context, name: str) -> Value | None:
+        if name == "__setitem__":
+            self._check_changeable(t)
+        return Value.special(self, t, name)
+
+    def _check_changeable(self, t: Context) -> None:
+        if not isinstance(self.entries, List):
+            raise self.refusal(t, CHANGES_DATA)
+
+    def span(self, t: Context) -> Span:
+        entries = self.entries
+        span = entries.snapshot(t) if isinstance(entries, List) else entries
+        assert isinstance(span, Span)
+        return span
+
+    def looked_at(self, t: Context) -> None:
+        """In Python, `d[key]` adds a missing key to a defaultdict. Compiled code adds nothing to
+        data, which is the same unless the keys are looked at too. Then a missing key is a fault.
+        """
+        if self.cls is DataDefaultDict and t.note("looks at", self.shape()):
+            t.facts.stale |= t.knows("fills", self.shape())
+
+    def length(self, t: Context) -> Value:
+        self.looked_at(t)
+        count = self.entries.length(t)
+        return t.run_library(tables.live_count, self, count) if self._has_gaps(t) else count
+
+    def _has_gaps(self, t: Context) -> bool:
+        return NONE in self.span(t).item.alternatives()
+
+    def items(self, t: Context) -> Items:
+        self.looked_at(t)
+        entries = self.entries
+        assert isinstance(entries, Indexed)
+
+        def pick(entry: Value) -> Value:
+            return entry if self.cls is ITEMS else t.get_item(entry, Int(int(self.cls is VALUES)))
+
+        if self._has_gaps(t):
+            live = t.run_library(tables.live_entries, self).items(t)
+            assert not isinstance(live, View)
+            return lambda each, unroll: live(lambda entry: each(pick(entry)), unroll)
+        before = entries.length(t)
+
+        def length() -> Value:
+            if isinstance(entries, List):
+                same = t.icmp("eq", ref_of(entries.length(t)), ref_of(before))
+                t.check(same, "changes the size of a set or a dict under its loop")
+            return before
+
+        return replace(entries.view(t).map(pick), length=length)
+
+    def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
+        if self.cls in (VALUES, ITEMS, OrderedDict, Counter):
+            raise self.refusal(t, f"applies {symbol} to {{}}")
+        return None
+
+    def hash(self, t: Context) -> Ref:
+        if self.cls is not frozenset:
+            raise t.fail(f"uses {self.describe()} as a key")
+        return ref_of(t.run_library(sets.hash_of_set, self))
+
+    def copied(self, t: Context) -> Value:
+        span = self.span(t)
+        if span.is_data:
+            return self
+        if self.cls is defaultdict:
+            raise self.refusal(t, "caches {}")
+        if self._has_gaps(t):
+            return t.run_library(tables.without_gaps, self).copied(t)
+        entries = span.copied(t)
+        return replace(self, entries=entries, index=t.run_library(tables.new_index, span.count))
+
+    @property
+    def _key(self) -> Value:
+        [entry] = self.entries.children()
+        return entry.fields[0] if isinstance(entry, Tuple) else NEVER
+
+    def check_row(self) -> None:
+        if self.cls is not frozenset:
+            instead = "a frozenset" if self.cls is set else "a frozenset of its items"
+            raise Unsupported(f"is {self.describe()}; use {instead}")
+        try:
+            self._key.check_row()
+        except Unsupported as refusal:
+            raise type(refusal)(f"has an element that {refusal.cause}", refusal.where) from None
+
+    def write(self, t: Context, row: RowWriter) -> None:
+        """The elements are sorted by their bytes, so that their order of arrival does not show."""
+        assert not self._has_gaps(t)
+        tail, span = row.tail(), self.span(t)
+        tail.word(span.count.ref, signed=False)
+        starts = t.run_library(packing.room_for_starts, span.count)
+
+        def write(index: Ref) -> None:
+            start = Int(tail.position())
+            t.get_item(span.get(t, index), Int(0)).write(t, tail)
+            t.run_library(packing.sort_in, starts, Int(index), start, Int(tail.position()))
+
+        count_up(t, span.count.ref, write)
+
+    def read(self, t: Context, row: RowReader) -> Value:
+        entries = self.entries.read(t, row)
+        return replace(
+            self, entries=entries, index=t.run_library(tables.new_index, entries.length(t))
+        )
+
+    def encode(self, obj: Any, row: Encoder) -> None:
+        if not isinstance(obj, frozenset | set):
+            raise TypeError(obj)
+        row.tail().word(len(obj), signed=False)
+        elements = [Encoder(row.exact, in_tail=True) for _ in obj]
+        for element, own in zip(obj, elements, strict=True):
+            self._key.encode(element, own)
+        row.data += b"".join(sorted(own.data for own in elements))
+
+    def decode(self, columns: Columns) -> Iterator[Any]:
+        tail = columns.tail()
+        elements = self._key.decode(tail)
+        return (self.cls(islice(elements, count)) for count in tail.column(signed=False))
