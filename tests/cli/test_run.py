@@ -147,7 +147,7 @@ def test_an_answer_that_is_not_proved_optimal_says_so(cli, plugin):
 def test_a_large_search_that_did_not_compile_is_mentioned_once(cli, plugin):
     plugin("""
         def moves(word):
-            return [(f"{int(word) + 1}", 1)] * 100
+            return [(ascii(int(word) + 1), 1)] * 100
         def parse(source):
             return [Space(["0"], moves, lambda word: word == "300")] * 2
     """)

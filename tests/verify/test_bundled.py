@@ -31,10 +31,7 @@ def test_the_compiled_engine_s_answer_is_compared():
 
 def test_code_that_does_not_compile_passes_with_the_reason():
     def successors(n):
-        try:
-            yield n // n, 1
-        except ZeroDivisionError:
-            yield 1, 1
+        yield len(ascii(n)), 1
 
     report = cross_check(Space([0], successors, lambda n: n == 1))
     (note,) = report.notes
