@@ -126,8 +126,3 @@ def states_of(name: str, states: Iterable[S]) -> Iterable[S]:
         shown = brief(states)
         raise SpaceError(f"{name} must give a collection of states, not {shown}; write [{shown}]")
     return states
-
-
-def listed(name: str, states: Iterable[S]) -> tuple[S, ...]:
-    """`states_of`, read to the end."""
-    return tuple(states_of(name, states))

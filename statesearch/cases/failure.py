@@ -1,4 +1,4 @@
-"""ExitCode codes, and errors as plain text that can travel between processes."""
+"""Exit codes, and errors as plain text that can travel between processes."""
 
 from __future__ import annotations
 

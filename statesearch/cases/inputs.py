@@ -26,7 +26,7 @@ JUDGE_INPUT = r"([^.].*)\.in(\.\d+\w*)?"
 _PACKAGE_FILES = {"testdata.yaml", "test_group.yaml", "problem.yaml"}
 
 
-class Place(NamedTuple):
+class CaseLocation(NamedTuple):
     """Where a case is. Both numbers count from 1; case 0 stands for the input as a whole."""
 
     name: str
@@ -96,12 +96,12 @@ def cases_in(
     plugin: Plugin,
     read: Callable[[str], Source],
     protected: ProtectedFiles,
-) -> Iterator[tuple[Place, Any]]:
+) -> Iterator[tuple[CaseLocation, Any]]:
     """Each case, or the error of a case or an input. `parse` runs only as far as is asked for."""
     siblings: set[str] = set()
-    refused: list[tuple[Place, Exception]] = []
+    refused: list[tuple[CaseLocation, Exception]] = []
     for number, each in enumerate(inputs, 1):
-        whole = Place("<stdin>" if each.path == "-" else each.path, number)
+        whole = CaseLocation("<stdin>" if each.path == "-" else each.path, number)
         if each.fault:
             yield whole, each.fault
             continue
@@ -110,7 +110,7 @@ def cases_in(
             source = read(each.path)
             for case, space in enumerate(plugin.cases(source), 1):
                 protected.add(source.siblings_read)
-                yield Place(whole.name, number, case), space
+                yield CaseLocation(whole.name, number, case), space
         except (StateSearchError, MemoryError) as error:
             if each.found and not case and isinstance(error, InputError):
                 refused.append((whole, _without_frames(error)))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from statesearch.cases.failure import ExitCode, Failure, most_severe
-from statesearch.cases.inputs import Place
+from statesearch.cases.inputs import CaseLocation
 from statesearch.cases.report import CaseReport
 from statesearch.cases.values import escape_controls
 from statesearch.cli.messages import complain, say
@@ -39,7 +39,7 @@ class Printer:
         self._first: CaseReport | None = None
         self._advised = False
 
-    def show(self, place: Place, outcome: CaseReport | Exception) -> None:
+    def show(self, place: CaseLocation, outcome: CaseReport | Exception) -> None:
         """Print the report of a case, or the error of a case or of a whole input."""
         report = (
             outcome
@@ -67,7 +67,7 @@ class Printer:
             pattern = self._picture.with_stem(f"{self._picture.stem}-N")
             self._say(f"the picture of case N is {pattern}, for N from 1 to {self._cases}")
 
-    def _show_case(self, place: Place, report: CaseReport) -> None:
+    def _show_case(self, place: CaseLocation, report: CaseReport) -> None:
         self._cases += 1
         if self._cases == 1:
             self._first = report

@@ -13,7 +13,7 @@ from statesearch.cli.process import columns
 from statesearch.render.text import number
 
 if TYPE_CHECKING:
-    from statesearch.cases.inputs import Place
+    from statesearch.cases.inputs import CaseLocation
     from statesearch.result import Progress
 
 DELAY_SECONDS = 1.0
@@ -31,9 +31,9 @@ class ProgressLine:
         self._began: float | None = None
         self._due = 0.0
         self._shown = False
-        self._done: Place | None = None
+        self._done: CaseLocation | None = None
 
-    def finished(self, place: Place) -> None:
+    def finished(self, place: CaseLocation) -> None:
         """Note that a case has been reported."""
         if self._done is None or place.file >= self._done.file:
             self._done = place

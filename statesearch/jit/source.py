@@ -53,20 +53,20 @@ def text_of(code: CodeType) -> str:
     return found.text if found else ""
 
 
-class _Source(NamedTuple):
+class _ParsedFile(NamedTuple):
     text: str
     definition: Definition
 
 
 @lru_cache(maxsize=1024)
-def _find(code: CodeType, filename: str) -> _Source | None:
+def _find(code: CodeType, filename: str) -> _ParsedFile | None:
     """`filename` is for the cache: code objects from different files can be equal."""
     for text in candidate_texts(code):
         with suppress(SyntaxError, ValueError):
             definitions = _definitions_at(_parse(text), code.co_firstlineno)
             matching = [node for node in definitions if _is_definition_of(node, code)]
             if matching and (filename.startswith(_PACKAGE) or _compiles_to(text, code)):
-                return _Source(text, matching[-1])
+                return _ParsedFile(text, matching[-1])
     return None
 
 

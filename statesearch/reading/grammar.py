@@ -21,7 +21,7 @@ from statesearch.reading.items import (
 from statesearch.reading.lines import LineCursor
 from statesearch.reading.names import SIZE_ROLES, Role, Vocabulary, stem
 from statesearch.reading.numbers import is_number, parse_size
-from statesearch.reading.rows import Lookahead, RowReader
+from statesearch.reading.rows import GridRows, Lookahead
 from statesearch.reading.scanner import Scanner
 
 
@@ -35,7 +35,7 @@ class Grammar:
         self._cells = cells
         self._header = header
         self._items = Lookahead(Scanner(LineCursor(text, names, cells), max_depth))
-        self._rows = RowReader(text, self._items, cells, header, len(names.wanted))
+        self._rows = GridRows(text, self._items, cells, header, len(names.wanted))
         self._finished: list[tuple[Grid, ParsedCase]] = []
         self._case = ParsedCase()
         self._previous: Item | None = None

@@ -31,7 +31,7 @@ class Lookahead:
         return taken
 
 
-class RowReader:
+class GridRows:
     """Reads the rows of grids.
 
     header: the argument of `read_grids`.

@@ -57,7 +57,7 @@ class LimitMonitor:
         self._spent = self._stopped = 0.0
         self._since: float | None = None
         self._resident: int | None = None
-        self._growth = 0
+        self._growth = self._starts_read = 0
 
     def start(self) -> None:
         self._since = perf_counter()
@@ -115,8 +115,9 @@ class LimitMonitor:
         """Raise LimitReached unless there is time and room for the start that makes `count`."""
         if self.limits.max_states is not None and count > self.limits.max_states:
             raise LimitReached("max_states", count - 1)
-        limit = "max_seconds" if self.out_of_time and count > 1 else None
-        if count % STARTS_PER_MEASUREMENT == 0:
+        self._starts_read += 1  # unlike `count`, with the repeats
+        limit = "max_seconds" if self.out_of_time and self._starts_read > 1 else None
+        if self._starts_read % STARTS_PER_MEASUREMENT == 0:
             limit = self.exceeded(self.measure(count, start), count * TABLE_GROWTH)
         if limit:
             raise LimitReached(limit, count)

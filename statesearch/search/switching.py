@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # A trial runs under no limit, so it is short: states may double in size with each move.
 TRIAL_EXPANSIONS = 4
 MOST_RECOMPILES = 12
+TRIAL_SECONDS = 0.1
 
 
 class Overtaken(BaseException):
@@ -226,7 +227,8 @@ class EngineSwitch:
 
 def _raise_protocol_error(model: Model) -> None:
     """Code may fail to compile because it breaks the protocol, which is the better thing to say."""
-    trial = BUILT_IN["astar"].start(model, SearchContext(pause_at=TRIAL_EXPANSIONS))
+    context = SearchContext(pause_at=TRIAL_EXPANSIONS, pause_by=perf_counter() + TRIAL_SECONDS)
+    trial = BUILT_IN["astar"].start(model, context)
     try:
         next(trial, None)
     except SpaceError as error:

@@ -24,7 +24,7 @@ class Ball(NamedTuple):
 
 
 def ball_of(expansion: Expansion) -> Ball:
-    """The ball of the space that `expansion` could not finish. Raises TooLarge if it is as well."""
+    """The ball of the space that `expansion` could not finish. May raise OverBudget too."""
     model, budget, order = expansion.model, expansion.budget, count()
     frontier: list[tuple[Cost, int, Any]] = [(0, next(order), start) for start in model.starts]
     reached: dict[Any, Cost] = dict.fromkeys(model.starts, 0)

@@ -15,7 +15,7 @@ MAX_STATES = 200_000
 SECONDS_BETWEEN_READINGS = 0.002
 
 
-class TooLarge(LimitError):
+class OverBudget(LimitError):
     """A space has too many states or edges. Unlike a want of time, that leaves a part to check."""
 
 
@@ -46,9 +46,9 @@ class CheckBudget:
         return model_of(space, ignore, check)
 
     def admit(self, count: int, most: int) -> None:
-        """Note that `count` states are held. Raises TooLarge if that is more than `most`."""
+        """Note that `count` states are held. Raises OverBudget if that is more than `most`."""
         if count > most:
-            raise TooLarge(f"the space has more than {most:,} states")
+            raise OverBudget(f"the space has more than {most:,} states")
         self.states = max(self.states, count)
         self.tick()
 

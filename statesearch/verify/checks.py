@@ -14,7 +14,7 @@ from statesearch.search import gc_pauses
 from statesearch.space import S, Space, StateSpace
 from statesearch.verify import agreement, hints, protocol
 from statesearch.verify.ball import ball_of
-from statesearch.verify.budget import CheckBudget, TooLarge
+from statesearch.verify.budget import CheckBudget, OverBudget
 from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding, Report, record
@@ -59,7 +59,7 @@ def _check(space: Any, expansion: Expansion, report: Report, may_be_endless: boo
     model, too_large = expansion.model, None
     try:
         expansion.expand(past_goals=False)
-    except TooLarge as error:
+    except OverBudget as error:
         too_large = error.with_traceback(None)  # what was reached may still show a fault
     report.checked.add("states")
     for number, error_text in islice(expansion.closed.items(), 1):
@@ -92,8 +92,8 @@ def _check(space: Any, expansion: Expansion, report: Report, may_be_endless: boo
     record(report, agreement.agree(space, oracle))
 
 
-def _within_the_answer(unfinished: Expansion, too_large: TooLarge, report: Report) -> Expansion:
-    """Expand the states that cost no more than the answer, or raise TooLarge."""
+def _within_the_answer(unfinished: Expansion, too_large: OverBudget, report: Report) -> Expansion:
+    """Expand the states that cost no more than the answer, or raise OverBudget."""
     ball = ball_of(unfinished)
     expansion = Expansion(unfinished.model, unfinished.budget, within=ball.costs)
     expansion.expand(past_goals=False)

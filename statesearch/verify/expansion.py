@@ -8,7 +8,7 @@ from statesearch.core.edges import Moves, blame, checked_edges
 from statesearch.core.model import Model
 from statesearch.errors import StateSearchError
 from statesearch.space import Cost
-from statesearch.verify.budget import CheckBudget, TooLarge
+from statesearch.verify.budget import CheckBudget, OverBudget
 from statesearch.verify.snapshot import snapshot
 
 # With `max_states`, these bound the edges, since one state may have endless successors.
@@ -87,8 +87,8 @@ class Expansion:
             self.refuse_mutation(number, "successors")
         self.whole = True
 
-    def too_many_edges(self) -> TooLarge:
-        return TooLarge(f"the space has more than {self.max_edges:,} edges")
+    def too_many_edges(self) -> OverBudget:
+        return OverBudget(f"the space has more than {self.max_edges:,} edges")
 
     def cheapest(self, method: Moves, state: object, name: str = "successors") -> dict[Any, Cost]:
         """Call `method` afresh: the least cost for each state that it yields."""
@@ -97,7 +97,7 @@ class Expansion:
         for count, (child, cost, label) in enumerate(checked_edges(method, state, name)):
             self.tick()
             if count > self.max_edges:
-                raise TooLarge(f"{name} yields more than {self.max_edges:,} edges for one state")
+                raise OverBudget(f"{name} yields more than {self.max_edges:,} edges for one state")
             _keep_cheaper(edges, child, cost, label)
         return {child: cost for child, (cost, _) in edges.items()}
 

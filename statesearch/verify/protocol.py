@@ -10,7 +10,7 @@ from typing import Any
 from statesearch.core.edges import unhashable
 from statesearch.errors import SpaceError, StateSearchError, brief
 from statesearch.space import Cost, states_of
-from statesearch.verify.budget import TooLarge
+from statesearch.verify.budget import OverBudget
 from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import ROUNDING
 from statesearch.verify.report import Finding
@@ -68,7 +68,7 @@ def _listed(expansion: Expansion, name: str, given: Any) -> list[Any]:
         expansion.tick()
         states[state] = None
         if len(states) > expansion.max_states:
-            raise TooLarge(f"{name}() gives more than {expansion.max_states:,} states")
+            raise OverBudget(f"{name}() gives more than {expansion.max_states:,} states")
     return list(states)
 
 

@@ -149,10 +149,10 @@ def test_a_large_search_that_did_not_compile_is_mentioned_once(cli, plugin):
         def moves(word):
             return [(ascii(int(word) + 1), 1)] * 100
         def parse(source):
-            return [Space(["0"], moves, lambda word: word == "300")] * 2
+            return [Space(["0"], moves, lambda word: word == "9000")] * 2
     """)
     result = cli("run mine.py", "x")
-    assert result.stdout == "300\n300\n"
+    assert result.stdout == "9000\n9000\n"
     assert result.stderr.count("\n") == 1
     assert result.stderr.startswith("not compiled: ")
     assert cli("run mine.py --engine interpreted", "x").stderr == ""

@@ -2,11 +2,11 @@
 
 import pickle
 import time
-from itertools import count
+from itertools import count, repeat
 
 import pytest
 
-from statesearch import LimitError, Limits, Space, distances, optimal_dag, solve
+from statesearch import LimitError, Limits, Space, StateSearchError, distances, optimal_dag, solve
 
 
 def nowhere(state):
@@ -23,6 +23,7 @@ ENDLESS = [
     (count, Limits(max_states=1000), "max_states"),
     (count, Limits(max_memory=2_000_000), "max_memory"),
     (slowly, Limits(max_seconds=0.02), "max_seconds"),
+    (lambda: repeat(0), Limits(max_seconds=0.02), "max_seconds"),
 ]
 
 
@@ -31,6 +32,20 @@ def test_endless_starts_stop_at_a_limit(starts, limits, limit, engine):
     result = solve(Space(starts, nowhere, lambda n: n < 0), engine=engine, limits=limits)
     assert (result.status, result.limit, result.lower_bound) == ("limit", limit, 0)
     assert result.stats.stored < 100_000
+
+
+@pytest.mark.parametrize(("goals", "limits", "limit"), ENDLESS)
+def test_endless_goals_stop_at_a_limit(goals, limits, limit):
+    space = Space([-1], nowhere, lambda n: n >= 0, goals=goals, predecessors=nowhere)
+    assert solve(space, algorithm="bidirectional", limits=limits).limit == limit
+
+
+def test_a_refusal_to_compile_does_not_wait_for_endless_moves():
+    def moves(state):
+        return ((start, 1) for start in slowly())
+
+    with pytest.raises(StateSearchError, match="not compiled"):
+        solve(Space([0], moves), engine="compiled")
 
 
 @pytest.mark.parametrize("question", [distances, optimal_dag])

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import check_count
-from statesearch_plugins._graph.rows import Row
+from statesearch_plugins._graph.rows import FileRow
 
 IF_ADJACENCY = "for an adjacency list, give --set format=adjacency"
 
 
-def is_counts(row: Row) -> bool:
+def is_counts(row: FileRow) -> bool:
     return all(cell.isdecimal() and len(cell) < 20 for cell in row.cells if cell)
 
 
-def could_be_counts(row: Row, edges: list[Row]) -> bool:
+def could_be_counts(row: FileRow, edges: list[FileRow]) -> bool:
     """Whether a row as wide as the edges reads as `nodes edges ...`, or `nodes nodes edges`."""
     if not edges or not all(row.cells) or not is_counts(row) or len(row.cells) < 2:
         return False
@@ -25,7 +25,7 @@ def could_be_counts(row: Row, edges: list[Row]) -> bool:
     return len(names) <= nodes and max(numbers, default=0) <= nodes
 
 
-def counted_nodes(source: Source, counts: list[Row], edges: list[Row]) -> int | None:
+def counted_nodes(source: Source, counts: list[FileRow], edges: list[FileRow]) -> int | None:
     """The number of nodes that the count lines give, once they are seen to fit the edges."""
     if not counts:
         return None

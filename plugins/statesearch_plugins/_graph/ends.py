@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from statesearch import Source
 from statesearch_plugins._graph.columns import COST_WORDS, is_serial, titled, words_of
 from statesearch_plugins._graph.costs import is_number
-from statesearch_plugins._graph.rows import Row
+from statesearch_plugins._graph.rows import FileRow
 from statesearch_plugins._graph.settings import warn
 
 TAILS = ("source", "from", "src", "tail", "origin", "start", "1", "u", "init")
@@ -42,7 +42,7 @@ def wanted_ends(source: Source) -> list[str] | None:
     return names
 
 
-def chosen_ends(source: Source, first: Row) -> tuple[int, int] | None:
+def chosen_ends(source: Source, first: FileRow) -> tuple[int, int] | None:
     """The columns that `--set ends` gives, by position from 1 or by title."""
     if (wanted := wanted_ends(source)) is None:
         return None
@@ -60,7 +60,7 @@ def chosen_ends(source: Source, first: Row) -> tuple[int, int] | None:
     return tail, head
 
 
-def guessed_ends(source: Source, header: Row) -> tuple[int, int]:
+def guessed_ends(source: Source, header: FileRow) -> tuple[int, int]:
     """The first two columns, if the cost follows at once; or a pair such as `stop1` and `stop2`."""
     titles = header.cells
     used = [at for at, title in enumerate(titles) if not is_serial(title)]

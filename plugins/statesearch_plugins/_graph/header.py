@@ -10,7 +10,7 @@ from statesearch_plugins._graph.columns import titled, words_of
 from statesearch_plugins._graph.costs import cost_of, is_number
 from statesearch_plugins._graph.counts import could_be_counts, counted_nodes, is_counts
 from statesearch_plugins._graph.ends import chosen_ends, guessed_ends, known_ends, wanted_ends
-from statesearch_plugins._graph.rows import Row
+from statesearch_plugins._graph.rows import FileRow
 from statesearch_plugins._graph.settings import switch, warn
 
 MOST_ROWS_ABOVE = 20
@@ -19,13 +19,13 @@ MOST_ROWS_ABOVE = 20
 class TableLayout(NamedTuple):
     """The header, if any; the columns of the two ends; the rows of edges; the count of nodes."""
 
-    header: Row | None
+    header: FileRow | None
     ends: tuple[int, int]
-    body: list[Row]
+    body: list[FileRow]
     node_count: int | None = None
 
 
-def find_layout(source: Source, rows: list[Row]) -> TableLayout:
+def find_layout(source: Source, rows: list[FileRow]) -> TableLayout:
     """A header that names the ends comes first; then counts; then any row of words."""
     has_header = switch(source, "header")
     if has_header is False:
@@ -34,7 +34,7 @@ def find_layout(source: Source, rows: list[Row]) -> TableLayout:
         if (ends := _ends_in_header(source, rows, at)) and not _is_outranked(source, rows, at):
             return TableLayout(row, ends, _below_header(source, row, ends, rows[at + 1 :]))
 
-    filled = Row(rows[0].line, tuple(filter(None, rows[0].cells)))
+    filled = FileRow(rows[0].line, tuple(filter(None, rows[0].cells)))
     if could_be_counts(filled, rows[1:]):  # a spreadsheet pads the count line with empty cells
         rows = [filled, *rows[1:]]
     above, rows = _split_off_title(rows)
@@ -54,7 +54,7 @@ def find_layout(source: Source, rows: list[Row]) -> TableLayout:
     return TableLayout(None, ends, rows, counted_nodes(source, counts, rows))
 
 
-def _ends_in_header(source: Source, rows: list[Row], at: int) -> tuple[int, int] | None:
+def _ends_in_header(source: Source, rows: list[FileRow], at: int) -> tuple[int, int] | None:
     """The columns of the ends, if the row at that position names them."""
     titles = rows[at].cells
     if (wanted := wanted_ends(source)) and not all(map(str.isdecimal, wanted)):
@@ -76,18 +76,18 @@ def _ends_in_header(source: Source, rows: list[Row], at: int) -> tuple[int, int]
     return chosen_ends(source, rows[at]) or ends
 
 
-def _is_outranked(source: Source, rows: list[Row], at: int) -> bool:
+def _is_outranked(source: Source, rows: list[FileRow], at: int) -> bool:
     """Whether the next row names the ends too, so that this one only names groups of columns."""
     follows = at + 2 < len(rows) and _has_number(rows[-1])
     return follows and _ends_in_header(source, rows, at + 1) is not None
 
 
-def _differs_from_edges(row: Row, edge: Row) -> bool:
+def _differs_from_edges(row: FileRow, edge: FileRow) -> bool:
     filled = sum(map(bool, row.cells)) != sum(map(bool, edge.cells))
     return filled or (_has_number(edge) and not _has_number(row))
 
 
-def _split_off_title(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+def _split_off_title(rows: list[FileRow]) -> tuple[list[FileRow], list[FileRow]]:
     """The rows above the table, and the rest. A row that might be a faulty edge is kept."""
     widths = Counter(len(row.cells) for row in reversed(rows[: 10 * MOST_ROWS_ABOVE]))
     width = max(widths, key=lambda width: (width > 1, widths[width]))
@@ -109,7 +109,9 @@ def _split_off_title(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     return rows[:last], rows[last:]
 
 
-def _below_header(source: Source, header: Row, ends: tuple[int, int], rows: list[Row]) -> list[Row]:
+def _below_header(
+    source: Source, header: FileRow, ends: tuple[int, int], rows: list[FileRow]
+) -> list[FileRow]:
     """The edges: without a row of units, a repeated header, and a last row of totals."""
     rows = [row for row in rows if row.cells != header.cells]
     if len(rows) > 1 and not _has_number(rows[0]):
@@ -126,11 +128,11 @@ def _below_header(source: Source, header: Row, ends: tuple[int, int], rows: list
     return rows
 
 
-def _has_number(row: Row, besides: tuple[int, ...] = ()) -> bool:
+def _has_number(row: FileRow, besides: tuple[int, ...] = ()) -> bool:
     return any(is_number(cell) for at, cell in enumerate(row.cells) if at not in besides)
 
 
-def _shares_a_node(row: Row, ends: tuple[int, int], others: list[Row]) -> bool:
+def _shares_a_node(row: FileRow, ends: tuple[int, int], others: list[FileRow]) -> bool:
     names = {cell for at, cell in enumerate(row.cells) if at in ends and cell}
     return any(
         at < len(other.cells) and other.cells[at] in names for other in others for at in ends

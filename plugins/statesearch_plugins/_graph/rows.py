@@ -25,7 +25,7 @@ RULE = re.compile(r"[-=:|+,;\s]*[-=]{3}[-=:|+,;\s]*")  # as under the header of 
 SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 1 << 17
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: tuple[str, ...]
 
@@ -33,9 +33,9 @@ class Row(NamedTuple):
 class TableRows(NamedTuple):
     """`comments` are the comment lines above the first row."""
 
-    rows: list[Row]
+    rows: list[FileRow]
     separator: str
-    comments: list[Row]
+    comments: list[FileRow]
 
 
 def split_table(source: Source, text: str) -> TableRows:
@@ -100,11 +100,11 @@ def split_words(text: str) -> list[str]:
     return text.split()
 
 
-def _all_rows(source: Source, text: str, separator: str) -> Iterator[Row]:
+def _all_rows(source: Source, text: str, separator: str) -> Iterator[FileRow]:
     if separator == SPACES or (separator == "\t" and _tabs_only_align(text)):
         for line, content in enumerate(io.StringIO(text), 1):
             if cells := split_words(content.strip()):
-                yield Row(line, tuple(map(intern, cells)))
+                yield FileRow(line, tuple(map(intern, cells)))
         return
     # A comment is kept from the CSV reader, to which a quote in it would open a cell.
     lines = (each.replace('"', "") if each[:2] == "# " else each for each in io.StringIO(text))
@@ -112,12 +112,12 @@ def _all_rows(source: Source, text: str, separator: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if any(cells := [intern(cell.strip()) for cell in _tuples_joined(cells, separator)]):
-                yield Row(reader.line_num, tuple(cells))
+                yield FileRow(reader.line_num, tuple(cells))
     except csv.Error as error:
         raise source.error(f"not CSV: {error}", reader.line_num) from None
 
 
-def _bracketed_rows(source: Source, text: str) -> Iterator[Row]:
+def _bracketed_rows(source: Source, text: str) -> Iterator[FileRow]:
     start = end = text.index("[") + 1
     line = 1 + text.count("\n", 0, start)
     row = re.compile(r"""[\s,]*[\[(](?!\s*[,\])])((?:"[^"]*"|'[^']*'|[^\[\]()"'])+)[\])]""")
@@ -125,7 +125,7 @@ def _bracketed_rows(source: Source, text: str) -> Iterator[Row]:
         line += text.count("\n", start, found.start(1))
         start, end = found.start(1), found.end()
         cells = map("".join, re.findall(r"""'([^']*)'|"([^"]*)"|([^\s,]+)""", found[1]))
-        yield Row(line, tuple("inf" if cell in ("null", "None") else cell for cell in cells))
+        yield FileRow(line, tuple("inf" if cell in ("null", "None") else cell for cell in cells))
     if not re.compile(r"[\s,]*\](, *dtype=\w+)?\)?\s*").fullmatch(text, end):
         raise source.error("expected one list of rows, such as [[0, 1], [1, 0]]", line)
 
@@ -152,7 +152,9 @@ def _tuples_joined(cells: list[str], separator: str) -> Iterable[str]:
     return joined
 
 
-def _marked_edges(source: Source, marked: list[Row], rows: list[Row], separator: str) -> list[Row]:
+def _marked_edges(
+    source: Source, marked: list[FileRow], rows: list[FileRow], separator: str
+) -> list[FileRow]:
     """The rows that begin like a comment, but with a name such as `#tea`."""
     comments = switch(source, "comments")
     width = len(rows[-1].cells) if rows else None
@@ -174,7 +176,7 @@ def _marked_edges(source: Source, marked: list[Row], rows: list[Row], separator:
     return edges
 
 
-def _without_empty_columns(rows: list[Row]) -> list[Row]:
+def _without_empty_columns(rows: list[FileRow]) -> list[FileRow]:
     width = max((len(row.cells) for row in rows), default=0)
     empty = {
         at for at in range(width) if not any(at < len(row.cells) and row.cells[at] for row in rows)
@@ -182,6 +184,6 @@ def _without_empty_columns(rows: list[Row]) -> list[Row]:
     if not empty:
         return rows
     return [
-        Row(line, tuple(cell for at, cell in enumerate(cells) if at not in empty))
+        FileRow(line, tuple(cell for at, cell in enumerate(cells) if at not in empty))
         for line, cells in rows
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import inf, isclose
@@ -14,7 +14,7 @@ from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.errors import SpaceError, brief
-from statesearch.space import Cost, listed
+from statesearch.space import Cost, states_of
 
 
 def bidirectional(model: Model, context: SearchContext) -> Slices:
@@ -28,6 +28,8 @@ def bidirectional(model: Model, context: SearchContext) -> Slices:
     for side, other, ends in ((forward, backward, model.starts), (backward, forward, goals)):
         for state in ends:
             meeting.reach(side, other, state, 0, ROOT)
+            if context.limit:
+                return
             if perf_counter() >= context.pause_by:
                 yield None
 
@@ -130,19 +132,23 @@ def _expand(
             yield None
 
 
-def _way_back(model: Model) -> tuple[tuple[Any, ...], Moves]:
+def _way_back(model: Model) -> tuple[Iterator[Any], Moves]:
     """The goals and the moves towards the starts, checked against the rest of the space."""
     if model.goals is None or model.predecessors is None:
         absent = (f"{name}()" for name in ("goals", "predecessors") if not getattr(model, name))
         cause = f"the space has no {' and no '.join(absent)}"
         raise SpaceError(f"bidirectional needs goals() and predecessors(); {cause}")
-    goals = listed("goals", model.goals())
+    return _checked_goals(model, states_of("goals", model.goals())), model.predecessors
+
+
+def _checked_goals(model: Model, goals: Iterable[Any]) -> Iterator[Any]:
+    """One at a time, so that the limits hold where there is no end to them."""
     for goal in goals:
         if problem := unhashable(goal):
             raise SpaceError(f"goals() gave the state {problem}")
         if not model.is_goal(goal):
             raise SpaceError(f"goals() gave {brief(goal)}, but is_goal({brief(goal)}) is false")
-    return goals, model.predecessors
+        yield goal
 
 
 def _replay(successors: Moves, backward: _Side, path: list[Any], claimed: Cost) -> Cost:

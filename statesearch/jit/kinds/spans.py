@@ -20,7 +20,6 @@ from statesearch.jit.kinds.iteration import count_up, iterate
 from statesearch.jit.kinds.numbers import INT, Int, as_index
 from statesearch.jit.library import primitives, sequences
 
-
 _CHANGING = {*vars(deque), "sort"} - {*vars(tuple), "copy", "maxlen"}
 
 

@@ -12,7 +12,7 @@ from statesearch_plugins._graph.rows import (
     SAMPLE_CHARACTERS,
     SAMPLE_LINES,
     TUPLE,
-    Row,
+    FileRow,
     content_lines,
     split_table,
 )
@@ -48,7 +48,7 @@ def is_marked_adjacency(source: Source) -> bool:
     return False
 
 
-def lists_every_node_once(rows: list[Row]) -> bool:
+def lists_every_node_once(rows: list[FileRow]) -> bool:
     """Whether each name has exactly one row, as in an adjacency list and seldom an edge list."""
     owners = set()
     for _, cells in rows:
@@ -75,7 +75,7 @@ def read_adjacency(source: Source) -> Arcs:
         cause = "expected a node and its neighbours, each with a cost or none with one"
         raise source.error(f"{cause}; networkx's multiline format is not read", odd[0])
     else:
-        rows = [Row(line, (node, *NEIGHBOUR.findall(rest))) for line, node, rest in entries]
+        rows = [FileRow(line, (node, *NEIGHBOUR.findall(rest))) for line, node, rest in entries]
         if not has_colons:
             rows = split_table(source, source.text).rows  # in which names may have spaces
         owners = [row.cells[0] for row in rows]

@@ -11,7 +11,7 @@ from statesearch_plugins._graph.counts import IF_ADJACENCY
 from statesearch_plugins._graph.edges import EdgeTable, arcs_of_table
 from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.header import TableLayout, find_layout
-from statesearch_plugins._graph.rows import Row, TableRows
+from statesearch_plugins._graph.rows import FileRow, TableRows
 from statesearch_plugins._graph.settings import switch, warn
 
 KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")
@@ -46,7 +46,7 @@ def read_edge_list(source: Source, table: TableRows, bipartite: bool = False) ->
 def edge_table(source: Source, layout: TableLayout, separator: str) -> EdgeTable:
     """The columns of the rows, once each row is seen to be whole."""
     header, ends, body, node_count = layout
-    first = header or (body[0] if body else Row(1, ("", "")))
+    first = header or (body[0] if body else FileRow(1, ("", "")))
     width = len(first.cells)
     for line, cells in body:
         if len(cells) != width:
@@ -67,7 +67,7 @@ def edge_table(source: Source, layout: TableLayout, separator: str) -> EdgeTable
     return EdgeTable(tails, heads, columns, lines, node_count=node_count, separator=separator)
 
 
-def _positional_titles(source: Source, first: Row, ends: tuple[int, int]) -> list[str]:
+def _positional_titles(source: Source, first: FileRow, ends: tuple[int, int]) -> list[str]:
     """With no header, `--set weight` gives a position; a lone third column needs none."""
     wanted, width = source.options.get("weight"), len(first.cells)
     titles = [str(at + 1) for at in range(width)]
@@ -80,12 +80,12 @@ def _positional_titles(source: Source, first: Row, ends: tuple[int, int]) -> lis
     return ["weight"] * width if wanted is None else titles
 
 
-def _without_konect_extras(rows: list[Row], weighted: bool) -> list[Row]:
+def _without_konect_extras(rows: list[FileRow], weighted: bool) -> list[FileRow]:
     """KONECT's third column counts edges if the graph is unweighted, and its fourth is a time."""
-    return [Row(line, cells[: 3 if weighted else 2]) for line, cells in rows]
+    return [FileRow(line, cells[: 3 if weighted else 2]) for line, cells in rows]
 
 
-def _with_commented_header(source: Source, table: TableRows) -> list[Row]:
+def _with_commented_header(source: Source, table: TableRows) -> list[FileRow]:
     """`# from to cost`, as NumPy and SNAP write it, is the header where one is needed."""
     first = table.rows[0].cells
     is_needed = len(first) > 3 or source.options.get("weight") or source.options.get("ends")
@@ -93,5 +93,5 @@ def _with_commented_header(source: Source, table: TableRows) -> list[Row]:
         line, (marked, *rest) = table.comments[-1]
         titles = tuple(filter(None, [marked.lstrip("#% "), *rest]))
         if len(titles) == len(first) and known_ends(titles):
-            return [Row(line, titles), *table.rows]
+            return [FileRow(line, titles), *table.rows]
     return table.rows

@@ -11,7 +11,7 @@ from statesearch_plugins._graph.arcs import Arcs, counts_edges
 from statesearch_plugins._graph.costs import cost_of, is_number, number, with_decimal_points
 from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.names import number_names
-from statesearch_plugins._graph.rows import Row
+from statesearch_plugins._graph.rows import FileRow
 from statesearch_plugins._graph.settings import switch, warn
 
 BLANKS = ("", "-", "\u2013", "\u2014", "x", "X")
@@ -20,10 +20,10 @@ BLANKS = ("", "-", "\u2013", "\u2014", "x", "X")
 class Matrix(NamedTuple):
     """The rows of entries, the names of the rows and of the columns, and the rows as written."""
 
-    entries: list[Row]
+    entries: list[FileRow]
     row_names: Sequence[str]
     column_names: Sequence[str]
-    written: list[Row]
+    written: list[FileRow]
 
     @property
     def is_convincing(self) -> bool:
@@ -44,7 +44,7 @@ class Matrix(NamedTuple):
         return len(self.written) > size and len(self.written[-1].cells) > size
 
 
-def find_matrix(rows: list[Row]) -> Matrix | None:
+def find_matrix(rows: list[FileRow]) -> Matrix | None:
     """The rows as a square matrix, if they have that shape. A title or a size may stand above."""
     while len(rows) > 2 and _is_heading(rows):
         rows = rows[1:]
@@ -53,7 +53,7 @@ def find_matrix(rows: list[Row]) -> Matrix | None:
         return None
     top, below = rows[0].cells, rows[1:]
     side = [row.cells[0] for row in below]
-    unlabelled = [Row(line, cells[1:]) for line, cells in below]
+    unlabelled = [FileRow(line, cells[1:]) for line, cells in below]
     if len(rows) == width and len(top) in (width, width - 1):
         labels = top[len(top) - len(side) :]
         has_corner = len(top) == width
@@ -69,12 +69,12 @@ def find_matrix(rows: list[Row]) -> Matrix | None:
         in_order = top == tuple(map(str, range(width))) or not any(map(is_number, top))
         return Matrix(below, top, top, rows) if are_labels and in_order else None
     names = [top[0], *side]
-    entries = [Row(rows[0].line, top[1:]), *unlabelled]
+    entries = [FileRow(rows[0].line, top[1:]), *unlabelled]
     are_labels = len(set(names)) == len(names) and not any(map(is_number, names))
     return Matrix(entries, names, names, rows) if are_labels else None
 
 
-def _is_heading(rows: list[Row]) -> bool:
+def _is_heading(rows: list[FileRow]) -> bool:
     """Whether the first row is a title, or a size such as `4` or `4 4`."""
     cells, width = rows[0].cells, len(rows[-1].cells)
     if len(cells) == width == len(rows):

@@ -7,7 +7,7 @@ import re
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs, NumberedArcs, check_count
 from statesearch_plugins._graph.costs import number
-from statesearch_plugins._graph.rows import Row, content_lines
+from statesearch_plugins._graph.rows import FileRow, content_lines
 
 WORD = re.compile(r'"([^"]*)"|(\S+)')
 
@@ -49,11 +49,11 @@ def read_pajek(source: Source) -> Arcs:
     return graph.arcs
 
 
-def _sections(source: Source) -> list[tuple[Row, list[Row]]]:
+def _sections(source: Source) -> list[tuple[FileRow, list[FileRow]]]:
     """Each line that begins with `*`, with the rows under it."""
-    sections: list[tuple[Row, list[Row]]] = []
+    sections: list[tuple[FileRow, list[FileRow]]] = []
     for line, text in content_lines(source.text):
-        row = Row(line, tuple(quoted or bare for quoted, bare in WORD.findall(text)))
+        row = FileRow(line, tuple(quoted or bare for quoted, bare in WORD.findall(text)))
         if text.startswith("*"):
             sections.append((row, []))
         elif sections:

@@ -10,7 +10,7 @@ from statesearch_plugins._graph.edges import arcs_of_table
 from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.formats.edge_list import edge_table
 from statesearch_plugins._graph.header import TableLayout
-from statesearch_plugins._graph.rows import Row, content_lines, split_words
+from statesearch_plugins._graph.rows import FileRow, content_lines, split_words
 
 USUAL_COLUMNS = (
     *("init_node", "term_node", "capacity", "length", "free_flow_time"),
@@ -25,9 +25,9 @@ def read_tntp(source: Source) -> Arcs:
         if entry := re.match(r"<([^<>]+)>\s*(\S*)", text):
             metadata[entry[1].upper()] = entry[2], line
         elif not text.startswith("~"):
-            links.append(Row(line, tuple(text.rstrip("; \t").split())))
+            links.append(FileRow(line, tuple(text.rstrip("; \t").split())))
         elif not links and known_ends(titles := split_words(text.strip("~; \t"))):
-            header = Row(line, tuple(titles))
+            header = FileRow(line, tuple(titles))
     if "NUMBER OF NODES" not in metadata or "NUMBER OF LINKS" not in metadata or not links:
         cause = "a TNTP network has <NUMBER OF NODES>, <NUMBER OF LINKS> and links"
         raise source.error(f"{cause}; a file of trips or flows is not one")
@@ -45,8 +45,8 @@ def read_tntp(source: Source) -> Arcs:
             nodes = max(nodes, whole_number(source, end, 0, MAX_NODES, "a node", line))
     width = len(links[0].cells)
     if header is None or len(header.cells) != width:
-        header = Row(links[0].line, USUAL_COLUMNS[: max(width, 2)])
-    links = [Row(line, (*map(str, map(int, cells[:2])), *cells[2:])) for line, cells in links]
+        header = FileRow(links[0].line, USUAL_COLUMNS[: max(width, 2)])
+    links = [FileRow(line, (*map(str, map(int, cells[:2])), *cells[2:])) for line, cells in links]
     arcs = arcs_of_table(source, edge_table(source, TableLayout(header, (0, 1), links, nodes), ""))
     arcs.first_through = claimed("FIRST THRU NODE") if claimed("FIRST THRU NODE") > 1 else 0
     return arcs
