@@ -39,6 +39,16 @@ class CostError(SpaceError):
     """A move has no cost, or one that cannot be used."""
 
 
+class TupleCostMet(CostError):
+    """A tuple came where a number was expected. A search that takes tuples begins again.
+
+    The arguments are where it came from, and its length.
+    """
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}, and only numbers will do here; solve and distances take tuples"
+
+
 class CompileRefused(SpaceError):
     """The compiled engine was asked for, and cannot run this search. The argument says why."""
 

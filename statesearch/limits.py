@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 
-from statesearch.core.costs import plain_number
+from statesearch.core.costs import is_tuple_cost, plain_number
 from statesearch.errors import OptionError
 from statesearch.space import Cost
 
@@ -16,7 +16,8 @@ class Limits:
     max_states: the most states to store.
     max_seconds: the most time to spend, compiling included.
     max_memory: the most bytes for the search to take; by default, most of what is free.
-    max_cost: the highest cost that is of interest.
+    max_cost: the highest cost that is of interest. Where costs are tuples, it is a tuple or else
+        a limit on the first item.
 
     Raises OptionError for a value that is not a number, 0 or more.
     """
@@ -29,6 +30,9 @@ class Limits:
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
+            if field.name == "max_cost" and is_tuple_cost(value):
+                object.__setattr__(self, field.name, tuple(map(plain_number, value)))
+                continue
             number = plain_number(value)
             if value is not None and (number is None or number < 0):
                 raise OptionError(f"{field.name} must be a number, 0 or more, not {value!r}")

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from math import inf
 from pkgutil import resolve_name
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias
 
+from statesearch.core.costs import NUMBERS, CostDomain
 from statesearch.core.edges import steps_along
 from statesearch.core.numbering import Numbering
 from statesearch.errors import brief
@@ -87,16 +89,19 @@ class Progress:
     lower_bound: float
     memory: int
     engine: EngineUsed
+    upper_bound: float = inf
 
 
 class Result(Generic[S]):
     """The outcome of a search.
 
-    cost: that of the path; None unless solved.
-    optimal: whether the path is proved to be a cheapest one.
-    lower_bound: no path costs less; infinite when unsolvable.
+    cost: that of the path, or its gain when maximising; None unless solved.
+    optimal: whether the path is proved to be a best one.
+    lower_bound, upper_bound: the optimum lies between them. Both are infinite when unsolvable.
     limit: what cut the search short, such as "max_states" or "width"; otherwise None.
     """
+
+    _costs = NUMBERS  # a pickle may lack it
 
     def __init__(
         self,
@@ -110,13 +115,18 @@ class Result(Generic[S]):
         limit: str | None = None,
         options: dict[str, Any] | None = None,
         reason: Reason | None = None,
+        upper_bound: Cost | None = None,
+        costs: CostDomain = NUMBERS,
     ) -> None:
         self.space = space
         self.status = status
         self.stats = stats
         self.cost: float | None = cost
         self.lower_bound: float = lower_bound
-        self.optimal = status is Status.SOLVED and bool(lower_bound >= cost)
+        if upper_bound is not None:
+            self.upper_bound = upper_bound
+        self.optimal = status is Status.SOLVED and bool(lower_bound >= self.upper_bound)
+        self._costs = costs
         self.limit = limit
         self._trace = trace
         self._reason = reason
@@ -127,6 +137,11 @@ class Result(Generic[S]):
     def solved(self) -> bool:
         """Whether a path to a goal was found."""
         return self.status is Status.SOLVED
+
+    @cached_property
+    def upper_bound(self) -> float:
+        """The optimum is no higher. Unless maximising, that is the cost of the best known path."""
+        return inf if self.cost is None else self.cost
 
     @cached_property
     def closest(self) -> list[S]:
@@ -146,7 +161,8 @@ class Result(Generic[S]):
     @cached_property
     def steps(self) -> list[Step[S]]:
         """The moves of `path`, one fewer than its states."""
-        return list(map(Step._make, steps_along(self.space.successors, self.path)))
+        steps = steps_along(self.space.successors, self.path, self._costs)
+        return [Step(state, self._costs.outward(cost), label) for state, cost, label in steps]
 
     def _decode(self, space: Any, numbering: Numbering) -> None:
         """Turn the result of a search by number into one of `space`, in its own states."""
@@ -160,6 +176,8 @@ class Result(Generic[S]):
     def __repr__(self) -> str:
         if self.solved:
             outcome = f"cost={brief(self.cost)}, optimal={self.optimal}"
+        elif self._costs.is_gain:
+            outcome = f"upper_bound={brief(self.upper_bound)}"
         else:
             outcome = f"lower_bound={brief(self.lower_bound)}"
         stats = self.stats

@@ -12,7 +12,7 @@ from statesearch.errors import SpaceError, brief
 
 S = TypeVar("S", bound=Hashable)
 
-# An int or a float; a Fraction or a Decimal works too.
+# An int or a float, or a tuple of them; a Fraction or a Decimal works too.
 Cost: TypeAlias = Any
 Edge: TypeAlias = tuple[S, Cost] | tuple[S, Cost, object]
 
@@ -34,6 +34,16 @@ class StateSpace(Protocol[S]):
 
     def is_goal(self, state: S, /) -> bool:
         """Whether the search may end at `state`."""
+
+
+class TimedSpace(Protocol[S]):
+    """A `StateSpace` whose moves depend on the cost so far, as under a timetable."""
+
+    def starts(self) -> Iterable[S]: ...
+
+    def successors(self, state: S, cost: Cost, /) -> Iterable[Edge[S]]: ...
+
+    def is_goal(self, state: S, /) -> bool: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +70,7 @@ class Space(Generic[S]):
     def __init__(
         self,
         starts: Iterable[S] | Callable[[], Iterable[S]],
-        successors: Callable[[S], Iterable[Edge[S]]],
+        successors: Callable[[S], Iterable[Edge[S]]] | Callable[[S, Cost], Iterable[Edge[S]]],
         is_goal: Callable[[S], bool] | None = None,
         heuristic: Callable[[S], Cost] | None = None,
         dominance: Callable[[S], tuple[Hashable, Any]] | None = None,
@@ -70,7 +80,7 @@ class Space(Generic[S]):
         draw: Callable[[], Any] | None = None,
     ) -> None:
         self.starts = _as_method("starts", starts)
-        self.successors = successors
+        self.successors: Callable[..., Iterable[Edge[S]]] = successors
         self.is_goal: Callable[[S], bool] = never if is_goal is None else is_goal
         self.heuristic = heuristic
         self.dominance = dominance

@@ -11,12 +11,14 @@ from itertools import islice, pairwise
 from numbers import Number
 from typing import Any
 
-from statesearch.core.costs import NUMBERS
-from statesearch.errors import CostError, SpaceError, brief
+from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts, is_tuple_cost
+from statesearch.core.objective import takes_cost
+from statesearch.errors import CostError, SpaceError, TupleCostMet, brief
 from statesearch.space import Cost
 
-Moves = Callable[[Any], Iterable[Any]]
+Moves = Callable[..., Iterable[Any]]  # of a state, and perhaps of the cost so far
 
+SHOWN_STATES = 8
 EDGE_FORM = "yield (state, cost) or (state, cost, label), not a bare state"
 
 
@@ -44,6 +46,16 @@ def _located(method: Callable[..., Any], message: str) -> str:
 def total_overflows(moves: Moves, state: object, name: str = "successors") -> SpaceError:
     """The error for an infinite total, which would read as no path at all."""
     return blame(moves, name, state, "takes the cost of a path beyond the largest float", CostError)
+
+
+def cycle_met(moves: Moves, cycle: list[Any]) -> SpaceError:
+    """The error for a cycle where there must be none. Its last state leads to its first."""
+    shown = [*map(brief, cycle[:SHOWN_STATES]), *["..."] * (len(cycle) > SHOWN_STATES)]
+    message = (
+        f"the space has the cycle {' -> '.join([*shown, shown[0]])}, but maximize and acyclic need"
+        " a space with none; put the time, or what has been visited, in the state"
+    )
+    return SpaceError(_located(moves, message))
 
 
 @contextmanager
@@ -78,18 +90,17 @@ def unhashable(value: object) -> str | None:
 
 
 def split_edge(
-    moves: Moves, state: object, edge: Any, name: str = "successors"
+    moves: Moves, state: object, edge: Any, name: str = "successors", costs: CostDomain = NUMBERS
 ) -> tuple[Any, Cost]:
     """The state and the cost of an edge, after every check. Loops call this off their fast path."""
     if not isinstance(edge, (tuple, list)) or len(edge) not in (2, 3):
         cause = f"yielded {brief(edge)}, which has no cost; {EDGE_FORM}"
         raise blame(moves, name, state, cause, CostError)
-    child, cost = edge[0], NUMBERS.step(edge[1])
+    child, cost = edge[0], costs.step(edge[1])
     if cost is None:
-        cause = (
-            f"yielded the cost {brief(edge[1])} for the edge to {brief(child)};"
-            " costs must be finite numbers, 0 or more"
-        )
+        cause = f"yielded the cost {brief(edge[1])} for the edge to {brief(child)}"
+        _raise_if_first_tuple(costs, edge[1], blame(moves, name, state, cause))
+        cause += f"; {costs.step_rule(edge[1])}"
         if _outline(edge) == _outline(state):
             cause += f"; {EDGE_FORM}"
         raise blame(moves, name, state, cause, CostError)
@@ -98,23 +109,32 @@ def split_edge(
     return child, cost
 
 
+def _raise_if_first_tuple(costs: CostDomain, value: Any, origin: SpaceError) -> None:
+    if is_tuple_cost(value) and not isinstance(costs, TupleCosts):
+        raise TupleCostMet(str(origin), len(value))
+
+
 def checked_edges(
-    moves: Moves, state: object, name: str = "successors"
+    moves: Moves,
+    state: object,
+    name: str = "successors",
+    costs: CostDomain = NUMBERS,
+    paid: Cost = 0,
 ) -> Iterator[tuple[Any, Cost, object]]:
-    """Each move from `state` as `(state, cost, label)`, after every check."""
-    edges = moves(state)
+    """Each move as `(state, cost, label)`, after every check. `state` was reached at `paid`."""
+    edges = costs.edges(moves, state, paid)
     if not hasattr(edges, "__iter__") and not hasattr(edges, "__getitem__"):
         cause = f"returned {brief(edges)}; yield each edge, or return a list of them"
         raise blame(moves, name, state, cause)
     for edge in edges:
-        child, cost = split_edge(moves, state, edge, name)
+        child, cost = split_edge(moves, state, edge, name, costs)
         yield child, cost, edge[2] if len(edge) == 3 else None
 
 
-def diagnose(moves: Moves, state: object) -> None:
+def diagnose(moves: Moves, state: object, costs: CostDomain = NUMBERS, paid: Cost = 0) -> None:
     """After a TypeError in a fast loop: raise a SpaceError if a bad edge was the cause."""
     try:
-        for _ in islice(checked_edges(moves, state), 1_000_000):
+        for _ in islice(checked_edges(moves, state, costs=costs, paid=paid), 1_000_000):
             pass
     except SpaceError as error:
         raise error from None
@@ -122,33 +142,43 @@ def diagnose(moves: Moves, state: object) -> None:
         return  # the space's own error, which the caller raises again
 
 
-def checked_estimate(heuristic: Callable[[Any], Any], state: object) -> Cost:
-    """The heuristic at `state`, never below 0."""
+def checked_estimate(
+    heuristic: Callable[[Any], Any], state: object, costs: CostDomain = NUMBERS
+) -> Cost:
+    """The heuristic at `state`, ready to add. It is infinite at a dead end."""
     value = heuristic(state)
-    if (type(value) is int or type(value) is float) and value >= 0:
+    is_plain = type(costs) is CostDomain and not costs.is_gain
+    if is_plain and (type(value) is int or type(value) is float) and value >= 0:
         return value
-    number = NUMBERS.estimate(value)
+    number = costs.estimate(value)
     if number is None:
-        cause = f"returned {brief(value)}; it must be a number, or math.inf for a dead end"
-        raise blame(heuristic, "heuristic", state, cause)
+        cause = f"returned {brief(value)}"
+        _raise_if_first_tuple(costs, value, blame(heuristic, "heuristic", state, cause))
+        raise blame(heuristic, "heuristic", state, f"{cause}; {costs.estimate_rule()}")
     return number
 
 
-def steps_along(moves: Moves, path: list[Any]) -> Iterator[tuple[Any, Cost, object]]:
+def steps_along(
+    moves: Moves, path: list[Any], costs: CostDomain = NUMBERS
+) -> Iterator[tuple[Any, Cost, object]]:
     """The cheapest edge between each two states of a path."""
+    paid = costs.zero
     for state, following in pairwise(path):
-        edges = [edge for edge in checked_edges(moves, state) if edge[0] == following]
+        onward = checked_edges(moves, state, costs=costs, paid=paid)
+        edges = [edge for edge in onward if edge[0] == following]
         if not edges:
             cause = f"no longer yields {brief(following)}; has its data changed since the search?"
             raise blame(moves, "successors", state, cause)
-        yield min(edges, key=operator.itemgetter(1))
+        yield (cheapest := min(edges, key=operator.itemgetter(1)))
+        paid += cheapest[1]
 
 
 def refuse_bare_states(moves: Moves, is_goal: Callable[[Any], object], start: object) -> None:
     """Catch `yield (row, col)`, which would read as the state `row` at the cost `col`."""
     if not isinstance(start, tuple) or len(start) not in (2, 3):
         return
-    edges = moves(start)
+    paid = (0,) * takes_cost(moves)
+    edges = moves(start, *paid)
     if not hasattr(edges, "__iter__") or (iter(edges) is edges and not hasattr(edges, "send")):
         return  # an iterator that the space may hand out again must not be used up
     sample = list(islice(edges, 8))
@@ -157,7 +187,7 @@ def refuse_bare_states(moves: Moves, is_goal: Callable[[Any], object], start: ob
 
     def works_as_state(value: object) -> bool:
         try:
-            return bool(is_goal(value)) or any(True for _ in moves(value))
+            return bool(is_goal(value)) or any(True for _ in moves(value, *paid))
         except Exception:
             return False
 

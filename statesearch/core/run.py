@@ -144,9 +144,13 @@ class VisitLog:
 
 @dataclass
 class SearchContext:
-    """The settings and the counters of one attempt at a search."""
+    """The settings and the counters of one attempt at a search.
+
+    Its costs are those of the domain `costs`, so that lower is better even when maximising.
+    """
 
     costs: CostDomain = NUMBERS
+    admissible: bool = True  # if not, the heuristic orders the search and proves nothing
     max_states: float = inf
     max_cost: Cost = inf
     max_memory: Callable[[], float] = lambda: inf
@@ -154,6 +158,7 @@ class SearchContext:
     check_time: Callable[[], None] = lambda: None  # raises if the time is up, in work with no pause
     weight: Cost = 1
     width: float = inf
+    wants_early_paths: bool = False
     record: bool = False
     pause_at: int = 0
     pause_by: float = inf  # a time on `perf_counter`
@@ -163,6 +168,7 @@ class SearchContext:
     stored: int = 0
     lower_bound: Cost = 0
     limit: str | None = None
+    best: Found | None = None  # of a search that goes on after a goal; it may not be yielded yet
     # The bytes in use, where the engine knows them exactly; else a recent state, to estimate from.
     memory: int | None = None
     latest: object = None

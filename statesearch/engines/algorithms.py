@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from statesearch.core.model import HINTS, Model
+from statesearch.core.objective import Form
 from statesearch.core.run import SearchContext, Slices
 from statesearch.errors import OptionError
 
@@ -25,13 +26,13 @@ class NumberOption(NamedTuple):
         if value is None:
             return self.default
         try:
-            valid = 1 <= value < inf and (not self.is_int or value == int(value))
+            valid = value >= 1 and (not self.is_int or value % 1 == 0)
         except TypeError:
             valid = False
         if not valid:
             kind = "whole number" if self.is_int else "number"
             raise OptionError(f"{self.name} must be a {kind}, 1 or more, not {value!r}")
-        return int(value) if value == int(value) else value
+        return inf if value == inf else int(value) if value == int(value) else value
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class AlgorithmSpec:
     needs: the optional methods that a space must have.
     if_costs_differ: where it needs equal costs, the algorithm to use when they are not.
     stores_states: if not, it may take exponential time, and its kernel records no visits.
+    forms: those that it can take, beside a least sum of fixed numbers.
+    is_anytime: whether a path that is not yet proved best is an answer, at a limit.
     """
 
     name: str
@@ -58,6 +61,8 @@ class AlgorithmSpec:
     needs: tuple[str, ...] = ()
     if_costs_differ: str | None = None
     stores_states: bool = True
+    forms: tuple[Form, ...] = (Form.TUPLES, Form.COST_SO_FAR, Form.GUESS)
+    is_anytime: bool = False
 
     def start(self, model: Model, run: SearchContext) -> Slices:
         """Begin in the interpreted engine."""
@@ -76,6 +81,19 @@ class AlgorithmSpec:
         has_methods = all(getattr(model, method) for method in self.needs)
         return has_methods and (equal_costs or not self.if_costs_differ)
 
+    def require(self, form: Form) -> None:
+        """Raise an error that names the algorithms that take this form, unless this one does."""
+        if form not in self.forms:
+            *others, last = (spec.name for spec in _ROWS if form in spec.forms)
+            raise form.refusal(f"the algorithm {self.name}", f"{', '.join(others)} or {last}")
+
+    def for_guesses(self) -> AlgorithmSpec:
+        """As it runs with a heuristic that is not admissible, where A* proves as little as beam."""
+        self.require(Form.GUESS)
+        if self.interpreted != "best_first":
+            return self
+        return replace(self, interpreted="inexact", kernel="inexact", exact=False)
+
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The value of each of its options. Raises OptionError for one that it does not take."""
         values = {option.name: option.checked(given.get(option.name)) for option in self.options}
@@ -92,14 +110,27 @@ _ROWS = (
     AlgorithmSpec("bfs", "bfs", "bfs", hints=("dominance",), if_costs_differ="dijkstra"),
     AlgorithmSpec("dijkstra", "best_first", "best_first", hints=("dominance",)),
     AlgorithmSpec("astar", "best_first", "best_first"),
-    AlgorithmSpec("idastar", "idastar", "idastar", hints=("heuristic",), stores_states=False),
-    AlgorithmSpec("bidirectional", "bidirectional", hints=(), needs=("goals", "predecessors")),
-    AlgorithmSpec("weighted-astar", "inexact", "weighted_astar", options=(_WEIGHT,), exact=False),
-    AlgorithmSpec("beam", "inexact", options=(_WIDTH,), exact=False),
+    AlgorithmSpec(
+        "idastar",
+        "idastar",
+        "idastar",
+        hints=("heuristic",),
+        stores_states=False,
+        forms=(Form.TUPLES, Form.COST_SO_FAR),
+    ),
+    AlgorithmSpec(
+        "bidirectional", "bidirectional", hints=(), needs=("goals", "predecessors"), forms=()
+    ),
+    AlgorithmSpec("weighted-astar", "inexact", "inexact", options=(_WEIGHT,), exact=False),
+    AlgorithmSpec("beam", "inexact", "inexact", options=(_WIDTH,), exact=False),
+    AlgorithmSpec("acyclic", "layered", "layered", forms=tuple(Form)),
+    AlgorithmSpec("anytime", "layered", "layered", forms=tuple(Form), is_anytime=True),
 )
 BUILT_IN = {spec.name: spec for spec in _ROWS}
 
 
-def default_for(model: Model) -> AlgorithmSpec:
+def default_for(model: Model, maximize: bool = False, weight: object = None) -> AlgorithmSpec:
     """What `auto` begins with."""
+    if maximize or weight == inf:
+        return BUILT_IN["acyclic" if maximize else "weighted-astar"]
     return BUILT_IN["astar" if model.heuristic else "bfs"]

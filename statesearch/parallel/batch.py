@@ -60,7 +60,8 @@ def solve_many(
     executor: a `concurrent.futures` executor or a Dask client, to use instead. It is left open.
     return_exceptions: a search that fails gives its exception in place of a result, so that the
         others are not lost. If False, the exception is raised and the batch ends.
-    settings: `algorithm`, `engine`, `limits`, `ignore`, `weight` and `width`, as for `solve`.
+    settings: `algorithm`, `engine`, `limits`, `ignore`, `weight`, `width`, `maximize` and
+        `admissible`, as for `solve`.
 
     Raises OptionError at once for a bad argument. What `spaces` raises comes after the results of
     the spaces before it.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from inspect import isgeneratorfunction
 
+from statesearch.core.objective import Form
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
 from statesearch.engines.interpreted.plugin_runner import Requests, Task, supervise
 from statesearch.errors import OptionError, brief, suggest
@@ -80,4 +81,4 @@ def _spec(algorithm: Algorithm, name: str, module: str) -> AlgorithmSpec:
     start = partial(supervise, search, partial(blamed, name, module), fault)
     # A built-in name would bring that algorithm's settings, and mislead in the statistics.
     title = f"{name} (added)" if name in BUILT_IN else name
-    return AlgorithmSpec(title, start, hints=("heuristic",), exact=False)
+    return AlgorithmSpec(title, start, hints=("heuristic",), exact=False, forms=(Form.GUESS,))

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from statesearch.core.model import Model, model_of
+from statesearch.core.objective import Form, Objective, takes_cost
 from statesearch.core.run import Visits
 from statesearch.errors import LimitError
 from statesearch.limits import Limits
@@ -33,11 +34,17 @@ class QueryBudget:
         engine: Engine = "auto",
         limits: Limits | None = None,
         on_progress: OnProgress = None,
+        any_costs: bool = False,
     ) -> None:
-        """`question` names it in errors. Without a `space`, it only reads an earlier answer."""
+        """`question` names it in errors. Without a `space`, it only reads an earlier answer.
+
+        any_costs: whether it takes tuples, and a `successors` that is given the cost so far.
+        """
         self._scope = None if space is None else current_scope.get()
         if self._scope:
-            engine, limits, on_progress = self._scope.enter(space, engine, limits, on_progress)
+            engine, limits, on_progress = self._scope.enter(
+                space, engine, limits, on_progress, Objective()
+            )
         self._monitor = LimitMonitor(limits)
         self._monitor.start()
         self.limits = self._monitor.limits
@@ -47,6 +54,7 @@ class QueryBudget:
         self._stats = Stats(0, 0, 0, 0.0, 0.0, "", "interpreted", "")
         self._held = 0  # the bytes of the visits that the latest search has left
         self._next_check = self._reported = -inf
+        self._numbers_only = None if any_costs else question
 
     @property
     def stats(self) -> Stats:
@@ -55,9 +63,12 @@ class QueryBudget:
     def model(self, space: Any, ignore: Iterable[str]) -> Model:
         """The model of `space`, whose starts are read under the limits."""
         try:
-            return model_of(space, ignore, self._monitor.check_start)
+            model = model_of(space, ignore, self._monitor.check_start)
         except LimitReached as reached:
             raise self.limit_error(reached.limit) from None
+        if self._numbers_only and takes_cost(model.successors):
+            raise Form.COST_SO_FAR.refusal(self._numbers_only, "solve or distances")
+        return model
 
     def close(self, limit: str | None = None) -> Stats:
         """Tell the scope, if there is one, that the question has ended. Returns `stats`."""
@@ -70,7 +81,16 @@ class QueryBudget:
         """A search of the space in the time that is left; `limits` replace the caller's."""
         left = self._left(replace(self.limits, **limits))
         report = self._report_search if self._on_progress else None
-        return Driver(self._space, model, algorithm, self.engine, left, report, record=record)
+        return Driver(
+            self._space,
+            model,
+            algorithm,
+            self.engine,
+            left,
+            report,
+            record=record,
+            numbers_only=self._numbers_only,
+        )
 
     def search(
         self, model: Model, record: bool = False, **limits: Any
@@ -135,7 +155,7 @@ class QueryBudget:
     def raise_if_limited(self, result: Result[Any]) -> None:
         """Raise LimitError if a limit ended this search."""
         if result.limit:
-            self.lower_bound = max(self.lower_bound, result.lower_bound)
+            self.lower_bound = self._raised_to(result.lower_bound)
             raise self.limit_error(result.limit)
 
     def limit_error(self, limit: str | None) -> LimitError:
@@ -150,6 +170,9 @@ class QueryBudget:
         return Result(
             self._space, Status.SOLVED, self.stats, cost=cost, lower_bound=bound, trace=path.copy
         )
+
+    def _raised_to(self, bound: Cost) -> Cost:
+        return max(self.lower_bound, bound) if self.lower_bound else bound  # 0 is no tuple
 
     def _left(self, limits: Limits) -> Limits:
         seconds, memory = limits.max_seconds, limits.max_memory
@@ -169,7 +192,7 @@ class QueryBudget:
                 before.generated + now.generated,
                 max(before.stored, now.stored),
                 seconds,
-                max(self.lower_bound, now.lower_bound),
+                self._raised_to(now.lower_bound),
                 self._monitor.used + now.memory,
                 now.engine,
             )

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from statesearch.core.model import HINTS, Model
@@ -171,9 +172,10 @@ def distances(
     Distances({0: 0, 1: 5, 2: 10})
     """
     space, numbering = by_number(space)
-    budget = QueryBudget("distances", space, engine, limits, on_progress)
+    name = "distances(to_goal=True)" if to_goal else "distances"
+    budget = QueryBudget(name, space, engine, limits, on_progress, any_costs=not to_goal)
     caps = [Limits(max_cost=within).max_cost, budget.limits.max_cost]
-    cap = min((cap for cap in caps if cap is not None), default=None)
+    cap = min((cap for cap in caps if cap is not None), key=_as_tuple, default=None)
     table: StateTable = VisitLog()
     try:
         model = budget.model(space, HINTS)
@@ -183,12 +185,21 @@ def distances(
             end, table = budget.search(without_goals(model), record=True, max_cost=cap)
         if numbering:
             table = _Renamed(table, numbering.decode, lambda s: numbering.numbers.get(s, ABSENT))
-        if end.limit != "max_cost" or within is None or end.lower_bound <= within:
+        if (
+            end.limit != "max_cost"
+            or within is None
+            or _as_tuple(end.lower_bound) <= _as_tuple(within)
+        ):
             budget.raise_if_limited(end)
     except LimitError as error:
         error.partial = Distances(table, budget.stats, to_goal)
         raise
     return Distances(table, budget.close(), to_goal)
+
+
+def _as_tuple(cost: Cost) -> tuple[Cost, ...]:
+    """As a limit on tuple costs, a number bounds the first item alone."""
+    return cost if isinstance(cost, tuple) else (cost, inf)
 
 
 def whole_graph(model: Model, budget: QueryBudget) -> VisitedGraph:

@@ -107,7 +107,7 @@ class CallLog:
     """The calls that an interpreted search makes of `model`, and what they gave."""
 
     def __init__(self, model: Model) -> None:
-        self._calls: list[tuple[Callable[[Any], Any], Any, Any]] | None = []
+        self._calls: list[tuple[Callable[..., Any], tuple[Any, ...], Any]] | None = []
         self._successors = model.successors
         self._edges = 0
         tests: Any = {name: getattr(model, name) for name in ("is_goal", "heuristic", "dominance")}
@@ -125,10 +125,10 @@ class CallLog:
         """Whether each call gives what it gave before."""
         try:
             return self._calls is not None and all(
-                _moves(method(state)) == _moves(then)
+                _moves(method(*arguments)) == _moves(then)
                 if method is self._successors
-                else method(state) == then
-                for method, state, then in self._calls
+                else method(*arguments) == then
+                for method, arguments, then in self._calls
             )
         except Exception:
             return False  # it did not raise before
@@ -138,7 +138,7 @@ class CallLog:
         def call(state: object) -> object:
             value = method(state)
             if self._calls is not None:
-                self._calls.append((method, state, value))
+                self._calls.append((method, (state,), value))
             return value
 
         return call
@@ -147,12 +147,12 @@ class CallLog:
         method = self._successors
 
         @wraps(method, updated=())
-        def call(state: object) -> object:
-            edges = method(state)
+        def call(*arguments: object) -> object:
+            edges = method(*arguments)
             if self._calls is None or not hasattr(edges, "__iter__"):
                 return edges
             first = list(islice(rest := iter(edges), MOST_EDGES_OF_A_STATE))
-            self._calls.append((method, state, first))
+            self._calls.append((method, arguments, first))
             self._edges += len(first) + 1
             return first if len(first) < MOST_EDGES_OF_A_STATE else chain(first, rest)
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from statesearch.core.costs import CostDomain
 from statesearch.core.edges import blame, decimals_explained, total_overflows
 from statesearch.core.model import HINTS, Model, callers_level, methods_of, with_starts
+from statesearch.core.objective import Form, Objective
 from statesearch.core.run import (
     AuditFailed,
     CostsDiffer,
@@ -20,6 +22,7 @@ from statesearch.core.run import (
     Visits,
 )
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
+from statesearch.errors import OptionError, TupleCostMet
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Reason, Result, Stats, Status
 from statesearch.search.attempt import Attempt
@@ -56,34 +59,51 @@ class Driver:
         ignore: Iterable[str] = (),
         record: bool = False,
         data_may_change: bool = False,
+        maximize: bool = False,
+        admissible: bool = True,
+        on_solution: Callable[[Result[Any]], object] | None = None,
+        numbers_only: str | None = None,
         **options: Any,
     ) -> None:
         """Without a `model`, one is made of `space`, and its starts are read under the limits.
 
         record: keep in `visits` every state that is taken from the frontier.
         data_may_change: the caller runs code of its own between two calls of `advance`.
+        on_solution: called with each better path of an anytime search.
+        numbers_only: the name of the question that asks, if it cannot take tuple costs.
         options: those of the algorithm, such as `weight`.
         """
         self._space, self._on_progress = space, on_progress
         self._monitor = LimitMonitor(limits)
         self._model = model or methods_of(space, ignore)
         self._auto = algorithm == "auto"
-        self._spec = _spec_for(algorithm, self._model)
-        limits = self._monitor.limits
-        blank = SearchContext(
+        self._on_solution, self._numbers_only = on_solution, numbers_only
+        objective = Objective(maximize, admissible, algorithm)
+        costs, limits = objective.costs(self._model.successors), self._monitor.limits
+        self._spec = _spec_for(objective, costs, self._model, options.get("weight"))
+        if maximize and limits.max_cost is not None:
+            raise OptionError("max_cost limits a cost that is minimised, not a gain; leave it out")
+        self._blank = blank = SearchContext(
+            admissible=admissible or not self._spec.view(self._model).heuristic,
+            wants_early_paths=self._spec.is_anytime,
+            lower_bound=costs.lowest,
             max_states=inf if limits.max_states is None else limits.max_states,
-            max_cost=inf if limits.max_cost is None else limits.max_cost,
             max_memory=self._monitor.max_memory,
             memory_is_limited=limits.max_memory is not None,
             check_time=self._monitor.check_time,
             record=record,
             **self._spec.settings(options),
         )
+        self._use_costs(costs)
+        if isinstance(limits.max_cost, tuple):
+            self._use_tuples(f"max_cost is {limits.max_cost}", len(limits.max_cost))
         if self._model.heuristic is None:
             blank.weight = 1
         self._switch = EngineSwitch(engine, blank, data_may_change)
         unused = [name for name in HINTS if not getattr(self._model, name)]
         self._options = {"algorithm": algorithm, "ignore": unused, "limits": limits, **options}
+        self._options |= {"maximize": maximize, "admissible": admissible}
+        self._best: Found | None = None  # of all attempts, where the search goes on past a goal
         self._target = inf  # the count of expansions at which `advance` returns
         self._reported = -inf
         self._end: Result[Any] | None = None
@@ -108,6 +128,11 @@ class Driver:
         self._monitor.start()
         try:
             with decimals_explained(self._model.successors):
+                try:
+                    return self._advance()
+                except TupleCostMet as met:
+                    self.close()
+                    self._use_tuples(*met.args)
                 return self._advance()
         except MemoryError:
             self._switch.context.closest = list
@@ -127,6 +152,16 @@ class Driver:
     def close(self) -> None:
         """Free the tables. A search that is advanced after this begins again."""
         self._switch.close()
+
+    def _use_costs(self, costs: CostDomain) -> None:
+        self._blank.costs = costs
+        self._blank.max_cost = costs.highest(self._monitor.limits.max_cost)
+
+    def _use_tuples(self, origin: str, length: int) -> None:
+        if self._numbers_only:
+            raise Form.TUPLES.refusal(self._numbers_only, "solve or distances") from None
+        self._spec.require(Form.TUPLES)
+        self._use_costs(self._blank.costs.of_tuples(length, origin))
 
     def _read_starts(self) -> None:
         self._monitor.start()
@@ -181,7 +216,9 @@ class Driver:
             return None
         if found:
             switch.check_data()
-            return self._result(Status.SOLVED, found)
+            if found is not context.best:
+                return self._result(Status.SOLVED, found)
+            self._note_best()
         used = context.memory
         if used is None:
             used = self._monitor.measure(max(context.stored, context.expanded), context.latest)
@@ -190,6 +227,14 @@ class Driver:
         self._report()
         switch.review(attempt)
         return None
+
+    def _note_best(self) -> None:
+        """A new attempt finds the earlier paths again, and those are no news."""
+        found = self._switch.context.best
+        if found and (self._best is None or found.cost < self._best.cost):
+            self._best = found
+            if self._on_solution and self._spec.is_anytime:
+                self._on_solution(self._result(Status.SOLVED, found))
 
     def _take_turn(self) -> None:
         """Called often while code is prepared: let the interpreter go on, and keep the time."""
@@ -214,28 +259,43 @@ class Driver:
     def _lower_bound(self) -> Cost:
         return max(self._switch.earlier_bound, self._switch.context.lower_bound)
 
+    def _bounds(self, least: Cost, found: Found | None) -> tuple[Cost, Cost]:
+        """The lower and the upper bound as the user sees them, given `least` for the cost."""
+        costs = self._blank.costs
+        most = costs.outward(found.cost) if found else costs.bound(inf)
+        least = most if found and least >= found.cost else costs.bound(least)
+        return (most, least) if costs.is_gain else (least, most)
+
     def _report(self) -> None:
         context, seconds = self._switch.context, self._monitor.seconds
         if self._on_progress and context.expanded and seconds >= self._reported + PROGRESS_SECONDS:
             self._reported = seconds
             counts = (context.expanded, context.generated, context.stored)
             used, engine = self._monitor.used, self._switch.engine
-            self._on_progress(Progress(*counts, seconds, self._lower_bound, used, engine))
+            lower, upper = self._bounds(self._lower_bound, self._best)
+            self._on_progress(Progress(*counts, seconds, lower, used, engine, upper))
 
     def _finish(self, limit: str | None) -> Result[Any]:
         self._switch.check_data()
         self.close()
         self._switch.context.limit = limit
-        self._end = self._result(Status.LIMIT if limit else Status.UNSOLVABLE, None)
+        self._note_best()
+        if self._best and (not limit or self._spec.is_anytime):
+            self._end = self._result(Status.SOLVED, self._best)
+        else:
+            self._end = self._result(Status.LIMIT if limit else Status.UNSOLVABLE, None)
         return self._end
 
     def _result(self, status: Status, found: Found | None) -> Result[Any]:
         context, chooser = self._switch.context, self._switch.chooser
-        if found and found.cost == inf:
+        if found and found.cost in (inf, -inf):
             raise total_overflows(self._model.successors, found.trace()[-2])
-        bound = inf if status is Status.UNSOLVABLE else self._lower_bound
-        if found and (self._spec.exact or bound >= found.cost):
-            bound = found.cost
+        costs, is_proved = self._blank.costs, self._spec.exact and found is not self._best
+        lower, upper = self._bounds(
+            inf if is_proved and found else self._lower_bound, found or self._best
+        )
+        if status is Status.UNSOLVABLE:
+            lower = upper = costs.outward(inf)
         stats = Stats(
             context.expanded,
             context.generated,
@@ -250,8 +310,10 @@ class Driver:
             self._space,
             status,
             stats,
-            cost=found.cost if found else None,
-            lower_bound=bound,
+            cost=costs.outward(found.cost) if found else None,
+            lower_bound=lower,
+            upper_bound=upper,
+            costs=costs,
             trace=found.trace if found else context.closest,
             limit=context.limit,
             options=self._options,
@@ -259,9 +321,20 @@ class Driver:
         )
 
 
-def _spec_for(algorithm: object, model: Model) -> AlgorithmSpec:
-    if algorithm == "auto":
-        return default_for(model)
+def _spec_for(objective: Objective, costs: CostDomain, model: Model, weight: Any) -> AlgorithmSpec:
+    """The algorithm to run. Raises an error if it cannot take the form of this problem."""
+    if objective.algorithm == "auto":
+        spec = default_for(model, objective.maximize, weight)
+    else:
+        spec = _named(objective.algorithm)
+    if objective.maximize:
+        spec.require(Form.GAINS)
+    if costs.takes_cost:
+        spec.require(Form.COST_SO_FAR)
+    return spec if objective.admissible or not spec.view(model).heuristic else spec.for_guesses()
+
+
+def _named(algorithm: object) -> AlgorithmSpec:
     if isinstance(algorithm, str) and algorithm in BUILT_IN:
         return BUILT_IN[algorithm]
     from statesearch.plugin.algorithm import find_algorithm  # slow to import, and seldom needed

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, Protocol, TypeAlias
 
+from statesearch.core.objective import Objective
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Stats
 
@@ -16,7 +17,12 @@ class SearchScope(Protocol):
     """Hears of each call of `solve`, `Search` or a question, but not of the searches behind it."""
 
     def enter(
-        self, space: Any, engine: Engine, limits: Limits | None, on_progress: OnProgress
+        self,
+        space: Any,
+        engine: Engine,
+        limits: Limits | None,
+        on_progress: OnProgress,
+        objective: Objective,
     ) -> tuple[Engine, Limits | None, OnProgress]:
         """The arguments to use in place of the caller's."""
 

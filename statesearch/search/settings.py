@@ -24,6 +24,8 @@ class Settings:
     ignore: Iterable[str] = ()
     weight: Cost | None = None
     width: int | None = None
+    maximize: bool = False
+    admissible: bool = True
 
     def checked(self) -> Settings:
         """Raise now, and once, the OptionError that every search would raise."""
@@ -41,6 +43,9 @@ class Settings:
         return replace(self, limits=replace(limits, max_memory=max_memory))
 
     def solve(
-        self, space: Any, on_progress: Callable[[Progress], object] | None = None
+        self,
+        space: Any,
+        on_progress: Callable[[Progress], object] | None = None,
+        on_solution: Callable[[Result[Any]], object] | None = None,
     ) -> Result[Any]:
-        return solve(space, on_progress=on_progress, **vars(self))
+        return solve(space, on_progress=on_progress, on_solution=on_solution, **vars(self))

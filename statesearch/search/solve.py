@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from statesearch.core.costs import plain_number
 from statesearch.core.numbering import by_number
+from statesearch.core.objective import Objective
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Result
 from statesearch.search.driver import Driver
 from statesearch.search.engine_choice import missed_compilation
 from statesearch.search.scope import OnProgress, current_scope
-from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.space import Cost, S, Space, StateSpace, TimedSpace
 
 if TYPE_CHECKING:
     from statesearch.plugin.algorithm import Algorithm
 
 
 def solve(
-    space: StateSpace[S] | Space[S],
+    space: StateSpace[S] | TimedSpace[S] | Space[S],
     algorithm: str | PathLike[str] | Algorithm = "auto",
     engine: Engine = "auto",
     limits: Limits | None = None,
@@ -31,8 +32,11 @@ def solve(
     *,
     weight: Cost | None = None,
     width: int | None = None,
+    maximize: bool = False,
+    admissible: bool = True,
+    on_solution: Callable[[Result[S]], object] | None = None,
 ) -> Result[S]:
-    """Find a cheapest path from a start to a goal.
+    """Find a cheapest path from a start to a goal, or the one that gains most.
 
     space: any object with `starts`, `successors` and `is_goal`.
     algorithm: `auto` takes A* where there is a heuristic, else BFS, or Dijkstra if costs differ.
@@ -40,7 +44,12 @@ def solve(
     limits: a search that reaches one ends with the status `limit`.
     ignore: hints to switch off, of "heuristic" and "dominance".
     on_progress: called with a `Progress` up to 20 times a second.
-    weight, width: the options of `weighted-astar` and of `beam`.
+    weight, width: the options of `weighted-astar` and of `beam`. A weight of `math.inf` gives
+        greedy best-first search.
+    maximize: the costs are gains, of any sign, and the space has no cycles. `auto` takes `acyclic`.
+    admissible: False if the heuristic is only a guess. It then orders the search, and proves nothing.
+    on_solution: called with a `Result` for each better path that `anytime` finds, or for the one
+        path of any other algorithm.
 
     Raises SpaceError for a space that breaks the protocol, or that does not compile where that was
     asked for; OptionError for a bad argument; and whatever the space's own methods raise.
@@ -49,8 +58,10 @@ def solve(
     >>> solve(Space(starts=[1], successors=moves, is_goal=lambda n: n == 10)).path
     [1, 2, 4, 5, 10]
     """
+    objective = Objective(maximize, admissible, algorithm)
     options = {"ignore": ignore, "weight": weight, "width": width}
-    result = _FirstResult(space, algorithm, engine, limits, on_progress, **options).advance(inf)
+    search = _FirstResult(space, objective, engine, limits, on_progress, on_solution, **options)
+    result = search.advance(inf)
     assert result is not None
     return result
 
@@ -63,7 +74,7 @@ class Search(Generic[S]):
 
     def __init__(
         self,
-        space: StateSpace[S] | Space[S],
+        space: StateSpace[S] | TimedSpace[S] | Space[S],
         algorithm: str | PathLike[str] | Algorithm = "auto",
         engine: Engine = "auto",
         limits: Limits | None = None,
@@ -72,9 +83,15 @@ class Search(Generic[S]):
         *,
         weight: Cost | None = None,
         width: int | None = None,
+        maximize: bool = False,
+        admissible: bool = True,
+        on_solution: Callable[[Result[S]], object] | None = None,
     ) -> None:
         options = {"ignore": ignore, "weight": weight, "width": width, "data_may_change": True}
-        self._search = _FirstResult(space, algorithm, engine, limits, on_progress, **options)
+        objective = Objective(maximize, admissible, algorithm)
+        self._search = _FirstResult(
+            space, objective, engine, limits, on_progress, on_solution, **options
+        )
 
     def advance(self, expansions: int) -> Result[S] | None:
         """Expand up to `expansions` more states. None until there is a result, then that result.
@@ -93,26 +110,44 @@ class _FirstResult:
     def __init__(
         self,
         space: Any,
-        algorithm: str | PathLike[str] | Algorithm,
+        objective: Objective,
         engine: Engine,
         limits: Limits | None,
         on_progress: OnProgress,
+        on_solution: Callable[[Result[Any]], object] | None,
         **options: Any,
     ) -> None:
         self._scope = current_scope.get()
         if self._scope:
-            engine, limits, on_progress = self._scope.enter(space, engine, limits, on_progress)
-        self._space = space
-        space, self._numbering = by_number(space, signed=algorithm == "acyclic")
-        self._driver = Driver(space, None, algorithm, engine, limits, on_progress, **options)
+            engine, limits, on_progress = self._scope.enter(
+                space, engine, limits, on_progress, objective
+            )
+        if on_solution is not None and not callable(on_solution):
+            raise OptionError(f"on_solution must be a function of a Result, not {on_solution!r}")
+        self._space, self._on_solution = space, on_solution
+        self._has_told = False
+        space, self._numbering = by_number(space, signed=objective.is_signed)
+        options |= objective._asdict() | {"on_solution": on_solution and self._tell}
+        self._driver = Driver(
+            space, engine=engine, limits=limits, on_progress=on_progress, **options
+        )
         self._result: Result[Any] | None = None
 
     def advance(self, expansions: float) -> Result[Any] | None:
         if self._result is None and (result := self._driver.advance(expansions)):
             self._result = result
             self._driver.close()
-            if self._numbering:
+            if self._on_solution and result.solved and not self._has_told:
+                self._tell(result)
+            elif self._numbering:
                 result._decode(self._space, self._numbering)
             if self._scope:
                 self._scope.leave(result.stats, result.limit, missed_compilation(result))
         return self._result
+
+    def _tell(self, result: Result[Any]) -> None:
+        assert self._on_solution is not None
+        if self._numbering:
+            result._decode(self._space, self._numbering)
+        self._has_told = True
+        self._on_solution(result)

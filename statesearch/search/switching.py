@@ -7,6 +7,7 @@ from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from statesearch.core.costs import CostDomain
 from statesearch.core.model import Model
 from statesearch.core.run import FellBack, NotCompiled, SearchContext
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
@@ -45,7 +46,7 @@ class EngineSwitch:
         self.attempt: Attempt | None = None
         self.context = self._blank = blank
         self.engine: EngineUsed = "compiled" if self.chooser.forced else "interpreted"
-        self.earlier_bound: Cost = 0
+        self.earlier_bound: Cost = blank.lower_bound
         self.compile_seconds = 0.0
         self._recompiles = 0
         self._reserve: Attempt | None = None  # the interpreter, while compiled code is on probation
@@ -82,7 +83,7 @@ class EngineSwitch:
             self._take_over(self._prepare(spec, model, take_turn))
         except NotCompiled as refusal:
             if chooser.forced:
-                _raise_protocol_error(model)
+                _raise_protocol_error(model, self._blank.costs)
                 raise CompileRefused(str(refusal)) from None
             chooser.failed(Reason.NOT_COMPILED, str(refusal))
         except FellBack as fault:
@@ -194,8 +195,8 @@ class EngineSwitch:
             except ImportError as error:  # as when `ulimit -v` leaves no room for a C library
                 raise FellBack(f"the compiled engine cannot be loaded ({error})") from error
 
-            build, weight = chooser.may_build or wait, self._blank.weight
-            prepared = self._pending or prepare(str(spec.kernel), model, build, weight, check)
+            build = chooser.may_build or wait
+            prepared = self._pending or prepare(str(spec.kernel), model, build, self._blank, check)
             if prepared and (wait or prepared.loading.ready()):
                 prepared.finish(check)
                 self._pending = None
@@ -225,10 +226,11 @@ class EngineSwitch:
             self._switch_to(Attempt("compiled", context, prepared.start(context)))
 
 
-def _raise_protocol_error(model: Model) -> None:
+def _raise_protocol_error(model: Model, costs: CostDomain) -> None:
     """Code may fail to compile because it breaks the protocol, which is the better thing to say."""
-    context = SearchContext(pause_at=TRIAL_EXPANSIONS, pause_by=perf_counter() + TRIAL_SECONDS)
-    trial = BUILT_IN["astar"].start(model, context)
+    spec = BUILT_IN["acyclic" if costs.is_signed else "astar"]
+    pause_by = perf_counter() + TRIAL_SECONDS
+    trial = spec.start(model, SearchContext(costs, pause_at=TRIAL_EXPANSIONS, pause_by=pause_by))
     try:
         next(trial, None)
     except SpaceError as error:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from inspect import isgenerator
 from typing import Any
 
+from statesearch.core.objective import Objective
 from statesearch.errors import LimitError, StateSearchError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
@@ -60,7 +61,12 @@ class FunctionCall:
         return value
 
     def enter(
-        self, space: Any, engine: Engine, limits: Limits | None, on_progress: OnProgress
+        self,
+        space: Any,
+        engine: Engine,
+        limits: Limits | None,
+        on_progress: OnProgress,
+        objective: Objective,
     ) -> tuple[Engine, Limits | None, OnProgress]:
         """Of each limit the lower one holds. The searches share the time, as one case."""
         if limits is not None and not isinstance(limits, Limits):

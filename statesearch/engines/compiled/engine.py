@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
+from math import inf
 
+from statesearch.core.costs import NUMBERS
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
 from statesearch.core.run import FellBack, NotCompiled, Outgrown, SearchContext, Slices
@@ -20,7 +22,6 @@ from statesearch.jit.binding.recipe import Converted
 from statesearch.jit.errors import TooLarge, Unsupported
 from statesearch.jit.frontend.program import Call, Program, compile_call
 from statesearch.jit.interrupts import checking, checkpoint
-from statesearch.space import Cost
 
 MAX_PROGRAMS = 128
 MAX_WEIGHT = 1 << 53
@@ -82,13 +83,22 @@ def prepare(
     kernel: str,
     model: Model,
     build: bool,
-    weight: Cost = 1,
+    context: SearchContext,
     check: Callable[[], None] | None = None,
 ) -> Prepared | None:
     """None if there is no code for it yet, and `build` is false. Raises NotCompiled or FellBack.
 
     check: called often; to stop the work it raises a BaseException.
     """
+    weight = context.weight
+    if (
+        context.costs != NUMBERS
+        or not context.admissible
+        or kernel == "layered"
+        or context.width < inf
+    ):
+        raise NotCompiled("this form of search runs only in the interpreted engine")
+    kernel = kernel.replace("inexact", "weighted_astar")
     if type(weight) not in (int, float) or weight > MAX_WEIGHT:
         raise NotCompiled(f"the weight is not an int or a float of at most {MAX_WEIGHT}")
     weighting = None if weight == 1 else type(weight)

@@ -37,7 +37,7 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
         if model.is_goal(state):
             yield Found(cost, frontier.path_to_goal(node).copy)
         try:
-            for child, step in expand(model.successors, state, context):
+            for child, step in expand(model.successors, state, cost, context):
                 rival = reached.get(child)
                 is_cheaper = rival is None or cost + step < costs[rival]
                 if is_cheaper and not frontier.add(child, cost + step, node, rival):
@@ -45,7 +45,7 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
                 if perf_counter() >= context.pause_by:
                     yield None
         except TypeError:
-            diagnose(model.successors, state)
+            diagnose(model.successors, state, context.costs, cost)
             raise
 
 
@@ -71,8 +71,8 @@ class Frontier(SearchTree):
         context, node = self.context, len(self.states)
         entry = cost, node
         if self.heuristic:
-            estimate = checked_estimate(self.heuristic, state)
-            if estimate == inf:
+            estimate = checked_estimate(self.heuristic, state, context.costs)
+            if estimate == inf and context.admissible:
                 return True
             entry = self.key(node, cost, estimate), -node
         if rival is not None:
@@ -106,13 +106,16 @@ class Frontier(SearchTree):
             elif self.accept(key, node):
                 if not self.heuristic:
                     self.nearest = node
-                elif self.nearest == ROOT or key - self.costs[node] < self.nearest_estimate:
-                    self.nearest, self.nearest_estimate = node, key - self.costs[node]
+                elif self.nearest == ROOT or self.estimate_in(key, node) < self.nearest_estimate:
+                    self.nearest, self.nearest_estimate = node, self.estimate_in(key, node)
                 return node
         return None
 
     def key(self, node: int, cost: Cost, estimate: Cost) -> Cost:
         return cost + estimate
+
+    def estimate_in(self, key: Cost, node: int) -> Cost:
+        return key - self.costs[node]
 
     def accept(self, key: Cost, node: int) -> bool:
         """Whether to expand a node that has left the heap. Its key is a lower bound."""

@@ -6,6 +6,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
+from statesearch.core.costs import NUMBERS, CostDomain
 from statesearch.core.edges import diagnose, steps_along
 from statesearch.core.model import Model
 from statesearch.core.run import CostsDiffer, Found, SearchContext, Slices
@@ -72,9 +73,9 @@ def bfs(model: Model, context: SearchContext) -> Slices:
             log.add(state, cost, node)
         if model.is_goal(state):
             trace = partial(tree.path_to, node)
-            yield Found(path_cost(model, trace()) if mixed else cost, trace)
+            yield Found(path_cost(model, trace(), context.costs) if mixed else cost, trace)
         try:
-            for child, step in expand(model.successors, state, context):
+            for child, step in expand(model.successors, state, cost, context):
                 if step is not unit:
                     if unit is not None and step != unit:
                         raise CostsDiffer(state)
@@ -85,13 +86,13 @@ def bfs(model: Model, context: SearchContext) -> Slices:
                 if perf_counter() >= context.pause_by:
                     yield None
         except TypeError:
-            diagnose(model.successors, state)
+            diagnose(model.successors, state, context.costs, cost)
             raise
 
 
-def path_cost(model: Model, path: list[Any]) -> Cost:
+def path_cost(model: Model, path: list[Any], costs: CostDomain = NUMBERS) -> Cost:
     """The cost of a path, added up move by move as the searches do."""
     cost: Cost = 0
-    for _, step, _ in steps_along(model.successors, path):
+    for _, step, _ in steps_along(model.successors, path, costs):
         cost += step
     return cost

@@ -57,7 +57,7 @@ class _DepthFirst:
                         yield None
                     if child in on_path:
                         continue
-                    estimate = checked_estimate(heuristic, child) if heuristic else 0
+                    estimate = checked_estimate(heuristic, child, context.costs) if heuristic else 0
                     if estimate == inf:
                         continue
                     key = cost + step + estimate
@@ -92,10 +92,10 @@ class _DepthFirst:
                     self._log.add(state, cost)
                 if model.is_goal(state):
                     yield Found(cost, partial(_path_to, node))
-                moves = expand(model.successors, state, context)
+                moves = expand(model.successors, state, cost, context)
         except TypeError:
             if node is not None:
-                diagnose(model.successors, state)
+                diagnose(model.successors, state, context.costs, cost)
             raise
 
 

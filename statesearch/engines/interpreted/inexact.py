@@ -1,4 +1,4 @@
-"""Weighted A* and beam search: best-first searches that trade the optimum for speed."""
+"""Weighted A*, greedy and beam search, and A* on a guess: they trade the optimum for speed."""
 
 from __future__ import annotations
 
@@ -22,13 +22,28 @@ class _InexactFrontier(Frontier):
 
     def __init__(self, model: Model, context: SearchContext) -> None:
         super().__init__(model, context)
-        self._unweighted: dict[int, Cost] = {}  # by node: cost plus heuristic
+        self._bounds: dict[int, Cost] = {}  # by node: cost plus heuristic, if that is admissible
         self._highest_key: Cost = 0
         self._least_set_aside: Cost = inf
         self._limit: str | None = None  # that for which it was set aside
+        self._least_not_reopened: Cost = inf
+
+    def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> bool:
+        """Greedy search wants any path, so it does not go over the same ground for a better one."""
+        context = self.context
+        if rival is None or context.weight != inf or context.max_cost != inf:
+            return super().add(state, cost, parent, rival)
+        self._least_not_reopened = min(self._least_not_reopened, cost)
+        return True
+
+    def estimate_in(self, key: Cost, node: int) -> Cost:
+        return key if self.context.weight == inf else super().estimate_in(key, node)
 
     def key(self, node: int, cost: Cost, estimate: Cost) -> Cost:
-        self._unweighted[node] = cost + estimate
+        if self.context.admissible:
+            self._bounds[node] = cost + estimate
+        if self.context.weight == inf:
+            return estimate
         try:
             weighted = self.context.weight * estimate
         except TypeError:
@@ -51,25 +66,29 @@ class _InexactFrontier(Frontier):
 
     def accept(self, key: Cost, node: int) -> bool:
         context = self.context
-        if min(key, self._bound_through(node)) > context.max_cost:
+        if self._bound_through(node) > context.max_cost:
             self._set_aside(node, "max_cost")
             return False
-        self._highest_key = max(self._highest_key, key)
-        proved = self._highest_key if context.weight == 1 else self._highest_key / context.weight
-        context.lower_bound = min(proved, self._least_set_aside)
+        if context.admissible and context.weight != inf:
+            highest = self._highest_key = max(self._highest_key, key)
+            proved = highest if context.weight == 1 else highest / context.weight
+            context.lower_bound = min(proved, self._least_set_aside)
         return True
 
     def path_to_goal(self, node: int) -> list[Any]:
-        if self.context.weight != 1:  # any cheaper path runs through the frontier
+        context = self.context
+        if context.weight != 1 or not context.admissible:
+            # Any cheaper path runs through the frontier, or through a node that was passed over.
             waiting = (self._bound_through(abs(other)) for _, other in self._waiting())
-            self.context.lower_bound = min(*waiting, self._least_set_aside, self.costs[node])
+            passed_over = self._least_set_aside, self._least_not_reopened
+            context.lower_bound = min(*waiting, *passed_over, self.costs[node])
         return self.path_to(node)
 
     def _waiting(self) -> list[tuple[Cost, int]]:
         return [entry for entry in self.heap if abs(entry[1]) not in self.dropped]
 
     def _bound_through(self, node: int) -> Cost:
-        return self._unweighted.get(node, self.costs[node])
+        return self._bounds.get(node, self.costs[node])
 
     def _set_aside(self, node: int, limit: str) -> None:
         if self._bound_through(node) < self._least_set_aside:

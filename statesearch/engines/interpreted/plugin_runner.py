@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from math import inf
@@ -96,7 +96,9 @@ class _Supervisor:
         self._expanded: set[Any] = set()
         self._nearest: tuple[Cost, Any] = (inf, _NOWHERE)
         self._proof = SearchContext(latest=_NOWHERE)
-        self._prover: Slices | None = best_first(model, self._proof)
+        self._prover: Slices | None = best_first(
+            model if context.admissible else replace(model, heuristic=None), self._proof
+        )
         context.tables = (self._known,)
         context.closest = lambda: self._path(self._nearest[1])
 

@@ -1,0 +1,61 @@
+"""What a search is to find, and the forms of problem that not every algorithm can take."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from enum import Enum
+from typing import Any, NamedTuple
+
+from statesearch.core.costs import CostDomain
+from statesearch.errors import OptionError, SpaceError, StateSearchError
+
+
+class Form(Enum):
+    """A departure from the least sum of fixed numbers. The value names it in a message."""
+
+    TUPLES = "costs that are tuples"
+    COST_SO_FAR = "a successors() that requires the cost so far"
+    GAINS = "maximize=True"
+    GUESS = "admissible=False"
+
+    def refusal(self, who: str, instead: str) -> StateSearchError:
+        """The error for an algorithm or a question that cannot take this form."""
+        kind = OptionError if self in (Form.GAINS, Form.GUESS) else SpaceError
+        return kind(f"{who} cannot take {self.value}; use {instead}")
+
+
+class Objective(NamedTuple):
+    """The arguments of `solve` that decide which answer is the right one."""
+
+    maximize: bool = False
+    admissible: bool = True
+    algorithm: object = "auto"
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether costs may be negative, so that the space must have no cycle."""
+        return self.maximize or self.algorithm == "acyclic"
+
+    def costs(self, successors: Callable[..., Any]) -> CostDomain:
+        """The domain of a space with these moves, until it yields a tuple. Raises OptionError."""
+        for name, value in (("maximize", self.maximize), ("admissible", self.admissible)):
+            if value not in (True, False):
+                raise OptionError(f"{name} must be True or False, not {value!r}")
+        return CostDomain(bool(self.is_signed), bool(self.maximize), takes_cost(successors))
+
+
+def takes_cost(successors: Callable[..., Any]) -> bool:
+    """Whether `successors` requires a second argument. One with a default is left alone."""
+    is_bound = inspect.ismethod(successors)
+    function: Any = successors.__func__ if is_bound else successors  # type: ignore[attr-defined]
+    # A decorator's own parameters count, unless it only passes on what it is given.
+    if inspect.isfunction(function) and not function.__code__.co_flags & inspect.CO_VARARGS:
+        return function.__code__.co_argcount - len(function.__defaults__ or ()) - is_bound == 2
+    try:
+        inspect.signature(successors).bind(None)
+    except ValueError:  # a built-in with no signature
+        return False
+    except TypeError:
+        return True
+    return False

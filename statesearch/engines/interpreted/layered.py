@@ -1,0 +1,259 @@
+"""Searches that go layer by layer, and on past a goal: `anytime` and `acyclic`.
+
+A pass expands one layer after another, keeps the best `width` nodes of each, and prunes what cannot
+beat the best path so far. Passes widen until one has cut nothing that matters, which proves that
+path optimal. This is complete anytime beam search (Zhang, 1998). With no limit on the width it is
+dynamic programming, which is why costs may be negative.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from functools import partial
+from heapq import heappop, heappush
+from math import inf
+from time import perf_counter
+from typing import Any
+
+from statesearch.core.edges import checked_estimate, diagnose
+from statesearch.core.model import Model
+from statesearch.core.run import Found, SearchContext, Slices
+from statesearch.engines.interpreted.fronts import Fronts
+from statesearch.engines.interpreted.moves import expand
+from statesearch.engines.interpreted.topological import Precedence
+from statesearch.engines.interpreted.tree import ROOT, SearchTree
+from statesearch.engines.passes import PATIENCE, first_width, refuse_repeats, widening
+from statesearch.space import Cost
+
+
+def layered(model: Model, context: SearchContext) -> Slices:
+    """Yields the best path after each pass that has improved on it, and now and then within one."""
+    width = first_width(model, context)
+    while True:
+        search = _Pass(model, context, width)
+        yield from search.run()
+        if context.limit:
+            return
+        best = context.best.cost if context.best else inf
+        context.lower_bound = max(context.lower_bound, min(search.least_lost, best))
+        yield from search.report()
+        if search.least_cut >= best:
+            if search.least_beyond < best:
+                context.limit = "max_cost"
+            return
+        width *= widening(context)
+
+
+class _Pass(SearchTree):
+    """The nodes, in the order they were made, are also the queue.
+
+    A node's *key* is its cost plus its heuristic, and orders the beam. Its *floor* is what no path
+    through it can cost less than, and is what proofs rest on.
+    """
+
+    def __init__(self, model: Model, context: SearchContext, width: float) -> None:
+        super().__init__()
+        self.model, self.context, self.width = model, context, width
+        self.costs: list[Cost] = []
+        self.keys: list[Cost] = []
+        self.reached: dict[Any, int] = {}  # each state's cheapest node; unused with dominance
+        self.waiting: set[int] = set()  # the nodes that are still to be expanded
+        self.beaten: set[int] = set()
+        self.fronts = Fronts(model.dominance, self.beaten) if model.dominance else None
+        sorts = context.costs.is_signed and not self.fronts
+        self.precedence = Precedence(model.successors, self.states) if sorts else None
+        self.layer_end = self.held = 0
+        self.beam: set[int] = set()  # the next layer, if the width is limited
+        self.worst: list[tuple[Cost, int]] = []  # a heap of it, with stale entries, negated
+        # The lowest floors: cut for the width, beyond `max_cost`, and made since this layer began.
+        self.least_cut = self.least_beyond = self.least_waiting = inf
+        self.nearest, self.nearest_estimate, self.stalled_layers = ROOT, inf, 0
+        self.reported = context.best
+        context.tables = (self.fronts.by_place if self.fronts else self.reached,)
+        context.closest = lambda: self.path_to(self.nearest)
+
+    @property
+    def least_lost(self) -> Cost:
+        return min(self.least_cut, self.least_beyond)
+
+    def run(self) -> Slices:
+        model, context = self.model, self.context
+        log = context.start_log(self.parents)
+        for start in model.starts:
+            if not self.add(start, context.costs.zero, ROOT):
+                return
+            if perf_counter() >= context.pause_by:
+                yield None
+        for node in self._nodes():
+            if not isinstance(node, int):
+                yield node
+                continue
+            self.waiting.remove(node)
+            state, cost = self.states[node], self.costs[node]
+            if context.best and self._floor(cost, self.keys[node]) >= context.best.cost:
+                continue
+            if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
+                context.latest = state
+                yield None
+            self._visit(node)
+            if log is not None:
+                log.add(state, cost, node)
+            if model.is_goal(state):
+                self._reach_goal(node)
+                if not context.costs.is_signed:
+                    continue
+            try:
+                for child, step in expand(model.successors, state, cost, context):
+                    if not self.add(child, cost + step, node):
+                        return
+                    if perf_counter() >= context.pause_by:
+                        yield None
+            except TypeError:
+                diagnose(model.successors, state, context.costs, cost)
+                raise
+
+    def report(self) -> Generator[Found, None, None]:
+        """The best path, if it is news. It is copied out, so that this pass can be freed."""
+        context = self.context
+        if context.best and context.best is not self.reported:
+            context.best = self.reported = Found(context.best.cost, context.best.trace().copy)
+            yield context.best
+
+    def add(self, state: object, cost: Cost, parent: int) -> bool:
+        """Put a way to `state` in the next layer, unless it is needless. False at a limit."""
+        context, key, node = self.context, cost, len(self.states)
+        if self.model.heuristic:
+            estimate = checked_estimate(self.model.heuristic, state, context.costs)
+            if estimate == inf and context.admissible:
+                return True
+            key = cost + estimate
+        floor = self._floor(cost, key)
+        if not self._is_promising(key, floor):
+            return True
+        rival = self.reached.get(state)
+        if rival is not None and self.costs[rival] <= cost:
+            if self.precedence:
+                self.precedence.add_edge(parent, rival)
+            return True
+        if self.fronts:
+            if not self.fronts.admit(state, cost, node, None):
+                return True
+            self.waiting -= self.beaten
+            self.beam -= self.beaten
+            self.beaten.clear()
+        if rival is None:
+            if self.held >= context.max_states:
+                context.limit = "max_states"
+                return False
+            self.held += 1
+            context.stored = max(context.stored, self.held)
+        self.least_waiting = min(self.least_waiting, floor)
+        self._store(state, cost, key, parent, rival)
+        return True
+
+    def _is_promising(self, key: Cost, floor: Cost) -> bool:
+        context = self.context
+        if context.best and floor >= context.best.cost:
+            return False
+        if floor > context.max_cost:
+            self.least_beyond = min(self.least_beyond, floor)
+            return False
+        if len(self.beam) >= self.width and key >= self.keys[self._worst()]:
+            self.least_cut = min(self.least_cut, floor)
+            return False
+        return True
+
+    def _store(self, state: object, cost: Cost, key: Cost, parent: int, rival: int | None) -> None:
+        """A rival that still waits has no children, so it is overwritten."""
+        if rival is not None and rival in self.waiting:
+            node, joins_beam = rival, rival in self.beam
+            self.costs[node], self.keys[node], self.parents[node] = cost, key, parent
+        else:
+            node, joins_beam = len(self.states), self.width < inf
+            self.states.append(state)
+            self.costs.append(cost)
+            self.keys.append(key)
+            self.parents.append(parent)
+            self.waiting.add(node)
+            if not self.fronts:
+                self.reached[state] = node
+            if self.precedence and rival is not None and self.precedence.replace(rival, node):
+                joins_beam = False
+        if self.precedence:
+            self.precedence.add_edge(parent, node)
+        if joins_beam:
+            self.beam.add(node)
+            heappush(self.worst, (-key, -node))
+            if len(self.beam) > self.width:
+                self.beam.remove(cut := self._worst())
+                self.waiting.remove(cut)
+                self.least_cut = min(self.least_cut, self._floor(self.costs[cut], self.keys[cut]))
+
+    def _worst(self) -> int:
+        """The node of the beam with the highest key, and among those the newest."""
+        while (node := -self.worst[0][1]) not in self.beam or -self.worst[0][0] != self.keys[node]:
+            heappop(self.worst)
+        return node
+
+    def _floor(self, cost: Cost, key: Cost) -> Cost:
+        if self.model.heuristic and self.context.admissible:
+            return key
+        return -inf if self.context.costs.is_signed else cost
+
+    def _nodes(self) -> Iterator[int | Found | None]:
+        """The nodes to expand, in order. Among them is what the driver is to be given."""
+        context, precedence, depth, next_report = self.context, self.precedence, 0, 0
+        while True:
+            layer = range(self.layer_end, len(self.states))
+            if layer:
+                if not self._begin_layer():
+                    return
+                depth += 1
+                if self.fronts and context.costs.is_signed and depth.bit_count() == 1:
+                    refuse_repeats(self.model, self.path_to(layer[0]))
+                if depth >= next_report and context.best is not self.reported:
+                    next_report = 2 * depth  # so that copying paths takes linear time
+                    yield from self.report()
+                for node in layer:
+                    if node in self.waiting and not (precedence and precedence.is_deferred(node)):
+                        yield node
+            elif precedence and precedence.suspects:
+                for due in precedence.in_order(context):
+                    if due is None or due in self.waiting:
+                        yield due
+            else:
+                return
+
+    def _begin_layer(self) -> bool:
+        """False if the beam seems lost, as it may be for ever in an endless space."""
+        context = self.context
+        self.stalled_layers += 1
+        is_narrowed = self.least_cut < inf and not context.costs.is_signed
+        if is_narrowed and self.stalled_layers > PATIENCE * self.width:
+            self.least_cut = min(self.least_cut, self.least_waiting)
+            return False
+        best = context.best.cost if context.best else inf
+        context.lower_bound = max(
+            context.lower_bound, min(self.least_lost, self.least_waiting, best)
+        )
+        if not (self.precedence and self.precedence.suspects):
+            self.least_waiting = inf
+        self.layer_end = len(self.states)
+        self.beam.clear()
+        self.worst.clear()
+        return True
+
+    def _visit(self, node: int) -> None:
+        if self.precedence:
+            self.precedence.begin_edges(node)
+        if not self.model.heuristic:
+            self.nearest = node
+        elif (estimate := self.keys[node] - self.costs[node]) < self.nearest_estimate:
+            self.nearest, self.nearest_estimate, self.stalled_layers = node, estimate, 0
+
+    def _reach_goal(self, node: int) -> None:
+        context, cost = self.context, self.costs[node]
+        if cost > context.max_cost:
+            self.least_beyond = min(self.least_beyond, cost)
+        elif not context.best or cost < context.best.cost:
+            context.best = Found(cost, partial(self.path_to, node))
