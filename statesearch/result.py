@@ -65,7 +65,8 @@ class Stats:
     stored: states that were kept; for IDA*, the most that were held at once.
     seconds: the whole time, `compile_seconds` included.
     compile_seconds: translating, compiling or loading code, and converting data.
-    engine_reason: why this engine ran.
+    engine_reason: why this engine ran; and why on fewer cores than were asked for, if so.
+    threads: the cores that searched.
     """
 
     expanded: int
@@ -76,6 +77,7 @@ class Stats:
     algorithm: str
     engine: EngineUsed
     engine_reason: str
+    threads: int = 1
 
 
 @dataclass(frozen=True)

@@ -164,5 +164,5 @@ def _statistics(stats: Stats) -> str:
     return (
         f"expanded={stats.expanded} generated={stats.generated} stored={stats.stored}"
         f" seconds={stats.seconds:.3f} compile_seconds={stats.compile_seconds:.3f}"
-        f" algorithm={stats.algorithm} engine={stats.engine} ({stats.engine_reason})"
+        f" threads={stats.threads} algorithm={stats.algorithm} engine={stats.engine} ({stats.engine_reason})"
     )

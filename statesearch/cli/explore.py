@@ -25,6 +25,7 @@ from statesearch.plugin.loaded import is_function
 from statesearch.questions.survey import Survey, survey
 from statesearch.render.text import number, plain
 from statesearch.search import gc_pauses
+from statesearch.search.cores import Cores
 
 SHOWN_LAYERS = 30
 BAR_WIDTH = 30
@@ -47,6 +48,7 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     """
     code = ExitCode.ANSWERED
     limits = Limits(**{name: flags.get(name) for name in LIMITS})
+    cores = Cores.checked(flags["threads"])
     with process.private_stdout() as out, gc_pauses.short_pauses():
         loaded, files = load_plugin(plugin), inputs_in(inputs or ["-"])
         progress = ProgressLine(len(files))
@@ -60,7 +62,7 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
                     if is_function(case):
                         raise OptionError("this case is a function, so it has no one space")
                     with loaded.blamed():
-                        found = survey(case, flags["engine"], limits, progress.update)
+                        found = survey(case, flags["engine"], limits, progress.update, cores)
                 except (StateSearchError, MemoryError) as error:
                     failure = Failure.of(error).at(str(place), error)
                     code, lines = most_severe(code, failure.code), []

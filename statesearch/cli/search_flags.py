@@ -56,6 +56,13 @@ _WHOLE_SPACE_FLAGS = [
         help="By default, a search is compiled once it proves large.",
     ),
     click.option(
+        "--threads",
+        metavar="N",
+        type=COUNT,
+        default=1,
+        help="Share each search among N cores, where that helps; 0 for all.",
+    ),
+    click.option(
         "--max-states", metavar="N", type=COUNT, help="Give up a case at N stored states."
     ),
     click.option("--max-seconds", metavar="S", type=NUMBER, help="Give up a case after S seconds."),
@@ -125,7 +132,7 @@ def settings_of(plugin: Plugin, flags: dict[str, Any]) -> Settings:
     return Settings(
         flags["algorithm"] or implied or plugin.problem.algorithm,
         limits=Limits(**{name: flags[name] for name in LIMITS}),
-        **{name: flags[name] for name in ("engine", "ignore", "weight", "width")},
+        **{name: flags[name] for name in ("engine", "ignore", "weight", "width", "threads")},
     ).checked()
 
 

@@ -11,6 +11,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from itertools import count
 from math import inf
@@ -142,6 +143,16 @@ class VisitLog:
         return None
 
 
+class OneCore(StrEnum):
+    """Why a search had fewer cores than it was offered."""
+
+    INTERPRETED = "only compiled code can use more"
+    FORM = "only exact searches for the least sum of plain costs can use more"
+    SHORT = "the search was over before more could help"
+    NARROW = "the layers were too narrow to share"
+    DENSE = "the states fit a dense table, which one core fills faster"
+
+
 @dataclass
 class SearchContext:
     """The settings and the counters of one attempt at a search.
@@ -160,6 +171,7 @@ class SearchContext:
     width: float = inf
     wants_early_paths: bool = False
     record: bool = False
+    threads: int = 1
     pause_at: int = 0
     pause_by: float = inf  # a time on `perf_counter`
 
@@ -169,6 +181,8 @@ class SearchContext:
     lower_bound: Cost = 0
     limit: str | None = None
     best: Found | None = None  # of a search that goes on after a goal; it may not be yielded yet
+    cores: int = 1  # those that really search
+    one_core: OneCore | None = None
     # The bytes in use, where the engine knows them exactly; else a recent state, to estimate from.
     memory: int | None = None
     latest: object = None

@@ -16,6 +16,7 @@ from statesearch.limits import Limits
 from statesearch.questions.ties import ties
 from statesearch.result import Engine, Progress, Result, Stats, Status
 from statesearch.search.attempt import SLICE_SECONDS
+from statesearch.search.cores import ONE_CORE, Cores
 from statesearch.search.driver import PROGRESS_SECONDS, Driver
 from statesearch.search.monitor import UNMEASURED_STATES, LimitMonitor, LimitReached
 from statesearch.search.scope import OnProgress, current_scope
@@ -35,6 +36,7 @@ class QueryBudget:
         limits: Limits | None = None,
         on_progress: OnProgress = None,
         any_costs: bool = False,
+        cores: Cores = ONE_CORE,
     ) -> None:
         """`question` names it in errors. Without a `space`, it only reads an earlier answer.
 
@@ -49,6 +51,7 @@ class QueryBudget:
         self._monitor.start()
         self.limits = self._monitor.limits
         self.engine: Engine = engine
+        self._cores = cores
         self.lower_bound: Cost = 0
         self._question, self._space, self._on_progress = question, space, on_progress
         self._stats = Stats(0, 0, 0, 0.0, 0.0, "", "interpreted", "")
@@ -90,6 +93,7 @@ class QueryBudget:
             report,
             record=record,
             numbers_only=self._numbers_only,
+            cores=self._cores,
         )
 
     def search(

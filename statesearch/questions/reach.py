@@ -18,6 +18,7 @@ from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.result import Engine, Progress, Result, Stats
+from statesearch.search.cores import Cores
 from statesearch.space import Cost, S, Space, StateSpace
 
 FEW_LAYERS = 1000
@@ -156,10 +157,11 @@ def distances(
     on_progress: Callable[[Progress], object] | None = None,
     within: Cost | None = None,
     to_goal: bool = False,
+    threads: int = 1,
 ) -> Distances[S]:
     """A mapping from every reachable state to the cost of a cheapest path to it. No hint is used.
 
-    space, engine, on_progress: as for `solve`.
+    space, engine, on_progress, threads: as for `solve`.
     limits: for all the work behind the answer.
     within: ask only for the states that cost this much or less, as in an endless space.
     to_goal: give the cost from each state to its nearest goal instead, and leave out dead ends.
@@ -173,7 +175,8 @@ def distances(
     """
     space, numbering = by_number(space)
     name = "distances(to_goal=True)" if to_goal else "distances"
-    budget = QueryBudget(name, space, engine, limits, on_progress, any_costs=not to_goal)
+    cores = Cores.checked(threads)
+    budget = QueryBudget(name, space, engine, limits, on_progress, not to_goal, cores)
     caps = [Limits(max_cost=within).max_cost, budget.limits.max_cost]
     cap = min((cap for cap in caps if cap is not None), key=_as_tuple, default=None)
     table: StateTable = VisitLog()

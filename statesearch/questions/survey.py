@@ -15,6 +15,7 @@ from statesearch.questions.reach import Distances, costs_to_goal, whole_graph
 from statesearch.questions.ties import TOLERANCE, slack, within
 from statesearch.questions.visited import VisitedGraph
 from statesearch.result import Engine, Stats
+from statesearch.search.cores import ONE_CORE, Cores
 from statesearch.search.scope import OnProgress
 from statesearch.space import Cost
 
@@ -41,9 +42,15 @@ class Survey:
     stats: Stats
 
 
-def survey(space: Any, engine: Engine, limits: Limits | None, on_progress: OnProgress) -> Survey:
+def survey(
+    space: Any,
+    engine: Engine,
+    limits: Limits | None,
+    on_progress: OnProgress,
+    cores: Cores = ONE_CORE,
+) -> Survey:
     """Raises LimitError at a limit, and whatever `solve` raises."""
-    budget = QueryBudget("explore", space, engine, limits, on_progress)
+    budget = QueryBudget("explore", space, engine, limits, on_progress, cores)
     graph = whole_graph(budget.model(space, HINTS), budget)
     end, solvable = costs_to_goal(graph, budget)
     budget.raise_if_limited(end)

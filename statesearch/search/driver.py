@@ -26,6 +26,7 @@ from statesearch.errors import OptionError, TupleCostMet
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Reason, Result, Stats, Status
 from statesearch.search.attempt import Attempt
+from statesearch.search.cores import ONE_CORE, Cores, why_fewer
 from statesearch.search.monitor import LimitMonitor, LimitReached
 from statesearch.search.scope import OnProgress
 from statesearch.search.switching import EngineSwitch, Overtaken
@@ -63,6 +64,7 @@ class Driver:
         admissible: bool = True,
         on_solution: Callable[[Result[Any]], object] | None = None,
         numbers_only: str | None = None,
+        cores: Cores = ONE_CORE,
         **options: Any,
     ) -> None:
         """Without a `model`, one is made of `space`, and its starts are read under the limits.
@@ -71,6 +73,7 @@ class Driver:
         data_may_change: the caller runs code of its own between two calls of `advance`.
         on_solution: called with each better path of an anytime search.
         numbers_only: the name of the question that asks, if it cannot take tuple costs.
+        cores: with more than one, it cannot go on after a goal.
         options: those of the algorithm, such as `weight`.
         """
         self._space, self._on_progress = space, on_progress
@@ -92,6 +95,7 @@ class Driver:
             memory_is_limited=limits.max_memory is not None,
             check_time=self._monitor.check_time,
             record=record,
+            **cores._asdict(),
             **self._spec.settings(options),
         )
         self._use_costs(costs)
@@ -277,8 +281,8 @@ class Driver:
 
     def _finish(self, limit: str | None) -> Result[Any]:
         self._switch.check_data()
-        self.close()
         self._switch.context.limit = limit
+        self.close()
         self._note_best()
         if self._best and (not limit or self._spec.is_anytime):
             self._end = self._result(Status.SOLVED, self._best)
@@ -304,7 +308,9 @@ class Driver:
             self._switch.compile_seconds,
             self._spec.name,
             self._switch.engine,
-            chooser.reason.value.format(chooser.detail),
+            chooser.reason.value.format(chooser.detail)
+            + why_fewer(self._spec, context, self._switch.engine),
+            context.cores,
         )
         return Result(
             self._space,

@@ -10,7 +10,7 @@ from typing import Any
 from statesearch.errors import SpaceError
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Result
-from statesearch.search.solve import Search, solve
+from statesearch.search.solve import solve
 from statesearch.space import Cost, Space
 
 
@@ -26,13 +26,14 @@ class Settings:
     width: int | None = None
     maximize: bool = False
     admissible: bool = True
+    threads: int = 1
 
     def checked(self) -> Settings:
         """Raise now, and once, the OptionError that every search would raise."""
         ignore = (self.ignore,) if isinstance(self.ignore, str) else tuple(self.ignore)
         settings = replace(self, ignore=ignore)
         with suppress(SpaceError):  # an algorithm may need a method that this space lacks
-            Search(Space((), lambda _: (), bool), **vars(settings))
+            settings.solve(Space((), lambda _: (), bool))
         return settings
 
     def within(self, max_memory: int | None) -> Settings:

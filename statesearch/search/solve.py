@@ -13,6 +13,7 @@ from statesearch.core.objective import Objective
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Result
+from statesearch.search.cores import Cores
 from statesearch.search.driver import Driver
 from statesearch.search.engine_choice import missed_compilation
 from statesearch.search.scope import OnProgress, current_scope
@@ -35,6 +36,7 @@ def solve(
     maximize: bool = False,
     admissible: bool = True,
     on_solution: Callable[[Result[S]], object] | None = None,
+    threads: int = 1,
 ) -> Result[S]:
     """Find a cheapest path from a start to a goal, or the one that gains most.
 
@@ -47,9 +49,10 @@ def solve(
     weight, width: the options of `weighted-astar` and of `beam`. A weight of `math.inf` gives
         greedy best-first search.
     maximize: the costs are gains, of any sign, and the space has no cycles. `auto` takes `acyclic`.
-    admissible: False if the heuristic is only a guess. It then orders the search, and proves nothing.
+    admissible: False if the heuristic is only a guess. It then orders the search and proves nothing.
     on_solution: called with a `Result` for each better path that `anytime` finds, or for the one
         path of any other algorithm.
+    threads: share the search among so many cores, where that helps; 0 for all.
 
     Raises SpaceError for a space that breaks the protocol, or that does not compile where that was
     asked for; OptionError for a bad argument; and whatever the space's own methods raise.
@@ -59,7 +62,7 @@ def solve(
     [1, 2, 4, 5, 10]
     """
     objective = Objective(maximize, admissible, algorithm)
-    options = {"ignore": ignore, "weight": weight, "width": width}
+    options = {"ignore": ignore, "weight": weight, "width": width, "cores": Cores.checked(threads)}
     search = _FirstResult(space, objective, engine, limits, on_progress, on_solution, **options)
     result = search.advance(inf)
     assert result is not None

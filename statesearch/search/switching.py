@@ -14,6 +14,7 @@ from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
 from statesearch.errors import CompileRefused, SpaceError
 from statesearch.result import Engine, EngineUsed, Reason, Result
 from statesearch.search.attempt import Attempt
+from statesearch.search.cores import kernel_for
 from statesearch.search.engine_choice import EngineChooser
 from statesearch.space import Cost
 
@@ -195,8 +196,8 @@ class EngineSwitch:
             except ImportError as error:  # as when `ulimit -v` leaves no room for a C library
                 raise FellBack(f"the compiled engine cannot be loaded ({error})") from error
 
-            build = chooser.may_build or wait
-            prepared = self._pending or prepare(str(spec.kernel), model, build, self._blank, check)
+            build, kernel = chooser.may_build or wait, kernel_for(spec, self._blank)
+            prepared = self._pending or prepare(kernel, model, build, self._blank, check)
             if prepared and (wait or prepared.loading.ready()):
                 prepared.finish(check)
                 self._pending = None

@@ -61,7 +61,12 @@ class Prepared:
 
     def start(self, context: SearchContext) -> Slices:
         try:
-            yield from run_compiled(self.call, self.plan, self.model, context)
+            if self.plan.kernel.CAN_SHARE:
+                from statesearch.engines.compiled.shards.sharing import run_shared
+
+                yield from run_shared(self.call, self.plan, self.model, context)
+            else:
+                yield from run_compiled(self.call, self.plan, self.model, context)
         except Outgrown as outgrown:
             for key, program, _ in _programs:
                 if program is self.call.program:

@@ -221,6 +221,20 @@ class Audit:
         raise AuditFailed(str(blame(getattr(self._model, name), name, state, cause)))
 
 
+def check_path(model: Model, path: list[Any], cost: Cost) -> None:
+    """Replay the path that shards have found, which is short beside their work."""
+    total: Cost = 0
+    for state, child in pairwise(path):
+        try:
+            total += min(step for other, step in _moves(model.successors, state) if other == child)
+        except Exception:
+            cause = f"has a move to {brief(child)} in compiled code, but not in Python"
+            raise AuditFailed(str(blame(model.successors, "successors", state, cause))) from None
+    if total != cost:
+        cause = f"begins a path that costs {total} in Python, but {cost} in compiled code"
+        raise AuditFailed(str(blame(model.successors, "successors", path[0], cause)))
+
+
 def _moves(successors: Callable[[Any], Iterable[Any]], state: Any) -> list[tuple[Any, Cost]]:
     return [(child, step) for child, step, _ in islice(checked_edges(successors, state), 1 << 21)]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from statesearch.core.model import Model
 from statesearch.core.run import Incoming, Linker, Links
-from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, Workspace, point
+from statesearch.engines.compiled.host.workspace import MAX_LOAD, NODES_PER_CALL, point
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.plan import Plan
@@ -40,24 +40,45 @@ class LinkingState(KernelState):
     cost: Words
 
 
-def linker(workspace: Workspace, model: Model) -> Linker | None:
-    """For a search with no dominance. None if the model does not compile."""
+def linker(plan: Plan, kernel: KernelState, model: Model, memory: object) -> Linker | None:
+    """For a search with no dominance. None if the model does not compile.
+
+    memory: whatever keeps the kernel's arrays alive.
+    """
     try:
-        return partial(
-            _links, compile_call(_run, [model], [workspace.plan, LinkingState]), workspace
-        )
+        call = compile_call(_run, [model], [plan, LinkingState])
     except Unsupported:
         return None
+    return partial(_links, call, plan, kernel, memory)
+
+
+def linker_of_rows(
+    plan: Plan, model: Model, rows: array[int], parents: array[int], costs: array[int]
+) -> Linker | None:
+    """The same for nodes that were visited in this order, and that have no index yet."""
+    kernel = KernelState()
+    nodes, index = kernel.nodes, kernel.index
+    kernel.visit_count = nodes.count = len(costs)
+    for field, column in ((nodes.rows, rows), (nodes.parents, parents), (nodes.costs, costs)):
+        point(field, column)
+    index.hashed, index.slots.length = True, 1 << int(nodes.count / MAX_LOAD).bit_length()
+    index.node_mask = len(index.slots) - 1
+    return linker(plan, kernel, model, (rows, parents, costs))
 
 
 def _links(
-    call: Call, workspace: Workspace, tight: bool, check: Callable[[], None]
+    call: Call,
+    plan: Plan,
+    kernel: KernelState,
+    _memory: object,
+    tight: bool,
+    check: Callable[[], None],
 ) -> Links | None:
     """None after a fault, such as a state that A* reopened: Python then does the work."""
-    if tight and not workspace.plan.costs.is_int:
+    if tight and not plan.costs.is_int:
         return None  # ties between floats need a tolerance
-    job, count = LinkingState(), workspace.kernel.visit_count
-    ctypes.memmove(ctypes.byref(job), ctypes.byref(workspace.kernel), ctypes.sizeof(KernelState))
+    job, count = LinkingState(), kernel.visit_count
+    ctypes.memmove(ctypes.byref(job), ctypes.byref(kernel), ctypes.sizeof(KernelState))
     job.index.base, job.tight = 1, tight
     slots = array("i", [0]) * len(job.index.slots)
     point(job.index.slots, slots)
@@ -67,7 +88,7 @@ def _links(
         "is_goal": array("b", [0]) * count,
         "newest": array("q", [-1]) * count,
     }
-    cost_code = "q" if workspace.plan.costs.is_int else "d"  # a float's word is its bits
+    cost_code = "q" if plan.costs.is_int else "d"  # a float's word is its bits
     by_edge: Any = {"link": array("q"), "source": array("q"), "cost": array(cost_code)}
     for task in (NUMBER, CONNECT):
         job.task, job.first, job.needed = task, 0, 0

@@ -66,17 +66,18 @@ def path_to(workspace: Workspace, model: Model, tree: Nodes, node: int) -> Calla
     plan, most = workspace.plan, min(SHORT_PATH + tree.count // 64, LONG_PATH)
     nodes = ancestors(workspace, tree, node, inf if plan.kernel.REUSES_NODES else most)
     if not nodes or tree.parents[nodes[-1]] == ROOT:
-        return partial(_path, plan, model, rows_of(workspace, tree, nodes), len(nodes))
+        return partial(path_in, plan, model, rows_of(workspace, tree, nodes), len(nodes))
     workspace.is_shared = True
 
     def read_later() -> list[Any]:
         nodes = ancestors(workspace, tree, node)
-        return _path(plan, model, rows_of(workspace, tree, nodes), len(nodes))
+        return path_in(plan, model, rows_of(workspace, tree, nodes), len(nodes))
 
     return read_later
 
 
-def _path(plan: Plan, model: Model, rows: list[Sequence[int]], count: int) -> list[Any]:
+def path_in(plan: Plan, model: Model, rows: list[Sequence[int]], count: int) -> list[Any]:
+    """The path whose rows these are, from its last state to its first."""
     path = list(states_in(plan, rows, count))[::-1]
     if path and not plan.states.faithful:  # 1 may stand for True, or a tuple for a NamedTuple
         options: Any = model.starts
@@ -121,10 +122,15 @@ class NodeVisits:
         visits = self._kernel.visits
         return self._workspace.view(visits)[: len(self)] if len(visits) else range(len(self))
 
-    def states(self, chosen: Iterable[int] | None = None) -> Iterator[Any]:
+    def nodes(self, chosen: Iterable[int]) -> Sequence[int]:
+        """Those of the visits at these positions."""
         nodes = self._nodes()
-        if chosen is not None:
-            nodes = array("i", map(nodes.__getitem__, chosen))
+        if isinstance(chosen, range) and chosen.step == 1:
+            return nodes[chosen.start : chosen.stop]
+        return array("i", map(nodes.__getitem__, chosen))
+
+    def states(self, chosen: Iterable[int] | None = None) -> Iterator[Any]:
+        nodes = self._nodes() if chosen is None else self.nodes(chosen)
         for first in range(0, len(nodes), SHORT_PATH):
             part = nodes[first : first + SHORT_PATH]
             rows = rows_of(self._workspace, self._kernel.nodes, part)
@@ -135,24 +141,20 @@ class NodeVisits:
         self._look_ups += 1
         if self._look_ups > len(self) // STATES_PER_PROBE:
             return self._by_state.get(state, ABSENT)
-        hash(state)  # as in a dict, what cannot be a state is a TypeError
-        plan, kernel = self._plan, self._kernel
-        try:
-            ints = plan.states.words(state)
-            row, fits = plan.packing.pack(ints)
-        except Exception:
-            return ABSENT  # it has another form than the states
-        slot = kernel.index.find(_NO_HINTS, plan, kernel.nodes, Place(ints, row)) if fits else -1
-        node = kernel.index.node_at(slot) if slot >= 0 else -1
-        if node < 0 or kernel.nodes.state(plan, node) != state:
+        plan, kernel, row = self._plan, self._kernel, self._plan.row_of(state)
+        if row is None:
             return ABSENT
-        return self._position_of(node)
+        slot = kernel.index.find(
+            _NO_HINTS, plan, kernel.nodes, Place(plan.packing.unpack(row), row)
+        )
+        node = kernel.index.node_at(slot) if slot >= 0 else -1
+        return ABSENT if node < 0 else self.position_of(node)
 
     def parent(self, position: int) -> int:
         parent = self._kernel.nodes.parents[self._kernel.visited(position)]
-        return ABSENT if parent == ROOT else self._position_of(parent)
+        return ABSENT if parent == ROOT else self.position_of(parent)
 
-    def _position_of(self, node: int) -> int:
+    def position_of(self, node: int) -> int:
         if not len(self._kernel.visits):  # each node's number is its position
             return node if node < len(self) else ABSENT
         return self._by_node[node]
@@ -190,7 +192,7 @@ class NodeVisits:
     def linker(self, model: Model) -> Linker | None:
         if len(self) < MANY_VISITS or model.dominance:
             return None
-        return linker(self._workspace, model)
+        return linker(self._plan, self._kernel, model, self._workspace)
 
     def _compiled_columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         kernel, count = self._kernel, len(self)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from time import perf_counter
 
@@ -30,28 +31,44 @@ def run_compiled(
     call: Callable[[KernelState], int], plan: Plan, model: Model, context: SearchContext
 ) -> Slices:
     """`call` is the machine code of `loop.run`. Raises FellBack and Outgrown."""
+    workspace = _workspace_for(plan, model, context)
+    begin(workspace, call, model, context)
+    if context.record:
+        context.visits = NodeVisits(workspace)
+    try:
+        with faults_explained():
+            yield from _slices(workspace, model, context)
+    finally:
+        del workspace.call, workspace.context, workspace.starts  # they hold the space's data
+        is_sound = context.limit != "max_memory" and workspace.kernel.task == base.SEARCH
+        if is_sound and not workspace.is_shared and workspace.reserved <= SPARE_BYTES:
+            _spare[:] = [workspace]
+
+
+def begin(
+    workspace: Workspace, call: Callable[[KernelState], int], model: Model, context: SearchContext
+) -> None:
+    """Set up a search in an empty workspace. Raises FellBack."""
+    kernel, plan = workspace.kernel, workspace.plan
     if context.record and not plan.states.keeps_classes:
         raise FellBack("some states are NamedTuples and some are plain tuples")
     if not plan.states.holds(model.starts):
         raise FellBack("one of the starts is far longer than the others")
-    workspace = _workspace_for(plan, model, context)
     workspace.call, workspace.context = call, context
-    kernel = workspace.kernel
-    starts = array("q", chain.from_iterable(zip(*plan.states.encode(model.starts), strict=True)))
-    point(kernel.starts, starts)
+    ints = chain.from_iterable(zip(*plan.states.encode(model.starts), strict=True))
+    workspace.starts = array("q", ints)
+    point(kernel.starts, workspace.starts)
     kernel.start_count = len(model.starts)
     kernel.begin(plan, context)
-    if context.record:
-        context.visits = NodeVisits(workspace)
+
+
+@contextmanager
+def faults_explained() -> Iterator[None]:
+    """Turn the faults of machine code into the engine's."""
     try:
-        yield from _slices(workspace, model, context)
+        yield
     except Fault as fault:
         raise (Outgrown(None) if fault.outgrown else FellBack(str(fault))) from None
-    finally:
-        del workspace.call, workspace.context  # they hold the space's data
-        is_sound = context.limit != "max_memory" and kernel.task == base.SEARCH
-        if is_sound and not workspace.is_shared and workspace.reserved <= SPARE_BYTES:
-            _spare[:] = [workspace]
 
 
 def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slices:
@@ -72,7 +89,7 @@ def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slice
                 audit.check_goal(cost)
                 yield Found(cost, path_to(workspace, model, kernel.nodes, kernel.node))
             else:
-                _make_way(workspace, model, outcome)
+                make_way(workspace, model, outcome)
                 if outcome >= base.FULL and perf_counter() >= context.pause_by:
                     context.check_time()
         audit.check_end()
@@ -83,7 +100,7 @@ def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slice
             context.closest = path_to(workspace, model, kernel.trees()[-1], kernel.nearest)
 
 
-def _make_way(workspace: Workspace, model: Model, outcome: int) -> None:
+def make_way(workspace: Workspace, model: Model, outcome: int) -> None:
     """Let the search go on, or raise the reason why it must begin again in another way."""
     kernel, plan = workspace.kernel, workspace.plan
     if outcome == base.FULL:

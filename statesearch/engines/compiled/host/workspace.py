@@ -40,6 +40,7 @@ class Workspace:
 
     call: Callable[[KernelState], int]
     context: SearchContext
+    starts: array[int]
 
     def __init__(self, plan: Plan, model: Model, recording: bool) -> None:
         self.plan, self.is_shared = plan, recording
@@ -57,6 +58,11 @@ class Workspace:
         self._other_bytes = 0
         self._replace_slots(1)
         self.grow_pending()
+
+    def add_column(self, column: Array) -> None:
+        """Give another array an item for each node. Call it before the search."""
+        self._columns.append((column, 1))
+        self._node_bytes += _item_bytes(column)
 
     def view(self, field: Array) -> Any:
         """The items of an array. It cannot grow while this is alive."""
@@ -99,7 +105,7 @@ class Workspace:
         needed = kernel.nodes.count + moves
         for buffer, length in kernel.buffers(moves):
             if length > len(buffer):
-                self._grow_buffer(buffer, length + length // 4 + FIRST_CAPACITY)
+                self.grow_buffer(buffer, length + length // 4 + FIRST_CAPACITY)
         if kernel.index.hashed and needed > MAX_LOAD * len(kernel.index.slots):
             self._rehash(needed)
         affordable = self._affordable_nodes()
@@ -114,7 +120,7 @@ class Workspace:
     def grow_pending(self) -> None:
         pending = self.kernel.pending
         capacity = max(2 * pending.capacity, FIRST_CAPACITY // 2)
-        self._grow_buffer(pending.words, capacity * (HEADER + self.plan.packing.size))
+        self.grow_buffer(pending.words, capacity * (HEADER + self.plan.packing.size))
         pending.capacity = capacity
 
     def include_stray(self) -> None:
@@ -152,7 +158,7 @@ class Workspace:
         field.address, field.length = region.address, length
         return region
 
-    def _grow_buffer(self, buffer: Array, length: int) -> None:
+    def grow_buffer(self, buffer: Array, length: int) -> None:
         more = (length - len(buffer)) * _item_bytes(buffer)
         if len(buffer) and not self._can_afford(more):
             raise MemoryError

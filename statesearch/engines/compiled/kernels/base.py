@@ -33,6 +33,7 @@ class KernelState(Record):
 
     REUSES_NODES = False  # if so, a node may be overwritten after it was expanded
     ALWAYS_HASHED = False
+    CAN_SHARE = False  # whether it is one of `sharded/`
 
     nodes: Nodes
     index: Index
@@ -66,6 +67,10 @@ class KernelState(Record):
     output: Words
 
     # The steps of the loop. They are written in the subset, and become machine code.
+
+    def receive(self, model: Model, plan: Plan) -> bool:
+        """Make some moves from other shards pending, if there are any, and say so."""
+        return False
 
     def take(self, model: Model, plan: Plan) -> int:
         """Make the next node the current one. Gives GO_ON, or the reason to stop."""

@@ -44,6 +44,8 @@ def _search(model: Model, plan: Plan, kernel: KernelState) -> int:
             kernel.held_outcome = GO_ON
             return outcome
         if kernel.phase == base.TO_TAKE:
+            if kernel.receive(model, plan):
+                continue
             if outcome := kernel.take(model, plan):
                 continue
             kernel.phase = base.TO_TEST

@@ -84,6 +84,15 @@ class Plan:
     def state_in(self, row: tuple[int, ...]) -> Any:
         return self.states.value(self.packing.unpack(row))
 
+    def row_of(self, state: object) -> tuple[int, ...] | None:
+        """In Python: None for what has another form than the states, or does not fit."""
+        hash(state)  # as in a dict, what cannot be a state is a TypeError
+        try:
+            row, fits = self.packing.pack(self.states.words(state))
+        except Exception:
+            return None
+        return row if fits and self.state_in(row) == state else None
+
     def estimate(self, model: Model, state: Any) -> tuple[int, bool]:
         """The word of the heuristic, which is INFINITY at a dead end; and whether it is a float."""
         if model.heuristic is None:

@@ -5,6 +5,7 @@ Equal keys leave oldest first, or newest first, whichever part they are in.
 
 from __future__ import annotations
 
+from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.memory import (
     HalfWords,
@@ -47,6 +48,15 @@ class Queue(Record):
         else:
             self.next_in_bucket[self.tails[bucket]] = node
             self.tails[bucket] = node
+
+    @wrapping
+    def lowest_key(self) -> int:
+        """INFINITY if the queue is empty."""
+        key, start = self.heap[2] if self.heap_size else INFINITY, self.bound % BUCKETS
+        if not self.occupied:
+            return key
+        rotated = self.occupied >> start | self.occupied << BUCKETS - start
+        return min(key, self.bound + trailing_zeros(rotated))
 
     @wrapping
     def pop(self, plan: Plan, newest_first: bool) -> tuple[int, int]:

@@ -1,0 +1,178 @@
+"""What turns a kernel into a shard: one that stores only the places that hash to it.
+
+A shard takes two kinds of step. In one it expands its part of the cheapest layer, and writes each
+move into the outbox for the shard that owns it. In the other it receives such moves and stores them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from statesearch.core.model import Model
+from statesearch.core.run import OneCore, SearchContext
+from statesearch.engines.compiled.kernels.base import GO_ON, KernelState
+from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
+from statesearch.engines.compiled.storage.index import hash_of
+from statesearch.engines.compiled.storage.nodes import ROOT
+from statesearch.engines.compiled.storage.plan import Move, Plan
+from statesearch.jit.memory import (
+    HalfWords,
+    Record,
+    Words,
+    read_words,
+    record,
+    ticks,
+    wrapping,
+    write_words,
+)
+
+# More reasons to come back to Python.
+STEP_OVER, OUTBOX_FULL, NEEDS_TICKET = range(100, 103)
+OWNER_BITS = 16
+RECEIVED_AT_ONCE = 256
+# Sharing pays once the average layer has this many moves for each core.
+WIDE_LAYER = 2048
+
+# A mixin cannot inherit a record, or it would hide the fields of the class that it is mixed into.
+if TYPE_CHECKING:
+    Mixin = KernelState
+else:
+    Mixin = object
+
+
+@wrapping
+def owner_of(key: tuple[int, ...], shards: int) -> int:
+    """The shard of a place. It goes by the low bits of the hash, and the index by the high."""
+    return (hash_of(key) & (1 << OWNER_BITS) - 1) * shards >> OWNER_BITS
+
+
+def is_wide(context: SearchContext, layers: int) -> bool:
+    return context.generated >= WIDE_LAYER * max(context.threads, 4) * max(layers, 1)
+
+
+@record
+class Mail(Record):
+    """The moves that leave and reach a shard. A message is a parent, perhaps a cost, and a row."""
+
+    shards: int  # 0 while the search has one core
+    layers: int  # how many it has begun in that time
+    outbox: Words  # a part for each shard
+    part: int  # the words of each part
+    filled: Words  # by shard: the words that are in its part
+    nearly_full: int  # a part that has this many words ends the step
+    stop_at: int  # so does this count of expansions
+    receiving: int
+    inbox: Words
+    read: int  # the words of the inbox that have been received
+    sender: int
+    senders: HalfWords  # by node: the shard that has its parent
+
+
+class Sharded(Mixin):
+    """What the shards of all searches by layers do. The `step` of a received move is its cost."""
+
+    CAN_SHARE = True
+    SENDS_COSTS = True  # if not, all that a shard receives at one time has the same cost
+    mail: Mail
+    # The steps of the kernel that it is mixed into.
+    take_alone: Callable[..., int]
+    try_fast_path_alone: Callable[..., bool]
+    may_batch_alone: Callable[..., bool]
+
+    def take_from_layer(self, model: Model, plan: Plan) -> int:
+        """As `take`, but STEP_OVER once the layer has no more nodes here."""
+        raise NotImplementedError
+
+    def is_regular(self, move: Move) -> bool:
+        """Whether a move may be sent with no further check."""
+        return True
+
+    @wrapping
+    def take(self, model: Model, plan: Plan) -> int:
+        if not self.mail.shards:
+            before = self.bound
+            outcome = self.take_alone(model, plan)
+            self.mail.layers += self.bound != before
+            return outcome
+        if self.expanded >= self.mail.stop_at or ticks() > TICKS_PER_SLICE:
+            return STEP_OVER
+        return self.take_from_layer(model, plan)
+
+    def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
+        if self.mail.shards:
+            return move.fits and self.is_regular(move) and self.send(model, plan, move) == GO_ON
+        return self.try_fast_path_alone(model, plan, move)
+
+    def may_batch(self) -> bool:
+        return not self.mail.shards and self.may_batch_alone()
+
+    @wrapping
+    def send(self, model: Model, plan: Plan, move: Move) -> int:
+        mail = self.mail
+        if self.SENDS_COSTS:
+            cost, is_float = self.nodes.cost_after(plan, move)
+            message = (2 * move.parent + is_float, cost, *move.row)
+        else:
+            is_float = self.nodes.is_float(plan, move.parent) | move.is_float
+            message = (2 * move.parent + is_float, *move.row)
+        key = move.row if model.dominance is None else plan.key(model, move.state)
+        owner = owner_of(key, mail.shards)
+        filled = mail.filled[owner]
+        if filled >= mail.nearly_full:
+            mail.stop_at = 0
+            if filled + len(message) > mail.part:
+                return OUTBOX_FULL
+        write_words(mail.outbox, owner * mail.part + filled, message)
+        mail.filled[owner] = filled + len(message)
+        return GO_ON
+
+    @wrapping
+    def receive(self, model: Model, plan: Plan) -> bool:
+        mail, header = self.mail, 2 if self.SENDS_COSTS else 1
+        if not mail.receiving or mail.read == len(mail.inbox) or ticks() > TICKS_PER_SLICE:
+            return False
+        size = header + plan.packing.size
+        end = min(mail.read + RECEIVED_AT_ONCE * size, len(mail.inbox))
+        while mail.read < end:
+            message = read_words(mail.inbox, mail.read, size)
+            row, cost = message[header:], message[1] if self.SENDS_COSTS else 0
+            state = plan.state_in(row)
+            code = hash_of(row if model.dominance is None else plan.key(model, state))
+            self.index.prefetch_slot(code)
+            move = Move(message[0] >> 1, state, row, True, cost, message[0] & 1 > 0)
+            self.pending.push(move, self.generated, code)
+            mail.read += size
+        return True
+
+    def as_start(self, move: Move) -> Move:
+        """A shard cannot read another's nodes, so it stores a move as a start with a cost."""
+        parent = ROOT if self.mail.shards else move.parent
+        return Move(parent, move.state, move.row, move.fits, move.step, move.is_float)
+
+    @wrapping
+    def adopt(self, node: int, parent: int) -> None:
+        """Note where a move that was stored as a start really came from."""
+        if self.mail.shards:
+            self.nodes.parents[node], self.mail.senders[node] = parent, self.mail.sender
+
+    # Set-up and readout, which run in Python.
+
+    def begin_shard(self, model: Model, plan: Plan) -> None:
+        """Set up what a shard needs beside `begin`."""
+
+    def open_layer(self, plan: Plan, key: int) -> None:
+        """No shard has a node with a lower key than this."""
+        raise NotImplementedError
+
+    def lowest_key(self, plan: Plan) -> int:
+        """That of the nodes that wait here; INFINITY if there are none."""
+        raise NotImplementedError
+
+    def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
+        super().report(plan, context, outcome)
+        has_fast_path = not plan.resources.size or self.index.width > 1
+        if has_fast_path and not self.index.hashed:
+            context.one_core = OneCore.DENSE
+        else:
+            context.one_core = None if is_wide(context, self.mail.layers) else OneCore.NARROW

@@ -1,0 +1,73 @@
+"""A shard of a breadth-first search."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from statesearch.core.edges import checked_edges
+from statesearch.core.model import Model
+from statesearch.engines.compiled.kernels.base import COSTS_DIFFER, GO_ON, MAX_COST
+from statesearch.engines.compiled.kernels.bfs import BreadthFirst
+from statesearch.engines.compiled.kernels.sharded.base import STEP_OVER, Mail, Sharded
+from statesearch.engines.compiled.storage.costs import INFINITY
+from statesearch.engines.compiled.storage.nodes import DROPPED, ROOT
+from statesearch.engines.compiled.storage.plan import Move, Plan
+from statesearch.jit.memory import record, wrapping
+
+
+@record
+class ShardedBreadthFirst(Sharded, BreadthFirst):
+    SENDS_COSTS = False
+    take_alone, try_fast_path_alone = BreadthFirst.take, BreadthFirst.try_fast_path
+    may_batch_alone, offer_alone = BreadthFirst.may_batch, BreadthFirst.offer
+    write_alone = BreadthFirst._write
+
+    mail: Mail
+    next_key: int  # the cost of the nodes from `layer_end` on
+    parent: int  # that of the move which is being offered
+
+    @wrapping
+    def take_from_layer(self, model: Model, plan: Plan) -> int:
+        while self.node + 1 < self.layer_end:
+            self.node += 1
+            if len(self.fronts.heads) and self.nodes.marks[self.node] & DROPPED:
+                continue
+            if self.recording:
+                self.nodes.costs[self.node] = self.bound
+            return MAX_COST if self.bound > self.max_cost else GO_ON
+        return STEP_OVER
+
+    def is_regular(self, move: Move) -> bool:
+        return move.step == self.unit
+
+    def offer(self, model: Model, plan: Plan, move: Move) -> int:
+        if self.mail.shards and not self.mail.receiving:
+            if move.parent != ROOT and not self.is_regular(move):
+                return COSTS_DIFFER
+            return self.send(model, plan, move)
+        self.parent = move.parent
+        return self.offer_alone(model, plan, self.as_start(move))
+
+    def _write(self, plan: Plan, node: int, move: Move, may_be_dropped: bool) -> None:
+        self.write_alone(plan, node, move, may_be_dropped)
+        self.adopt(node, self.parent)
+
+    def begin_shard(self, model: Model, plan: Plan) -> None:
+        """All shards must know the cost of a move, even those that have yet to make one."""
+        self.unit = 0
+        with suppress(Exception):  # the search will meet it too, unless a start is a goal
+            edges = (edge for at in model.starts for edge in checked_edges(model.successors, at))
+            self.unit = plan.costs.encode(next(edges)[1])
+
+    def open_layer(self, plan: Plan, key: int) -> None:
+        if key >= self.next_key and self.node + 1 >= self.layer_end:
+            self.layer_end, self.bound = self.nodes.count, key
+            self.next_key = plan.costs.add(key, self.unit, False)
+
+    def lowest_key(self, plan: Plan) -> int:
+        if self.node + 1 < self.layer_end:
+            return self.bound
+        return self.next_key if self.nodes.count > self.layer_end else INFINITY
+
+
+KERNEL = ShardedBreadthFirst

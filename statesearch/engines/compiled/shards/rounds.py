@@ -1,0 +1,123 @@
+"""Leads a team of shards through a search, the cheapest layer first.
+
+In a round all shards expand, and then all store. No move is on its way between two rounds, so the
+lowest key that any shard holds is a lower bound, and a goal within it is an optimal one.
+"""
+
+from __future__ import annotations
+
+from itertools import count
+from math import ceil
+from typing import Any
+
+from statesearch.core.model import Model
+from statesearch.core.run import Found, SearchContext, Slices
+from statesearch.engines.compiled.host.audit import check_path
+from statesearch.engines.compiled.host.readout import path_in
+from statesearch.engines.compiled.kernels.sharded.base import WIDE_LAYER
+from statesearch.engines.compiled.shards.shard import ShardReport
+from statesearch.engines.compiled.shards.table import ShardedVisits
+from statesearch.engines.compiled.shards.team import Team
+from statesearch.engines.compiled.storage.costs import INFINITY
+from statesearch.engines.compiled.storage.nodes import ROOT
+from statesearch.engines.compiled.storage.plan import Plan
+
+STARTS = -1  # the key of the round that sends them
+# Each `WIDE_LAYER` of moves pays for a round. A search may take this many more.
+FREE_ROUNDS = 512
+# A* may run straight to the goal through its last layer, with a round for each move. To waste
+# little on the way, a shard expands this many nodes in a round, plus a share of those before.
+FIRST_EXPANSIONS, SHARE = 1024, 1 / 64
+
+
+class TooNarrow(Exception):
+    """The rounds have been so small that one core would be faster."""
+
+
+class Rounds:
+    """One search by a team, as far as its first goal."""
+
+    def __init__(self, team: Team, plan: Plan, model: Model, context: SearchContext) -> None:
+        self._team, self._plan, self._model, self._context = team, plan, model, context
+        self._reports: list[ShardReport] = []
+        self._visits = ShardedVisits(team, plan)
+        self._nearest = (INFINITY, 0, ROOT)  # an estimate, a shard and a node
+
+    def run(self) -> Slices:
+        """Raises TooNarrow, and what the shards raise. Only recorded visits keep the team open."""
+        context, is_kept = self._context, False
+        try:
+            try:
+                yield from self._search()
+                self._team.audit()
+            except GeneratorExit:
+                if not context.limit:  # the driver has its goal, or has been interrupted
+                    raise
+            context.closest = self._path_to(*self._nearest[1:]).copy
+            if context.record:
+                self._team.finish()
+                context.visits, is_kept = self._visits, True
+        finally:
+            if not is_kept:
+                self._team.close()
+
+    def _search(self) -> Slices:
+        context, key = self._context, STARTS
+        for rounds in count():
+            self._expand(key)
+            for shard, report in enumerate(self._reports):
+                if report.goal:
+                    cost, node = report.goal
+                    path = self._path_to(shard, node)
+                    check_path(self._model, path, cost)
+                    yield Found(cost, path.copy)
+                    raise RuntimeError("a shared search cannot go on to a second goal")
+            if not context.limit:
+                self._absorb()
+            key = max(key, min(report.lowest_key for report in self._reports))
+            if context.limit or key == INFINITY:
+                return
+            if rounds > FREE_ROUNDS + context.generated // WIDE_LAYER:
+                raise TooNarrow
+            yield None
+
+    def _expand(self, key: int) -> None:
+        context, team, before = self._context, self._team, self._reports
+        most = FIRST_EXPANSIONS + int(SHARE * context.expanded / team.size)
+        self._note(team.expand(key, most if self._model.heuristic else 1 << 32))
+        context.lower_bound = self._plan.costs.decode(max(key, 0))
+        for shard, (old, new) in enumerate(zip(before, self._reports, strict=False)):
+            self._visits.add(shard, new.visits - old.visits, new.visit_cost)
+            if new.expanded > old.expanded and new.nearest[0] <= self._nearest[0]:
+                self._nearest = new.nearest[0], shard, new.nearest[1]
+
+    def _absorb(self) -> None:
+        """Near `max_states` the shards take turns, so that each knows what room is left."""
+        team, context = self._team, self._context
+        moves = sum(report.sent for report in self._reports)
+        if context.stored + moves <= context.max_states:
+            self._note(team.absorb(moves) if moves else self._reports)
+            return
+        for shard in range(team.size):
+            reports = self._reports.copy()
+            [reports[shard]] = team.absorb(ceil(context.max_states) - context.stored, shard)
+            self._note(reports)
+
+    def _note(self, reports: list[ShardReport]) -> None:
+        context, self._reports = self._context, reports
+        context.expanded = sum(report.expanded for report in reports)
+        context.generated = sum(report.generated for report in reports)
+        context.stored = sum(report.stored for report in reports)
+        context.memory = self._team.memory([report.memory for report in reports])
+        context.limit = next((report.limit for report in reports if report.limit), None)
+
+    def _path_to(self, shard: int, node: int) -> list[Any]:
+        rows = []
+        while node != ROOT:
+            row, shard, node = self._team.ask(shard, "link", node)
+            rows.append(row)
+        return (
+            path_in(self._plan, self._model, list(zip(*rows, strict=True)), len(rows))
+            if rows
+            else []
+        )

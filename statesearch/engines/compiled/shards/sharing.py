@@ -1,0 +1,53 @@
+"""Decides whether a compiled search is shared, and among whom."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from contextlib import closing
+
+from statesearch.core.model import Model
+from statesearch.core.run import Found, OneCore, SearchContext, Slices
+from statesearch.engines.compiled.host.runner import faults_explained, run_compiled
+from statesearch.engines.compiled.kernels.sharded.base import Sharded
+from statesearch.engines.compiled.shards.rounds import Rounds, TooNarrow
+from statesearch.engines.compiled.shards.subtrees import Subtrees
+from statesearch.engines.compiled.shards.team import Team, ThreadTeam
+from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.jit.frontend.program import Call
+
+
+def run_shared(call: Call, plan: Plan, model: Model, context: SearchContext) -> Slices:
+    """As `run_compiled`, for a kernel of `kernels/sharded/`.
+
+    Threads begin again from the starts, once one core has shown that the layers are wide. That
+    is early, or they would not be wide on average.
+    """
+    if not (yield from _until_wide(call, plan, model, context)):
+        return
+    try:
+        with faults_explained():
+            if issubclass(plan.kernel, Sharded):
+                size = context.threads
+                team: Team = ThreadTeam(call, plan, model, context, range(size), size)
+                context.cores = team.size
+                yield from Rounds(team, plan, model, context).run()
+            else:
+                yield from Subtrees(call, plan, model, context).run()
+    except TooNarrow:
+        context.cores = 1
+        try:
+            yield from run_compiled(call, plan, model, context)
+        finally:
+            context.one_core = OneCore.NARROW
+
+
+def _until_wide(
+    call: Call, plan: Plan, model: Model, context: SearchContext
+) -> Generator[Found | None, None, bool]:
+    """Search on one core. Returns False if that was the whole search."""
+    with closing(run_compiled(call, plan, model, context)) as alone:
+        for found in alone:
+            if not found and not context.one_core:
+                return True
+            yield found
+    return False

@@ -1,0 +1,161 @@
+"""Leads IDA* on several threads. They claim subtrees one by one, and meet after each iteration."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import closing
+from itertools import accumulate, count
+from time import perf_counter
+from typing import cast
+
+from statesearch.core.model import Model
+from statesearch.core.run import Found, OneCore, SearchContext, Slices
+from statesearch.engines.compiled.host.audit import Audit
+from statesearch.engines.compiled.host.readout import path_to
+from statesearch.engines.compiled.host.runner import begin, make_way
+from statesearch.engines.compiled.host.workspace import Workspace
+from statesearch.engines.compiled.kernels import base
+from statesearch.engines.compiled.kernels.sharded.base import NEEDS_TICKET, STEP_OVER
+from statesearch.engines.compiled.kernels.sharded.idastar import SharedDeepening
+from statesearch.engines.compiled.shards.team import Threads
+from statesearch.engines.compiled.storage.costs import INFINITY
+from statesearch.engines.compiled.storage.plan import Plan
+
+SLICE_SECONDS = 0.04
+EXPANSIONS_PER_CALL = 1 << 13  # so long may a thread keep the others waiting at the end of a slice
+TALLIED_POSITIONS = 1 << 10
+# The top, which every thread walks, is this share of the last iteration, up to so many nodes for
+# each thread. If that makes fewer than the least, one thread does the whole iteration.
+TOP_SHARE, LEAST_TOP, MOST_TOP = 1 / 256, 8, 512
+
+
+class _Walker:
+    """One thread's stack."""
+
+    def __init__(
+        self, call: Callable[[base.KernelState], int], plan: Plan, model: Model, own: SearchContext
+    ) -> None:
+        self.workspace, self.context = Workspace(plan, model, recording=False), own
+        self.kernel = cast(SharedDeepening, self.workspace.kernel)
+        begin(self.workspace, call, model, own)
+        self.workspace.grow_buffer(self.kernel.tally, TALLIED_POSITIONS)
+        self.workspace.set_capacity()
+        self.kernel.is_shared, self.outcome, self.has_searched = True, STEP_OVER, False
+        self.audit, self._model = Audit(self.workspace, model), model
+
+    def begin_iteration(self, bound: int, split: int) -> None:
+        self.outcome = base.GO_ON
+        self.kernel.begin_iteration(bound, split)
+
+    def take_tally(self) -> list[int]:
+        tally = self.workspace.view(self.kernel.tally)[:TALLIED_POSITIONS]
+        counts: list[int] = tally.tolist()
+        tally.cast("B")[:] = bytes(tally.nbytes)
+        return counts
+
+    def walk(self, claim: Callable[[], int], may_go_on: Callable[[], bool]) -> None:
+        """Until the end of the iteration or of the search, or until a pause at which it may not."""
+        kernel, workspace = self.kernel, self.workspace
+        while self.outcome not in (STEP_OVER, base.GOAL) and not self.context.limit:
+            if kernel.expanded >= kernel.pause_at:
+                kernel.pause_at = kernel.expanded + EXPANSIONS_PER_CALL
+            self.outcome = workspace.call(kernel)
+            if self.outcome == NEEDS_TICKET:
+                kernel.ticket = claim()
+                self.has_searched |= kernel.ticket == kernel.subtrees
+                kernel.phase = base.TO_TEST if kernel.ticket == kernel.subtrees else base.TO_TAKE
+                continue
+            kernel.report(workspace.plan, self.context, self.outcome)
+            if self.outcome == base.PAUSED and not may_go_on():
+                self.audit.check_progress()
+                return
+            try:
+                make_way(workspace, self._model, self.outcome)
+            except MemoryError:
+                self.context.limit = "max_memory"
+
+
+class Subtrees:
+    """One search, as far as its first goal."""
+
+    def __init__(
+        self,
+        call: Callable[[base.KernelState], int],
+        plan: Plan,
+        model: Model,
+        context: SearchContext,
+    ) -> None:
+        self._plan, self._model, self._context = plan, model, context
+        self._threads = Threads(context.threads)
+        shares = [self._threads.share_of(context, context.threads) for _ in range(context.threads)]
+        self._walkers = [
+            _Walker(call, plan, model, own) for own in shares
+        ]
+
+    def run(self) -> Slices:
+        """Raises what a compiled search on one core does."""
+        with closing(self._threads):
+            try:
+                yield from self._search()
+                self._walkers[0].audit.check_end()
+            finally:
+                nearest = min(self._walkers, key=lambda walker: walker.kernel.nearest_estimate)
+                tree, node = nearest.kernel.trees()[-1], nearest.kernel.nearest
+                self._context.closest = path_to(nearest.workspace, self._model, tree, node)
+
+    def _search(self) -> Slices:
+        context, first = self._context, self._walkers[0]
+        bound, split = first.kernel.bound, 0
+        while True:
+            active = self._walkers if split else [first]
+            for walker in active:
+                walker.begin_iteration(bound, split)
+            claim = count(1).__next__
+            while any(walker.outcome != STEP_OVER for walker in active):
+                self._run_slice(active, claim)
+                for walker in active:
+                    if walker.outcome == base.GOAL:
+                        yield self._goal_of(walker)
+                        raise RuntimeError("a shared search cannot go on to a second goal")
+                if context.limit:
+                    return
+                yield None
+            bound = min(walker.kernel.next_bound for walker in active)
+            if bound == INFINITY:
+                return
+            context.lower_bound = self._plan.costs.decode(bound)
+            if bound > first.kernel.max_cost:
+                context.limit = "max_cost"
+                return
+            split = self._next_split(active, split)
+
+    def _run_slice(self, active: list[_Walker], claim: Callable[[], int]) -> None:
+        context, walkers, until = self._context, self._walkers, perf_counter() + SLICE_SECONDS
+
+        def walk(walker: _Walker) -> None:
+            nonlocal until
+            walker.walk(claim, lambda: perf_counter() < until and not self._threads.is_stopped)
+            if walker.outcome == base.GOAL:
+                until = 0
+
+        self._threads.map(walk, active)
+        context.expanded = sum(walker.kernel.expanded for walker in walkers)
+        context.generated = sum(walker.kernel.generated for walker in walkers)
+        context.stored = max(walker.kernel.stored for walker in walkers)
+        context.memory = sum(walker.workspace.used for walker in walkers)
+        context.limit = next(filter(None, (walker.context.limit for walker in walkers)), None)
+        context.cores = max(sum(walker.has_searched for walker in walkers), 1)
+        context.one_core = OneCore.NARROW if context.cores < len(walkers) else None
+
+    def _next_split(self, active: list[_Walker], split: int) -> int:
+        """Where the top is to end, by the tallies of the last iteration; 0 for one thread."""
+        tallies = enumerate(zip(*(walker.take_tally() for walker in active), strict=True))
+        taken = list(accumulate(each[0] if at < split else sum(each) for at, each in tallies))
+        top = min(TOP_SHARE * taken[-1], MOST_TOP * len(self._walkers))
+        return 0 if top < LEAST_TOP else 1 + sum(nodes < top for nodes in taken)
+
+    def _goal_of(self, walker: _Walker) -> Found:
+        kernel = walker.kernel
+        cost = kernel.cost_of(self._plan, kernel.node)
+        walker.audit.check_goal(cost)
+        return Found(cost, path_to(walker.workspace, self._model, kernel.nodes, kernel.node))
