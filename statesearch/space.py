@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass
 from itertools import chain, islice, tee
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from statesearch.errors import SpaceError, brief
 
@@ -80,7 +80,7 @@ class Space(Generic[S]):
         draw: Callable[[], Any] | None = None,
     ) -> None:
         self.starts = _as_method("starts", starts)
-        self.successors: Callable[..., Iterable[Edge[S]]] = successors
+        self.successors: Callable[[S], Iterable[Edge[S]]] = cast(Any, successors)
         self.is_goal: Callable[[S], bool] = never if is_goal is None else is_goal
         self.heuristic = heuristic
         self.dominance = dominance

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from statesearch.errors import OptionError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.problem import Problem
-from statesearch.space import S, Space, StateSpace
+from statesearch.space import S, Space, StateSpace, TimedSpace
 
 __all__ = ["check_plugin", "check_space", "grids"]
 
@@ -91,11 +91,20 @@ def check_plugin(
         raise AssertionError(f"{checks}\nIt fails on:\n{case.text}" if case else str(checks))
 
 
-def check_space(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> None:
-    """Raise AssertionError, with the report, unless `cross_check(space, limits)` is `ok`."""
+def check_space(
+    space: StateSpace[S] | TimedSpace[S] | Space[S],
+    limits: Limits | None = None,
+    *,
+    maximize: bool = False,
+    admissible: bool = True,
+    algorithm: str = "auto",
+) -> None:
+    """Raise AssertionError, with the report, unless `cross_check` with these arguments is `ok`."""
     __tracebackhide__ = True
     from statesearch.verify.checks import cross_check
 
-    report = cross_check(space, limits)
+    report = cross_check(
+        space, limits, maximize=maximize, admissible=admissible, algorithm=algorithm
+    )
     if not report.ok:
         raise AssertionError(f"the space does not pass\n{report}")

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-import networkx as nx
 import pytest
 
 from statesearch import Source, solve
 from statesearch.plugin.discovery import load_plugin
+from statesearch.testing import check_space
 
 FOLDER = Path(__file__).parent.parent / "examples"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.py"))
@@ -17,23 +17,8 @@ def load(name):
 
 
 def results(plugin, text, engine):
-    spaces = plugin.spaces(Source(text))
-    return [solve(space, plugin.problem.algorithm, engine) for space in spaces]
-
-
-def cheapest(space):
-    """The cost by networkx on the whole graph of states, with no hints."""
-    graph = nx.MultiDiGraph()
-    waiting = list(space.starts())
-    graph.add_nodes_from(waiting)
-    while waiting:
-        state = waiting.pop()
-        for child, cost, *_ in space.successors(state):
-            if child not in graph:
-                waiting.append(child)
-            graph.add_edge(state, child, weight=cost)
-    costs = nx.multi_source_dijkstra_path_length(graph, set(space.starts()))
-    return min(cost for state, cost in costs.items() if space.is_goal(state))
+    spaces, problem = plugin.spaces(Source(text)), plugin.problem
+    return [solve(space, problem.algorithm, engine, maximize=problem.maximize) for space in spaces]
 
 
 def test_there_are_a_dozen():
@@ -51,10 +36,20 @@ def test_known_answers(name, engine):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_input_file_agrees_with_networkx(name):
-    found = results(load(name), (FOLDER / f"{name}.txt").read_text(), "interpreted")
-    assert found
-    for result in found:
-        assert result.cost == pytest.approx(cheapest(result.space))
+    plugin = load(name)
+    spaces = list(plugin.spaces(Source((FOLDER / f"{name}.txt").read_text())))
+    assert spaces
+    for space in spaces:
+        check_space(space, maximize=plugin.problem.maximize, algorithm=plugin.problem.algorithm)
+
+
+@pytest.mark.parametrize("name", ["crossing_the_road", "dragon_maze"])
+@pytest.mark.parametrize("subtask", ["subtask1", "subtask2"])
+def test_a_judges_answers(public_data, name, subtask):
+    plugin, folder = load(name), public_data / "contests" / name / "secret" / subtask
+    answers = map(plugin.answer, results(plugin, (folder / "1.in").read_text(), "compiled"))
+    lines = [plugin.line(*each) for each in enumerate(answers, 1)]
+    assert lines == (folder / "1.ans").read_text().splitlines()
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -8,6 +8,7 @@ from typing import Any
 
 from statesearch.cases.report import CaseReport, Request, path_lines, path_record
 from statesearch.cases.values import json_cost, json_value, long_numbers
+from statesearch.core.objective import Form
 from statesearch.errors import LimitError, OptionError, SpaceError
 from statesearch.plugin.loaded import Plugin
 from statesearch.questions import optimal_dag, shortest_paths, tradeoffs
@@ -28,7 +29,7 @@ class Questions:
     ) -> None:
         self._space, self._plugin, self._request, self._report = space, plugin, request, report
         settings = request.settings
-        self._ignore = settings.ignore
+        self._ignore = (*settings.ignore, *["heuristic"] * (not settings.admissible))
         self._how: dict[str, Any] = {
             "engine": settings.engine,
             "limits": settings.limits,
@@ -58,6 +59,8 @@ class Questions:
                 raise OptionError(
                     f"--tradeoffs needs the resources of dominance(); {kind} has none"
                 )
+            if not self._request.settings.admissible:
+                raise Form.GUESS.refusal("--tradeoffs", "--top")
             try:
                 self._add_front(tradeoffs(self._space, **self._how))
             except LimitError as error:
@@ -90,6 +93,8 @@ class Questions:
         report = self._report
         report.record[key] = blank
         try:
+            if self._request.settings.maximize:
+                raise Form.GAINS.refusal(f"--{key}", f"run without --{key}")
             yield
         except Exception as error:
             report.record.setdefault("incomplete", []).append(key)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import Any
 
 from statesearch.cases.failure import Failure
 from statesearch.cases.values import json_cost, json_value, long_numbers
-from statesearch.render.text import plain
+from statesearch.render.text import plain, totals_along
 from statesearch.result import Result, Stats, Status
 from statesearch.search.settings import Settings
 
@@ -65,6 +64,7 @@ def outcome_record(result: Result[Any]) -> dict[str, Any]:
         "optimal": result.optimal,
         "stats": vars(result.stats),
         "lower_bound": json_cost(result.lower_bound),
+        "upper_bound": json_cost(result.upper_bound),
         "limit": result.limit,
     }
 
@@ -72,7 +72,8 @@ def outcome_record(result: Result[Any]) -> dict[str, Any]:
 def function_record(stats: Stats, limit: str | None) -> dict[str, Any]:
     """The same keys for a case that is a function, which has no one cost."""
     status = Status.LIMIT if limit else Status.SOLVED
-    return {"status": str(status), "stats": vars(stats), "lower_bound": None, "limit": limit}
+    bounds = {"lower_bound": None, "upper_bound": None}
+    return {"status": str(status), "stats": vars(stats), **bounds, "limit": limit}
 
 
 def path_record(result: Result[Any]) -> dict[str, Any]:
@@ -84,7 +85,7 @@ def path_record(result: Result[Any]) -> dict[str, Any]:
 
 def path_lines(result: Result[Any]) -> list[str]:
     """For each state: the state, the cost so far, and the label of the move to it, if any."""
-    totals = accumulate((step.cost for step in result.steps), initial=0)
+    totals = totals_along(result)
     labels = [None, *(step.label for step in result.steps)]
     return [
         f"{plain(state)}\t{plain(total)}" + ("" if label is None else f"\t{plain(label)}")

@@ -20,7 +20,7 @@ from statesearch.cases.values import long_numbers
 from statesearch.errors import LimitError, SpaceError
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin, is_function
-from statesearch.render.text import counted, number
+from statesearch.render.text import counted, measure, number, proved_bound
 from statesearch.result import Progress, Result, Stats, Status
 from statesearch.search.engine_choice import missed_compilation
 from statesearch.verify.comparison import Answer
@@ -36,6 +36,7 @@ class Solver:
     plugin: Plugin
     request: Request
     on_progress: Callable[[Progress], object] | None = None
+    on_solution: Callable[[Result[Any]], object] | None = None
 
     def __call__(self, case: Any) -> CaseReport:
         return self.answer(case)[0]
@@ -47,8 +48,15 @@ class Solver:
             result = self._call(case, report) if is_function(case) else self._solve(case, report)
         return report, None if report.answer is None else Answer(report.answer, result)
 
+    def unfinished(self, best: Result[Any]) -> CaseReport:
+        """The report on the best path of a search that is being interrupted."""
+        report = CaseReport()
+        with self._noting_failure(report), long_numbers():
+            self._answer(best, report)
+        return report
+
     def _solve(self, space: Any, report: CaseReport) -> Result[Any]:
-        result = self.request.settings.solve(space, self.on_progress)
+        result = self.request.settings.solve(space, self.on_progress, self.on_solution)
         if self.request.stats:
             report.notes.append(_statistics(result.stats))
         if missed_compilation(result):
@@ -108,15 +116,14 @@ class Solver:
         request = self.request
         if result.status is Status.LIMIT:
             message = _stopped(str(result.limit), result.stats)
-            bound = number(result.lower_bound)
-            report.failures.append(Failure(ExitCode.LIMIT, f"{message}; lower bound {bound}"))
+            report.failures.append(Failure(ExitCode.LIMIT, f"{message}; {proved_bound(result)}"))
         else:
             report.answer = self.plugin.answer(result)
         report.record.update(outcome_record(result))
         if result.solved and not result.optimal:
             report.notes.append(
-                f"not proved optimal: {result.stats.algorithm} found the cost"
-                f" {number(result.cost)}; lower bound {number(result.lower_bound)}"
+                f"not proved optimal: {result.stats.algorithm} found the {measure(result)}"
+                f" {number(result.cost)}; {proved_bound(result)}"
             )
         if request.path and request.json:
             report.record.update(path_record(result))
@@ -164,5 +171,6 @@ def _statistics(stats: Stats) -> str:
     return (
         f"expanded={stats.expanded} generated={stats.generated} stored={stats.stored}"
         f" seconds={stats.seconds:.3f} compile_seconds={stats.compile_seconds:.3f}"
-        f" threads={stats.threads} algorithm={stats.algorithm} engine={stats.engine} ({stats.engine_reason})"
+        f" threads={stats.threads} algorithm={stats.algorithm}"
+        f" engine={stats.engine} ({stats.engine_reason})"
     )

@@ -34,9 +34,15 @@ def long_numbers() -> Iterator[None]:
 
 
 def json_cost(cost: Any) -> object:
-    """An exact int, else the nearest float, else text; None for no cost or an infinite one."""
+    """An exact int, else the nearest float, else text; None for no cost or an infinite one.
+
+    A tuple becomes a list of these.
+    """
     if cost is None or isinstance(cost, int):
         return cost
+    if isinstance(cost, tuple):
+        items = list(map(json_cost, cost))
+        return None if items[0] is None else items
     if isinstance(cost, float):
         return cost if isfinite(cost) else None
     with suppress(OverflowError):

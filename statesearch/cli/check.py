@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -111,5 +111,9 @@ def _show_case(out: TextIO, case: CheckedInput) -> None:
         hunting.show(out, case.text, hunting.MOST_LINES)
     if case.space is not None and case.kind not in ("states", "costs", "repeatable"):
         with suppress(Exception):  # a second fault, as in draw(), must not hide the first
-            result = solve(case.space, ignore=HINTS, limits=Limits(max_seconds=DRAWING_SECONDS))
+            limits, signed = Limits(max_seconds=DRAWING_SECONDS), case.objective.is_signed
+            how: Any = (
+                {"algorithm": "acyclic", "maximize": case.objective.maximize} if signed else {}
+            )
+            result = solve(case.space, ignore=HINTS, limits=limits, **how)
             hunting.show_path(out, "The search with no hints", result)

@@ -18,6 +18,7 @@ from statesearch.cli.options import debug_option, plugin_argument
 from statesearch.cli.progress import ProgressLine
 from statesearch.cli.search_flags import LIMITS, flag, reader_of, whole_space_flags
 from statesearch.core.files import ProtectedFiles
+from statesearch.core.objective import Form
 from statesearch.errors import OptionError, StateSearchError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.discovery import load_plugin
@@ -51,6 +52,8 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     cores = Cores.checked(flags["threads"])
     with process.private_stdout() as out, gc_pauses.short_pauses():
         loaded, files = load_plugin(plugin), inputs_in(inputs or ["-"])
+        if loaded.problem.maximize:
+            raise Form.GAINS.refusal("explore", "run")
         progress = ProgressLine(len(files))
         cases = cases_in(files, loaded, reader_of(loaded, flags), ProtectedFiles())
         with process.abrupt_interrupt(progress.erase), closing(progress):

@@ -89,9 +89,11 @@ class ProgressLine:
 
 def _search_text(search: Progress) -> str:
     rate = search.expanded / search.seconds
+    lower, upper = number(search.lower_bound), number(search.upper_bound)
+    bounds = f"bound {lower}" if "inf" in upper else f"{lower} to {upper}"
     return (
         f"{_rounded(search.expanded)} states, {_rounded(rate)}/s,"
-        f" bound {number(search.lower_bound)}, {search.memory / 1e6:,.0f} MB"
+        f" {bounds}, {search.memory / 1e6:,.0f} MB"
         f"  {_clock(search.seconds)}"
     )
 

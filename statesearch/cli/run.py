@@ -17,6 +17,7 @@ from statesearch.cases.inputs import cases_in, inputs_in
 from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
 from statesearch.cli import process
+from statesearch.cli.improvements import Improvements
 from statesearch.cli.messages import say
 from statesearch.cli.options import (
     POSITIVE,
@@ -75,9 +76,10 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
         request = _request(loaded, flags, out, protected)
         cases, progress = cases_in(files, loaded, read, protected), ProgressLine(len(files))
         where = flags["jobs"] if flags["cluster"] is None else flags["cluster"]
+        improvements, on_progress = Improvements(progress), progress.wanted and progress.update
+        solver = Solver(loaded, request, on_progress or None, improvements.note)
         if where in (None, 1):
-            solver = Solver(loaded, request, progress.update if progress.wanted else None)
-            reports = one_by_one(solver, cases)
+            reports = one_by_one(solver, improvements.following(cases))
         else:
             from statesearch.cases.spread import spread
 
@@ -86,8 +88,14 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
             loaded, out, progress, json=request.json, picture=flags["picture"], protected=protected
         )
         warnings.showwarning = progress.warn
-        with process.abrupt_interrupt(progress.erase), closing(progress), closing(reports):
+
+        def last_words() -> None:
+            progress.erase()
+            improvements.show_best(solver, printer)
+
+        with process.abrupt_interrupt(last_words), closing(progress), closing(reports):
             for place, outcome in reports:
+                improvements.forget()
                 printer.show(place, outcome)
             printer.finish()
     click.get_current_context().exit(printer.code)

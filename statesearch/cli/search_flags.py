@@ -93,7 +93,10 @@ _FLAGS = [
     click.option(
         "--algorithm", cls=_AlgorithmOption, metavar="NAME", shell_complete=_complete_algorithm
     ),
-    click.option("--weight", metavar="W", type=NUMBER, help="The weight of weighted-astar."),
+    flag("--maximize", help="Take the costs as gains, and find the path that gains most."),
+    click.option(
+        "--weight", metavar="W", type=NUMBER, help="The weight of weighted-astar; inf is greedy."
+    ),
     click.option("--width", metavar="N", type=POSITIVE, help="The width of beam."),
     click.option(
         "--ignore",
@@ -132,6 +135,8 @@ def settings_of(plugin: Plugin, flags: dict[str, Any]) -> Settings:
     return Settings(
         flags["algorithm"] or implied or plugin.problem.algorithm,
         limits=Limits(**{name: flags[name] for name in LIMITS}),
+        maximize=flags["maximize"] or plugin.problem.maximize,
+        admissible=plugin.problem.admissible,
         **{name: flags[name] for name in ("engine", "ignore", "weight", "width", "threads")},
     ).checked()
 

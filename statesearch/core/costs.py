@@ -54,8 +54,13 @@ class CostDomain:
         """A cost as the space would write it."""
         return 0 - cost if self.is_gain else cost  # unlike negation, this makes no -0.0
 
+    def inward(self, cost: Cost) -> Cost:
+        """The reverse of `outward`."""
+        cost = CostVector(cost) if isinstance(cost, tuple) else cost
+        return 0 - cost if self.is_gain else cost
+
     def bound(self, cost: Cost) -> Cost:
-        """The same for a bound, which must compare with the space's costs even when infinite."""
+        """As `outward`, for a bound, which must compare with costs even when it is infinite."""
         return self.outward(cost)
 
     def highest(self, max_cost: Cost | None) -> Cost:

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice, pairwise
+from itertools import islice
 from numbers import Number
 from typing import Any
 
@@ -163,14 +163,15 @@ def steps_along(
 ) -> Iterator[tuple[Any, Cost, object]]:
     """The cheapest edge between each two states of a path."""
     paid = costs.zero
-    for state, following in pairwise(path):
+    state = path[0] if path else None
+    for following in path[1:]:
         onward = checked_edges(moves, state, costs=costs, paid=paid)
         edges = [edge for edge in onward if edge[0] == following]
         if not edges:
             cause = f"no longer yields {brief(following)}; has its data changed since the search?"
             raise blame(moves, "successors", state, cause)
         yield (cheapest := min(edges, key=operator.itemgetter(1)))
-        paid += cheapest[1]
+        state, paid = cheapest[0], paid + cheapest[1]
 
 
 def refuse_bare_states(moves: Moves, is_goal: Callable[[Any], object], start: object) -> None:

@@ -30,7 +30,7 @@ class Objective(NamedTuple):
 
     maximize: bool = False
     admissible: bool = True
-    algorithm: object = "auto"
+    algorithm: Any = "auto"
 
     @property
     def is_signed(self) -> bool:

@@ -147,7 +147,7 @@ class OneCore(StrEnum):
     """Why a search had fewer cores than it was offered."""
 
     INTERPRETED = "only compiled code can use more"
-    FORM = "only exact searches for the least sum of plain costs can use more"
+    FORM = "only bfs, dijkstra, astar and idastar with sound hints can use more"
     SHORT = "the search was over before more could help"
     NARROW = "the layers were too narrow to share"
     DENSE = "the states fit a dense table, which one core fills faster"
@@ -181,6 +181,9 @@ class SearchContext:
     lower_bound: Cost = 0
     limit: str | None = None
     best: Found | None = None  # of a search that goes on after a goal; it may not be yielded yet
+    # The lowest bounds that the current pass of such a search has lost to its width and `max_cost`.
+    least_cut: Cost = inf
+    least_beyond: Cost = inf
     cores: int = 1  # those that really search
     one_core: OneCore | None = None
     # The bytes in use, where the engine knows them exactly; else a recent state, to estimate from.
@@ -207,6 +210,17 @@ class SearchContext:
 def _capacity(entries: int) -> int:
     """A dict doubles when two thirds of its slots are taken."""
     return (1 << ((entries - 1) * 3 // 2 + 1).bit_length()) * 2 // 3
+
+
+class LimitReached(BaseException):
+    """A limit stopped work that is not a search loop, with this many states in hand.
+
+    It is no `Exception`, so that it passes through the translator and through the space's code.
+    """
+
+    def __init__(self, limit: str, stored: int = 0) -> None:
+        super().__init__(limit, stored)
+        self.limit, self.stored = limit, stored
 
 
 class CostsDiffer(Exception):

@@ -1,27 +1,41 @@
-"""What the layered searches of both engines must agree on."""
+"""What the layered searches of both engines share."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import inf
 from typing import Any
 
 from statesearch.core.edges import cycle_met
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
+from statesearch.core.run import SearchContext, Slices
 
 # A narrowed pass gives up after this many layers, for each node of its width, that come no nearer.
 PATIENCE = 32
 
 
-def first_width(model: Model, context: SearchContext) -> float:
-    """Narrow passes serve `acyclic` only to find a path that a bound can prune against."""
+def passes(model: Model, context: SearchContext, run_pass: Callable[[], Slices]) -> Slices:
+    """Run ever wider passes, until one has cut nothing that matters.
+
+    A pass keeps `context.best` up to date, and may yield it now and then.
+    """
+    # Narrow passes serve `acyclic` only to find a path that a bound can prune against.
     can_prune = model.heuristic and context.admissible
-    return 1 if can_prune or context.wants_early_paths else inf
-
-
-def widening(context: SearchContext) -> int:
-    """The factor between the widths of two passes."""
-    return 2 if context.wants_early_paths else 16
+    context.width = 1 if can_prune or context.wants_early_paths else inf
+    while True:
+        context.least_cut = context.least_beyond = inf
+        yield from run_pass()
+        if context.limit:
+            return
+        best = context.best.cost if context.best else inf
+        least = min(context.least_cut, context.least_beyond, best)
+        context.lower_bound = max(context.lower_bound, least)
+        yield context.best
+        if context.least_cut >= best:
+            if context.least_beyond < best:
+                context.limit = "max_cost"
+            return
+        context.width *= 2 if context.wants_early_paths else 16
 
 
 def refuse_repeats(model: Model, path: list[Any]) -> None:

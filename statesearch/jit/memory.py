@@ -34,6 +34,12 @@ def may_skip_item(index: int, length: int) -> None:
     """Says that this item, of tuples of this length, is often unused. It then need not compile."""
 
 
+def assume(holds: bool, cause: str, learner: Any, number: int) -> None:
+    """Fail unless `holds`. When compiled, `learner.learn(number)` says if new code would help."""
+    if not holds:
+        raise OverflowError(cause)
+
+
 class Record(ctypes.Structure):
     """Fields that both Python and compiled code read and write: ints, and other records."""
 

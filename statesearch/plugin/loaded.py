@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from statesearch.core.model import REQUIRED
+from statesearch.core.objective import Objective
 from statesearch.errors import InputError, LimitError, PluginError, brief
 from statesearch.plugin.blame import blamed, broken_at
 from statesearch.plugin.option import convert_options
@@ -32,6 +33,10 @@ class Plugin:
     def fault(self, function: object, cause: str) -> PluginError:
         """An error to raise about one of the plugin's functions."""
         return broken_at(self.name, cause, function)
+
+    @property
+    def objective(self) -> Objective:
+        return Objective(self.problem.maximize, self.problem.admissible, self.problem.algorithm)
 
     def options(self, given: Mapping[str, object]) -> Mapping[str, Any]:
         """The values of the given `--set` keys. Raises OptionError for a bad or a missing one."""

@@ -63,6 +63,7 @@ class Problem:
     accepts: where several answers are right, `accepts(result, output)` says whether `output` is
         one of them. It comes without the text that `line` puts around an answer.
     options: the `--set` keys, each with its `Option`.
+    maximize, admissible: as for `solve`.
 
     Raises TypeError for an argument of the wrong kind.
     """
@@ -76,6 +77,8 @@ class Problem:
     line: str = "{answer}"
     accepts: Callable[[Any, str], object] | None = None
     options: Mapping[str, Option] = field(default_factory=dict, hash=False)
+    maximize: bool = False
+    admissible: bool = True
 
     def __post_init__(self) -> None:
         _require(isinstance(self.summary, str), "summary must be a str")
@@ -91,6 +94,8 @@ class Problem:
             "inputs must be a function that returns a strategy: inputs=inputs, not inputs=inputs()",
         )
         _require(isinstance(self.algorithm, str), "algorithm must be a name, such as 'idastar'")
+        for name in ("maximize", "admissible"):
+            _require(isinstance(getattr(self, name), bool), f"{name} must be True or False")
         _require(
             _is_line(self.line),
             "line must hold {answer} once, and may hold {case}, as in 'Case #{case}: {answer}'",

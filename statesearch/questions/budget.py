@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from statesearch.core.model import Model, model_of
 from statesearch.core.objective import Form, Objective, takes_cost
-from statesearch.core.run import Visits
+from statesearch.core.run import LimitReached, Visits
 from statesearch.errors import LimitError
 from statesearch.limits import Limits
 from statesearch.questions.ties import ties
@@ -18,7 +18,7 @@ from statesearch.result import Engine, Progress, Result, Stats, Status
 from statesearch.search.attempt import SLICE_SECONDS
 from statesearch.search.cores import ONE_CORE, Cores
 from statesearch.search.driver import PROGRESS_SECONDS, Driver
-from statesearch.search.monitor import UNMEASURED_STATES, LimitMonitor, LimitReached
+from statesearch.search.monitor import UNMEASURED_STATES, LimitMonitor
 from statesearch.search.scope import OnProgress, current_scope
 from statesearch.space import Cost
 

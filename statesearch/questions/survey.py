@@ -50,7 +50,7 @@ def survey(
     cores: Cores = ONE_CORE,
 ) -> Survey:
     """Raises LimitError at a limit, and whatever `solve` raises."""
-    budget = QueryBudget("explore", space, engine, limits, on_progress, cores)
+    budget = QueryBudget("explore", space, engine, limits, on_progress, cores=cores)
     graph = whole_graph(budget.model(space, HINTS), budget)
     end, solvable = costs_to_goal(graph, budget)
     budget.raise_if_limited(end)

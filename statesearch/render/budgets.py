@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from statesearch.core.costs import NUMBERS
 from statesearch.errors import LimitError, SpaceError
 from statesearch.limits import Limits
 from statesearch.questions import tradeoffs
@@ -25,6 +26,8 @@ def budget_table(result: Result[Any], world: World | None) -> TextTable | None:
     space = result.space
     if not result.solved or getattr(space, "dominance", None) is None:
         return None
+    if result._costs != NUMBERS or not result._options.get("admissible", True):
+        return None  # `tradeoffs` takes no other form of problem
     seconds = MAX_SECONDS + 2 * result.stats.seconds
     limits = replace(result._options.get("limits") or Limits(), max_seconds=seconds)
     engine: Engine = "compiled" if result.stats.engine == "compiled" else "auto"

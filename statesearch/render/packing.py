@@ -68,7 +68,9 @@ def pack_visits(explored: Explored, layers: Sequence[int]) -> tuple[dict[str, An
     """
     total, counts = len(explored.cells), explored.counts
     stride = 1 if total <= MAX_SINGLE_STEPS else -(-total // LARGE_STEPS)
-    costs, rounded = _costs(explored.visits.costs())
+    least = min(min(explored.costs), 0)  # the page adds it back
+    costs, rounded = _costs([cost - least for cost in explored.costs] if least else explored.costs)
+    about = {"rounded": rounded, "leastCost": float(least), "measure": explored.measure}
     words = sort_by_cell(explored.cells, counts, costs, layers, stride)
     del costs
     columns, kept = _columns(words, counts), None
@@ -78,7 +80,7 @@ def pack_visits(explored: Explored, layers: Sequence[int]) -> tuple[dict[str, An
         words = array("q", compress(words, b"".join(map(masks.__getitem__, counts))))
         counts = [min(count, kept) for count in counts]
         columns = _columns(words, counts)
-    return {"total": total, "stride": stride, "rounded": rounded, **columns}, kept
+    return {"total": total, "stride": stride, **about, **columns}, kept
 
 
 def _costs(costs: Sequence[Any]) -> tuple[Sequence[int], bool]:

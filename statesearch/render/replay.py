@@ -12,11 +12,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from statesearch.core.costs import CostDomain
 from statesearch.core.model import model_of
 from statesearch.core.run import Visits
 from statesearch.render.colors import LEVELS
 from statesearch.render.sorting import count_by_cell
-from statesearch.render.text import number
+from statesearch.render.text import measure, number
 from statesearch.render.world import World
 from statesearch.result import Result
 from statesearch.search.driver import Driver
@@ -66,8 +67,9 @@ def _ending(result: Result[Any] | None) -> object:
 class Explored:
     """The visits of a search, mapped to the cells of its world. There must be at least one."""
 
-    def __init__(self, visits: Visits, world: World) -> None:
+    def __init__(self, visits: Visits, world: World, result: Result[Any]) -> None:
         self.visits, self._world = visits, world
+        self.measure, self._domain = measure(result), result._costs
         self.cells = self._column(_cell_function(world), world.cell_of)
         if min(self.cells) < 0:
             self.cells = list(map(world.cell_of, visits.states()))  # raises, naming the state
@@ -76,6 +78,14 @@ class Explored:
     def counts(self) -> Sequence[int]:
         """How many visits each cell had."""
         return count_by_cell(self.cells, len(self._world.ground))
+
+    @cached_property
+    def costs(self) -> Sequence[Any]:
+        """That of each visit as the space would write it; of a tuple, the first item."""
+        costs = self.visits.costs()
+        if type(self._domain) is CostDomain and not self._domain.is_gain:
+            return costs
+        return [x[0] if isinstance(x, tuple) else x for x in map(self._domain.outward, costs)]
 
     @property
     def revisits(self) -> bool:
@@ -116,7 +126,7 @@ def _cell_function(world: World) -> Callable[[Any], tuple[int]]:
 def explore(result: Result[Any], world: World) -> tuple[Explored | None, list[str]]:
     """What a search explored, or None if it was not recorded, and the notes to show with it."""
     visits, note = replay(result) if world.drawing.locate else (None, None)
-    explored = None if visits is None else Explored(visits, world)
+    explored = None if visits is None else Explored(visits, world, result)
     notes = [note] if note else []
     if explored and result.stats.algorithm == "bidirectional":
         notes.append("each cost is from the end at which that half of the search began")
@@ -147,12 +157,11 @@ def _by_visits(counts: Sequence[int]) -> HeatMap:
 
 def _by_cost(explored: Explored) -> HeatMap:
     first: list[Any] = [None] * len(explored.counts)
-    costs = explored.visits.costs()
+    costs = explored.costs
     # Backwards, so that the first visit is written last.
     deque(map(first.__setitem__, reversed(explored.cells), reversed(costs)), maxlen=0)
-    top = max(cost for cost in first if cost is not None)
-    steps, full = LEVELS - 1, top or 1
-    cells = bytes(0 if cost is None else 1 + int(cost / full * steps) for cost in first)
-    scale = sorted(set(cells) - {0})
-    high = f"{top:.6g}" if isinstance(top, float) else number(top)
-    return HeatMap(cells, "cost to reach a cell", "0", high, scale)
+    ends = least, top = [end(cost for cost in first if cost is not None) for end in (min, max)]
+    steps, full = LEVELS - 1, top - least or 1
+    cells = bytes(0 if cost is None else 1 + int((cost - least) / full * steps) for cost in first)
+    low, high = (f"{end:.6g}" if isinstance(end, float) and end else number(end) for end in ends)
+    return HeatMap(cells, f"{explored.measure} to reach a cell", low, high, sorted({*cells} - {0}))

@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import islice
 from typing import Any
 
 from statesearch.render.replay import replay
-from statesearch.render.text import clipped, counted, number, plain, state_text, tag
+from statesearch.render.text import (
+    clipped,
+    counted,
+    measure,
+    number,
+    plain,
+    state_text,
+    tag,
+    totals_along,
+)
 from statesearch.result import Result
 
 MAX_REACHED = 20
@@ -20,7 +29,7 @@ class TextTable:
 
     heading: tuple[str, ...]
     rows: Sequence[tuple[str, ...]]
-    numeric: tuple[str, ...] = ("step", "cost", "total")
+    numeric: tuple[str, ...] = ("step", "cost", "gain", "total")
     note: str | None = None
 
 
@@ -31,7 +40,7 @@ def table_of(result: Result[Any], most: int) -> TextTable:
 
 def _steps(result: Result[Any], most: int) -> TextTable:
     steps = result.steps
-    totals = list(accumulate(step.cost for step in steps))
+    totals = totals_along(result)[1:]
     left_out = max(len(steps) - most, 0)
 
     def row(index: int) -> tuple[str, ...]:
@@ -42,7 +51,7 @@ def _steps(result: Result[Any], most: int) -> TextTable:
 
     middle = most // 2 if left_out else len(steps)
     rows = [
-        ("step", "move", "cost", "total", "state"),
+        ("step", "move", measure(result), "total", "state"),
         ("0", "", "", "0", state_text(result.space, result.path[0])),
         *map(row, range(middle)),
         *([("...", "", "", "", "")] if left_out else []),
@@ -61,9 +70,10 @@ def _reached(result: Result[Any]) -> TextTable:
         cause = "the search expanded no state" if has_start else "the space has no start"
         return TextTable(("cost", "reached"), [], note=note or f"Nothing was reached: {cause}.")
     pairs = islice(zip(visits.costs(), visits.states(), strict=True), MAX_REACHED)
-    rows = [(number(cost), state_text(result.space, state)) for cost, state in pairs]
+    outward = result._costs.outward
+    rows = [(number(outward(cost)), state_text(result.space, state)) for cost, state in pairs]
     note = f"only the first {MAX_REACHED} states are shown" if len(visits) > len(rows) else None
-    return TextTable(("cost", "reached"), rows, note=note)
+    return TextTable((measure(result), "reached"), rows, note=note)
 
 
 def table_html(table: TextTable) -> str:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from html import escape
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
+from statesearch.core.vector import CostVector
 from statesearch.errors import brief
 
 if TYPE_CHECKING:
@@ -46,6 +48,8 @@ def state_text(space: object, state: object) -> str:
 
 def number(value: Any) -> str:
     """A cost, without the noise in a float's last digits."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(number, value))}{',' * (len(value) == 1)})"
     if isinstance(value, float):
         return f"{value:.10g}"
     if isinstance(value, int) and value.bit_length() > 200:
@@ -70,11 +74,34 @@ def outcome(result: Result[Any]) -> str:
     """How a search ended, in a line."""
     if result.solved:
         proof = "optimal" if result.optimal else "not proved optimal"
-        return f"Cost {number(result.cost)} in {counted(len(result.path) - 1, 'move')}, {proof}"
+        moves = counted(len(result.path) - 1, "move")
+        return f"{measure(result).title()} {number(result.cost)} in {moves}, {proof}"
     if result.status == "unsolvable":
         return "No way through"
-    bound = number(result.lower_bound)
-    return f"Stopped by {plain(result.limit or 'a limit')}; no path costs less than {bound}"
+    proved = f"costs less than {number(result.lower_bound)}"
+    if result._costs.is_gain:
+        proved = f"gains more than {number(result.upper_bound)}"
+    return f"Stopped by {plain(result.limit or 'a limit')}; no path {proved}"
+
+
+def measure(result: Result[Any]) -> str:
+    """What the numbers of a result are."""
+    return "gain" if result._costs.is_gain else "cost"
+
+
+def proved_bound(result: Result[Any]) -> str:
+    """The bound that no path can beat, with its name."""
+    if result._costs.is_gain:
+        return f"upper bound {number(result.upper_bound)}"
+    return f"lower bound {number(result.lower_bound)}"
+
+
+def totals_along(result: Result[Any]) -> list[Any]:
+    """The cost so far at each state of the path."""
+    steps: Any = (step.cost for step in result.steps)
+    return list(
+        accumulate((CostVector(x) if isinstance(x, tuple) else x for x in steps), initial=0)
+    )
 
 
 def work_summary(result: Result[Any]) -> str:

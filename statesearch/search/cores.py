@@ -61,7 +61,8 @@ def why_fewer(spec: AlgorithmSpec, context: SearchContext, engine: EngineUsed) -
         reason = OneCore.INTERPRETED
     else:
         reason = context.one_core or OneCore.SHORT
-    return f"; on {context.cores if context.cores > 1 else 'one'} of {context.threads} cores, as {reason}"
+    cores = context.cores if context.cores > 1 else "one"
+    return f"; on {cores} of {context.threads} cores, as {reason}"
 
 
 def _can_share(spec: AlgorithmSpec, context: SearchContext) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable
+from functools import partial
 from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from statesearch.core.run import (
     CostsDiffer,
     FellBack,
     Found,
+    LimitReached,
     Outgrown,
     SearchContext,
     Visits,
@@ -27,7 +29,7 @@ from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Reason, Result, Stats, Status
 from statesearch.search.attempt import Attempt
 from statesearch.search.cores import ONE_CORE, Cores, why_fewer
-from statesearch.search.monitor import LimitMonitor, LimitReached
+from statesearch.search.monitor import LimitMonitor
 from statesearch.search.scope import OnProgress
 from statesearch.search.switching import EngineSwitch, Overtaken
 from statesearch.space import Cost
@@ -103,7 +105,8 @@ class Driver:
             self._use_tuples(f"max_cost is {limits.max_cost}", len(limits.max_cost))
         if self._model.heuristic is None:
             blank.weight = 1
-        self._switch = EngineSwitch(engine, blank, data_may_change)
+        self._new_switch = partial(EngineSwitch, engine, data_may_change=data_may_change)
+        self._switch = self._new_switch(blank)
         unused = [name for name in HINTS if not getattr(self._model, name)]
         self._options = {"algorithm": algorithm, "ignore": unused, "limits": limits, **options}
         self._options |= {"maximize": maximize, "admissible": admissible}
@@ -137,6 +140,7 @@ class Driver:
                 except TupleCostMet as met:
                     self.close()
                     self._use_tuples(*met.args)
+                    self._switch = self._new_switch(self._blank)
                 return self._advance()
         except MemoryError:
             self._switch.context.closest = list
@@ -266,8 +270,9 @@ class Driver:
     def _bounds(self, least: Cost, found: Found | None) -> tuple[Cost, Cost]:
         """The lower and the upper bound as the user sees them, given `least` for the cost."""
         costs = self._blank.costs
-        most = costs.outward(found.cost) if found else costs.bound(inf)
-        least = most if found and least >= found.cost else costs.bound(least)
+        if found and least >= found.cost:
+            return (costs.outward(found.cost),) * 2
+        least, most = costs.bound(least), costs.bound(found.cost if found else inf)
         return (most, least) if costs.is_gain else (least, most)
 
     def _report(self) -> None:

@@ -13,6 +13,7 @@ from time import perf_counter, thread_time
 from types import CodeType
 from typing import TYPE_CHECKING, Any, get_args
 
+from statesearch.core.costs import CostDomain
 from statesearch.core.model import Model
 from statesearch.core.run import SearchContext
 from statesearch.engines.algorithms import AlgorithmSpec
@@ -114,14 +115,14 @@ _allowance = _Allowance()
 _histories: dict[object, _History] = {}
 
 
-def _history(kernel: str, model: Model) -> _History:
+def _history(kernel: str, costs: CostDomain, model: Model) -> _History:
     if len(_histories) > 256:
         _histories.clear()
     methods: tuple[Any, ...] = (model.successors, model.is_goal, model.heuristic, model.dominance)
     methods += (getattr(model.successors, "__wrapped__", None),)
     codes = [getattr(method, "__code__", type(method)) for method in methods]
     # Equal code in two files is not the same code.
-    key = (kernel, getattr(codes[0], "co_filename", None), *codes)
+    key = (kernel, type(costs).__name__, getattr(codes[0], "co_filename", None), *codes)
     return _histories.get(key) or _histories.setdefault(key, _History(key))
 
 
@@ -158,7 +159,7 @@ class EngineChooser:
         elif not model.starts:
             self.close(Reason.NO_STARTS)
         else:
-            self._history = _history(spec.kernel, model)
+            self._history = _history(spec.kernel, context.costs, model)
 
     def close(self, reason: Reason, detail: str = "") -> None:
         """Stay in the interpreter."""

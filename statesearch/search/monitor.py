@@ -7,6 +7,7 @@ from functools import lru_cache
 from math import inf
 from time import perf_counter
 
+from statesearch.core.run import LimitReached
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.search import memory
@@ -22,17 +23,6 @@ STARTS_PER_MEASUREMENT = 1024
 BRIEF_SECONDS = 0.0001
 # For each entry, the bytes that a dict takes beside its old table at the moment when it grows.
 TABLE_GROWTH = 64
-
-
-class LimitReached(BaseException):
-    """A limit stopped work that is not a search loop, with this many states in hand.
-
-    It is no `Exception`, so that it passes through the translator and through the space's code.
-    """
-
-    def __init__(self, limit: str, stored: int = 0) -> None:
-        super().__init__(limit, stored)
-        self.limit, self.stored = limit, stored
 
 
 @lru_cache(maxsize=1)

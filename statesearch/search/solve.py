@@ -49,7 +49,7 @@ def solve(
     weight, width: the options of `weighted-astar` and of `beam`. A weight of `math.inf` gives
         greedy best-first search.
     maximize: the costs are gains, of any sign, and the space has no cycles. `auto` takes `acyclic`.
-    admissible: False if the heuristic is only a guess. It then orders the search and proves nothing.
+    admissible: False if the heuristic is only a guess. It then orders the search, no more.
     on_solution: called with a `Result` for each better path that `anytime` finds, or for the one
         path of any other algorithm.
     threads: share the search among so many cores, where that helps; 0 for all.

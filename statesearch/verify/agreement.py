@@ -7,12 +7,16 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
+from statesearch.core.costs import TupleCosts
+from statesearch.core.objective import Form, Objective
 from statesearch.engines.algorithms import BUILT_IN, default_for
 from statesearch.errors import CompileRefused, SpaceError, brief
 from statesearch.result import Engine, Result, Status
 from statesearch.search.solve import Search
+from statesearch.space import Cost
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
+from statesearch.verify.timed import timed_path
 
 # Expansions are counted, not seconds, so that a check gives the same report every time.
 SPARE_EXPANSIONS = 500
@@ -20,16 +24,16 @@ EXPANSIONS_PER_STATE = 1000
 EXPANSIONS_PER_UNSTORED_STATE = 4  # for an algorithm that can take exponential time
 
 
-def agree(space: Any, oracle: Oracle) -> Iterator[Finding]:
+def agree(space: Any, objective: Objective, oracle: Oracle, is_timed: bool) -> Iterator[Finding]:
     """Every exact algorithm that applies must give the oracle's cost, by a legal path."""
     wrong: dict[str, list[str]] = {}
-    for algorithm, engine, stores_states in _runs(oracle):
+    for algorithm, engine, stores_states in _runs(oracle, objective, is_timed):
         rate = EXPANSIONS_PER_STATE if stores_states else EXPANSIONS_PER_UNSTORED_STATE
         budget = SPARE_EXPANSIONS + rate * len(oracle.expansion.states)
+        how = objective._replace(algorithm=algorithm)._asdict()
         try:
-            result = Search(space, algorithm, engine, oracle.expansion.budget.left()).advance(
-                budget
-            )
+            search = Search(space, engine=engine, limits=oracle.expansion.budget.left(), **how)
+            result = search.advance(budget)
         except CompileRefused as refusal:
             yield Finding("compiles", f"no: {refusal.args[0]}", "note")
             continue
@@ -46,46 +50,67 @@ def agree(space: Any, oracle: Oracle) -> Iterator[Finding]:
         else:
             if result.stats.engine != engine:
                 yield Finding("compiles", f"in part: {result.stats.engine_reason}", "note")
-            if fault := _fault(result, oracle):
+            if fault := _fault(result, oracle, is_timed):
                 wrong.setdefault(fault, []).append(f"{algorithm} ({engine})")
     for fault, runs in wrong.items():
         yield Finding("algorithms", f"{fault}: {', '.join(runs)}")
 
 
-def _runs(oracle: Oracle) -> Iterator[tuple[str, Engine, bool]]:
+def _runs(
+    oracle: Oracle, objective: Objective, is_timed: bool
+) -> Iterator[tuple[str, Engine, bool]]:
     """Each algorithm and engine to try, and whether that algorithm stores its states."""
-    model = oracle.expansion.model
-    for spec in BUILT_IN.values():
-        if spec.exact and spec.applies(model, equal_costs=len(oracle.expansion.costs) <= 1):
+    model, domain = oracle.expansion.model, oracle.expansion.domain
+    is_guess = not objective.admissible and model.heuristic is not None
+    has = {Form.TUPLES: isinstance(domain, TupleCosts), Form.COST_SO_FAR: is_timed}
+    has[Form.GUESS] = is_guess
+    if domain.is_signed:
+        specs = [BUILT_IN["acyclic"], *[BUILT_IN["anytime"]] * objective.maximize]
+    else:  # the passes of `anytime` may be very many, so it runs only where it was chosen
+        chosen = ("anytime",) if objective.algorithm == "anytime" else ()
+        specs = [x for x in BUILT_IN.values() if x.kernel != "layered" or x.name in chosen]
+    # With more totals than the check has tried, a timed space may have more costs too.
+    equal_costs = len(oracle.expansion.costs) <= 1 and not is_timed
+    for spec in specs:
+        takes_all = all(form in spec.forms for form in has if has[form])
+        if spec.exact and takes_all and spec.applies(model, equal_costs):
             yield spec.name, "interpreted", spec.stores_states
             if spec.kernel and model.starts:
                 yield spec.name, "compiled", spec.stores_states
-    # Compiled, `auto` runs only loops that have been tried already.
-    yield "auto", "interpreted", default_for(model).stores_states
+    if not domain.is_signed:  # compiled, `auto` runs only loops that have been tried already
+        yield "auto", "interpreted", default_for(model).stores_states
 
 
-def _fault(result: Result[Any], oracle: Oracle) -> str | None:
+def _fault(result: Result[Any], oracle: Oracle, is_timed: bool) -> str | None:
     truth, expansion = oracle.cost, oracle.expansion
-    claim = result.cost if result.solved else inf
-    if oracle.exceeds(claim, truth) or oracle.exceeds(truth, claim):
-        return f"networkx finds {_outcome(truth)}, but these find {_outcome(claim)}"
+    inward = expansion.domain.inward
+    claim = inward(result.cost) if result.solved else inf
+    # A heuristic that is a guess proves no optimum, but its bound must still hold.
+    proved = result.upper_bound if expansion.domain.is_gain else result.lower_bound
+    least = claim if result.optimal or not result.solved else inward(proved)
+    if oracle.exceeds(least, truth) or oracle.exceeds(truth, claim):
+        found = _outcome(oracle, claim)
+        return f"networkx finds {_outcome(oracle, truth)}, but these find {found}"
     if not result.solved:
         return None
-    path = result.path
+    path = [*timed_path(result)] if is_timed else result.path
     if not path or path[0] not in expansion.model.starts:
         return "the path does not begin at a start"
     total = 0
     for state, following in pairwise(path):
-        edge = expansion.edges[expansion.numbers[state]].get(expansion.numbers.get(following))
-        if edge is None:
+        step = expansion.cheapest(expansion.model.successors, state).get(following)
+        if step is None:
             return f"the path goes from {brief(state)} to {brief(following)}, which is no move"
-        total += edge[0]
-    if expansion.numbers[path[-1]] not in expansion.goals:
+        total += step
+    if not expansion.model.is_goal(path[-1]):
         return f"the path ends at {brief(path[-1])}, which is no goal"
-    if oracle.exceeds(total, truth):
-        return f"the moves of the path cost {total}, not {truth}"
+    if oracle.exceeds(total, claim):
+        shown = expansion.domain.outward
+        return f"the moves of the path cost {shown(total)}, not {shown(claim)}"
     return None
 
 
-def _outcome(cost: object) -> str:
-    return "no path" if cost == inf else f"the cost {cost}"
+def _outcome(oracle: Oracle, cost: Cost) -> str:
+    domain = oracle.expansion.domain
+    measure = "gain" if domain.is_gain else "cost"
+    return "no path" if cost == inf else f"the {measure} {domain.outward(cost)}"

@@ -33,7 +33,7 @@ def answers_to(
             result = FunctionCall(limits).run(plugin, case)
         else:
             with plugin.blamed():
-                result = solve(case, plugin.problem.algorithm, limits=limits)
+                result = solve(case, limits=limits, **plugin.objective._asdict())
         answers.append(Answer(plugin.answer(result), result))
         comparison.add(answers[-1])
     return answers

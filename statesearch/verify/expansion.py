@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
+from statesearch.core.costs import NUMBERS, CostDomain
 from statesearch.core.edges import Moves, blame, checked_edges
 from statesearch.core.model import Model
 from statesearch.errors import StateSearchError
@@ -30,8 +31,13 @@ class Expansion:
         budget: CheckBudget,
         most: int | None = None,
         within: dict[Any, Cost] | None = None,
+        domain: CostDomain = NUMBERS,
     ) -> None:
-        """Take at most `most` states; and given the costs of those `within` a ball, only these."""
+        """Take at most `most` states; and given the costs of those `within` a ball, only these.
+
+        Costs are kept as `domain` has them, so that the lowest is best.
+        """
+        self.domain = domain
         self.model, self.budget, self.within = model, budget, within
         self.tick = budget.tick
         self.states: list[Any] = []
@@ -67,7 +73,8 @@ class Expansion:
                 self.goals.add(number)
             self.refuse_mutation(number, "is_goal")
             try:
-                for child, cost, label in checked_edges(self.model.successors, state):
+                moves = checked_edges(self.model.successors, state, costs=self.domain)
+                for child, cost, label in moves:
                     self.tick()
                     if child is state:
                         self.refuse_mutation(number, "successors")
@@ -94,7 +101,9 @@ class Expansion:
         """Call `method` afresh: the least cost for each state that it yields."""
         edges: Cheapest = {}
         self.tick()
-        for count, (child, cost, label) in enumerate(checked_edges(method, state, name)):
+        for count, (child, cost, label) in enumerate(
+            checked_edges(method, state, name, self.domain)
+        ):
             self.tick()
             if count > self.max_edges:
                 raise OverBudget(f"{name} yields more than {self.max_edges:,} edges for one state")
@@ -109,6 +118,11 @@ class Expansion:
             if not may_fail or isinstance(error, StateSearchError | MemoryError):
                 raise
             return {}
+
+    def afresh(self, state: object) -> dict[Any, Cost]:
+        """`cheapest` for `successors`, less the states that are not within the check."""
+        moves, within = self.cheapest(self.model.successors, state), self.within
+        return moves if within is None else {x: cost for x, cost in moves.items() if x in within}
 
     def known(self, number: int) -> dict[Any, Cost]:
         """What `cheapest` gave for the successors of a state when it was expanded."""

@@ -21,7 +21,7 @@ _SUMMED = ("expanded", "generated", "stored", "seconds", "compile_seconds")
 class FunctionCall:
     """One call of such a function. It is the `SearchScope` of the searches that it starts.
 
-    on_space: called with the space of each search, before the search begins.
+    on_space: called with the space and the objective of each search, before the search begins.
     searches: the statistics of each search that has ended.
     stopped_at: the command's limit that ended the call, if one did.
     uncompiled: the statistics of a large search that could not be compiled, if there was one.
@@ -30,7 +30,7 @@ class FunctionCall:
     limits: Limits
     engine: Engine = "auto"
     on_progress: OnProgress = None
-    on_space: Callable[[Any], object] | None = None
+    on_space: Callable[[Any, Objective], object] | None = None
     searches: list[Stats] = field(default_factory=list)
     stopped_at: str | None = None
     uncompiled: Stats | None = None
@@ -85,7 +85,7 @@ class FunctionCall:
         if self.on_space:
             token = current_scope.set(None)
             try:
-                self.on_space(space)
+                self.on_space(space, objective)
             finally:
                 current_scope.reset(token)
         self._own_limits.append(set(own))

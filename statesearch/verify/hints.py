@@ -22,26 +22,26 @@ from statesearch.verify.report import Finding
 def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Finding]:
     """An overestimate is a fault even where the answer happens to be right."""
     expansion, states = oracle.expansion, oracle.expansion.states
-    estimates = []
+    estimates, domain = [], expansion.domain
     for number, state in enumerate(states):
         expansion.tick()
-        estimates.append(checked_estimate(heuristic, state))
+        estimates.append(checked_estimate(heuristic, state, domain))
         expansion.refuse_mutation(number, "heuristic")
     over = [n for n, value in enumerate(estimates) if oracle.exceeds(value, oracle.remaining[n])]
     if over:
-        number = min(over, key=oracle.remaining.__getitem__)  # the easiest to work out by hand
-        truth = (
-            "it is a goal"
-            if number in expansion.goals
-            else (f"a goal can be reached from there at the cost {oracle.remaining[number]}")
-        )
+        nearest = max if domain.is_gain else min  # the easiest to work out by hand
+        number = nearest(over, key=oracle.remaining.__getitem__)
+        truth = f"a goal can be reached from there {_at(oracle, oracle.remaining[number])}"
+        if number in expansion.goals and oracle.remaining[number] == 0:
+            truth = "it is a goal"
+        fault = "underestimates the gain" if domain.is_gain else "overestimates"
         cause = (
-            f"is {estimates[number]}, but {truth};"
-            f" it overestimates at {len(over):,} of {len(states):,} states"
+            f"is {domain.outward(estimates[number])}, but {truth};"
+            f" it {fault} at {len(over):,} of {len(states):,} states"
         )
         yield Finding("heuristic", str(blame(heuristic, "heuristic", states[number], cause)))
         return
-    for tail, edges in enumerate(expansion.edges):
+    for tail, edges in enumerate(() if domain.is_signed else expansion.edges):
         expansion.tick()
         for head, (cost, _) in edges.items():
             before, after = estimates[tail], estimates[head]
@@ -53,6 +53,11 @@ def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Find
                 )
                 yield Finding("heuristic", message, "note")
                 return
+
+
+def _at(oracle: Oracle, cost: Cost) -> str:
+    domain = oracle.expansion.domain
+    return f"with the gain {domain.outward(cost)}" if domain.is_gain else f"at the cost {cost}"
 
 
 class _Holder(NamedTuple):
@@ -99,7 +104,7 @@ def _by_distance(oracle: Oracle, holders: list[_Holder]) -> list[list[_Holder]]:
     """Groups of states that are equally far from a goal, the nearest first."""
     ranks: dict[int, tuple[Cost, float]] = {}
     level: Cost = -1
-    free_moves = 0 in oracle.expansion.costs
+    free_moves = any(cost <= 0 for cost in oracle.expansion.costs)
     for number in sorted((holder.number for holder in holders), key=oracle.remaining.__getitem__):
         if not ranks or oracle.exceeds(oracle.remaining[number], level):
             level = oracle.remaining[number]
@@ -156,14 +161,14 @@ def _flatten(resources: object, amounts: list[Any], sets: list[Any]) -> object:
 def _unsound(oracle: Oracle, place: object, rich: _Holder, poor: _Holder) -> str:
     far, near = oracle.remaining[rich.number], oracle.remaining[poor.number]
     if oracle.expansion.within is not None and oracle.exceeds(far, near):
-        loss = f"the second reaches a goal at the cost {near}, and the first does not"
+        loss = f"the second reaches a goal {_at(oracle, near)}, and the first does not"
     elif far == inf:
-        loss = f"the first reaches no goal, and the second does at the cost {near}"
+        loss = f"the first reaches no goal, and the second does {_at(oracle, near)}"
     elif oracle.exceeds(far, near):
-        loss = f"the first reaches a goal at the cost {far}, and the second at {near}"
+        loss = f"the first reaches a goal {_at(oracle, far)}, and the second {_at(oracle, near)}"
     else:
         loss = (
-            f"at the cost {near} the first needs {oracle.moves[rich.number]} moves to a goal and"
+            f"{_at(oracle, near)} the first needs {oracle.moves[rich.number]} moves to a goal and"
             f" the second {oracle.moves[poor.number]}, which matters where moves can cost 0"
         )
     advice = "is something missing from the place?"

@@ -24,6 +24,7 @@ from types import CodeType, FunctionType, WrapperDescriptorType
 from typing import Any
 
 from statesearch.core.model import Model
+from statesearch.core.objective import takes_cost
 from statesearch.errors import brief
 from statesearch.plugin.loaded import Plugin, is_function
 from statesearch.plugin.source import Source
@@ -103,6 +104,7 @@ class ComparisonProbe:
 
     def _walk(self, model: Model, budget: CheckBudget) -> None:
         states, seen = list(model.starts), set(model.starts)
+        paid = [0] * takes_cost(model.successors)
         for count, state in enumerate(states):
             if count % SAMPLE_STATES == SAMPLE_STATES - 1 and not self.is_undecided:
                 return
@@ -110,7 +112,7 @@ class ComparisonProbe:
                 hint(state)
             model.is_goal(state)
             with suppress(LookupError):  # as at a goal that has no moves
-                for child, *_ in islice(model.successors(state), MOST_STATES):
+                for child, *_ in islice(model.successors(state, *paid), MOST_STATES):
                     budget.tick()
                     if child not in seen and len(seen) < MOST_STATES:
                         seen.add(child)

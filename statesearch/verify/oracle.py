@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cached_property
 from math import inf, isclose
@@ -10,7 +10,10 @@ from typing import Any
 
 import networkx as nx
 
-from statesearch.core.model import HINTS
+from statesearch.core.costs import NUMBERS
+from statesearch.core.edges import cycle_met
+from statesearch.core.model import HINTS, Model
+from statesearch.core.objective import Form, takes_cost
 from statesearch.graphs.view import GraphView
 from statesearch.limits import Limits
 from statesearch.space import Cost, S, Space, StateSpace
@@ -56,8 +59,13 @@ class Oracle:
             for head, (cost, _) in edges.items():
                 expansion.tick()
                 self._backward.add_edge(head, tail, weight=cost)
-        self._least = min(filter(None, expansion.costs), default=1)
-        self.remaining = self._to_goals(lambda head, tail, data: data["weight"])
+        sizes = (abs(item) for cost in expansion.costs for item in _items(cost))
+        self._least = min(filter(None, sizes), default=1)
+        self._largest = max((abs(x) for cost in expansion.costs for x in _items(cost)), default=1)
+        if expansion.domain.is_signed:
+            self.remaining = self._in_topological_order()
+        else:
+            self.remaining = self._to_goals(lambda head, tail, data: data["weight"])
         starts = (expansion.numbers.get(start, -1) for start in expansion.model.starts)
         self.cost = min((self.remaining[start] for start in starts if start >= 0), default=inf)
 
@@ -75,9 +83,33 @@ class Oracle:
         """Whether `first` is the larger by more than the rounding of floats."""
         if first <= second:
             return False
-        if first == inf or not (isinstance(first, float) or isinstance(second, float)):
+        if isinstance(first, tuple) and isinstance(second, tuple):
+            apart = (pair for pair in zip(first, second, strict=True) if not self._is_close(*pair))
+            ours, theirs = next(apart, (0, 0))
+            return bool(ours > theirs)
+        if isinstance(first, tuple) or isinstance(second, tuple):
             return True
-        return not isclose(first, second, rel_tol=ROUNDING, abs_tol=ROUNDING * float(self._least))
+        return not self._is_close(first, second)
+
+    def _is_close(self, first: Cost, second: Cost) -> bool:
+        if inf in (first, second) or not (isinstance(first, float) or isinstance(second, float)):
+            return bool(first == second)
+        # Where costs may cancel, a small sum can carry the rounding of large terms.
+        may_cancel = self.expansion.domain != NUMBERS
+        scale = float(self._largest if may_cancel else self._least)
+        return isclose(first, second, rel_tol=ROUNDING, abs_tol=ROUNDING * scale)
+
+    def _in_topological_order(self) -> list[Cost]:
+        """Costs may be negative, and a path may go on through a goal. Raises SpaceError."""
+        expansion = self.expansion
+        refuse_cycles(expansion.model, self._backward.reverse(copy=False), expansion.states)
+        remaining: list[Cost] = [inf] * len(expansion.states)
+        for tail in nx.topological_sort(self._backward):
+            expansion.tick()
+            edges = expansion.edges[tail].items() if tail < len(expansion.edges) else ()
+            ways = [cost + remaining[head] for head, (cost, _) in edges if remaining[head] != inf]
+            remaining[tail] = min([0] * (tail in expansion.goals) + ways, default=inf)
+        return remaining
 
     def _to_goals(self, weigh: Callable[[int, int, dict[str, Any]], Cost | None]) -> list[Cost]:
         def weight(head: int, tail: int, data: dict[str, Any]) -> Cost | None:
@@ -94,10 +126,23 @@ class Oracle:
         return [found.get(number, inf) for number in self._backward]
 
 
+def refuse_cycles(model: Model, graph: nx.DiGraph[int], states: Sequence[Any]) -> None:
+    """Raise SpaceError if `graph`, whose nodes are positions in `states`, has a cycle."""
+    if not nx.is_directed_acyclic_graph(graph):
+        raise cycle_met(model.successors, [states[edge[0]] for edge in nx.find_cycle(graph)])
+
+
+def _items(cost: Cost) -> tuple[Cost, ...]:
+    return cost if isinstance(cost, tuple) else (cost,)
+
+
 def expanded(space: Any, limits: Limits | None) -> Expansion:
     """The whole space, without its hints."""
     budget = CheckBudget(limits)
-    expansion = Expansion(budget.model(space, HINTS), budget)
+    model = budget.model(space, HINTS)
+    if takes_cost(model.successors):
+        raise Form.COST_SO_FAR.refusal("a graph of fixed weights", "solve or cross_check")
+    expansion = Expansion(model, budget)
     expansion.expand()
     return expansion
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
+from statesearch.core.objective import Objective
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin, is_function
@@ -42,7 +43,7 @@ class CheckedInput:
     """One input and its report.
 
     text: None for a file of the user's, which need not be shown or saved.
-    space: that of the case that failed.
+    space, objective: those of the case that failed.
     error: an exception in the plugin's code.
     """
 
@@ -50,6 +51,7 @@ class CheckedInput:
     text: str | None = None
     report: Report = field(default_factory=Report)
     space: Any = None
+    objective: Objective = field(default_factory=Objective)
     error: PluginError | None = None
 
     @property
@@ -200,7 +202,7 @@ class PluginCheck:
                     and len(answers) == 1
                     and isinstance(answers[0].result, Result)
                 ):
-                    case.space = answers[0].result.space
+                    case.space, case.objective = answers[0].result.space, self.plugin.objective
 
     def _cross_check(self, case: CheckedInput) -> None:
         """Check each space of an input, as far as the first that fails."""
@@ -210,7 +212,7 @@ class PluginCheck:
             if is_function(each):
                 self._check_function(case, place, each)
             else:
-                self._check_space(case, place, each, as_run=True)
+                self._check_space(case, place, each, self.plugin.objective, as_run=True)
             if self._is_settled(case):
                 break
         if not self._ran_out and (self._probed < PROBED_INPUTS or self._probe.is_undecided):
@@ -229,22 +231,21 @@ class PluginCheck:
         return bool(case.report.failures) or too_large or self._ran_out
 
     def _check_space(
-        self, case: CheckedInput, place: str, space: Any, as_run: bool = False
+        self, case: CheckedInput, place: str, space: Any, objective: Objective, as_run: bool = False
     ) -> None:
         if self._is_settled(case):
             return
         budget = self._budget = CheckBudget(self._limits)
         with self.plugin.blamed():
-            report = check_within(
-                space, budget, ENDLESS_SAMPLE if self._is_endless else budget.max_states
-            )
+            endless_past = ENDLESS_SAMPLE if self._is_endless else budget.max_states
+            report = check_within(space, objective, budget, endless_past)
         if report.ok and as_run:
             self._answer(space, report, budget)
         self._ran_out = budget.ran_out
         self._is_endless |= budget.states >= budget.max_states
         merge(case.report, report, place)
         if report.failures:
-            case.space = space
+            case.space, case.objective = space, objective
         else:
             self._too_large += not report.ok
 
@@ -266,13 +267,14 @@ class PluginCheck:
 
     def _answer(self, space: Any, report: Report, budget: CheckBudget) -> None:
         """Do as `run` would: the plugin's own algorithm must apply, and its `answer` must work."""
-        algorithm = self.plugin.problem.algorithm
+        algorithm, how = self.plugin.problem.algorithm, self.plugin.objective._asdict()
+        surest = how if self.plugin.objective.is_signed else how | {"algorithm": "auto"}
         try:
             with self.plugin.blamed():
                 most = self._limits.max_states
-                own = Search(space, algorithm, limits=replace(budget.left(), max_states=most))
+                own = Search(space, limits=replace(budget.left(), max_states=most), **how)
                 result = own.advance(OWN_EXPANSIONS) or solve(
-                    space, limits=replace(budget.left(), max_states=most)
+                    space, limits=replace(budget.left(), max_states=most), **surest
                 )
         except SpaceError as error:
             record(report, [Finding("algorithms", f"the plugin's own, {algorithm}: {error}")])

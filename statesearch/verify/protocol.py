@@ -55,7 +55,7 @@ def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
             )
             yield Finding("states", message)
         elif number not in expansion.closed:
-            for child in expansion.cheapest(model.successors, twin):
+            for child in expansion.afresh(twin):
                 expansion.note_twin(child, expansion.numbers[child])
 
 
@@ -79,7 +79,7 @@ def _difference(expansion: Expansion, number: int, state: object) -> str | None:
         return f"is_goal({brief(shown)}) gave {was_goal}, but {not was_goal}"
     if number in expansion.closed:
         return None
-    first, second = expansion.known(number), expansion.cheapest(expansion.model.successors, state)
+    first, second = expansion.known(number), expansion.afresh(state)
     if first == second:
         return None
     return f"successors({brief(shown)}) gave {_edges(first)}, but {_edges(second)}"

@@ -9,9 +9,9 @@ from typing import Literal
 # Every check, in the order of the report, with what it shows when it passes.
 CHECKS = {
     "states": "hashable, and never mutated",
-    "costs": "finite numbers, 0 or more",
+    "costs": "finite, and of the kind that the search needs",
     "repeatable": "a second call gives the same result",
-    "heuristic": "never above the true remaining cost",
+    "heuristic": "never worse than the best that remains",
     "dominance": "a state with as much of every resource is never worse off",
     "predecessors": "the mirror of successors, and goals() agrees with is_goal",
     "algorithms": "each exact one gives the cost that networkx gives, by a legal path",

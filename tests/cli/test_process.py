@@ -133,3 +133,19 @@ def test_ctrl_c_during_the_first_imports_is_quiet(start, folder):
     (folder / "click.py").write_text("raise KeyboardInterrupt")  # `python -m` finds it first
     process = start("run ladder.py", "1")
     assert (process.communicate(), process.returncode) == (("", ""), 130)
+
+
+def test_ctrl_c_prints_the_best_so_far(start, terminal, plugin):
+    plugin("""
+        def moves(n):
+            return [(-1, 10**9)] * (n == 0) + [(2 * n + 1, 1), (2 * n + 2, 2)] * (n >= 0)
+        def parse(source):
+            return Space([0], lambda n: [(m % 2**60 if m > 0 else m, c) for m, c in moves(n)],
+                         lambda n: n < 0)
+    """)
+    device, read = terminal
+    process = start("run mine.py --algorithm anytime", "x", stderr=device, preexec_fn=hear_ctrl_c)
+    read(r"s: cost 1000000000, lower bound")
+    process.send_signal(signal.SIGINT)
+    read("not proved optimal")
+    assert (process.communicate()[0], process.returncode) == ("1000000000\n", 130)

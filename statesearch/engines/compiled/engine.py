@@ -6,16 +6,18 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from math import inf
 
-from statesearch.core.costs import NUMBERS
+from statesearch.core.costs import TupleCosts
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
 from statesearch.core.run import FellBack, NotCompiled, Outgrown, SearchContext, Slices
 from statesearch.engines.compiled.host.runner import run_compiled
 from statesearch.engines.compiled.kernels import loop
 from statesearch.engines.compiled.storage.plan import Plan, new_plan
+from statesearch.engines.passes import passes
 from statesearch.jit.backend import loader
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Converted
@@ -26,7 +28,7 @@ from statesearch.jit.interrupts import checking, checkpoint
 MAX_PROGRAMS = 128
 MAX_WEIGHT = 1 << 53
 
-# By algorithm, type of weight, code of `successors` and shape of the starts; the latest last.
+# By kernel, cost domain, type of weight, code of `successors` and shape of the starts.
 _programs: list[tuple[object, Program, Plan]] = []
 # By the same key, where states have outgrown a plan: what it has learnt.
 _outgrown: dict[object, Plan] = {}
@@ -66,7 +68,8 @@ class Prepared:
 
                 yield from run_shared(self.call, self.plan, self.model, context)
             else:
-                yield from run_compiled(self.call, self.plan, self.model, context)
+                run = partial(run_compiled, self.call, self.plan, self.model, context)
+                yield from passes(self.model, context, run) if self.plan.kernel.IS_PASS else run()
         except Outgrown as outgrown:
             for key, program, _ in _programs:
                 if program is self.call.program:
@@ -95,30 +98,24 @@ def prepare(
 
     check: called often; to stop the work it raises a BaseException.
     """
-    weight = context.weight
-    if (
-        context.costs != NUMBERS
-        or not context.admissible
-        or kernel == "layered"
-        or context.width < inf
-    ):
-        raise NotCompiled("this form of search runs only in the interpreted engine")
-    kernel = kernel.replace("inexact", "weighted_astar")
-    if type(weight) not in (int, float) or weight > MAX_WEIGHT:
+    weight, costs = context.weight, context.costs
+    if type(weight) not in (int, float) or MAX_WEIGHT < weight < inf:
         raise NotCompiled(f"the weight is not an int or a float of at most {MAX_WEIGHT}")
-    weighting = None if weight == 1 else type(weight)
+    weighting = None if weight in (1, inf) else type(weight)
+    if weighting is float and isinstance(costs, TupleCosts):
+        raise NotCompiled("with costs that are tuples, the weight must be an int")
     memo: dict[int, Converted] = {}
     with _explained(model), checking(check):
         if build and not find_spec("llvmlite"):
             loader.require()  # refuse before translating
         states = Layout("state", model.starts)
-        key = (kernel, weighting, getattr(model.successors, "__code__", None), states.shape)
+        key = (kernel, costs, weighting, getattr(model.successors, "__code__", None), states.shape)
         if (prepared := _reuse(key, model, memo)) or not build:
             return prepared
         while not _building.acquire(timeout=0.01):
             checkpoint()
         try:
-            plan = new_plan(kernel, model, weighting, _outgrown.get(key))
+            plan = new_plan(kernel, model, costs, weighting, _outgrown.get(key))
             return _reuse(key, model, memo) or _build(key, plan, model, memo)
         finally:
             _building.release()

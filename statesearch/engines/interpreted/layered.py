@@ -8,7 +8,7 @@ dynamic programming, which is why costs may be negative.
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from functools import partial
 from heapq import heappop, heappush
 from math import inf
@@ -22,26 +22,12 @@ from statesearch.engines.interpreted.fronts import Fronts
 from statesearch.engines.interpreted.moves import expand
 from statesearch.engines.interpreted.topological import Precedence
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
-from statesearch.engines.passes import PATIENCE, first_width, refuse_repeats, widening
+from statesearch.engines.passes import PATIENCE, passes, refuse_repeats
 from statesearch.space import Cost
 
 
 def layered(model: Model, context: SearchContext) -> Slices:
-    """Yields the best path after each pass that has improved on it, and now and then within one."""
-    width = first_width(model, context)
-    while True:
-        search = _Pass(model, context, width)
-        yield from search.run()
-        if context.limit:
-            return
-        best = context.best.cost if context.best else inf
-        context.lower_bound = max(context.lower_bound, min(search.least_lost, best))
-        yield from search.report()
-        if search.least_cut >= best:
-            if search.least_beyond < best:
-                context.limit = "max_cost"
-            return
-        width *= widening(context)
+    return passes(model, context, lambda: _Pass(model, context).run())
 
 
 class _Pass(SearchTree):
@@ -51,9 +37,9 @@ class _Pass(SearchTree):
     through it can cost less than, and is what proofs rest on.
     """
 
-    def __init__(self, model: Model, context: SearchContext, width: float) -> None:
+    def __init__(self, model: Model, context: SearchContext) -> None:
         super().__init__()
-        self.model, self.context, self.width = model, context, width
+        self.model, self.context, self.width = model, context, context.width
         self.costs: list[Cost] = []
         self.keys: list[Cost] = []
         self.reached: dict[Any, int] = {}  # each state's cheapest node; unused with dominance
@@ -65,16 +51,11 @@ class _Pass(SearchTree):
         self.layer_end = self.held = 0
         self.beam: set[int] = set()  # the next layer, if the width is limited
         self.worst: list[tuple[Cost, int]] = []  # a heap of it, with stale entries, negated
-        # The lowest floors: cut for the width, beyond `max_cost`, and made since this layer began.
-        self.least_cut = self.least_beyond = self.least_waiting = inf
+        self.least_waiting = inf  # the lowest floor that was made since this layer began
         self.nearest, self.nearest_estimate, self.stalled_layers = ROOT, inf, 0
         self.reported = context.best
         context.tables = (self.fronts.by_place if self.fronts else self.reached,)
         context.closest = lambda: self.path_to(self.nearest)
-
-    @property
-    def least_lost(self) -> Cost:
-        return min(self.least_cut, self.least_beyond)
 
     def run(self) -> Slices:
         model, context = self.model, self.context
@@ -111,13 +92,13 @@ class _Pass(SearchTree):
             except TypeError:
                 diagnose(model.successors, state, context.costs, cost)
                 raise
+        self._copy_best()
 
-    def report(self) -> Generator[Found, None, None]:
-        """The best path, if it is news. It is copied out, so that this pass can be freed."""
-        context = self.context
-        if context.best and context.best is not self.reported:
-            context.best = self.reported = Found(context.best.cost, context.best.trace().copy)
-            yield context.best
+    def _copy_best(self) -> None:
+        """Its path is copied out, so that this pass can be freed."""
+        best = self.context.best
+        if best and best is not self.reported:
+            self.context.best = self.reported = Found(best.cost, best.trace().copy)
 
     def add(self, state: object, cost: Cost, parent: int) -> bool:
         """Put a way to `state` in the next layer, unless it is needless. False at a limit."""
@@ -156,10 +137,10 @@ class _Pass(SearchTree):
         if context.best and floor >= context.best.cost:
             return False
         if floor > context.max_cost:
-            self.least_beyond = min(self.least_beyond, floor)
+            context.least_beyond = min(context.least_beyond, floor)
             return False
         if len(self.beam) >= self.width and key >= self.keys[self._worst()]:
-            self.least_cut = min(self.least_cut, floor)
+            context.least_cut = min(context.least_cut, floor)
             return False
         return True
 
@@ -187,7 +168,8 @@ class _Pass(SearchTree):
             if len(self.beam) > self.width:
                 self.beam.remove(cut := self._worst())
                 self.waiting.remove(cut)
-                self.least_cut = min(self.least_cut, self._floor(self.costs[cut], self.keys[cut]))
+                floor = self._floor(self.costs[cut], self.keys[cut])
+                self.context.least_cut = min(self.context.least_cut, floor)
 
     def _worst(self) -> int:
         """The node of the beam with the highest key, and among those the newest."""
@@ -213,7 +195,8 @@ class _Pass(SearchTree):
                     refuse_repeats(self.model, self.path_to(layer[0]))
                 if depth >= next_report and context.best is not self.reported:
                     next_report = 2 * depth  # so that copying paths takes linear time
-                    yield from self.report()
+                    self._copy_best()
+                    yield context.best
                 for node in layer:
                     if node in self.waiting and not (precedence and precedence.is_deferred(node)):
                         yield node
@@ -228,13 +211,14 @@ class _Pass(SearchTree):
         """False if the beam seems lost, as it may be for ever in an endless space."""
         context = self.context
         self.stalled_layers += 1
-        is_narrowed = self.least_cut < inf and not context.costs.is_signed
+        is_narrowed = context.least_cut < inf and not context.costs.is_signed
         if is_narrowed and self.stalled_layers > PATIENCE * self.width:
-            self.least_cut = min(self.least_cut, self.least_waiting)
+            context.least_cut = min(context.least_cut, self.least_waiting)
             return False
         best = context.best.cost if context.best else inf
         context.lower_bound = max(
-            context.lower_bound, min(self.least_lost, self.least_waiting, best)
+            context.lower_bound,
+            min(context.least_cut, context.least_beyond, self.least_waiting, best),
         )
         if not (self.precedence and self.precedence.suspects):
             self.least_waiting = inf
@@ -254,6 +238,6 @@ class _Pass(SearchTree):
     def _reach_goal(self, node: int) -> None:
         context, cost = self.context, self.costs[node]
         if cost > context.max_cost:
-            self.least_beyond = min(self.least_beyond, cost)
+            context.least_beyond = min(context.least_beyond, cost)
         elif not context.best or cost < context.best.cost:
             context.best = Found(cost, partial(self.path_to, node))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from statesearch.jit import memory
 from statesearch.jit.binding import layout
@@ -30,6 +31,7 @@ from statesearch.jit.kinds.numbers import (
 )
 from statesearch.jit.kinds.spans import Span, load_cell, store_cell
 from statesearch.jit.kinds.tables import Table
+from statesearch.jit.kinds.text import known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import WideInt
 from statesearch.jit.library import primitives
@@ -158,6 +160,12 @@ def _may_skip_item(t: Context, index: Value, length: Value) -> Value:
     return NONE
 
 
+def _assume(t: Context, holds: Value, cause: Value, learner: Host, number: Value, /) -> Value:
+    remedy = partial(learner.obj.learn, known_int(t, number, "a number"))
+    t.check(t.truth(holds), str(known_text(cause)), remedy)
+    return NONE
+
+
 INTRINSICS: dict[object, Callable[..., Value]] = {
     primitives.allocate: lambda t, n: Int(t.emit(f"ptrtoint ptr {t.allocate(ref_of(n))} to i64")),
     primitives.c_hypot: lambda t, x, y: Float(arithmetic.c_function(t, "hypot", x.ref, y.ref)),
@@ -174,6 +182,7 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     primitives.poke_byte: _poke_byte,
     primitives.same: _same,
     primitives.widened: lambda t, number: WideInt.extended(t, number, 2),
+    memory.assume: _assume,
     memory.float_bits: lambda t, x: Int(
         t.emit(f"bitcast double {as_number(t, x).as_double(t)} to i64")
     ),

@@ -233,7 +233,7 @@ class Board {
       entries.push(["1", ramp([...levels]), `${visits.mostVisits} visits to a cell`]);
     } else if (heated) {
       const levels = ramp(upTo(visits.topCost ? LEVELS : 1));
-      entries.push(["0", levels, `${costText(visits.topCost)} cost to reach a cell`]);
+      entries.push([costText(0), levels, `${costText(visits.topCost)} ${visits.measure} to reach a cell`]);
     }
     byId("legend").replaceChildren(...entries.map((entry) => element("li", {}, ...entry)));
   }

@@ -19,7 +19,10 @@ const viewport = new Viewport(board);
 const view = { mode: "search", step: 0, layer: ALL, cell: null, pinned: false, timer: null };
 
 const count = (number) => number.toLocaleString("en");
-const costText = (cost) => (visits.rounded ? String(Number(cost.toPrecision(6))) : String(cost));
+const costText = (aboveLeast) => {
+  const cost = aboveLeast + visits.leastCost;
+  return String(visits.rounded ? Number(cost.toPrecision(6)) : cost);
+};
 const clamp = (value, most) => Math.max(0, Math.min(value, most));
 const moving = () => view.mode === "moves";
 const lastStep = () => (moving() ? world.frames.length - 1 : visits.lastStep);
@@ -76,7 +79,7 @@ function visitsTo(cell) {
     const texts = [costText(visits.costs[i]), layer, visits.states?.[visits.steps[i]]];
     rows.push(row("td", texts, [ALL, visits.layers[i]].includes(view.layer) ? "" : "dim"));
   }
-  const cost = visits.rounded ? "cost (rounded)" : "cost";
+  const cost = visits.rounded ? `${visits.measure} (rounded)` : visits.measure;
   const heading = row("th", [cost, layered && world.layerName, visits.states && "state"]);
   const parts = rows.length ? [element("table", {}, heading, ...rows)] : [];
   if (i < end) parts.push(element("p", {}, `Later visits: ${count(end - i)}.`));

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, pairwise, zip_longest
-from math import gcd, inf
+from math import gcd
 from time import perf_counter, thread_time
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
+from statesearch.core.costs import CostDomain
 from statesearch.core.edges import blame, checked_edges, checked_estimate
 from statesearch.core.model import Model
 from statesearch.core.run import AuditFailed
@@ -22,7 +24,6 @@ from statesearch.engines.compiled.host.readout import ancestors, rows_of, states
 from statesearch.engines.compiled.host.workspace import Workspace, point
 from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.loop import STARTS_AT_ONCE
-from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.pending import HEADER
 from statesearch.engines.compiled.storage.plan import Plan
@@ -67,6 +68,7 @@ class Audit:
 
     def __init__(self, workspace: Workspace, model: Model) -> None:
         self._workspace, self._model, self._plan = workspace, model, workspace.plan
+        self._costs = workspace.plan.costs.domain
         self._account = account = _accounts.get(self._plan) or _Account()
         _accounts[self._plan] = account
         account.begin_search()
@@ -79,10 +81,10 @@ class Audit:
             self._kept = min(self._kept + seconds / 2, FIRST_SECONDS)
             self._spend(self._account.seconds - self._kept, map(self._probe, self._any_nodes()))
 
-    def check_goal(self, cost: Cost) -> None:
+    def check_goal(self, goal: int, cost: Cost) -> None:
         if (seconds := self._account.balance()) > 0:
             self._kept = 0
-            self._spend(seconds, self._goal_checks(cost))
+            self._spend(seconds, self._goal_checks(goal, cost))
 
     def check_end(self) -> None:
         """Before a verdict that rests on all the nodes: unsolvable, a bound, or a whole table."""
@@ -111,10 +113,10 @@ class Audit:
         kernel = self._workspace.kernel
         return self._shuffled(kernel.stored if kernel.REUSES_NODES else kernel.nodes.count)
 
-    def _goal_checks(self, cost: Cost) -> Iterator[None]:
+    def _goal_checks(self, goal: int, cost: Cost) -> Iterator[None]:
         kernel = self._workspace.kernel
-        nodes = ancestors(self._workspace, kernel.nodes, kernel.node, REPLAYED_MOVES)[::-1]
-        self._probe(kernel.node)
+        nodes = ancestors(self._workspace, kernel.nodes, goal, REPLAYED_MOVES)[::-1]
+        self._probe(goal)
         replay = self._replay(nodes, cost)
         on_path = (nodes[index] for index in self._shuffled(len(nodes)))
         probes = chain([ROOT], chain.from_iterable(zip_longest(on_path, self._any_nodes())))
@@ -126,17 +128,17 @@ class Audit:
 
     def _replay(self, nodes: Sequence[int], cost: Cost) -> Iterator[None]:
         """Check that Python has each move of a path, and that they add up to `cost`."""
-        tree, successors = self._workspace.kernel.nodes, self._model.successors
+        tree = self._workspace.kernel.nodes
         path = list(states_in(self._plan, rows_of(self._workspace, tree, nodes), len(nodes)))
-        total: Cost = 0
+        is_whole = tree.parents[nodes[0]] == ROOT
+        total = self._costs.zero if is_whole else self._cost_of(nodes[0])
         for state, child in pairwise(path):
-            moves = self._ask("successors", state, child, lambda at: _moves(successors, at))
+            moves = self._ask("successors", state, child, self._moves_at(total))
             steps = [step for other, step in moves if other == child]
             if not steps:
                 self._fail("successors", state, brief(moves), f"a move to {brief(child)}")
             total += min(steps)
             yield None
-        is_whole = tree.parents[nodes[0]] == ROOT
         if is_whole and total != cost:
             for node in nodes:  # which finds the move whose cost differs
                 self._probe(node)
@@ -150,23 +152,25 @@ class Audit:
         kernel.pending.count = 1  # the fast path is taken only while nothing is pending
         try:
             outcome = workspace.call(kernel)
+            is_goal = outcome == base.GOAL
+            if is_goal and self._costs.is_signed:  # such a search goes on through goals
+                outcome = workspace.call(kernel)
         except Fault:
             return  # the search would fall back here, if it ever came this far
         if outcome not in (base.GO_ON, base.GOAL):
             return
         moves = self._pending_moves(kernel)
         if node == ROOT:
-            state, starts = (), [(start, 0) for start in model.starts[:STARTS_AT_ONCE]]
+            zero = plan.costs.decode(0)
+            state, starts = (), [(start, zero) for start in model.starts[:STARTS_AT_ONCE]]
             if moves != starts:
                 self._fail("starts", state, brief(starts), brief(moves))
         else:
             state = kernel.nodes.state(plan, node)
-            self._compare("is_goal", state, outcome == base.GOAL, bool)
+            self._compare("is_goal", state, is_goal, bool)
             if outcome == base.GOAL:
                 return
-            expected = self._ask(
-                "successors", state, moves, lambda at: _moves(model.successors, at)
-            )
+            expected = self._ask("successors", state, moves, self._moves_at(self._cost_of(node)))
             # A set that compiled code builds may be in another order.
             if expected != moves and Counter(expected) != Counter(moves):
                 self._fail("successors", state, *_differing(expected, moves))
@@ -175,6 +179,12 @@ class Audit:
                 self._check_hints(kernel, index + 1, moves[index][0])
                 if thread_time() >= self._deadline:
                     break
+
+    def _cost_of(self, node: int) -> Cost:
+        return self._workspace.kernel.cost_of(self._plan, node)
+
+    def _moves_at(self, paid: Cost) -> Callable[[Any], list[tuple[Any, Cost]]]:
+        return partial(_moves, self._model, self._costs, paid)
 
     def _pending_moves(self, kernel: base.KernelState) -> list[tuple[Any, Cost]]:
         size, count = HEADER + self._plan.packing.size, kernel.pending.count - 1
@@ -194,11 +204,10 @@ class Audit:
         except Fault:
             return
         if heuristic := model.heuristic:
-            found = inf if words[0] == INFINITY else plan.costs.decode(words[0])
-            expected = self._ask(
-                "heuristic", state, found, lambda at: checked_estimate(heuristic, at)
-            )
-            if expected != found:
+            found = plan.costs.decode(words[0])
+            estimate = partial(checked_estimate, heuristic, costs=self._costs)
+            expected = self._ask("heuristic", state, found, estimate)
+            if not expected <= found <= expected:  # unlike ==, this takes 0 for a tuple of zeros
                 self._fail("heuristic", state, brief(expected), brief(found))
         if model.dominance:
             split = 1 + plan.places.size
@@ -221,12 +230,13 @@ class Audit:
         raise AuditFailed(str(blame(getattr(self._model, name), name, state, cause)))
 
 
-def check_path(model: Model, path: list[Any], cost: Cost) -> None:
+def check_path(model: Model, costs: CostDomain, path: list[Any], cost: Cost) -> None:
     """Replay the path that shards have found, which is short beside their work."""
-    total: Cost = 0
+    total = costs.zero
     for state, child in pairwise(path):
         try:
-            total += min(step for other, step in _moves(model.successors, state) if other == child)
+            moves = _moves(model, costs, total, state)
+            total += min(step for other, step in moves if other == child)
         except Exception:
             cause = f"has a move to {brief(child)} in compiled code, but not in Python"
             raise AuditFailed(str(blame(model.successors, "successors", state, cause))) from None
@@ -235,8 +245,9 @@ def check_path(model: Model, path: list[Any], cost: Cost) -> None:
         raise AuditFailed(str(blame(model.successors, "successors", path[0], cause)))
 
 
-def _moves(successors: Callable[[Any], Iterable[Any]], state: Any) -> list[tuple[Any, Cost]]:
-    return [(child, step) for child, step, _ in islice(checked_edges(successors, state), 1 << 21)]
+def _moves(model: Model, costs: CostDomain, paid: Cost, state: Any) -> list[tuple[Any, Cost]]:
+    edges = checked_edges(model.successors, state, costs=costs, paid=paid)
+    return [(child, step) for child, step, _ in islice(edges, 1 << 21)]
 
 
 def _differing(expected: list[Any], found: list[Any]) -> Iterator[str]:

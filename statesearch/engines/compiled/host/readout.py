@@ -9,7 +9,7 @@ from math import inf
 from types import SimpleNamespace
 from typing import Any
 
-from statesearch.core.edges import checked_edges
+from statesearch.core.edges import steps_along
 from statesearch.core.model import Model
 from statesearch.core.run import ABSENT, Linker
 from statesearch.engines.compiled.host.linking import linker
@@ -78,34 +78,29 @@ def path_to(workspace: Workspace, model: Model, tree: Nodes, node: int) -> Calla
 
 def path_in(plan: Plan, model: Model, rows: list[Sequence[int]], count: int) -> list[Any]:
     """The path whose rows these are, from its last state to its first."""
-    path = list(states_in(plan, rows, count))[::-1]
+    path, domain = list(states_in(plan, rows, count))[::-1], plan.costs.domain
     if path and not plan.states.faithful:  # 1 may stand for True, or a tuple for a NamedTuple
-        options: Any = model.starts
-        for index, state in enumerate(path):
-            path[index] = state = next((each for each in options if each == state), state)
-            options = (edge[0] for edge in checked_edges(model.successors, state))
+        path[0] = next((start for start in model.starts if start == path[0]), path[0])
+        for index, (state, _, _) in enumerate(steps_along(model.successors, path, domain), 1):
+            path[index] = state
     return path
 
 
-class _FloatColumn(Sequence[Any]):
-    """The costs of some nodes, read where they lie. A sum of ints alone is an int."""
+class _Column(Sequence[Any]):
+    """The costs of some nodes, read where they lie."""
 
-    def __init__(self, nodes: Sequence[int], numbers: Sequence[float], marks: bytes) -> None:
-        self._nodes, self._numbers, self._marks = nodes, numbers, marks
+    def __init__(self, nodes: Sequence[int], read: Callable[[int], Cost]) -> None:
+        self._nodes, self._read = nodes, read
 
     def __len__(self) -> int:
         return len(self._nodes)
 
     def __getitem__(self, index: Any) -> Any:
         nodes = self._nodes[index]
-        return list(self._read(nodes)) if isinstance(index, slice) else next(self._read([nodes]))
+        return list(map(self._read, nodes)) if isinstance(index, slice) else self._read(nodes)
 
     def __iter__(self) -> Iterator[Cost]:
-        return self._read(self._nodes)
-
-    def _read(self, nodes: Iterable[int]) -> Iterator[Cost]:
-        numbers, marks = self._numbers, self._marks
-        return (numbers[node] if marks[node] & FLOAT_COST else int(numbers[node]) for node in nodes)
+        return map(self._read, self._nodes)
 
 
 class NodeVisits:
@@ -174,12 +169,16 @@ class NodeVisits:
         kernel, nodes, view = self._kernel, self._nodes(), self._workspace.view
         if not nodes:
             return []
-        if self._plan.costs.is_int:
+        if self._plan.costs.is_own_word:
             words = view(kernel.nodes.costs)
             in_order = isinstance(nodes, range)
             return words[: len(self)] if in_order else array("q", map(words.__getitem__, nodes))
-        numbers, marks = view(kernel.nodes.costs).cast("B").cast("d"), view(kernel.nodes.marks)
-        return _FloatColumn(nodes, numbers, marks)
+        if self._plan.costs.is_int:
+            words, parents = view(kernel.nodes.costs), view(kernel.nodes.parents)
+            decode = self._plan.costs.decode
+            return _Column(nodes, lambda at: 0 if parents[at] == ROOT else decode(words[at]))
+        floats, marks = view(kernel.nodes.costs).cast("B").cast("d"), view(kernel.nodes.marks)
+        return _Column(nodes, lambda at: floats[at] if marks[at] & FLOAT_COST else int(floats[at]))
 
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         if len(self) >= MANY_VISITS:

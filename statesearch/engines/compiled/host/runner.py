@@ -7,9 +7,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from time import perf_counter
+from typing import TYPE_CHECKING, cast
 
+from statesearch.core.edges import cycle_met
 from statesearch.core.model import Model
-from statesearch.core.run import CostsDiffer, FellBack, Found, Outgrown, SearchContext, Slices
+from statesearch.core.run import (
+    CostsDiffer,
+    FellBack,
+    Found,
+    LimitReached,
+    Outgrown,
+    SearchContext,
+    Slices,
+)
 from statesearch.engines.compiled.host.audit import Audit
 from statesearch.engines.compiled.host.readout import NodeVisits, path_to
 from statesearch.engines.compiled.host.workspace import Workspace, point
@@ -17,7 +27,11 @@ from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.engines.passes import refuse_repeats
 from statesearch.jit.errors import Fault
+
+if TYPE_CHECKING:
+    from statesearch.engines.compiled.kernels.layered import LayeredPass
 
 # The last workspace is kept for the next search if it is no larger than this.
 SPARE_BYTES = 32 << 20
@@ -59,7 +73,7 @@ def begin(
     workspace.starts = array("q", ints)
     point(kernel.starts, workspace.starts)
     kernel.start_count = len(model.starts)
-    kernel.begin(plan, context)
+    kernel.begin(model, plan, context)
 
 
 @contextmanager
@@ -85,19 +99,42 @@ def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slice
                 audit.check_progress()
                 yield None
             elif outcome == base.GOAL:
-                cost = kernel.cost_of(plan, kernel.node)
-                audit.check_goal(cost)
-                yield Found(cost, path_to(workspace, model, kernel.nodes, kernel.node))
+                yield found_at(workspace, model, kernel.node, audit)
+            elif outcome == base.IMPROVED:
+                make_way(workspace, model, base.DEEPER)
+                _note_best(workspace, model, audit)
+                yield context.best
             else:
                 make_way(workspace, model, outcome)
                 if outcome >= base.FULL and perf_counter() >= context.pause_by:
                     context.check_time()
+        _note_best(workspace, model, audit)
         audit.check_end()
     except MemoryError:
         context.limit = "max_memory"
+        _note_best(workspace, model, audit)
+    except (GeneratorExit, LimitReached):
+        _note_best(workspace, model)
+        raise
     finally:
         if outcome != base.GOAL:
             context.closest = path_to(workspace, model, kernel.trees()[-1], kernel.nearest)
+
+
+def found_at(workspace: Workspace, model: Model, node: int, audit: Audit | None) -> Found:
+    """The path to a goal. Raises AuditFailed."""
+    cost = workspace.kernel.cost_of(workspace.plan, node)
+    if audit:
+        audit.check_goal(node, cost)
+    return Found(cost, path_to(workspace, model, workspace.kernel.nodes, node))
+
+
+def _note_best(workspace: Workspace, model: Model, audit: Audit | None = None) -> None:
+    kernel, context = workspace.kernel, workspace.context
+    if (node := kernel.best_node()) != ROOT and (
+        not context.best or kernel.cost_of(workspace.plan, node) < context.best.cost
+    ):
+        context.best = found_at(workspace, model, node, audit)
 
 
 def make_way(workspace: Workspace, model: Model, outcome: int) -> None:
@@ -113,6 +150,11 @@ def make_way(workspace: Workspace, model: Model, outcome: int) -> None:
         workspace.grow_pending()
     elif outcome == base.COSTS_DIFFER:
         raise CostsDiffer(kernel.nodes.state(plan, kernel.node))
+    elif outcome == base.DEEPER and model.dominance and plan.costs.domain.is_signed:
+        refuse_repeats(model, path_to(workspace, model, kernel.nodes, kernel.nodes.count - 1)())
+    elif outcome == base.CYCLE:
+        nodes = cast("LayeredPass", kernel).order.cycle_to(kernel.node)
+        raise cycle_met(model.successors, [kernel.nodes.state(plan, node) for node in nodes])
     elif outcome == base.TOO_NARROW:
         raise Outgrown(plan.packing.widened(_ints_that_do_not_fit(workspace, model)))
 
@@ -121,7 +163,8 @@ def _ints_that_do_not_fit(workspace: Workspace, model: Model) -> list[Sequence[i
     kernel, plan, states = workspace.kernel, workspace.plan, model.starts
     try:
         if kernel.node != ROOT:
-            edges = model.successors(kernel.nodes.state(plan, kernel.node))
+            state = kernel.nodes.state(plan, kernel.node)
+            edges = kernel.nodes.edges(model, plan, kernel.node, state)
             states = tuple(edge[0] for edge in islice(edges, MAX_MOVES))
         return plan.states.encode(states)
     except Exception as error:  # the interpreter will meet it too, and report it properly

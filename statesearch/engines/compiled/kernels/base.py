@@ -21,6 +21,8 @@ SEARCH, REINDEX, DESCRIBE = range(3)
 GO_ON, PAUSED, GOAL, EXHAUSTED, MAX_COST, MAX_STATES, COSTS_DIFFER, TOO_NARROW = range(8)
 # After these, Python makes room and the search goes on.
 FULL, OUTSIDE_BOX, TOO_MANY_MOVES = range(8, 11)
+# Those of a search that goes on past a goal.
+IMPROVED, DEEPER, CYCLE = range(11, 14)
 # What is next for the current node.
 TO_EXPAND, TO_TAKE, TO_TEST = range(3)
 # How far ahead of its use memory is fetched, in nodes or moves.
@@ -33,6 +35,7 @@ class KernelState(Record):
 
     REUSES_NODES = False  # if so, a node may be overwritten after it was expanded
     ALWAYS_HASHED = False
+    IS_PASS = False  # whether a search is several of these, ever wider
     CAN_SHARE = False  # whether it is one of `sharded/`
 
     nodes: Nodes
@@ -89,8 +92,9 @@ class KernelState(Record):
         """The node of a recorded visit."""
         return self.visits[number] if len(self.visits) else number
 
-    def reach_goal(self, model: Model, plan: Plan) -> None:
-        """Prepare what `report` needs, now that the current node is a goal."""
+    def reach_goal(self, model: Model, plan: Plan) -> int:
+        """The current node is a goal. Gives GOAL; or GO_ON, with the phase that is to follow."""
+        return GOAL
 
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         """Deal with a common move at once, and say so. This is copied at each `yield`."""
@@ -124,9 +128,12 @@ class KernelState(Record):
         """Make `node` the newest of its place."""
         self.index.put(slot, node)
 
+    def estimate_of_node(self, plan: Plan) -> int:
+        return plan.costs.subtract(self.key, self.nodes.costs[self.node])
+
     def note_if_nearest(self, model: Model, plan: Plan) -> bool:
         if model.heuristic is not None:
-            estimate = plan.costs.subtract(self.key, self.nodes.costs[self.node])
+            estimate = self.estimate_of_node(plan)
             if estimate >= self.nearest_estimate:
                 return False
             self.nearest_estimate = estimate
@@ -151,7 +158,7 @@ class KernelState(Record):
         """Each set of nodes that has rows and parents. `nearest` is in the last."""
         return [self.nodes]
 
-    def begin(self, plan: Plan, context: SearchContext) -> None:
+    def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
         """Set up a search. Every int field is 0 until then."""
         self.node = self.nearest = ROOT
         self.nearest_estimate, self.recording = INFINITY, context.record
@@ -162,11 +169,21 @@ class KernelState(Record):
         """Bring the context up to date after a call."""
         context.expanded, context.generated = self.expanded, self.generated
         context.stored = self.stored
-        context.lower_bound = plan.costs.decode(max(self.bound, 0))
+        context.lower_bound = self.lower_bound(plan, context)
         if outcome == MAX_COST:
             context.limit = "max_cost"
         elif outcome == MAX_STATES:
             context.limit = "max_states"
 
+    def lower_bound(self, plan: Plan, context: SearchContext) -> Cost:
+        return plan.costs.decode(self.bound) if self.bound > 0 else 0
+
     def cost_of(self, plan: Plan, node: int) -> Cost:
-        return plan.costs.decode(self.nodes.costs[node], self.nodes.is_float(plan, node))
+        if self.nodes.parents[node] == ROOT:
+            return plan.costs.domain.zero
+        word = self.nodes.costs[node] if len(self.nodes.costs) else self.bound
+        return plan.costs.decode(word, self.nodes.is_float(plan, node))
+
+    def best_node(self) -> int:
+        """The best goal so far, in a search that goes on past goals; else ROOT."""
+        return ROOT

@@ -48,6 +48,13 @@ class BestFirst(KernelState):
     def is_beyond_max_cost(self) -> bool:
         return self.key > self.max_cost
 
+    def is_dead_end(self, estimate: int) -> bool:
+        return estimate == INFINITY
+
+    def reopens(self, cost: int) -> bool:
+        """Whether to take a cheaper way to a state that has been reached."""
+        return True
+
     def key_for(self, plan: Plan, node: int, estimate: int, is_float: bool) -> int:
         return plan.costs.add(self.nodes.costs[node], estimate, is_float)
 
@@ -74,12 +81,12 @@ class BestFirst(KernelState):
             return OUTSIDE_BOX
         newest, point = self.index.node_at(slot), (~cost, *resources)  # more is better
         if model.dominance is None:
-            if newest >= 0 and self.nodes.costs[newest] <= cost:
+            if newest >= 0 and (self.nodes.costs[newest] <= cost or not self.reopens(cost)):
                 return GO_ON
         elif self._is_beaten(model, newest, point, point_of):
             return GO_ON
         estimate, float_estimate = plan.estimate(model, move.state)
-        if estimate == INFINITY:
+        if self.is_dead_end(estimate):
             return GO_ON
         is_new = newest < 0 or model.dominance is not None
         if is_new and self.stored >= self.max_states:
@@ -89,7 +96,7 @@ class BestFirst(KernelState):
         self.index.put(slot, node)
         self.nodes.costs[node], self.nodes.marks[node] = cost, FLOAT_COST * is_float
         if model.dominance is not None:
-            self._join_front(newest, node, point, point_of)
+            self.fronts.join(newest, node, point, point_of, self._drop)
         elif newest >= 0:
             self._drop(newest)
         key = self.key_for(plan, node, estimate, is_float | float_estimate)
@@ -98,20 +105,18 @@ class BestFirst(KernelState):
 
     @wrapping
     def has_room(self, moves: int) -> bool:
-        fits_heap = 2 * (self.queue.heap_size + moves) + 4 <= len(self.queue.heap)
+        fits_heap = self.queue.heap.words_needed(moves) <= len(self.queue.heap.words)
         return fits_heap and self.nodes.count + moves <= self.nodes.capacity
 
     def _drop(self, node: int) -> None:
         self.nodes.marks[node] |= DROPPED
 
     def _is_beaten(self, model: Model, newest: int, point: Point, point_of: PointOf) -> bool:
-        if are_numbers(point, 2):
-            return self.fronts.is_covered(newest, point, point_of)
-        if model.heuristic is None and newest >= 0:
+        if not are_numbers(point, 2) and model.heuristic is None and newest >= 0:
             self._retire(newest, lambda node: point_of(node)[1:])
             if self.fronts.is_covered(newest, point[1:], lambda node: point_of(node)[1:]):
                 return True
-        return self.fronts.list_covers(newest, point, point_of)
+        return self.fronts.is_beaten(newest, point, point_of)
 
     def _retire(self, newest: int, point_of: PointOf) -> None:
         """Move the nodes that cost less than any to come from the place's list to its front."""
@@ -124,14 +129,6 @@ class BestFirst(KernelState):
             if not fronts.is_covered(newest, point, point_of):
                 fronts.heads[newest] = fronts.insert(newest, node, point, point_of, self._drop)
 
-    def _join_front(self, newest: int, node: int, point: Point, point_of: PointOf) -> None:
-        fronts = self.fronts
-        if are_numbers(point, 2):
-            fronts.heads[node] = fronts.insert(newest, node, point, point_of, self._drop)
-        else:
-            fronts.heads[node] = NIL if newest < 0 else fronts.heads[newest]
-            fronts.list_insert(newest, node, point, point_of, self._drop)
-
     def columns(self, model: Model, plan: Plan) -> list[Array]:
         columns = super().columns(model, plan)
         if plan.costs.is_int:
@@ -139,9 +136,8 @@ class BestFirst(KernelState):
         return columns + self.fronts.columns() if model.dominance else columns
 
     def buffers(self, moves: int) -> list[tuple[Array, int]]:
-        queue = self.queue
-        heap_words = 2 * (queue.heap_size + moves) + 4
-        return [(queue.heads, BUCKETS), (queue.tails, BUCKETS), (queue.heap, heap_words)]
+        queue, words = self.queue, self.queue.heap.words_needed(moves)
+        return [(queue.heads, BUCKETS), (queue.tails, BUCKETS), (queue.heap.words, words)]
 
 
 KERNEL = BestFirst

@@ -20,7 +20,6 @@ from statesearch.engines.compiled.storage.fronts import FrontLinks
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST, ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.memory import Array, record, within, wrapping
-from statesearch.space import Cost
 
 _UNKNOWN = -1
 _RANKS = 1 << 30  # resources beyond this, either way, are compared in their rows
@@ -53,9 +52,13 @@ class BreadthFirst(KernelState):
             if self.bound > self.max_cost:
                 return MAX_COST
         self.node = node
-        if self.recording:
-            self.nodes.costs[node] = self.bound
+        self.note_cost(plan)
         return GO_ON
+
+    def note_cost(self, plan: Plan) -> None:
+        """A node has the cost of its layer, which is kept only where it will be read."""
+        if plan.costs.domain.takes_cost or self.recording:
+            self.nodes.costs[self.node] = self.bound
 
     @wrapping
     def may_batch(self) -> bool:
@@ -149,18 +152,16 @@ class BreadthFirst(KernelState):
             self.nodes.marks[node] |= DROPPED
 
     def columns(self, model: Model, plan: Plan) -> list[Array]:
-        columns: list[Array] = [self.nodes.costs] if self.recording else []
+        keeps_costs = plan.costs.domain.takes_cost or self.recording
+        columns: list[Array] = [self.nodes.costs] if keeps_costs else []
         if model.dominance and _needs_fronts(plan.sample_resources()):
-            return [*super().columns(model, plan), *self.fronts.columns()]
+            visits = [self.visits] * self.recording
+            return [*columns, self.nodes.marks, *visits, *self.fronts.columns()]
         return columns if plan.costs.is_int else [*columns, self.nodes.marks]
 
-    def begin(self, plan: Plan, context: SearchContext) -> None:
-        super().begin(plan, context)
+    def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
+        super().begin(model, plan, context)
         self.unit = _UNKNOWN
-
-    def cost_of(self, plan: Plan, node: int) -> Cost:
-        word = self.nodes.costs[node] if self.recording else self.bound
-        return plan.costs.decode(word, self.nodes.is_float(plan, node))
 
 
 def _needs_fronts(resources: tuple[Any, ...]) -> bool:

@@ -117,9 +117,9 @@ class IterativeDeepening(KernelState):
     def trees(self) -> list[Nodes]:
         return [self.nodes, self.saved]
 
-    def begin(self, plan: Plan, context: SearchContext) -> None:
+    def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
         """The first bound comes from a round in which every start is turned away."""
-        super().begin(plan, context)
+        super().begin(model, plan, context)
         self.bound, self.next_bound = -1, INFINITY
 
 

@@ -82,11 +82,11 @@ def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
             return base.PAUSED
         kernel.phase = base.TO_EXPAND
         if model.is_goal(state):
-            if not kernel.probing:
-                kernel.reach_goal(model, plan)
-            return base.GOAL
+            outcome = base.GOAL if kernel.probing else kernel.reach_goal(model, plan)
+            if outcome or kernel.phase == base.TO_TAKE:
+                return outcome
     generated, earlier = kernel.generated, pending.count
-    for edge in model.successors(state):
+    for edge in kernel.nodes.edges(model, plan, kernel.node, state):
         move = plan.move(kernel.node, edge)
         generated += 1
         # No move may overtake one that is pending, or ties would break in another order.

@@ -69,7 +69,7 @@ class Rounds:
                 if report.goal:
                     cost, node = report.goal
                     path = self._path_to(shard, node)
-                    check_path(self._model, path, cost)
+                    check_path(self._model, context.costs, path, cost)
                     yield Found(cost, path.copy)
                     raise RuntimeError("a shared search cannot go on to a second goal")
             if not context.limit:
@@ -85,7 +85,7 @@ class Rounds:
         context, team, before = self._context, self._team, self._reports
         most = FIRST_EXPANSIONS + int(SHARE * context.expanded / team.size)
         self._note(team.expand(key, most if self._model.heuristic else 1 << 32))
-        context.lower_bound = self._plan.costs.decode(max(key, 0))
+        context.lower_bound = self._plan.costs.decode(key) if key > 0 else 0
         for shard, (old, new) in enumerate(zip(before, self._reports, strict=False)):
             self._visits.add(shard, new.visits - old.visits, new.visit_cost)
             if new.expanded > old.expanded and new.nearest[0] <= self._nearest[0]:

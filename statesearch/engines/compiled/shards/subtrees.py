@@ -12,7 +12,7 @@ from statesearch.core.model import Model
 from statesearch.core.run import Found, OneCore, SearchContext, Slices
 from statesearch.engines.compiled.host.audit import Audit
 from statesearch.engines.compiled.host.readout import path_to
-from statesearch.engines.compiled.host.runner import begin, make_way
+from statesearch.engines.compiled.host.runner import begin, found_at, make_way
 from statesearch.engines.compiled.host.workspace import Workspace
 from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.sharded.base import NEEDS_TICKET, STEP_OVER
@@ -88,9 +88,7 @@ class Subtrees:
         self._plan, self._model, self._context = plan, model, context
         self._threads = Threads(context.threads)
         shares = [self._threads.share_of(context, context.threads) for _ in range(context.threads)]
-        self._walkers = [
-            _Walker(call, plan, model, own) for own in shares
-        ]
+        self._walkers = [_Walker(call, plan, model, own) for own in shares]
 
     def run(self) -> Slices:
         """Raises what a compiled search on one core does."""
@@ -155,7 +153,4 @@ class Subtrees:
         return 0 if top < LEAST_TOP else 1 + sum(nodes < top for nodes in taken)
 
     def _goal_of(self, walker: _Walker) -> Found:
-        kernel = walker.kernel
-        cost = kernel.cost_of(self._plan, kernel.node)
-        walker.audit.check_goal(cost)
-        return Found(cost, path_to(walker.workspace, self._model, kernel.nodes, kernel.node))
+        return found_at(walker.workspace, self._model, walker.kernel.node, walker.audit)

@@ -1,4 +1,4 @@
-"""The visits that a team of shards has recorded, read as one table while they stay where they are."""
+"""The visits that a team of shards has recorded, read as one table where they lie."""
 
 from __future__ import annotations
 

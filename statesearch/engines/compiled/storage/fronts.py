@@ -68,6 +68,22 @@ class FrontLinks(Record):
         self.left[node], self.right[node] = lower, upper
         return node
 
+    def is_beaten(self, newest: int, point: Point, point_of: PointOf) -> bool:
+        """For points that begin with their cost. More than two numbers are listed from `newest`."""
+        if are_numbers(point, 2):
+            return self.is_covered(newest, point, point_of)
+        return self.list_covers(newest, point, point_of)
+
+    def join(
+        self, newest: int, node: int, point: Point, point_of: PointOf, drop: Callable[[int], None]
+    ) -> None:
+        """Add a point that `is_beaten` has just passed, as the newest of its place."""
+        if are_numbers(point, 2):
+            self.heads[node] = self.insert(newest, node, point, point_of, drop)
+        else:
+            self.heads[node] = NIL if newest < 0 else self.heads[newest]
+            self.list_insert(newest, node, point, point_of, drop)
+
     def list_covers(self, rival: int, point: Point, point_of: PointOf) -> bool:
         while rival >= 0:
             if covers(point_of(rival), point):

@@ -20,7 +20,7 @@ from statesearch.jit.memory import (
 
 ROOT = -1  # the parent of the starts
 # The bits of a node's mark.
-DROPPED, FLOAT_COST, ON_PATH = 1, 2, 4
+DROPPED, FLOAT_COST, ON_PATH, IN_BEAM, EXPANDED, AHEAD = (1 << bit for bit in range(6))
 
 
 @record
@@ -40,6 +40,13 @@ class Nodes(Record):
 
     def state(self, plan: Plan, node: int) -> Any:
         return plan.state_in(self.row(plan, node))
+
+    def edges(self, model: Model, plan: Plan, node: int, state: Any) -> Any:
+        """What `successors` gives at the state of a node."""
+        if not plan.costs.domain.takes_cost:
+            return model.successors(state)
+        is_float, is_start = self.is_float(plan, node), self.parents[node] == ROOT
+        return model.successors(state, plan.costs.given(self.costs[node], is_float, is_start))
 
     def locate(self, model: Model, plan: Plan, node: int) -> tuple[Place, Any]:
         row = self.row(plan, node)

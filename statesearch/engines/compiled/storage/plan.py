@@ -9,17 +9,20 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from statesearch.core.costs import CostDomain, TupleCosts
 from statesearch.core.dominance import flatten
 from statesearch.core.model import Model
-from statesearch.engines.compiled.storage.costs import FLOATS, INTS, IntCosts
+from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
 from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for, packing_for
-from statesearch.engines.compiled.storage.sampling import layout_for, sample_states
+from statesearch.engines.compiled.storage.sampling import layout_for, walk
+from statesearch.engines.compiled.storage.tuple_costs import packed_for
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.memory import plain
 from statesearch.space import Bits
 
 # The widths of the fields are chosen from this many starts.
 SAMPLED_STARTS = 256
+_LEARNING = ("states", "places", "resources")
 
 
 class Move(NamedTuple):
@@ -49,12 +52,14 @@ class Plan:
     places: Layout
     resources: Layout
     numbers: Layout  # of the costs and the heuristic
+    int_costs: IntCosts
+    float_costs: FloatCosts
     sample: Sequence[Any]
     _packing: Packing | None
 
     @property
     def costs(self) -> IntCosts:
-        return INTS if self.numbers.is_int else FLOATS
+        return self.int_costs if self.numbers.is_int else self.float_costs
 
     @property
     def packing(self) -> Packing:
@@ -65,21 +70,18 @@ class Plan:
         return self._packing
 
     def outgrown(self, wider: Packing | None) -> Plan:
-        """What the next plan is to start from. With no packing given, a layout has learnt."""
-        return replace(self, _packing=wider)
+        """What the next plan is to start from. With no packing given, another part has learnt."""
+        return replace(self, _packing=wider, int_costs=self.int_costs.widened())
 
     def move(self, parent: int, edge: Any) -> Move:
         """A bad edge is a fault. The interpreter then takes over, and says what is wrong."""
         if not isinstance(edge, (tuple, list)) or not 2 <= len(edge) <= 3:
             raise ValueError("yields something that is not an edge")
-        step = plain(edge[1])
-        self.numbers.fit(step)
-        if not self.costs.allows(step):
-            raise ValueError("yields a cost that is negative or not finite")
+        step, is_float = self.costs.step(self.numbers, edge[1])
         state = self.states.fit(edge[0])
         ints = self.states.words(state)
         row, fits = self.packing.pack(ints)
-        return Move(parent, state, row, fits, self.costs.encode(step), isinstance(step, float))
+        return Move(parent, state, row, fits, step, is_float)
 
     def state_in(self, row: tuple[int, ...]) -> Any:
         return self.states.value(self.packing.unpack(row))
@@ -97,11 +99,7 @@ class Plan:
         """The word of the heuristic, which is INFINITY at a dead end; and whether it is a float."""
         if model.heuristic is None:
             return 0, False
-        number = plain(model.heuristic(state))
-        self.numbers.fit(number)
-        if number != number:
-            raise ValueError("has a heuristic of NaN")
-        return (self.costs.encode(number), isinstance(number, float)) if number >= 0 else (0, False)
+        return self.costs.estimate(self.numbers, model.heuristic(state))
 
     def locate(self, model: Model, state: Any, row: tuple[int, ...]) -> tuple[Place, Any]:
         """A state's place, and a flat tuple of its resources. Without dominance it has none."""
@@ -137,8 +135,10 @@ def _comparable(resources: Any) -> bool:
     return isinstance(resources, (Bits, frozenset)) or bool(plain(resources) == plain(resources))
 
 
-def new_plan(kernel: str, model: Model, weight_type: type | None, learnt: Plan | None) -> Plan:
-    """`kernel` names a module in `kernels/`, whose `KERNEL` is the class.
+def new_plan(
+    kernel: str, model: Model, domain: CostDomain, weight_type: type | None, learnt: Plan | None
+) -> Plan:
+    """`kernel` names a module in `kernels/`, whose `KERNEL` is the class. Raises TupleCostMet.
 
     learnt: a plan for such a search that its states outgrew.
     """
@@ -147,11 +147,9 @@ def new_plan(kernel: str, model: Model, weight_type: type | None, learnt: Plan |
     numbers.assumes = False  # a float among int costs is likely to come, if the code has one
     starts = model.starts[:: len(model.starts) // SAMPLED_STARTS + 1]
     if learnt and learnt.states.holds(model.starts):
-        states, places, resources = (
-            copy(x) for x in (learnt.states, learnt.places, learnt.resources)
-        )
-        return Plan(module.KERNEL, states, places, resources, numbers, starts, learnt._packing)
-    sample = sample_states(model)
+        layouts: Any = {name: copy(getattr(learnt, name)) for name in _LEARNING}
+        return replace(learnt, numbers=numbers, sample=starts, **layouts)
+    sample, totals = walk(model, domain)
     states, pairs = layout_for("state", model.starts, sample), []
     if model.dominance and states.tail_size:
         with suppress(Exception):
@@ -160,4 +158,6 @@ def new_plan(kernel: str, model: Model, weight_type: type | None, learnt: Plan |
     resources = layout_for("resource", [], [each for _, each in pairs], exact=True)
     if not states.faithful and states.holds(sample):  # floats: the starts do not tell their widths
         starts = (*starts, *sample)
-    return Plan(module.KERNEL, states, places, resources, numbers, starts, None)
+    ints = packed_for(domain, totals) if isinstance(domain, TupleCosts) else IntCosts(domain)
+    costs = ints, FloatCosts(domain)
+    return Plan(module.KERNEL, states, places, resources, numbers, *costs, starts, None)

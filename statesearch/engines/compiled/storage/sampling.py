@@ -12,39 +12,52 @@ from itertools import islice
 from time import thread_time
 from typing import Any
 
+from statesearch.core.costs import CostDomain
+from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
+from statesearch.errors import TupleCostMet
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.interrupts import checkpoint
+from statesearch.space import Cost
 
 WALKS, STEPS, MOVES = 3, 20, 8
-MOST_SECONDS = 0.05
+MOST_SECONDS, MOST_MOVES = 0.05, 1000
 LONGEST_REPR = 4000  # states may double in size with each move
 
 
-def sample_states(model: Model) -> list[Any]:
-    """Some reachable states, the same ones each time. None are needed where a state is one int."""
+def walk(model: Model, costs: CostDomain) -> tuple[list[Any], list[Cost]]:
+    """Some reachable states and the costs of reaching them, the same ones each time.
+
+    Raises TupleCostMet.
+    """
     states: list[Any] = []
-    if type(model.starts[0]) is int:
-        return states
+    totals: list[Cost] = []
     deadline = thread_time() + MOST_SECONDS
-    for walk in range(WALKS):
-        state, seen = model.starts[walk % len(model.starts)], set()
-        with suppress(Exception):  # the search will report it, if it ever comes this far
-            for step in range(STEPS):
+    is_one_int = type(model.starts[0]) is int and type(costs) is CostDomain  # little to learn
+    for turn in range(1 if is_one_int else WALKS):
+        state, paid, seen = model.starts[turn % len(model.starts)], costs.zero, set()
+        try:
+            for step in range(1 if is_one_int else STEPS):
                 checkpoint()
-                if (
-                    thread_time() > deadline
-                    or len(repr(state)) > LONGEST_REPR
-                    or model.is_goal(state)
-                ):
+                is_over = thread_time() > deadline or len(repr(state)) > LONGEST_REPR
+                if is_over or (step and not costs.is_signed and model.is_goal(state)):
                     break
                 seen.add(state)
-                children = [edge[0] for edge in islice(model.successors(state), 1000)]
-                fresh = [child for child in children if child not in seen]
-                states += fresh[:: len(fresh) // MOVES + 1]
-                state = fresh[(7919 * step + 104729 * walk) // 3 % len(fresh)]
-    return states
+                fresh = []
+                edges = checked_edges(model.successors, state, costs=costs, paid=paid)
+                for child, cost, _ in islice(edges, MOST_MOVES):
+                    fresh += [(child, paid + cost)] * (child not in seen)
+                    if thread_time() > deadline:
+                        break
+                states += [child for child, _ in fresh[:: len(fresh) // MOVES + 1]]
+                totals += [total for _, total in fresh]
+                state, paid = fresh[(7919 * step + 104729 * turn) // 3 % len(fresh)]
+        except TupleCostMet:
+            raise
+        except Exception:
+            continue  # the search will report it, if it ever comes this far
+    return [] if is_one_int else states, totals
 
 
 def layout_for(

@@ -1,7 +1,7 @@
 """What turns a kernel into a shard: one that stores only the places that hash to it.
 
 A shard takes two kinds of step. In one it expands its part of the cheapest layer, and writes each
-move into the outbox for the shard that owns it. In the other it receives such moves and stores them.
+move into the outbox for the shard that owns it. In the other it receives and stores such moves.
 """
 
 from __future__ import annotations

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
@@ -32,8 +34,7 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
             self.node += 1
             if len(self.fronts.heads) and self.nodes.marks[self.node] & DROPPED:
                 continue
-            if self.recording:
-                self.nodes.costs[self.node] = self.bound
+            self.note_cost(plan)
             return MAX_COST if self.bound > self.max_cost else GO_ON
         return STEP_OVER
 
@@ -56,8 +57,8 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
         """All shards must know the cost of a move, even those that have yet to make one."""
         self.unit = 0
         with suppress(Exception):  # the search will meet it too, unless a start is a goal
-            edges = (edge for at in model.starts for edge in checked_edges(model.successors, at))
-            self.unit = plan.costs.encode(next(edges)[1])
+            moves = partial(checked_edges, model.successors, costs=plan.costs.domain)
+            self.unit = plan.costs.encode(next(chain.from_iterable(map(moves, model.starts)))[1])
 
     def open_layer(self, plan: Plan, key: int) -> None:
         if key >= self.next_key and self.node + 1 >= self.layer_end:
