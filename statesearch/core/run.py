@@ -166,6 +166,7 @@ class SearchContext:
     max_cost: Cost = inf
     max_memory: Callable[[], float] = lambda: inf
     memory_is_limited: bool = False  # by the caller, and not only by the default
+    time_is_limited: bool = False
     check_time: Callable[[], None] = lambda: None  # raises if the time is up, in work with no pause
     weight: Cost = 1
     width: float = inf

@@ -95,6 +95,7 @@ class Driver:
             max_states=inf if limits.max_states is None else limits.max_states,
             max_memory=self._monitor.max_memory,
             memory_is_limited=limits.max_memory is not None,
+            time_is_limited=limits.max_seconds is not None,
             check_time=self._monitor.check_time,
             record=record,
             **cores._asdict(),

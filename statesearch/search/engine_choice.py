@@ -42,6 +42,7 @@ NEGLIGIBLE_SECONDS = 0.001
 WORTHWHILE = 0.75
 MOST_LOSS = 0.04
 PROBATION_SECONDS = 0.25
+LEAST_WORK = 1000  # before this, the time goes to setting up and to the first audit
 # Compiling has paid once a search would have taken the interpreter this long.
 PROVEN_SECONDS = 0.5
 TYPICAL_RATE = 1e-6  # the interpreter's seconds for a unit of work, where it has not been timed
@@ -140,7 +141,7 @@ class EngineChooser:
         self.is_open = wanted != "interpreted"
         self.reason, self.detail = Reason.SMALL if wanted == "auto" else Reason.ASKED_FOR, ""
         self._history = _History()
-        self._large = self._looked = False
+        self._large = self._looked = self._has_time_to_fill = False
         self._counted = (0, 0.0)  # the attempt's edges and seconds that are in the history
         self._overhead = 0.0  # the seconds spent on preparing, in this try
         self._resumed = 0.0
@@ -148,6 +149,8 @@ class EngineChooser:
     def begin(self, spec: AlgorithmSpec, model: Model, context: SearchContext) -> None:
         """An interpreted attempt starts. Raises CompileRefused if it was to be compiled."""
         self._counted, self._looked = (0, 0.0), False
+        # Such a search is meant to use all of its time, so there is no early end to lose.
+        self._has_time_to_fill = spec.is_anytime and context.time_is_limited
         if not self.is_open:
             return
         if spec.kernel is None:
@@ -217,7 +220,7 @@ class EngineChooser:
     def is_overspent(self) -> bool:
         """Whether it is the interpreter's turn. Ask it while preparing is paused."""
         earned = self._history.seconds * OVERHEAD_SHARE
-        if self.forced or self._overhead <= earned + max(_allowance.add(), 0):
+        if self.forced or self._has_time_to_fill or self._overhead <= earned + max(_allowance.add(), 0):
             return False
         return not self._history.is_proven()
 
@@ -255,7 +258,8 @@ class EngineChooser:
         return compiled.seconds < PROBATION_SECONDS + interpreted.seconds and not self.forced
 
     def is_slower(self, compiled: Attempt) -> bool:
-        return self._history.loss + self._loss(compiled) > MOST_LOSS
+        is_judged = compiled.work >= LEAST_WORK or compiled.seconds > PROBATION_SECONDS / 2
+        return is_judged and self._history.loss + self._loss(compiled) > MOST_LOSS
 
     def ended(self, attempt: Attempt, on_probation: bool) -> None:
         """Note for the next search what this one has gained or lost."""

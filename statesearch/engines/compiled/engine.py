@@ -5,12 +5,14 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from math import inf
+from types import CodeType
+from typing import NamedTuple
 
-from statesearch.core.costs import TupleCosts
+from statesearch.core.costs import CostDomain, TupleCosts
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
 from statesearch.core.run import FellBack, NotCompiled, Outgrown, SearchContext, Slices
@@ -19,19 +21,36 @@ from statesearch.engines.compiled.kernels import loop
 from statesearch.engines.compiled.storage.plan import Plan, new_plan
 from statesearch.engines.passes import passes
 from statesearch.jit.backend import loader
+from statesearch.jit.binding import stored
+from statesearch.jit.binding.call import Call, Program
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Converted
 from statesearch.jit.errors import TooLarge, Unsupported
-from statesearch.jit.frontend.program import Call, Program, compile_call
 from statesearch.jit.interrupts import checking, checkpoint
+from statesearch.jit.ir.value import Value
 
 MAX_PROGRAMS = 128
 MAX_WEIGHT = 1 << 53
 
-# By kernel, cost domain, type of weight, code of `successors` and shape of the starts.
-_programs: list[tuple[object, Program, Plan]] = []
-# By the same key, where states have outgrown a plan: what it has learnt.
-_outgrown: dict[object, Plan] = {}
+
+class _Key(NamedTuple):
+    """What must be the same for code to be worth trying again."""
+
+    kernel: str
+    costs: CostDomain
+    weight_type: type | None
+    successors: CodeType | None
+    starts: Value  # their shape
+
+    @property
+    def name(self) -> tuple[object, ...]:
+        """The part of it that another process can tell."""
+        return self.kernel, type(self.costs), self.weight_type, self.successors
+
+
+_programs: list[tuple[_Key, Program, Plan]] = []  # the latest last
+_outgrown: dict[_Key, Plan] = {}  # what a plan has learnt, where states have outgrown it
+_fetched: set[object] = set()  # the names whose programs have been read from the disk
 _building = threading.RLock()
 
 
@@ -109,14 +128,15 @@ def prepare(
         if build and not find_spec("llvmlite"):
             loader.require()  # refuse before translating
         states = Layout("state", model.starts)
-        key = (kernel, costs, weighting, getattr(model.successors, "__code__", None), states.shape)
+        code = getattr(model.successors, "__code__", None)
+        key = _Key(kernel, costs, weighting, code, states.shape)
         if (prepared := _reuse(key, model, memo)) or not build:
             return prepared
         while not _building.acquire(timeout=0.01):
             checkpoint()
         try:
-            plan = new_plan(kernel, model, costs, weighting, _outgrown.get(key))
-            return _reuse(key, model, memo) or _build(key, plan, model, memo)
+            _fetch_stored(key)
+            return _reuse(key, model, memo) or _build(key, model, memo)
         finally:
             _building.release()
 
@@ -140,7 +160,7 @@ def _forget(program: Program) -> None:
     _programs[:] = [entry for entry in _programs if entry[1] is not program]
 
 
-def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | None:
+def _reuse(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared | None:
     for known, program, plan in _programs[::-1]:
         if (
             known == key
@@ -151,12 +171,24 @@ def _reuse(key: object, model: Model, memo: dict[int, Converted]) -> Prepared | 
     return None
 
 
-def _build(key: object, plan: Plan, model: Model, memo: dict[int, Converted]) -> Prepared:
+def _fetch_stored(key: _Key) -> None:
+    if key.name not in _fetched:
+        _fetched.add(key.name)
+        for program, (known, plan) in stored.fetch(key.name):
+            _programs.append((known, program, plan))
+
+
+def _build(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared:
+    from statesearch.jit.frontend.program import compile_call  # a warm run needs no translator
+
+    plan = new_plan(key.kernel, model, key.costs, key.weight_type, _outgrown.get(key))
     call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
+    stored.store(key.name, call.program, (key, replace(plan, sample=())))
     return _prepared(call, plan, model, memo)
 
 
 def _prepared(call: Call, plan: Plan, model: Model, memo: dict[int, Converted]) -> Prepared:
+    call.program.loading  # noqa: B018 - a stored program is loaded here, where that may be refused
     seconds = sum(converted.seconds or 0 for converted in memo.values())
     return Prepared(call, plan, model, memo, seconds)

@@ -119,10 +119,15 @@ class Binding:
 
 @dataclass
 class Recipe:
-    """`pinned` are the words, by position, on whose values the code relies."""
+    """What code relies on.
+
+    pinned: the words, by position, on whose values it does.
+    is_from_disk: whether it has yet to fit anything in this process.
+    """
 
     reads: list[Read] = field(default_factory=list)
     pinned: dict[int, int] = field(default_factory=dict)
+    is_from_disk: bool = False
 
     def data(self, arguments: Sequence[object]) -> list[tuple[object, Value]] | None:
         """The objects that are data, with the shapes expected of them; None if a guard fails."""
@@ -138,7 +143,10 @@ class Recipe:
             if read.guard == "data":
                 data.append((obj, read.expected))
             elif not _passes(read, obj, objects):
+                if read.guard == "constant" and not self.is_from_disk:
+                    varying.add(read.name)
                 return None
+        self.is_from_disk = False
         return data
 
     def follow(self, arguments: Sequence[object], memo: dict[int, Converted]) -> Binding | None:
@@ -169,10 +177,7 @@ def _passes(read: Read, obj: Any, objects: list[Any]) -> bool:
         case "identity":
             return obj is read.expected
         case "constant":
-            same = obj is read.expected or (is_literal(obj) and repr(obj) == repr(read.expected))
-            if not same:
-                varying.add(read.name)
-            return same
+            return obj is read.expected or (is_literal(obj) and repr(obj) == repr(read.expected))
         case "alias":
             return obj is objects[read.expected]
         case "equal":

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.ir.arena import KEPT
+from statesearch.jit.ir.arena import KEPT, KEPT_START
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.flow import ref_of
@@ -31,8 +31,7 @@ _NOTHING = Tuple(())
 
 # In the kept arena, after its own two words, each cached function has the headers of its dict.
 _KEPT_WORDS = lists.HEADER + tables.HEADER
-MOST_CACHED = 64
-KEPT_START = 2 + MOST_CACHED * _KEPT_WORDS
+MOST_CACHED = (KEPT_START - 2) // _KEPT_WORDS
 
 
 def _tuple(t: Context, items: Value = _NOTHING, /) -> Value:

@@ -15,8 +15,9 @@ from statesearch.engines.compiled.host.workspace import MAX_LOAD, NODES_PER_CALL
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.jit.binding.call import Call
 from statesearch.jit.errors import Fault, Unsupported
-from statesearch.jit.frontend.program import Call, compile_call
+from statesearch.jit.frontend.program import compile_call
 from statesearch.jit.memory import Bytes, HalfWords, Words, record, ticks, wrapping
 
 NUMBER, CONNECT = range(2)

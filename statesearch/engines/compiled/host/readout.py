@@ -12,13 +12,11 @@ from typing import Any
 from statesearch.core.edges import steps_along
 from statesearch.core.model import Model
 from statesearch.core.run import ABSENT, Linker
-from statesearch.engines.compiled.host.linking import linker
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, Workspace, point
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ROOT, Nodes
 from statesearch.engines.compiled.storage.plan import Place, Plan
 from statesearch.jit.errors import Fault, Unsupported
-from statesearch.jit.frontend.program import compile_call
 from statesearch.jit.memory import plain
 from statesearch.space import Cost
 
@@ -191,9 +189,13 @@ class NodeVisits:
     def linker(self, model: Model) -> Linker | None:
         if len(self) < MANY_VISITS or model.dominance:
             return None
+        from statesearch.engines.compiled.host.linking import linker
+
         return linker(self._plan, self._kernel, model, self._workspace)
 
     def _compiled_columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
+        from statesearch.jit.frontend.program import compile_call
+
         kernel, count = self._kernel, len(self)
         width = len(function(next(self.states())))
         call = compile_call(_project, [function], [self._plan, KernelState, width])

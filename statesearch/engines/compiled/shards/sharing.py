@@ -13,7 +13,7 @@ from statesearch.engines.compiled.shards.rounds import Rounds, TooNarrow
 from statesearch.engines.compiled.shards.subtrees import Subtrees
 from statesearch.engines.compiled.shards.team import Team, ThreadTeam
 from statesearch.engines.compiled.storage.plan import Plan
-from statesearch.jit.frontend.program import Call
+from statesearch.jit.binding.call import Call
 
 
 def run_shared(call: Call, plan: Plan, model: Model, context: SearchContext) -> Slices:

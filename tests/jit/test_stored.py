@@ -1,0 +1,77 @@
+"""A later process uses a stored program only while all that it was made from is the same."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+SCRIPT = """
+import enum, os, sys
+from dataclasses import dataclass, field
+from statesearch import Space, solve
+
+N = int(os.environ["N"])
+{definitions}
+result = solve(Space([start], successors, is_goal), engine="compiled")
+assert result.stats.engine == "compiled", result.stats.engine_reason
+assert result.cost == solve(result.space, engine="interpreted").cost
+print(result.cost, "statesearch.jit.frontend.translator" in sys.modules)
+"""
+PLAIN = """
+start, is_goal = 0, lambda n: n >= 60
+successors = lambda n: [(n + step(), 1)]
+"""
+CASES = {
+    "a global": "step = lambda: N" + PLAIN,
+    "a default": "def step(n=N): return n" + PLAIN,
+    "data": "steps = [N]\nstep = lambda: steps[0]" + PLAIN,
+    "a class attribute": "class C: n = N\nstep = lambda: C.n" + PLAIN,
+    "a field's default": "@dataclass\nclass C: n: int = N\nstep = lambda: C().n" + PLAIN,
+    "a method that is chosen": """
+class C:
+    two = lambda self: 2
+    three = lambda self: 3
+    step = two if N == 2 else three
+step = lambda: C().step()"""
+    + PLAIN,
+    "the order of an enum": """
+E = enum.Enum("E", ["a", "b"] if N == 2 else ["b", "a"])
+step = lambda: 2 if next(iter(E)) is E.a else 3"""
+    + PLAIN,
+    "what equality compares": """
+@dataclass(frozen=True)
+class C:
+    n: int = field(compare=N == 2)
+step = lambda: 3 if C(0) == C(1) else 2"""
+    + PLAIN,
+    "a base class": """
+class A: pass
+class C(A if N == 2 else object): pass
+step = lambda: 2 if isinstance(C(), A) else 3"""
+    + PLAIN,
+}
+
+
+@pytest.fixture
+def run(tmp_path):
+    def answer(definitions, n):
+        """The cost, and whether the process had to translate."""
+        (tmp_path / "mine.py").write_text(SCRIPT.format(definitions=definitions))
+        environment = os.environ | {"N": str(n), "STATESEARCH_CACHE_DIR": str(tmp_path / "cache")}
+        command = [sys.executable, "-B", "-W", "error", tmp_path / "mine.py"]
+        return subprocess.check_output(command, env=environment, text=True).strip()
+
+    return answer
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_change_between_processes_is_seen(run, case):
+    assert run(CASES[case], 2) == "30 True"
+    assert run(CASES[case], 2) == "30 False"
+    assert run(CASES[case], 3) == f"20 {case != 'data'}"
+
+
+def test_an_edit_to_a_helper_is_seen(run):
+    assert run("step = lambda: 2" + PLAIN, 0) == "30 True"
+    assert run("step = lambda: 3" + PLAIN, 0) == "20 True"
