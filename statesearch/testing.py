@@ -99,7 +99,10 @@ def check_space(
     admissible: bool = True,
     algorithm: str = "auto",
 ) -> None:
-    """Raise AssertionError, with the report, unless `cross_check` with these arguments is `ok`."""
+    """Raise AssertionError, with the report, unless `cross_check` is `ok`.
+
+    space, limits, maximize, admissible, algorithm: as for `cross_check`.
+    """
     __tracebackhide__ = True
     from statesearch.verify.checks import cross_check
 

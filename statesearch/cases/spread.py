@@ -47,6 +47,14 @@ def spread(
         yield from in_order(packer, items, pool, on_wait)
 
 
+def split_over(plugin: Plugin, request: Request, address: str) -> Request:
+    """The request, with each search split over a cluster."""
+    from statesearch.parallel.split import Cluster
+
+    cluster = Cluster(address, Packer(_ShippedSolver(plugin, request), [plugin.module]))
+    return replace(request, settings=replace(request.settings, cluster=cluster).checked())
+
+
 class _PluginFiles(NamedTuple):
     """The name of an installed plugin; or the path of a file, and the code in its folder."""
 

@@ -53,6 +53,7 @@ from statesearch.search import gc_pauses
 @flag("--json", help="Print one JSON object a line, for each case.")
 @search_flags
 @click.option("--cluster", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
+@flag("--split", help="With --cluster: split the states of each search over the workers.")
 @debug_option
 def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     """Print the answer to each case of each INPUT.
@@ -68,6 +69,8 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     """
     if flags["jobs"] is not None and flags["cluster"] is not None:
         raise OptionError("give --jobs or --cluster, not both; a cluster has its own workers")
+    if flags["split"] and flags["cluster"] is None:
+        raise OptionError("--split needs --cluster ADDRESS; for one machine, use --threads")
     with process.private_stdout() as out, gc_pauses.short_pauses():
         loaded = load_plugin(plugin)
         read = partial(_read, reader_of(loaded, flags))
@@ -76,6 +79,10 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
         request = _request(loaded, flags, out, protected)
         cases, progress = cases_in(files, loaded, read, protected), ProgressLine(len(files))
         where = flags["jobs"] if flags["cluster"] is None else flags["cluster"]
+        if flags["split"]:
+            from statesearch.cases.spread import split_over
+
+            request, where = split_over(loaded, request, where), None
         improvements, on_progress = Improvements(progress), progress.wanted and progress.update
         solver = Solver(loaded, request, on_progress or None, improvements.note)
         if where in (None, 1):

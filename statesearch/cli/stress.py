@@ -30,7 +30,7 @@ from statesearch.render.text import counted
 from statesearch.result import Result
 
 if TYPE_CHECKING:
-    from statesearch.verify.stress import Difference
+    from statesearch.verify.programs.stress import Difference
 
 RUNS = 1000
 GENERATOR_SECONDS = 30
@@ -85,8 +85,8 @@ def command(
       statesearch stress my_puzzle.py --generator "python gen.py" -- ./my_solution
     """
     from statesearch.plugin.discovery import load_plugin
-    from statesearch.verify.child import generated_input, run_child
-    from statesearch.verify.stress import Stress
+    from statesearch.verify.programs.child import generated_input, run_child
+    from statesearch.verify.programs.stress import Stress
 
     if not timeout:
         raise click.BadParameter("it must be more than 0", param_hint="--timeout")

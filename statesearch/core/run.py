@@ -148,6 +148,7 @@ class OneCore(StrEnum):
 
     INTERPRETED = "only compiled code can use more"
     FORM = "only bfs, dijkstra, astar and idastar with sound hints can use more"
+    NO_TABLE = "IDA* has no table to split over a cluster"
     SHORT = "the search was over before more could help"
     NARROW = "the layers were too narrow to share"
     DENSE = "the states fit a dense table, which one core fills faster"
@@ -173,6 +174,7 @@ class SearchContext:
     wants_early_paths: bool = False
     record: bool = False
     threads: int = 1
+    cluster: Any = None  # a `parallel.split.Cluster`
     pause_at: int = 0
     pause_by: float = inf  # a time on `perf_counter`
 

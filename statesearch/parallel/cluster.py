@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster. The only importer of Dask."""
+"""The workers of a Dask cluster, for a batch of cases."""
 
 from __future__ import annotations
 
@@ -20,6 +20,23 @@ from statesearch.search import memory
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2
+
+
+def connect(address: str) -> Any:
+    """A client of the scheduler at `address`. Raises OptionError."""
+    try:
+        from distributed import Client
+    except ImportError:
+        cause = "a cluster needs Dask; in the checkout, run: pip install '.[cluster]'"
+        raise OptionError(cause) from None
+    # What goes wrong reaches the user as a line for each case, without Dask's tracebacks.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, RuntimeError) as error:
+        raise OptionError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+    return client
 
 
 class DaskPool:
@@ -47,19 +64,7 @@ class DaskPool:
     @classmethod
     def connect(cls, address: str) -> DaskPool:
         """Connect to a scheduler."""
-        try:
-            from distributed import Client
-        except ImportError:
-            cause = "a cluster needs Dask; in the checkout, run: pip install '.[cluster]'"
-            raise OptionError(cause) from None
-        # What goes wrong reaches the user as a line for each case, without Dask's tracebacks.
-        for name in ("distributed", "distributed.client"):
-            logging.getLogger(name).setLevel(logging.CRITICAL)
-        try:
-            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-        except (OSError, ValueError, RuntimeError) as error:
-            raise OptionError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-        return cls(client, owned=True)
+        return cls(connect(address), owned=True)
 
     def size(self) -> int:
         """Workers come and go, so they are counted again now and then."""

@@ -19,13 +19,13 @@ from queue import SimpleQueue
 from time import perf_counter
 from traceback import format_exception
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 from uuid import uuid4
 
 from statesearch.errors import StateSearchError
 from statesearch.parallel.pickler import FunctionPickler
 from statesearch.parallel.shared import LruCache, pickle_apart, unpickle
-from statesearch.parallel.variables import assigned
+from statesearch.parallel.variables import Variable, assigned
 from statesearch.search import gc_pauses
 
 # After this long a worker hands back the rest of a chunk, for others to share.
@@ -72,6 +72,9 @@ class _Copy(NamedTuple):
 
     value: object
     fingerprint: bytes | None
+
+
+_Borrowed: TypeAlias = dict[tuple[str, tuple[type, ...]], _Copy]
 
 
 def stop_if_abandoned(_progress: object = None) -> None:
@@ -130,8 +133,16 @@ def run_chunk(messages: list[TaskMessage], payloads: dict[str, bytes]) -> ChunkR
     return ChunkReply(outcomes, perf_counter() - began, heard)
 
 
-def _outcome(payload: bytes, shared: dict[str, _Received]) -> object:
-    borrowed: dict[tuple[str, tuple[type, ...]], _Copy] = {}
+def load_task(message: TaskMessage, payloads: dict[str, bytes]) -> tuple[Any, list[Variable]]:
+    """The item of a task that outlasts one call, and the variables that it is to see."""
+    shared = {key: _Received(payload, {}) for key, payload in payloads.items()}
+    return _load(message.payload, shared, {})[1:]
+
+
+def _load(
+    payload: bytes, shared: dict[str, _Received], borrowed: _Borrowed
+) -> tuple[Any, Any, list[Variable]]:
+    """The job, the item and the variables. Raises StateSearchError."""
 
     class TaskUnpickler(pickle.Unpickler):
         def persistent_load(self, name: tuple[str, bool, tuple[type, ...]]) -> object:
@@ -154,13 +165,22 @@ def _outcome(payload: bytes, shared: dict[str, _Received]) -> object:
             while file.tell() < len(payload) and sender != this_process():
                 variables.append(unpickler.load())
     except Exception as error:
-        return StateSearchError(f"a worker cannot load this case: {_named(error)}")
+        raise StateSearchError(f"a worker cannot load this case: {_named(error)}") from None
+    return job, item, variables
+
+
+def _outcome(payload: bytes, shared: dict[str, _Received]) -> object:
+    borrowed: _Borrowed = {}
+    try:
+        job, item, variables = _load(payload, shared, borrowed)
+    except StateSearchError as error:
+        return error
     try:
         with assigned(variables):
             return job(item)
     except Exception as error:
         error.add_note("In a worker:\n" + "".join(format_exception(error)))
-        return _portable(error)
+        return portable(error)
     finally:
         # A task may have used mutable data as a cache. The next must not see what it wrote.
         for (key, classes), copy in borrowed.items():
@@ -173,7 +193,7 @@ def _fingerprint(value: object) -> bytes | None:
     return data.payload if data else None
 
 
-def _portable(error: Exception) -> Exception:
+def portable(error: Exception) -> Exception:
     """The error, or its text if its `args` are not its arguments, so that it would not unpickle."""
     try:
         type(error)(*error.args)

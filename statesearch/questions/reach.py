@@ -158,10 +158,12 @@ def distances(
     within: Cost | None = None,
     to_goal: bool = False,
     threads: int = 1,
+    cluster: Any = None,
 ) -> Distances[S]:
     """A mapping from every reachable state to the cost of a cheapest path to it. No hint is used.
 
-    space, engine, on_progress, threads: as for `solve`.
+    space, engine, on_progress, threads, cluster: as for `solve`. On a cluster, the table stays on
+        the workers until it is dropped.
     limits: for all the work behind the answer.
     within: ask only for the states that cost this much or less, as in an endless space.
     to_goal: give the cost from each state to its nearest goal instead, and leave out dead ends.
@@ -175,7 +177,7 @@ def distances(
     """
     space, numbering = by_number(space)
     name = "distances(to_goal=True)" if to_goal else "distances"
-    cores = Cores.checked(threads)
+    cores = Cores.checked(threads, cluster)
     budget = QueryBudget(name, space, engine, limits, on_progress, not to_goal, cores)
     caps = [Limits(max_cost=within).max_cost, budget.limits.max_cost]
     cap = min((cap for cap in caps if cap is not None), key=_as_tuple, default=None)

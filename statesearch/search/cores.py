@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import os
 from numbers import Integral
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from statesearch.core.run import OneCore, SearchContext
 from statesearch.engines.algorithms import AlgorithmSpec
@@ -14,6 +15,7 @@ from statesearch.result import EngineUsed
 from statesearch.search import cgroups
 
 MAX_THREADS = 1024
+CLUSTER = "statesearch.parallel.split:Cluster"  # found by name, as it builds on this package
 SHARED_KERNELS = ("bfs", "best_first", "idastar")
 
 
@@ -24,12 +26,13 @@ def available_cores() -> int:
 
 
 class Cores(NamedTuple):
-    """What one search may use."""
+    """What one search may use. With a cluster, `threads` counts those of its workers."""
 
     threads: int = 1
+    cluster: Any = None
 
     @classmethod
-    def checked(cls, threads: object) -> Cores:
+    def checked(cls, threads: object, cluster: object = None) -> Cores:
         """From the caller's arguments. Raises OptionError."""
         if isinstance(threads, bool) or not isinstance(threads, Integral):
             raise OptionError(
@@ -39,7 +42,13 @@ class Cores(NamedTuple):
             raise OptionError(
                 f"threads must be 1 to {MAX_THREADS}, or 0 for all cores, not {threads}"
             )
-        return cls(int(threads) or available_cores())
+        if cluster is None:
+            return cls(int(threads) or available_cores())
+        if int(threads) > 1:
+            raise OptionError("give threads or cluster, not both; a cluster has its own threads")
+        kind = resolve_name(CLUSTER)
+        workers = cluster if isinstance(cluster, kind) else kind(cluster)
+        return cls(workers.cores, workers)
 
 
 ONE_CORE = Cores()
@@ -47,7 +56,7 @@ ONE_CORE = Cores()
 
 def kernel_for(spec: AlgorithmSpec, context: SearchContext) -> str:
     """The algorithm's kernel; where more cores are on offer, one that can share its work."""
-    is_shared = context.threads > 1 and _can_share(spec, context)
+    is_shared = (context.threads > 1 or context.cluster) and _can_share(spec, context)
     return f"sharded.{spec.kernel}" if is_shared else str(spec.kernel)
 
 
@@ -56,7 +65,7 @@ def why_fewer(spec: AlgorithmSpec, context: SearchContext, engine: EngineUsed) -
     if context.threads <= context.cores:
         return ""
     if not _can_share(spec, context):
-        reason = OneCore.FORM
+        reason = OneCore.NO_TABLE if spec.kernel == "idastar" else OneCore.FORM
     elif engine == "interpreted":
         reason = OneCore.INTERPRETED
     else:
@@ -66,4 +75,4 @@ def why_fewer(spec: AlgorithmSpec, context: SearchContext, engine: EngineUsed) -
 
 
 def _can_share(spec: AlgorithmSpec, context: SearchContext) -> bool:
-    return spec.kernel in SHARED_KERNELS
+    return spec.kernel in SHARED_KERNELS and (spec.stores_states or not context.cluster)

@@ -141,7 +141,7 @@ class EngineChooser:
         self.is_open = wanted != "interpreted"
         self.reason, self.detail = Reason.SMALL if wanted == "auto" else Reason.ASKED_FOR, ""
         self._history = _History()
-        self._large = self._looked = self._has_time_to_fill = False
+        self._large = self._looked = self._expects_long = False
         self._counted = (0, 0.0)  # the attempt's edges and seconds that are in the history
         self._overhead = 0.0  # the seconds spent on preparing, in this try
         self._resumed = 0.0
@@ -149,8 +149,8 @@ class EngineChooser:
     def begin(self, spec: AlgorithmSpec, model: Model, context: SearchContext) -> None:
         """An interpreted attempt starts. Raises CompileRefused if it was to be compiled."""
         self._counted, self._looked = (0, 0.0), False
-        # Such a search is meant to use all of its time, so there is no early end to lose.
-        self._has_time_to_fill = spec.is_anytime and context.time_is_limited
+        # Neither kind of search is likely to end before compiling has paid.
+        self._expects_long = bool(context.cluster) or (spec.is_anytime and context.time_is_limited)
         if not self.is_open:
             return
         if spec.kernel is None:
@@ -220,7 +220,7 @@ class EngineChooser:
     def is_overspent(self) -> bool:
         """Whether it is the interpreter's turn. Ask it while preparing is paused."""
         earned = self._history.seconds * OVERHEAD_SHARE
-        if self.forced or self._has_time_to_fill or self._overhead <= earned + max(_allowance.add(), 0):
+        if self.forced or self._expects_long or self._overhead <= earned + max(_allowance.add(), 0):
             return False
         return not self._history.is_proven()
 

@@ -27,6 +27,7 @@ class Settings:
     maximize: bool = False
     admissible: bool = True
     threads: int = 1
+    cluster: Any = None
 
     def checked(self) -> Settings:
         """Raise now, and once, the OptionError that every search would raise."""

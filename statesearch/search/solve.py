@@ -37,6 +37,7 @@ def solve(
     admissible: bool = True,
     on_solution: Callable[[Result[S]], object] | None = None,
     threads: int = 1,
+    cluster: Any = None,
 ) -> Result[S]:
     """Find a cheapest path from a start to a goal, or the one that gains most.
 
@@ -53,16 +54,24 @@ def solve(
     on_solution: called with a `Result` for each better path that `anytime` finds, or for the one
         path of any other algorithm.
     threads: share the search among so many cores, where that helps; 0 for all.
+    cluster: a Dask client or a scheduler's address, over whose workers the states are split.
+        `max_memory` is then for each worker.
 
     Raises SpaceError for a space that breaks the protocol, or that does not compile where that was
-    asked for; OptionError for a bad argument; and whatever the space's own methods raise.
+    asked for; OptionError for a bad argument; ConnectionError if a worker of the cluster dies; and
+    whatever the space's own methods raise.
 
     >>> moves = lambda n: [(n + 1, 1), (n * 2, 1)]
     >>> solve(Space(starts=[1], successors=moves, is_goal=lambda n: n == 10)).path
     [1, 2, 4, 5, 10]
     """
     objective = Objective(maximize, admissible, algorithm)
-    options = {"ignore": ignore, "weight": weight, "width": width, "cores": Cores.checked(threads)}
+    options = {
+        "ignore": ignore,
+        "weight": weight,
+        "width": width,
+        "cores": Cores.checked(threads, cluster),
+    }
     search = _FirstResult(space, objective, engine, limits, on_progress, on_solution, **options)
     result = search.advance(inf)
     assert result is not None

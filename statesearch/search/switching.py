@@ -169,7 +169,7 @@ class EngineSwitch:
         self, spec: AlgorithmSpec, model: Model, take_turn: Callable[[], None]
     ) -> Prepared | None:
         chooser = self.chooser
-        wait, since = chooser.forced or self._must_wait(), 0.0
+        wait, since = chooser.forced or self._must_wait() or self._blank.cluster, 0.0
 
         def resume() -> float:
             chooser.resume_preparing()
@@ -196,7 +196,7 @@ class EngineSwitch:
             except ImportError as error:  # as when `ulimit -v` leaves no room for a C library
                 raise FellBack(f"the compiled engine cannot be loaded ({error})") from error
 
-            build, kernel = chooser.may_build or wait, kernel_for(spec, self._blank)
+            build, kernel = chooser.may_build or bool(wait), kernel_for(spec, self._blank)
             prepared = self._pending or prepare(kernel, model, build, self._blank, check)
             if prepared and (wait or prepared.loading.ready()):
                 prepared.finish(check)

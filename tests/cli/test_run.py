@@ -71,7 +71,14 @@ def test_json_has_an_object_for_each_case(cli):
     assert solved.pop("stats")["engine"] == "interpreted"
     assert solved == {
         **{"input": "<stdin>", "case": 1, "answer": "2", "status": "solved", "cost": 2},
-        **{"optimal": True, "lower_bound": 2, "limit": None, "path": [0, 2], "labels": ["jump"]},
+        **{
+            "optimal": True,
+            "lower_bound": 2,
+            "upper_bound": 2,
+            "limit": None,
+            "path": [0, 2],
+            "labels": ["jump"],
+        },
     }
     assert (limit["answer"], limit["status"], limit["limit"]) == (None, "limit", "max_cost")
     assert 9 <= limit["lower_bound"] <= 99

@@ -101,7 +101,7 @@ KEYS = "S A 1, S B 1, A G 9, B G 1"
     [
         (0b10, 0b01, "use Bits"),
         (1, 1, "is something missing from the place?"),
-        (Bits(0b11), Bits(0b01), "at the cost 9, and the second at 1"),
+        (Bits(0b11), Bits(0b01), "at the cost 9, and the second at the cost 1"),
         (frozenset("xy"), frozenset("x"), "at the place 'here'"),
         ((1, (2, Bits(1))), (1, (1, Bits(0))), "is at least"),
     ],

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from statesearch.plugin.discovery import load_plugin
-from statesearch.verify.child import ProgramRun, run_child
 from statesearch.verify.comparison import same_answer
-from statesearch.verify.stress import Stress
+from statesearch.verify.programs.child import ProgramRun, run_child
+from statesearch.verify.programs.stress import Stress
 from verify import solutions
 
 PYTHON = (sys.executable, "-ISc")
@@ -81,7 +81,7 @@ def test_a_right_solution_exits_0(cli):
     ],
 )
 def test_trouble_is_a_finding(cli, monkeypatch, code, timeout, words):
-    monkeypatch.setattr("statesearch.verify.child.MOST_OUTPUT", 100_000)
+    monkeypatch.setattr("statesearch.verify.programs.child.MOST_OUTPUT", 100_000)
     flags = ("--runs", 1, "--timeout", timeout, "--save", "in.txt")
     done = cli("stress", "wall-break-once", "--seed", 1, *flags, "--", *PYTHON, code)
     assert done.exit_code == 1 and all(word in done.stdout for word in words)

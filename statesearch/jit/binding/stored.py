@@ -29,13 +29,12 @@ from statesearch.jit.backend import disk
 from statesearch.jit.binding.call import Program
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import ARGUMENTS, Read, is_literal
-from statesearch.jit.ir.value import NEVER, NONE, UNSET
 from statesearch.jit.kinds.classes import ABSENT, CACHED
 
 PROGRAMS_PER_NAME = 4
 
 # Known by their position here, since they have no name of their own.
-_MARKS = (ARGUMENTS, ABSENT, NEVER, NONE, UNSET, CACHED, *map(vars(types).get, types.__all__))
+_MARKS = (ARGUMENTS, ABSENT, CACHED, *map(vars(types).get, types.__all__))
 _WRAPPED = ("fget", "fset", "func", "__func__", "__wrapped__")  # where a member has its function
 
 # These come and go as a class is used, and the translator reads none of them.

@@ -250,6 +250,10 @@ class Marker(Value):
     def describe(self) -> str:
         return self.name
 
+    def __reduce__(self) -> str:
+        """Markers are told apart by identity, so they are pickled by name."""
+        return "NONE" if self is NONE else "UNSET" if self is UNSET else "NEVER"
+
     def refusal(self, t: Context, message: str) -> Exception:
         return t.fail(f"uses {self.name} as a value")
 

@@ -7,6 +7,8 @@ import pytest
 
 from statesearch import Space, distances, solve, tradeoffs
 from statesearch.engines.compiled import engine as compiled_engine
+from statesearch.jit.binding import stored
+from statesearch.jit.frontend import program
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,10 @@ def mistranslate(monkeypatch):
             twin = replace(model, **{name: getattr(wrong, name) for name in used})
             return compile_call(function, [twin], *rest, **named)
 
-        compile_call = compiled_engine.compile_call
-        monkeypatch.setattr(compiled_engine, "compile_call", compile_wrongly)
+        compile_call = program.compile_call
+        monkeypatch.setattr(program, "compile_call", compile_wrongly)
+        monkeypatch.setattr(stored, "store", lambda *_: None)
+        monkeypatch.setattr(stored, "fetch", lambda name: ())
         monkeypatch.setattr(compiled_engine, "_programs", [])
 
     return plant

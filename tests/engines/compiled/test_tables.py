@@ -82,7 +82,8 @@ def test_the_loops_are_plain_python_and_run_as_such(algorithm):
     space = Scatter(30, -5, 10**6, 1 if algorithm == "bfs" else 100, goal=11)
     solve(space, algorithm, "compiled")  # which finds the widths of the fields
     model = method.view(model_of(space))
-    plan, run = prepare(method.kernel, model, True).plan, SearchContext(pause_at=10**9)
+    run = SearchContext(pause_at=10**9)
+    plan = prepare(method.kernel, model, True, run).plan
     found = next(run_compiled(partial(loop.run, model, plan), plan, model, run))
     expected = solve(space, algorithm, "interpreted")
     assert (found.cost, found.trace()) == (expected.cost, expected.path)

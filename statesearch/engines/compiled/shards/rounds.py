@@ -7,7 +7,7 @@ lowest key that any shard holds is a lower bound, and a goal within it is an opt
 from __future__ import annotations
 
 from itertools import count
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
 from statesearch.core.model import Model
@@ -37,7 +37,10 @@ class TooNarrow(Exception):
 class Rounds:
     """One search by a team, as far as its first goal."""
 
-    def __init__(self, team: Team, plan: Plan, model: Model, context: SearchContext) -> None:
+    def __init__(
+        self, team: Team, plan: Plan, model: Model, context: SearchContext, may_be_narrow: bool
+    ) -> None:
+        self._free_rounds = inf if may_be_narrow else FREE_ROUNDS
         self._team, self._plan, self._model, self._context = team, plan, model, context
         self._reports: list[ShardReport] = []
         self._visits = ShardedVisits(team, plan)
@@ -77,7 +80,7 @@ class Rounds:
             key = max(key, min(report.lowest_key for report in self._reports))
             if context.limit or key == INFINITY:
                 return
-            if rounds > FREE_ROUNDS + context.generated // WIDE_LAYER:
+            if rounds > self._free_rounds + context.generated // WIDE_LAYER:
                 raise TooNarrow
             yield None
 

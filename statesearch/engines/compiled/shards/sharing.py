@@ -6,7 +6,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from statesearch.core.model import Model
-from statesearch.core.run import Found, OneCore, SearchContext, Slices
+from statesearch.core.run import Found, OneCore, SearchContext, Slices, VisitLog
 from statesearch.engines.compiled.host.runner import faults_explained, run_compiled
 from statesearch.engines.compiled.kernels.sharded.base import Sharded
 from statesearch.engines.compiled.shards.rounds import Rounds, TooNarrow
@@ -19,26 +19,21 @@ from statesearch.jit.binding.call import Call
 def run_shared(call: Call, plan: Plan, model: Model, context: SearchContext) -> Slices:
     """As `run_compiled`, for a kernel of `kernels/sharded/`.
 
-    Threads begin again from the starts, once one core has shown that the layers are wide. That
-    is early, or they would not be wide on average.
+    A team begins again from the starts, once one core has shown that the layers are wide. That is
+    early, or they would not be wide on average. A cluster also takes over where memory runs out.
     """
-    if not (yield from _until_wide(call, plan, model, context)):
-        return
     try:
-        with faults_explained():
-            if issubclass(plan.kernel, Sharded):
-                size = context.threads
-                team: Team = ThreadTeam(call, plan, model, context, range(size), size)
-                context.cores = team.size
-                yield from Rounds(team, plan, model, context).run()
-            else:
-                yield from Subtrees(call, plan, model, context).run()
+        if (yield from _until_wide(call, plan, model, context)):
+            yield from _by_team(call, plan, model, context, may_be_narrow=False)
     except TooNarrow:
         context.cores = 1
         try:
             yield from run_compiled(call, plan, model, context)
         finally:
             context.one_core = OneCore.NARROW
+    if context.cluster and context.limit == "max_memory" and context.cores == 1:
+        context.limit, context.visits = None, VisitLog()
+        yield from _by_team(call, plan, model, context, may_be_narrow=True)
 
 
 def _until_wide(
@@ -51,3 +46,18 @@ def _until_wide(
                 return True
             yield found
     return False
+
+
+def _by_team(
+    call: Call, plan: Plan, model: Model, context: SearchContext, may_be_narrow: bool
+) -> Slices:
+    with faults_explained():
+        if not issubclass(plan.kernel, Sharded):
+            yield from Subtrees(call, plan, model, context).run()
+            return
+        if context.cluster:
+            team: Team = context.cluster.team(plan, model, context)
+        else:
+            team = ThreadTeam(call, plan, model, context, range(context.threads), context.threads)
+        context.cores = team.size
+        yield from Rounds(team, plan, model, context, may_be_narrow).run()

@@ -29,7 +29,7 @@ TALLIED_POSITIONS = 1 << 10
 TOP_SHARE, LEAST_TOP, MOST_TOP = 1 / 256, 8, 512
 
 
-class _Walker:
+class _Climber:
     """One thread's stack."""
 
     def __init__(
@@ -53,7 +53,7 @@ class _Walker:
         tally.cast("B")[:] = bytes(tally.nbytes)
         return counts
 
-    def walk(self, claim: Callable[[], int], may_go_on: Callable[[], bool]) -> None:
+    def climb(self, claim: Callable[[], int], may_go_on: Callable[[], bool]) -> None:
         """Until the end of the iteration or of the search, or until a pause at which it may not."""
         kernel, workspace = self.kernel, self.workspace
         while self.outcome not in (STEP_OVER, base.GOAL) and not self.context.limit:
@@ -88,37 +88,37 @@ class Subtrees:
         self._plan, self._model, self._context = plan, model, context
         self._threads = Threads(context.threads)
         shares = [self._threads.share_of(context, context.threads) for _ in range(context.threads)]
-        self._walkers = [_Walker(call, plan, model, own) for own in shares]
+        self._climbers = [_Climber(call, plan, model, own) for own in shares]
 
     def run(self) -> Slices:
         """Raises what a compiled search on one core does."""
         with closing(self._threads):
             try:
                 yield from self._search()
-                self._walkers[0].audit.check_end()
+                self._climbers[0].audit.check_end()
             finally:
-                nearest = min(self._walkers, key=lambda walker: walker.kernel.nearest_estimate)
+                nearest = min(self._climbers, key=lambda climber: climber.kernel.nearest_estimate)
                 tree, node = nearest.kernel.trees()[-1], nearest.kernel.nearest
                 self._context.closest = path_to(nearest.workspace, self._model, tree, node)
 
     def _search(self) -> Slices:
-        context, first = self._context, self._walkers[0]
+        context, first = self._context, self._climbers[0]
         bound, split = first.kernel.bound, 0
         while True:
-            active = self._walkers if split else [first]
-            for walker in active:
-                walker.begin_iteration(bound, split)
+            active = self._climbers if split else [first]
+            for climber in active:
+                climber.begin_iteration(bound, split)
             claim = count(1).__next__
-            while any(walker.outcome != STEP_OVER for walker in active):
+            while any(climber.outcome != STEP_OVER for climber in active):
                 self._run_slice(active, claim)
-                for walker in active:
-                    if walker.outcome == base.GOAL:
-                        yield self._goal_of(walker)
+                for climber in active:
+                    if climber.outcome == base.GOAL:
+                        yield self._goal_of(climber)
                         raise RuntimeError("a shared search cannot go on to a second goal")
                 if context.limit:
                     return
                 yield None
-            bound = min(walker.kernel.next_bound for walker in active)
+            bound = min(climber.kernel.next_bound for climber in active)
             if bound == INFINITY:
                 return
             context.lower_bound = self._plan.costs.decode(bound)
@@ -127,30 +127,30 @@ class Subtrees:
                 return
             split = self._next_split(active, split)
 
-    def _run_slice(self, active: list[_Walker], claim: Callable[[], int]) -> None:
-        context, walkers, until = self._context, self._walkers, perf_counter() + SLICE_SECONDS
+    def _run_slice(self, active: list[_Climber], claim: Callable[[], int]) -> None:
+        context, climbers, until = self._context, self._climbers, perf_counter() + SLICE_SECONDS
 
-        def walk(walker: _Walker) -> None:
+        def climb(climber: _Climber) -> None:
             nonlocal until
-            walker.walk(claim, lambda: perf_counter() < until and not self._threads.is_stopped)
-            if walker.outcome == base.GOAL:
+            climber.climb(claim, lambda: perf_counter() < until and not self._threads.is_stopped)
+            if climber.outcome == base.GOAL:
                 until = 0
 
-        self._threads.map(walk, active)
-        context.expanded = sum(walker.kernel.expanded for walker in walkers)
-        context.generated = sum(walker.kernel.generated for walker in walkers)
-        context.stored = max(walker.kernel.stored for walker in walkers)
-        context.memory = sum(walker.workspace.used for walker in walkers)
-        context.limit = next(filter(None, (walker.context.limit for walker in walkers)), None)
-        context.cores = max(sum(walker.has_searched for walker in walkers), 1)
-        context.one_core = OneCore.NARROW if context.cores < len(walkers) else None
+        self._threads.map(climb, active)
+        context.expanded = sum(climber.kernel.expanded for climber in climbers)
+        context.generated = sum(climber.kernel.generated for climber in climbers)
+        context.stored = max(climber.kernel.stored for climber in climbers)
+        context.memory = sum(climber.workspace.used for climber in climbers)
+        context.limit = next(filter(None, (climber.context.limit for climber in climbers)), None)
+        context.cores = max(sum(climber.has_searched for climber in climbers), 1)
+        context.one_core = OneCore.NARROW if context.cores < len(climbers) else None
 
-    def _next_split(self, active: list[_Walker], split: int) -> int:
+    def _next_split(self, active: list[_Climber], split: int) -> int:
         """Where the top is to end, by the tallies of the last iteration; 0 for one thread."""
-        tallies = enumerate(zip(*(walker.take_tally() for walker in active), strict=True))
+        tallies = enumerate(zip(*(climber.take_tally() for climber in active), strict=True))
         taken = list(accumulate(each[0] if at < split else sum(each) for at, each in tallies))
-        top = min(TOP_SHARE * taken[-1], MOST_TOP * len(self._walkers))
+        top = min(TOP_SHARE * taken[-1], MOST_TOP * len(self._climbers))
         return 0 if top < LEAST_TOP else 1 + sum(nodes < top for nodes in taken)
 
-    def _goal_of(self, walker: _Walker) -> Found:
-        return found_at(walker.workspace, self._model, walker.kernel.node, walker.audit)
+    def _goal_of(self, climber: _Climber) -> Found:
+        return found_at(climber.workspace, self._model, climber.kernel.node, climber.audit)

@@ -73,6 +73,22 @@ class Plan:
         """What the next plan is to start from. With no packing given, another part has learnt."""
         return replace(self, _packing=wider, int_costs=self.int_costs.widened())
 
+    def form(self) -> object:
+        """What decides the meaning of a row and of a cost."""
+        layouts = (self.states, self.places, self.numbers)
+        return [(layout.shape, layout.size) for layout in layouts], self.packing
+
+    def lessons(self) -> tuple[Any, ...]:
+        """What faults have taught this plan, for its twin in another process to `learn`."""
+        layouts = [getattr(self, name) for name in _LEARNING]
+        return getattr(self.int_costs, "needs", None), [(x.room, x.assumes) for x in layouts]
+
+    def learn(self, lessons: tuple[Any, ...]) -> None:
+        needs, layouts = lessons
+        getattr(self.int_costs, "needs", [])[:] = needs or ()
+        for name, (room, assumes) in zip(_LEARNING, layouts, strict=True):
+            vars(getattr(self, name)).update(room=room, assumes=assumes)
+
     def move(self, parent: int, edge: Any) -> Move:
         """A bad edge is a fault. The interpreter then takes over, and says what is wrong."""
         if not isinstance(edge, (tuple, list)) or not 2 <= len(edge) <= 3:

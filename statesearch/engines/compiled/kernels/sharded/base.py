@@ -172,7 +172,7 @@ class Sharded(Mixin):
     def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
         super().report(plan, context, outcome)
         has_fast_path = not plan.resources.size or self.index.width > 1
-        if has_fast_path and not self.index.hashed:
+        if has_fast_path and not self.index.hashed and not context.cluster:
             context.one_core = OneCore.DENSE
         else:
             context.one_core = None if is_wide(context, self.mail.layers) else OneCore.NARROW

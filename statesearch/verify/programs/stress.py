@@ -12,8 +12,8 @@ from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.source import Source
 from statesearch.verify import hunt
 from statesearch.verify.answers import answers_to, printed, source_of
-from statesearch.verify.child import ProgramRun
 from statesearch.verify.comparison import Answer, Comparison, Mismatch
+from statesearch.verify.programs.child import ProgramRun
 
 # A generator's inputs cannot be shrunk, so after a difference it is asked for some more.
 MORE_SEEDS = 50

@@ -1,0 +1,126 @@
+"""The shards of a split search that lie on one Dask worker.
+
+A host is an actor, so it lives as long as the client holds its future. Calls reach it through a
+handler on the worker, from the client by way of the scheduler, and straight from the other workers.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import pickle
+from dataclasses import replace
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from statesearch.core.run import CostsDiffer, FellBack, SearchContext
+from statesearch.engines.compiled.kernels import loop
+from statesearch.engines.compiled.shards.shard import ShardReport
+from statesearch.engines.compiled.shards.team import ThreadTeam
+from statesearch.errors import brief
+from statesearch.jit.errors import Unsupported
+from statesearch.jit.frontend.program import compile_call
+from statesearch.parallel.variables import Variable, assigned
+from statesearch.parallel.worker import TaskMessage, load_task, portable
+from statesearch.search import memory
+
+HANDLER = "statesearch_shards"
+# Beside the work that fills an outbox of this size, a round's messages cost little.
+OUTBOX_BYTES = 16 << 20
+
+_hosts: WeakValueDictionary[tuple[str, str], ShardHost] = WeakValueDictionary()
+
+
+class Raised(NamedTuple):
+    """What a call raised, and what the worker's plan has learnt from it."""
+
+    error: Exception
+    lessons: Any = None
+
+
+class ShardHost:
+    """homes: the numbers of the shards on each worker, by its address."""
+
+    def __init__(self, search: str, homes: dict[str, range]) -> None:
+        from distributed import get_worker
+
+        self._worker, self._search, self._homes = get_worker(), search, homes
+        self._variables: list[Variable] = []
+        self._plan: Any = None
+        self._team: Any = None
+        self._worker.handlers[HANDLER] = _handle
+        _hosts[search, self._worker.address] = self
+
+    async def call(self, method: str, arguments: tuple[Any, ...]) -> object:
+        """Work is done on a thread, so that the worker can serve its peers meanwhile."""
+        if method == "parcels":
+            return [self._parcels(owner) for owner in arguments]
+        if method == "absorb":
+            arguments = (*arguments, await self._fetch(arguments[1]))
+        return await asyncio.to_thread(self._run, method, arguments)
+
+    def _run(self, method: str, arguments: tuple[Any, ...]) -> object:
+        try:
+            with assigned(self._variables):
+                return (getattr(self, method, None) or getattr(self._team, method))(*arguments)
+        except CostsDiffer as differ:
+            return Raised(CostsDiffer(_Shown(brief(differ.args[0]))))
+        except Exception as error:
+            return Raised(portable(error), self._plan and self._plan.lessons())
+
+    def start(self, message: TaskMessage, payloads: dict[str, bytes], limit: int | None) -> None:
+        """Compile the space here, for rows that mean the same as on every other worker."""
+        (model, plan, settings), variables = load_task(message, payloads)
+        if limit is None and (allowed := self._worker.memory_manager.memory_limit):
+            limit = int(max(allowed * memory.SAFE_SHARE - memory.resident(), allowed / 8))
+        most = memory.default_limit() if limit is None else limit
+        context = replace(SearchContext(**settings), max_memory=lambda: most)
+        form = plan.form()
+        with assigned(variables):
+            try:
+                call = compile_call(loop.run, [model], [plan, plan.kernel])
+            except Unsupported as refusal:
+                raise FellBack(f"on a worker, {refusal}") from None
+        if plan.form() != form:
+            raise FellBack("on a worker, the states take another form")
+        own, size = self._homes[self._worker.address], sum(map(len, self._homes.values()))
+        self._team = ThreadTeam(call, plan, model, context, own, size, OUTBOX_BYTES)
+        self._plan, self._variables = plan, variables
+
+    def absorb(self, room: int, only: int | None, inbox: dict[int, list[Any]]) -> list[ShardReport]:
+        reports: list[ShardReport] = self._team.absorb(room, only, inbox.__getitem__)
+        return reports
+
+    def _parcels(self, owner: int) -> list[tuple[int, bytearray]]:
+        return [(sender, bytearray(parcel)) for sender, parcel in self._team.parcels(owner)]
+
+    async def _fetch(self, only: int | None) -> dict[int, list[Any]]:
+        """What the other workers have for each shard here."""
+        here = self._worker.address
+        owners = tuple(self._homes[here]) if only is None else (only,)
+        request = pickle.dumps(("parcels", owners))
+        calls = (
+            getattr(self._worker.rpc(peer), HANDLER)(search=self._search, to=peer, request=request)
+            for peer in self._homes
+            if peer != here
+        )
+        inbox: dict[int, list[Any]] = {owner: [] for owner in owners}
+        for reply in map(pickle.loads, await asyncio.gather(*calls)):
+            if isinstance(reply, Raised):
+                raise reply.error
+            for owner, parcels in zip(owners, reply, strict=True):
+                inbox[owner] += parcels
+        return inbox
+
+
+class _Shown(str):
+    """Stands for a state in a message, as its class may not travel back."""
+
+    __slots__ = ()
+    __repr__ = str.__str__
+
+
+async def _handle(search: str, to: str, request: bytes) -> bytes:
+    try:
+        return pickle.dumps(await _hosts[search, to].call(*pickle.loads(request)))
+    except (KeyError, OSError):  # this worker has been restarted, or another has gone
+        return pickle.dumps(Raised(ConnectionError()))
