@@ -30,6 +30,8 @@ class Distances(Mapping[S, float]):
     stats: the work that it took.
     """
 
+    _IS_FROZEN_MAPPING = True  # compiled code may read it as it reads a dict
+
     def __init__(self, table: StateTable, stats: Stats, to_goal: bool = False) -> None:
         self._table, self._to_goal = table, to_goal
         self.stats = stats

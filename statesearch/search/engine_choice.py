@@ -29,6 +29,8 @@ ENGINES: tuple[Engine, ...] = get_args(Engine)
 # A search proves large at this many edges, or after this long with costly ones.
 LARGE_EDGES = 20_000
 LARGE_SECONDS = 0.5
+# With code that has paid for compiling before, and so is likely to be on the disk, after this long.
+PROMISING_SECONDS = 0.008
 # A run of small searches does so at this many.
 LARGE_RUN_EDGES = 100_000
 
@@ -187,6 +189,7 @@ class EngineChooser:
             return True
         history = self._history
         self._large = attempt.context.generated >= LARGE_EDGES or seconds >= LARGE_SECONDS
+        self._large |= attempt.seconds >= PROMISING_SECONDS and history.is_proven()
         if history.loading:
             if not history.loading.ready():
                 self.reason = Reason.NOT_READY

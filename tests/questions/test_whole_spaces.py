@@ -188,3 +188,18 @@ def test_steps_stay_on_optimal_paths_and_keep_their_labels(engine):
 def test_a_dag_pickles_even_if_its_space_and_labels_do_not():
     dag = optimal_dag(Space([0], lambda n: [(1, 1, lambda: n)], bool))
     assert pickle.loads(pickle.dumps(dag)).count() == 1
+
+
+def test_compiled_code_reads_a_table():
+    table = distances(Space([(0, "a")], lambda s: [((s[0] + 2, "a"), 3)] * (s[0] < 40)))
+
+    def successors(n):
+        yield n + 1, table[n, "a"] if (n, "a") in table else table.get((n, "b"), len(table))
+
+    space = Space([0], successors, lambda n: n == 6)
+    result = solve(space, engine="compiled")
+    assert (result.cost, result.stats.engine) == (0 + 3 + 6 + 3 * 21, "compiled")
+    kinds = Space([0], lambda n: [(1, 1 + isinstance(table, dict))], bool)
+    assert solve(kinds).cost == 1
+    with pytest.raises(SpaceError, match="not compiled"):
+        solve(kinds, engine="compiled")

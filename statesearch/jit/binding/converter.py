@@ -33,7 +33,7 @@ from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.kinds.wide import TOO_WIDE, WideInt
 from statesearch.jit.library import tables
-from statesearch.jit.library.dicts import DataDefaultDict
+from statesearch.jit.library.dicts import DataDefaultDict, DataMapping
 
 # A shape, and for each of its leaves a column with a word for each value.
 ShapedColumns: TypeAlias = tuple[Value, list[Sequence[int]]]
@@ -216,7 +216,8 @@ class Converter:
 
     def _tables(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         [cls] = kinds
-        self.immutable &= cls is frozenset
+        cls = DataMapping if classes.is_frozen_mapping(cls) else cls
+        self.immutable &= cls in (frozenset, DataMapping)
         default: ShapedColumns = NONE, []
         if cls is defaultdict:
             if not all(map(is_constant, {table.default_factory for table in values})):
@@ -250,6 +251,8 @@ class Converter:
         [cls] = kinds
         if issubclass(cls, Enum):
             return Member(BLANK, cls), [list(map(code_of, values))]
+        if classes.is_frozen_mapping(cls):
+            return self._tables(values, kinds)
         if issubclass(cls, tuple):
             return self._named_tuples(values, kinds)
         return self._buffers(values) if buffers.is_buffer(cls) else self._instances(values, cls)

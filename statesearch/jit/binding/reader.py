@@ -16,6 +16,7 @@ from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.builder import float_ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import NONE, Hint, Opaque, Value, with_article
+from statesearch.jit.kinds.classes import is_frozen_mapping
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.enums import Member, code_of
 from statesearch.jit.kinds.hosts import FIXED, Host
@@ -199,4 +200,4 @@ def _is_ours(obj: object) -> bool:
 def _is_data(obj: object) -> bool:
     cls = type(obj)
     plain = isinstance(obj, _DATA) or cls is tuple or buffers.is_buffer(cls)
-    return plain or (buffers.is_numpy(cls) and not callable(obj))
+    return plain or is_frozen_mapping(cls) or (buffers.is_numpy(cls) and not callable(obj))

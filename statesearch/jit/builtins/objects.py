@@ -30,6 +30,7 @@ from statesearch.jit.kinds.text import known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.library import lists, primitives, sequences
+from statesearch.jit.library.dicts import DataMapping
 
 # The keyword under which a call passes a dict whose keys only a run can tell.
 SPREAD = "**"
@@ -200,7 +201,7 @@ def _class_of(t: Context, value: Value) -> type:
     types = value.types()
     if (
         len(types) != 1
-        or types[0] is AnyTuple
+        or types[0] in (AnyTuple, DataMapping)
         or (isinstance(value, Number) and any(value.flavor[:3]))
     ):
         raise value.refusal(t, "asks for the type of {} that may have several")
@@ -236,6 +237,8 @@ def _isinstance(t: Context, value: Value, wanted: Value, /) -> Value:
             broad = {int, float} <= set(among) and not each.flavor.numpy  # type: ignore[attr-defined]
             types = types if broad else ()
         if AnyTuple in types and any(issubclass(cls, tuple) and cls is not tuple for cls in among):
+            types = ()
+        if DataMapping in types:
             types = ()
         answers = {issubclass(cls, among) for cls in types}
         if len(answers) != 1:

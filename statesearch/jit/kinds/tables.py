@@ -21,7 +21,7 @@ from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import dicts, packing, sets, tables
-from statesearch.jit.library.dicts import ITEMS, VALUES, DataDefaultDict
+from statesearch.jit.library.dicts import ITEMS, VALUES, DataDefaultDict, DataMapping
 from statesearch.jit.library.sets import KEYS
 
 _CHANGING = {"add", "clear", "discard", "pop", "popitem", "remove", "setdefault", "update"}
@@ -36,6 +36,7 @@ _LIBRARIES: dict[type, Mapping[str, Any]] = {
     defaultdict: dicts.DEFAULT_METHODS,
     DataDefaultDict: dicts.DATA_DEFAULT_METHODS,
     Counter: dicts.COUNTER_METHODS,
+    DataMapping: {name: code for name, code in dicts.METHODS.items() if name in dir(Mapping)},
 }
 
 

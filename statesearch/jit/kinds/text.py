@@ -190,4 +190,18 @@ def _equal(t: Context, left: Indexed, right: Indexed) -> Ref:
         operands = ("ptr", left.pointer), ("ptr", right.pointer), ("i64", size)
         return t.emit(f"icmp eq i32 {t.call_external('i32', 'memcmp', *operands)}, 0")
 
+    def same_by_sample() -> Ref:
+        """Most texts that differ do so at an end or in the middle, which saves a call."""
+        apart: Ref = 0
+        last = t.unchecked("sub", lengths[0], 1)
+        for place in (0, t.emit(f"lshr i64 {last}, 1"), last):
+            ours, theirs = (ref_of(each.view(t).get(place)) for each in (left, right))
+            apart = t.emit(f"or i64 {apart}, {t.emit(f'xor i64 {ours}, {theirs}')}")
+        alike = t.icmp("eq", apart, 0)
+        return t.choose_flag(t.both(alike, t.icmp("sgt", last, 2)), same_items, lambda: alike)
+
+    if not any(isinstance(length, int) for length in lengths):
+        is_empty = t.icmp("eq", lengths[0], 0)
+        unless_empty = lambda: t.choose_flag(is_empty, lambda: 1, same_by_sample)  # noqa: E731
+        return t.choose_flag(t.icmp("eq", *lengths), unless_empty, lambda: 0)
     return t.choose_flag(t.icmp("eq", *lengths), same_items, lambda: 0)

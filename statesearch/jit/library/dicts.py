@@ -25,6 +25,10 @@ VALUES: Any = type({}.values())
 ITEMS: Any = type({}.items())
 
 
+class DataMapping(dict[Any, Any]):
+    """Stands for a mapping of our own that never changes."""
+
+
 class DataDefaultDict(defaultdict[Any, Any]):
     """The class of a defaultdict that is data. Compiled code adds no key to it."""
 

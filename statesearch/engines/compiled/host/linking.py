@@ -14,7 +14,7 @@ from statesearch.core.run import Incoming, Linker, Links
 from statesearch.engines.compiled.host.workspace import MAX_LOAD, NODES_PER_CALL, point
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
-from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.binding.call import Call
 from statesearch.jit.errors import Fault, Unsupported
 from statesearch.jit.frontend.program import compile_call
@@ -135,12 +135,13 @@ def _number(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
 @wrapping
 def _connect(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
     """Link the edges from a node; or, if there is no room for them, say how many they are."""
-    edges = [plan.move(node, edge) for edge in model.successors(job.nodes.state(plan, node))]
+    moves = (plan.move(node, edge) for edge in model.successors(job.nodes.state(plan, node)))
+    edges = [(move.row, move.fits, move.step) for move in moves]
     if job.edges + len(edges) > len(job.link):
         job.needed = len(edges)
         return
-    for _, child, row, fits, step, _ in edges:
-        slot = job.index.find(model, plan, job.nodes, plan.locate(model, child, row)[0])
+    for row, fits, step in edges:
+        slot = job.index.find(model, plan, job.nodes, plan.locate(model, Move(node, row))[0])
         target = -1 if slot < 0 or not fits else job.index.node_at(slot)
         if target < 0 or (target == node and job.tight):
             continue

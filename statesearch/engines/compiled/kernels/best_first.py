@@ -63,7 +63,7 @@ class BestFirst(KernelState):
         """Turn away a state in the box that has been reached as cheaply."""
         if model.dominance is not None:
             return False
-        slot = self.index.slot_in_box(plan.locate(model, move.state, move.row)[0])
+        slot = self.index.slot_in_box(plan.locate(model, move)[0])
         if slot is None:
             return False
         rival = self.index.slots[slot] - self.index.base
@@ -75,7 +75,7 @@ class BestFirst(KernelState):
             return (~self.nodes.costs[node], *self.nodes.resources(model, plan, node))
 
         cost, is_float = self.nodes.cost_after(plan, move)
-        place, resources = plan.locate(model, move.state, move.row)
+        place, resources = plan.locate(model, move)
         slot = self.index.find(model, plan, self.nodes, place)
         if slot < 0:
             return OUTSIDE_BOX
@@ -85,7 +85,7 @@ class BestFirst(KernelState):
                 return GO_ON
         elif self._is_beaten(model, newest, point, point_of):
             return GO_ON
-        estimate, float_estimate = plan.estimate(model, move.state)
+        estimate, float_estimate = plan.estimate(model, move)
         if self.is_dead_end(estimate):
             return GO_ON
         is_new = newest < 0 or model.dominance is not None

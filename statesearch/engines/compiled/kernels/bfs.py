@@ -74,7 +74,7 @@ class BreadthFirst(KernelState):
     @wrapping
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         """Branch-free insert: always write the row, and advance the count only if it is new."""
-        place, resources = plan.locate(model, move.state, move.row)
+        place, resources = plan.locate(model, move)
         if not plan.resources.is_int:
             return False
         slot, index, node = self.index.slot_in_box(place), self.index, self.nodes.count
@@ -118,7 +118,7 @@ class BreadthFirst(KernelState):
                 self.node = move.parent
                 return COSTS_DIFFER
             self.unit = move.step
-        place, resources = plan.locate(model, move.state, move.row)
+        place, resources = plan.locate(model, move)
         slot = self.index.find(model, plan, self.nodes, place)
         if slot < 0:
             return OUTSIDE_BOX

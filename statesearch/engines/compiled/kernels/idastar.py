@@ -100,7 +100,7 @@ class IterativeDeepening(KernelState):
 
     def _key(self, model: Model, plan: Plan, move: Move) -> int:
         cost, is_float = self.nodes.cost_after(plan, move)
-        estimate, float_estimate = plan.estimate(model, move.state)
+        estimate, float_estimate = plan.estimate(model, move)
         if estimate == INFINITY:
             return INFINITY
         return plan.costs.add(cost, estimate, is_float | float_estimate)

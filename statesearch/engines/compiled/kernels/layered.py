@@ -96,13 +96,13 @@ class LayeredPass(KernelState):
         nodes, (cost, is_float) = self.nodes, self.nodes.cost_after(plan, move)
         key = cost
         if model.heuristic is not None:
-            key, float_estimate = plan.estimate(model, move.state)
+            key, float_estimate = plan.estimate(model, move)
             if abs(key) != INFINITY:
                 key = plan.costs.add(cost, key, is_float | float_estimate)
         floor = self._floor(model, plan, cost, key)
         if not self._is_promising(model, key, floor):
             return GO_ON
-        place, resources = plan.locate(model, move.state, move.row)
+        place, resources = plan.locate(model, move)
         slot = self.index.find(model, plan, nodes, place)
         if slot < 0:
             return base.OUTSIDE_BOX

@@ -64,7 +64,7 @@ def _generate_starts(plan: Plan, kernel: KernelState) -> int:
         row, fits = plan.packing.pack(read_words(kernel.starts, index * size, size))
         if not fits:
             return base.TOO_NARROW
-        kernel.pending.push(Move(ROOT, None, row, fits, 0, False), kernel.generated, 0)
+        kernel.pending.push(Move(ROOT, row), kernel.generated, 0)
     kernel.next_start = end
     if end == kernel.start_count:
         kernel.next_start, kernel.phase = 0, base.TO_TAKE
@@ -98,7 +98,7 @@ def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
             return base.TOO_MANY_MOVES if move.fits else base.TOO_NARROW
         code = 0
         if kernel.index.hashed:
-            code = hash_of(move.row if model.dominance is None else plan.key(model, move.state))
+            code = hash_of(plan.key(model, move))
             kernel.index.prefetch_slot(code)
         pending.push(move, generated, code)
     kernel.expanded, kernel.generated, kernel.phase = kernel.expanded + 1, generated, base.TO_TAKE
@@ -124,9 +124,9 @@ def _offer_pending(model: Model, plan: Plan, kernel: KernelState) -> int:
 
 def _describe(model: Model, plan: Plan, kernel: KernelState) -> None:
     """For the audit: write out the words of the hints at the pending move `first`."""
-    state = kernel.pending.move(plan, kernel.first).state
-    words: tuple[int, ...] = (plan.estimate(model, state)[0],)
+    move = kernel.pending.move(plan, kernel.first)
+    words: tuple[int, ...] = (plan.estimate(model, move)[0],)
     if model.dominance is not None:
-        place, resources = plan.dominance(model, state)
+        place, resources = plan.dominance(model, plan.state_of(move))
         words = (*words, *plan.places.words(place), *plan.resources.words(resources))
     write_words(kernel.output, 0, words)

@@ -55,7 +55,7 @@ class Index(Record):
         self.slots[slot] = self.slots[slot] & ~self.node_mask | node + self.base
 
     def is_box(self, place: Place) -> bool:
-        return len(place.ints) <= MAX_AXES and not self.hashed
+        return 0 < len(place.ints) <= MAX_AXES and not self.hashed
 
     @wrapping
     def slot_in_box(self, place: Place) -> int | None:

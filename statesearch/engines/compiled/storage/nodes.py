@@ -49,8 +49,7 @@ class Nodes(Record):
         return model.successors(state, plan.costs.given(self.costs[node], is_float, is_start))
 
     def locate(self, model: Model, plan: Plan, node: int) -> tuple[Place, Any]:
-        row = self.row(plan, node)
-        return plan.locate(model, plan.state_in(row), row)
+        return plan.locate(model, Move(ROOT, self.row(plan, node)))
 
     def resources(self, model: Model, plan: Plan, node: int) -> tuple[Any, ...]:
         """Working them out again costs less than storing them."""
@@ -58,9 +57,7 @@ class Nodes(Record):
 
     def key(self, model: Model, plan: Plan, node: int) -> tuple[int, ...]:
         """What a hashed index knows the node's place by."""
-        if model.dominance is None:
-            return self.row(plan, node)
-        return plan.key(model, self.state(plan, node))
+        return plan.key(model, Move(ROOT, self.row(plan, node)))
 
     @wrapping
     def write(self, node: int, row: tuple[int, ...], parent: int) -> None:

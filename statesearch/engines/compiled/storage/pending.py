@@ -32,7 +32,7 @@ class PendingMoves(Record):
         size = HEADER + plan.packing.size
         entry = read_words(self.words, index * size, size)
         origin, step, row = entry[2], entry[3], entry[HEADER:]
-        return Move(origin >> 1, plan.state_in(row), row, True, step, origin & 1 > 0)
+        return Move(origin >> 1, row, step, origin & 1 > 0)
 
     @wrapping
     def code(self, plan: Plan, index: int) -> int:

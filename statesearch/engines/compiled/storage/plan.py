@@ -29,11 +29,11 @@ class Move(NamedTuple):
     """An edge out of the node `parent`. `step` is the word of its cost."""
 
     parent: int
-    state: Any
     row: tuple[int, ...]
-    fits: bool  # if not, the row is rubbish
-    step: int
-    is_float: bool
+    step: int = 0
+    is_float: bool = False
+    fits: bool = True  # if not, the row is rubbish
+    at_hand: tuple[Any, ...] = ()  # the state, if it need not be read from the row
 
 
 class Place(NamedTuple):
@@ -97,10 +97,14 @@ class Plan:
         state = self.states.fit(edge[0])
         ints = self.states.words(state)
         row, fits = self.packing.pack(ints)
-        return Move(parent, state, row, fits, step, is_float)
+        return Move(parent, row, step, is_float, fits, (state,))
 
     def state_in(self, row: tuple[int, ...]) -> Any:
         return self.states.value(self.packing.unpack(row))
+
+    def state_of(self, move: Move) -> Any:
+        """Reading text or sets from a row takes time, so it is put off until here."""
+        return move.at_hand[0] if len(move.at_hand) else self.state_in(move.row)
 
     def row_of(self, state: object) -> tuple[int, ...] | None:
         """In Python: None for what has another form than the states, or does not fit."""
@@ -111,17 +115,18 @@ class Plan:
             return None
         return row if fits and self.state_in(row) == state else None
 
-    def estimate(self, model: Model, state: Any) -> tuple[int, bool]:
+    def estimate(self, model: Model, move: Move) -> tuple[int, bool]:
         """The word of the heuristic, which is INFINITY at a dead end; and whether it is a float."""
         if model.heuristic is None:
             return 0, False
-        return self.costs.estimate(self.numbers, model.heuristic(state))
+        return self.costs.estimate(self.numbers, model.heuristic(self.state_of(move)))
 
-    def locate(self, model: Model, state: Any, row: tuple[int, ...]) -> tuple[Place, Any]:
+    def locate(self, model: Model, move: Move) -> tuple[Place, Any]:
         """A state's place, and a flat tuple of its resources. Without dominance it has none."""
         if model.dominance is None:
-            return Place(self.states.words(state), row), ()
-        place, resources = self.dominance(model, state)
+            ints = () if self.states.tail_size else self.states.words(self.state_of(move))
+            return Place(ints, move.row), ()
+        place, resources = self.dominance(model, self.state_of(move))
         ints = self.places.words(place)
         return Place(ints, ints), flatten(resources)
 
@@ -132,17 +137,21 @@ class Plan:
         place, resources = pair
         return place, self.resources.fit(resources)
 
-    def key(self, model: Model, state: Any) -> tuple[int, ...]:
-        """Under dominance, what a hashed index knows a state's place by."""
-        return self.places.words(self.dominance(model, state)[0])
+    def key(self, model: Model, move: Move) -> tuple[int, ...]:
+        """What a hashed index knows a state's place by."""
+        if model.dominance is None:
+            return move.row
+        return self.places.words(self.dominance(model, self.state_of(move))[0])
 
     def sample_resources(self) -> tuple[Any, ...]:
         """A flat tuple of the form that resources have, once the space has been translated."""
         return flatten(self.resources.value([0] * self.resources.size))
 
     def axes(self, model: Model) -> int:
-        """The number of ints in a place."""
-        return self.states.size if model.dominance is None else self.places.size
+        """The number of ints in a place; none where a box could never hold them."""
+        if model.dominance is None:
+            return 0 if self.states.tail_size else self.states.size
+        return self.places.size
 
 
 def _comparable(resources: Any) -> bool:

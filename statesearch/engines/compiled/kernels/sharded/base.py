@@ -116,8 +116,7 @@ class Sharded(Mixin):
         else:
             is_float = self.nodes.is_float(plan, move.parent) | move.is_float
             message = (2 * move.parent + is_float, *move.row)
-        key = move.row if model.dominance is None else plan.key(model, move.state)
-        owner = owner_of(key, mail.shards)
+        owner = owner_of(plan.key(model, move), mail.shards)
         filled = mail.filled[owner]
         if filled >= mail.nearly_full:
             mail.stop_at = 0
@@ -137,18 +136,16 @@ class Sharded(Mixin):
         while mail.read < end:
             message = read_words(mail.inbox, mail.read, size)
             row, cost = message[header:], message[1] if self.SENDS_COSTS else 0
-            state = plan.state_in(row)
-            code = hash_of(row if model.dominance is None else plan.key(model, state))
+            move = Move(message[0] >> 1, row, cost, message[0] & 1 > 0)
+            code = hash_of(plan.key(model, move))
             self.index.prefetch_slot(code)
-            move = Move(message[0] >> 1, state, row, True, cost, message[0] & 1 > 0)
             self.pending.push(move, self.generated, code)
             mail.read += size
         return True
 
     def as_start(self, move: Move) -> Move:
         """A shard cannot read another's nodes, so it stores a move as a start with a cost."""
-        parent = ROOT if self.mail.shards else move.parent
-        return Move(parent, move.state, move.row, move.fits, move.step, move.is_float)
+        return move._replace(parent=ROOT if self.mail.shards else move.parent)
 
     @wrapping
     def adopt(self, node: int, parent: int) -> None:
