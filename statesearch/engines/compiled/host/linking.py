@@ -135,7 +135,8 @@ def _number(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
 @wrapping
 def _connect(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
     """Link the edges from a node; or, if there is no room for them, say how many they are."""
-    moves = (plan.move(node, edge) for edge in model.successors(job.nodes.state(plan, node)))
+    state = job.nodes.state(plan, node)
+    moves = (plan.packed(plan.move(node, edge)) for edge in model.successors(state))
     edges = [(move.row, move.fits, move.step) for move in moves]
     if job.edges + len(edges) > len(job.link):
         job.needed = len(edges)

@@ -35,6 +35,7 @@ class KernelState(Record):
 
     REUSES_NODES = False  # if so, a node may be overwritten after it was expanded
     ALWAYS_HASHED = False
+    PACKS_LATE = False  # whether the fast path is given moves that have no row yet
     IS_PASS = False  # whether a search is several of these, ever wider
     CAN_SHARE = False  # whether it is one of `sharded/`
 

@@ -24,7 +24,7 @@ from statesearch.jit.memory import Array, HalfWords, Words, record, wrapping
 
 @record
 class IterativeDeepening(KernelState):
-    ALWAYS_HASHED = REUSES_NODES = True
+    ALWAYS_HASHED = REUSES_NODES = PACKS_LATE = True
 
     next_bound: int  # the lowest key that this round has turned away
     keys: Words
@@ -72,6 +72,7 @@ class IterativeDeepening(KernelState):
         key = self._key(model, plan, move)
         if key >= self.next_bound:
             return GO_ON
+        move = plan.packed(move)
         if not move.fits:
             return TOO_NARROW
         code = hash_of(move.row)

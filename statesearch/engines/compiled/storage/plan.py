@@ -29,7 +29,7 @@ class Move(NamedTuple):
     """An edge out of the node `parent`. `step` is the word of its cost."""
 
     parent: int
-    row: tuple[int, ...]
+    row: tuple[int, ...]  # empty until `Plan.packed`
     step: int = 0
     is_float: bool = False
     fits: bool = True  # if not, the row is rubbish
@@ -94,10 +94,14 @@ class Plan:
         if not isinstance(edge, (tuple, list)) or not 2 <= len(edge) <= 3:
             raise ValueError("yields something that is not an edge")
         step, is_float = self.costs.step(self.numbers, edge[1])
-        state = self.states.fit(edge[0])
-        ints = self.states.words(state)
-        row, fits = self.packing.pack(ints)
-        return Move(parent, row, step, is_float, fits, (state,))
+        return Move(parent, (), step, is_float, True, (self.states.fit(edge[0]),))
+
+    def packed(self, move: Move) -> Move:
+        """The move with its row. Many are turned away before they need one."""
+        if len(move.row) or not len(move.at_hand):
+            return move
+        row, fits = self.packing.pack(self.states.words(move.at_hand[0]))
+        return Move(move.parent, row, move.step, move.is_float, fits, move.at_hand)
 
     def state_in(self, row: tuple[int, ...]) -> Any:
         return self.states.value(self.packing.unpack(row))
