@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compiling import Compiled, define, interpreted
-from statesearch.jit.errors import Fault, Unsupported
+from statesearch.jit.errors import Fault, TranslatorBug, Unsupported
 
 EDGES = [0, 1, -1, 2, 63, 64, 2**31, 2**53, 2**53 + 1, -(2**53) - 1, 2**62, 2**63 - 1, -(2**63)]
 FLOATS = [0.0, -0.0, 0.1, -2.5, 3.0, 2.0**53, 2.0**63, 1e308, 5e-324, math.inf, math.nan]
@@ -150,12 +150,13 @@ def compare(source, inputs, tally):
     for args in inputs:
         try:
             result = compiled(*args)
-        except Unsupported:
+        except Unsupported as refusal:
+            assert not isinstance(refusal, TranslatorBug), source
             tally["refused"] += 1
             continue
-        tally["fault" if result is Fault else "value"] += 1
+        expected = interpreted(run, args)
+        tally["raised" if expected is Fault else "fault" if result is Fault else "value"] += 1
         if result is not Fault:
-            expected = interpreted(run, args)
             if not compiled.program.result.faithful:  # it says so when a 1 may stand for True
                 result, expected = without_bools(result), without_bools(expected)
             assert result == expected, f"{source}\n{args}"
@@ -171,7 +172,9 @@ def test_compiled_values_are_pythons(write, examples):
         compare(write(rng), [arguments(rng) for _ in range(60)], tally)
 
     check()
-    assert tally["value"] > tally.total() / 3, tally  # refusing everything would not be a pass
+    # The faults are ints beyond 64 bits, which the arguments are chosen to make.
+    assert tally["value"] > 0.8 * (tally.total() - tally["raised"]), tally
+    assert tally["refused"] < 0.05 * tally.total(), tally
 
 
 @pytest.mark.parametrize("kind", [np.uint8, np.int8, np.int64, np.uint64, np.bool_, np.float32])

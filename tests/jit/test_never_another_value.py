@@ -7,7 +7,7 @@ import pytest
 
 from compiling import Compiled, define, interpreted
 from statesearch import Space, SpaceError, solve
-from statesearch.jit.errors import Fault, Unsupported
+from statesearch.jit.errors import Fault, TranslatorBug, Unsupported
 from statesearch.jit.frontend import expressions
 
 PRELUDE = """
@@ -136,17 +136,28 @@ BODIES = {
 }
 
 
-@pytest.mark.parametrize("body", BODIES.values(), ids=BODIES)
-def test_no_wrong_value(body):
-    function = define(f"{PRELUDE}\nif True:\n    def f(a, b):\n        {body.strip()}\n")["f"]
+REFUSED = {
+    "the truth of a built-in's subclass",
+    "a skipped label that is None",
+    "a skipped label that takes from an iterator",
+    "a returned generator used twice",
+    "the truth of a returned generator",
+    "a view by position",
+}
+
+
+@pytest.mark.parametrize("name", BODIES)
+def test_no_wrong_value(name):
+    body = BODIES[name].strip()
+    function = define(f"{PRELUDE}\nif True:\n    def f(a, b):\n        {body}\n")["f"]
     compiled = Compiled(function)
     for pair in [(0, 0), (0, 1), (1, 0), (1, 1)]:
-        try:
-            result = compiled(*pair)
-        except Unsupported as refusal:
-            result = Fault
-            assert refusal.__cause__ is None
-        assert result in (Fault, interpreted(function, pair))
+        if name in REFUSED:
+            with pytest.raises(Unsupported) as refusal:
+                compiled(*pair)
+            assert not isinstance(refusal.value, TranslatorBug)
+        else:
+            assert compiled(*pair) == interpreted(function, pair)
 
 
 @pytest.mark.parametrize("factory", ["itertools.count().__next__", "lambda: len(IDS)"])
@@ -190,3 +201,8 @@ def test_a_refusal_within_a_library_names_the_users_line():
     function = define("import json\ndef f(a):\n    return json.dumps(a)")["f"]
     with pytest.raises(Unsupported, match=r"snippet\d+\.py:3 calls dumps"):
         Compiled(function)(1)
+
+
+def test_every_space_of_unicode_is_one():
+    spaces = define("def f(): return tuple(n for n in range(0x4000) if chr(n).isspace())")["f"]
+    assert Compiled(spaces)() == interpreted(spaces, ())

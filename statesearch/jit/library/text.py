@@ -166,8 +166,13 @@ def _between(character: str, low: str, high: str) -> bool:
     return low <= character <= high
 
 
+_OTHER_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+
+
 def _is_space(character: str) -> bool:
-    return _between(character, "\t", "\r") or _between(character, "\x1c", " ")
+    if character < "\x80":
+        return "\t" <= character <= "\r" or "\x1c" <= character <= " "
+    return "\u2000" <= character <= "\u200a" or character in _OTHER_SPACES
 
 
 def _is_digit(character: str) -> bool:
