@@ -41,7 +41,8 @@ ALLOWANCE_REFILL = 0.03  # seconds a second
 START_SECONDS = 0.0002
 NEGLIGIBLE_SECONDS = 0.001
 # Compiled code must take at most this share of the interpreter's time, give or take MOST_LOSS.
-WORTHWHILE = 0.75
+# It begins again from the starts, so a small gain would not make up for the work that is lost.
+WORTHWHILE = 0.5
 MOST_LOSS = 0.04
 PROBATION_SECONDS = 0.25
 LEAST_WORK = 1000  # before this, the time goes to setting up and to the first audit

@@ -1,4 +1,4 @@
-"""Generated code with every kind of value, and generated classes: compiled, it gives Python's value.
+"""Generated classes, and code with every kind of value: compiled, it gives Python's value.
 
 In a template, `<k>` stands for an expression of the kind k.
 """

@@ -7,7 +7,7 @@ import pytest
 
 from compiling import Compiled, define, interpreted
 from statesearch import Space, SpaceError, solve
-from statesearch.jit.errors import Fault, TranslatorBug, Unsupported
+from statesearch.jit.errors import TranslatorBug, Unsupported
 from statesearch.jit.frontend import expressions
 
 PRELUDE = """

@@ -100,17 +100,23 @@ def _merge_sort(items: list[Any], before: Callable[[Any, Any], Any]) -> None:
     width = _RUN
     while len(items) > _RUN and width < len(items):
         source = items[:]
-        for low in range(0, len(items), 2 * width):
-            middle, high = min(low + width, len(items)), min(low + 2 * width, len(items))
-            left, right = low, middle
-            for place in range(low, high):
-                if left == middle or (right < high and before(source[right], source[left])):
-                    items[place] = source[right]
-                    right += 1
-                else:
-                    items[place] = source[left]
-                    left += 1
+        for low in range(0, len(items) - width, 2 * width):
+            _merge(source, items, low, width, before)
         width *= 2
+
+
+def _merge(
+    source: list[Any], items: list[Any], low: int, width: int, before: Callable[[Any, Any], Any]
+) -> None:
+    """Which run goes first is a number and not a branch, since it cannot be predicted."""
+    left, right, middle, high = low, low + width, low + width, min(low + 2 * width, len(items))
+    while left < middle and right < high:
+        first, second = source[left], source[right]
+        overtakes = bool(before(second, first))
+        items[left + right - middle] = second if overtakes else first
+        left, right = left + 1 - overtakes, right + overtakes
+    for place in range(left, middle):  # what is left of the right run is in its place already
+        items[place + high - middle] = source[place]
 
 
 def _sort_by(items: list[Any], rank: Callable[[Any], Any], reverse: bool) -> None:
