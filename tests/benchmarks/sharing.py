@@ -2,8 +2,8 @@
 
     python tests/benchmarks/sharing.py [pancakes] [korf] [narrow] [cluster]
 
-The most that two threads could gain is what two whole searches gain side by side, so that is timed in
-the same rounds. `korf` needs STATESEARCH_PUBLIC_DATA, and `cluster` the `cluster` extra.
+The most that two threads could gain is what two whole searches gain side by side, so that is timed
+in the same rounds. `korf` needs STATESEARCH_PUBLIC_DATA, and `cluster` the `cluster` extra.
 """
 
 import os

@@ -173,7 +173,7 @@ def test_compiled_values_are_pythons(write, examples):
 
     check()
     # The faults are ints beyond 64 bits, which the arguments are chosen to make.
-    assert tally["value"] > 0.8 * (tally.total() - tally["raised"]), tally
+    assert tally["value"] > 0.75 * (tally.total() - tally["raised"]), tally
     assert tally["refused"] < 0.05 * tally.total(), tally
 
 

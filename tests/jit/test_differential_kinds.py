@@ -16,7 +16,7 @@ from statesearch.jit.errors import Fault, TranslatorBug, Unsupported
 PRELUDE = """
 import enum, functools, heapq, itertools, math, operator
 from collections import Counter, deque
-from dataclasses import dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 
 class Way(enum.Enum):
     UP, DOWN, LEFT = "u", "d", "l"
@@ -58,13 +58,17 @@ TEMPLATES = {
         ROADS.get(<text>, ROADS["a"]).get(<text>, 0); int(<int> in range(1, 10**9, 2))
         len(list(itertools.combinations(<row>, 2))); (min, max)[a % 2](<int>, <int>)
         {k: k * k for k in <row>}.get(<int>, -1); deque([*<row>, 7]).popleft()
-        functools.reduce(operator.xor, <row>, 0); math.gcd(<int>, <int>)""",
+        functools.reduce(operator.xor, <row>, 0); math.gcd(<int>, *<row>)
+        <bytes>.find(<bytes>); <bytes>.count(2); int(<bytes> in <bytes>); max(0, *<row>, <int>)""",
     "text": """(<text> + <text>); <text>[<int>:]; <text>[:<int>]; <text>[::-1]; str(<int>)
         <text>.join(list(<text>)); <text>.replace(<text>, <text>); f"{a - b}-{s}"
         "".join(sorted(<text>)); <text>.strip(); <way>.value; <way>.name; <crate>.name
-        min(<text>, <text>); "/".join(sorted(<names>)); <text>.partition("a")[2]""",
+        min(<text>, <text>); "/".join(sorted(<names>)); <text>.partition("a")[2]
+        <text>.title(); <text>.center(a + 2, "*"); f"{a:+03d}{s:^6}{b:*<3}"; astuple(<crate>)[1]
+        <text>.translate(str.maketrans("ab", "ba", " ")); Crate(**asdict(<crate>)).name""",
     "set": """(<set> | <set>); (<set> & <set>); (<set> - {<int>}); (<set> ^ <set>)
-        frozenset(<row>); frozenset({k + <int> for k in <set>}); <set>.union(<row>)""",
+        frozenset(<row>); frozenset({k + <int> for k in <set>}); <set>.union(<row>)
+        frozenset().union(*[<set> for _ in <row>])""",
     "names": "(<names> | {<text>}); (<names> - <names>); frozenset(<text>.split())",
     "row": """(<row> + <row>); <row>[<int>:]; tuple(sorted(<set>)); (*<row>, <int>)
         tuple(sorted(<row>, reverse=True)); tuple(map(ord, <text>)); tuple(<bytes>)
@@ -74,7 +78,7 @@ TEMPLATES = {
     "mask": "(<mask> | <mask>); (<mask> ^ <int> % 5); (<mask> >> <int> % 70); (<mask> & <mask>)",
     "way": "(<way> if <int> else Way.LEFT); Way('udl'[<int> % 3])",
     "crate": "replace(<crate>, weight=<int>); Crate(<int>, <text>); max(<crate>, <crate>)",
-    "bytes": "(<bytes> + <bytes>); <bytes>[<int>:]; <bytes>[::-1]",
+    "bytes": "(<bytes> + <bytes>); <bytes>[<int>:]; <bytes>[::-1]; <bytes>.replace(b'x', <bytes>)",
 }
 CHANGES = """items.append(<int>); items.insert(<int>, <int>); items.sort(); items.reverse()
     items[:<int>] = <row>; other = items; other = items[:]; other += <row>; del items[:1]

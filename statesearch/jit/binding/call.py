@@ -16,6 +16,7 @@ from statesearch.jit.binding.recipe import Binding, Converted, Recipe
 from statesearch.jit.errors import Fault, bugs_refused
 from statesearch.jit.ir.arena import KEPT_START
 from statesearch.jit.ir.builder import Remedy
+from statesearch.jit.ir.exceptions import FAULT_BITS
 from statesearch.jit.memory import Record, Region
 
 ARENA_BYTES = 64 << 20  # only what is used is ever backed by memory
@@ -72,7 +73,7 @@ class Call:
         )
         if fault:
             vars(own).pop("kept", None)  # the fault may have cut short a change to it
-            cause, remedy = program.faults[fault - 1]
+            cause, remedy = program.faults[(fault & FAULT_BITS) - 1]
             outgrown = bool(remedy and remedy())
             program.outgrown |= outgrown
             raise Fault(cause, outgrown)

@@ -17,6 +17,7 @@ from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, numbers_in
 from statesearch.jit.ir.value import NEVER, Value, Word
+from statesearch.jit.kinds.instances import Ignored, as_compared
 from statesearch.jit.kinds.joins import join
 from statesearch.jit.kinds.numbers import Bool, Int
 from statesearch.jit.kinds.spans import AnyTuple
@@ -49,7 +50,7 @@ class Layout:
         self.room = 2  # the words of the tail, if there is one
         self.assumes = True
         with bugs_refused():
-            self.shape = Converter(fixed_tuples=True).convert(examples)[0]
+            self.shape = as_compared(Converter(fixed_tuples=True).convert(examples)[0])
             self._examples = examples[:: len(examples) // _KEPT_EXAMPLES + 1]
             self.widen(self.shape, examples)
 
@@ -109,9 +110,9 @@ class Layout:
         return isinstance(self.shape, Int | Bool) or self.shape is NEVER
 
     @property
-    def keeps_classes(self) -> bool:
-        """False if a NamedTuple may be read back as a plain tuple."""
-        return not any(AnyTuple in part.types() for part in self.shape.parts())
+    def keeps_all(self) -> bool:
+        """False if a NamedTuple may be read back as a plain tuple, or a field not at all."""
+        return not any(AnyTuple in x.types() or isinstance(x, Ignored) for x in self.shape.parts())
 
     @property
     def faithful(self) -> bool:

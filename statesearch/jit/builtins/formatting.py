@@ -16,6 +16,11 @@ from statesearch.jit.library import primitives, text
 
 _BASES = {"": 10, "d": 10, "b": 2, "o": 8, "x": 16}
 
+_SPEC = (
+    r"((?P<fill>[^{}])?(?P<side>[<>^]))?(?P<sign>\+?)(?P<zero>0?)"
+    r"(?P<width>[0-9]*|\{\})(?P<base>[dbox]?)"
+)
+
 
 def _unknown(t: Context, what: str) -> Opaque:
     return Opaque(f"formats text with {what}; plain fields of ints and text would compile", t.where)
@@ -37,17 +42,34 @@ def field(t: Context, value: Value, spec: Sequence[Value], conversion: str | Non
         return t.text(value)
     # A width may be given in a field of its own, as in f"{n:0{size}b}".
     widths = [piece for piece, each in zip(spec, known, strict=True) if each is None]
-    form = re.fullmatch(
-        r"(0?)([0-9]*|\{\})([dbox]?)", "".join("{}" if x is None else x for x in known)
-    )
+    form = re.fullmatch(_SPEC, "".join("{}" if x is None else x for x in known))
     is_int = isinstance(value, WideInt) or (isinstance(value, Int) and value.flavor == PLAIN)
-    if not form or not is_int or conversion:
-        return _unknown(t, "a format that is not one of an int's width and base")
-    digits = t.run_library(text.digits, value, Int(_BASES[form[3]]))
-    if not form[2]:
-        return digits
-    width = t.run_library(int, widths[0]) if widths else Int(int(form[2]))
-    return t.call(t.attribute(digits, "zfill" if form[1] else "rjust"), width)
+    if not form or conversion or (form["side"] and form["zero"]):
+        return _unknown(t, "a format that is not one of a width, a side, a sign and a base")
+    if is_int:
+        shown = t.run_library(text.digits, value, Int(_BASES[form["base"]]))
+        shown = t.run_library(_with_sign, shown) if form["sign"] else shown
+    elif value.types() == (str,) and not (form["sign"] or form["zero"] or form["base"]):
+        shown = value
+    else:
+        return _unknown(t, f"a format for {value.describe()}")
+    if not form["width"]:
+        return shown
+    width = t.run_library(_width, widths[0]) if widths else Int(int(form["width"]))
+    if form["zero"]:
+        return t.call(t.attribute(shown, "zfill"), width)
+    fill, side = form["fill"] or " ", form["side"] or "<>"[is_int]
+    return t.run_library(text.aligned, shown, width, t.constant(fill), t.constant(side))
+
+
+def _with_sign(digits: str) -> str:
+    return digits if digits[0] == "-" else "+" + digits
+
+
+def _width(field: str) -> int:
+    if not field.isdigit() or (field[0] == "0" and len(field) > 1):
+        raise ValueError("gives a format something other than a width")
+    return int(field)
 
 
 def _formatted(t: Context, template: Value, /, *args: Value, **keywords: Value) -> Value:

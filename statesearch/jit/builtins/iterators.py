@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -23,7 +24,7 @@ from statesearch.jit.kinds.numbers import INT, Bool, Int, as_index, hint_of, kno
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import iterables
+from statesearch.jit.library import iterables, sets
 
 _MOST_LISTED = 720  # arrangements, in a table of constants
 _UNEVEN = "zips sequences of different lengths"
@@ -240,6 +241,9 @@ OF_ANY_NUMBER: dict[object, Callable[..., Any]] = {
     zip: iterables.transposed,
     itertools.chain: iterables.flattened,
     itertools.product: lambda pools: iterables.product_of_many([tuple(pool) for pool in pools]),
+    math.gcd: lambda numbers: functools.reduce(math.gcd, numbers, 0),
+    math.lcm: lambda numbers: functools.reduce(math.lcm, numbers, 1),
+    **sets.OF_ANY_NUMBER,
     max: lambda items, **named: max(items if len(items) != 1 else items[0], **named),
     min: lambda items, **named: min(items if len(items) != 1 else items[0], **named),
 }

@@ -77,8 +77,14 @@ def _bound(
 ) -> dict[str, Value]:
     """Each parameter after the first, with UNSET where its default holds."""
     signature = _signature(function)
-    if SPREAD in keywords:
-        raise Unsupported(f"builds {with_article(cls.__name__)} from a dict; name the fields")
+    if table := keywords.get(SPREAD):  # it must have just the fields that are not given otherwise
+        keywords = {name: value for name, value in keywords.items() if name != SPREAD}
+        names = [
+            name for name in list(signature.parameters)[1 + len(args) :] if name not in keywords
+        ]
+        t.check(t.holds("==", t.length(table), Int(len(names))), "gives only some fields by **")
+        with t.handled_by((None,)):
+            keywords |= {name: t.get_item(table, t.constant(name)) for name in names}
     try:
         given = signature.bind(UNSET, *args, **keywords).arguments
     except TypeError:
@@ -164,6 +170,21 @@ def _replace(t: Context, obj: Value, /, **changes: Value) -> Value:
     return obj.split(t, replace)
 
 
+def _fields_of(t: Context, obj: Value) -> Keywords:
+    """Those of a NamedTuple, or of a dataclass whose fields `astuple` would not copy."""
+    cls: Any = _class_of(t, obj)
+    if isinstance(obj, Tuple) and classes.is_named_tuple(cls):
+        return dict(zip(cls._fields, obj.fields, strict=True))
+    if not dataclasses.is_dataclass(cls):
+        raise obj.refusal(t, "takes the fields of {}")
+    values = {
+        field.name: t.storable(t.attribute(obj, field.name)) for field in dataclasses.fields(cls)
+    }
+    if not all(map(_is_immutable, values.values())):
+        raise obj.refusal(t, "takes the fields of {}, which holds objects or collections")
+    return values
+
+
 def _copy(t: Context, obj: Value, /) -> Value:
     hooks = ("__copy__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__")
     source = obj.now(t) if isinstance(obj, Draft) else t.storable(obj)
@@ -181,6 +202,8 @@ def _deepcopy(t: Context, obj: Value, /) -> Value:
         return obj
     if obj.types() == (list,) and all(map(_is_immutable, obj.children())):
         return t.run_library(list, obj)
+    if obj.types() in ((dict,), (set,)) and all(map(_is_immutable, obj.entries.children())):  # type: ignore[attr-defined]
+        return t.call(t.attribute(obj, "copy"))
     if isinstance(obj, List) and obj.cls is list:
         [row] = obj.children()
         if isinstance(row, List) and all(map(_is_immutable, row.children())):
@@ -377,7 +400,10 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     object.__setattr__: _set_plainly,
     copy.copy: _copy,
     copy.deepcopy: _deepcopy,
+    dataclasses.asdict: lambda t, obj, /: t.run_library(dict, **_fields_of(t, obj)),
+    dataclasses.astuple: lambda t, obj, /: Tuple(tuple(_fields_of(t, obj).values())),
     dataclasses.replace: _replace,
+    primitives.as_dict: lambda t, obj, /: t.run_library(dict, **_fields_of(t, obj)),
     primitives.any_class: _any_class,
     primitives.made: lambda t, cls, items: Tuple(unpacked(t, items, len(cls.obj._fields)), cls.obj),
     primitives.members: lambda t, cls: Tuple(tuple(map(t.constant, members_of(cls.obj)))),

@@ -58,8 +58,12 @@ def evaluate(t: SyntaxWalker, node: ast.Call) -> Value:
         items = displays.iterable(t, arg.value, lazily=True)
         if (fixed := fixed_items(t, items, FOR_TUPLE)) is not None:
             args += fixed
-        elif len(node.args) == 1 and (many := _of_any_number(t, callee)):
-            callee, args = many, [List.collect(t, items)]
+        elif many := _of_any_number(t, callee):
+            whole = List.collect(t, Tuple(tuple(args)))
+            whole.py_extend(t, items)
+            whole.py_extend(t, displays.tuple_of(t, node.args[position + 1 :]))
+            callee, args = many, [whole]
+            break
         else:
             missing = _positional_count(callee) - len(args) - len(node.args[position + 1 :])
             args += unpacked(t, items, max(missing - len(node.keywords), 0))
@@ -86,6 +90,8 @@ def _super(t: SyntaxWalker) -> Value:
 
 
 def _of_any_number(t: SyntaxWalker, callee: Value) -> Value | None:
+    if isinstance(callee, BoundMethod) and (many := _of_any_number(t, callee.function)):
+        return t.bound(many, callee.owner)
     for obj, function in iterators.OF_ANY_NUMBER.items():
         if isinstance(callee, Host) and callee.obj is obj:
             return t.ours(function)

@@ -155,7 +155,7 @@ def collected(t: SyntaxWalker, node: _Comprehension) -> Value:
 
 def _unless_unused(t: SyntaxWalker, node: ast.expr) -> Value:
     """An item that `may_skip_item` spoke of. It is left out if it is refused, or builds text."""
-    if isinstance(node, ast.Name | ast.Constant) or t.knows("needed", node):
+    if isinstance(node, ast.Name | ast.Constant) or t.knows("needed", node) or any(t.handlers):
         return t.evaluate(node)
     undo, allocations = t.savepoint(), len(t.effects.allocations)
     try:

@@ -201,7 +201,9 @@ def _outline(
         return Tuple((result, *(t.variables[key] for key in results))) if results else result
 
     t.effects.reads += keys
-    result = t.call_outlined((node, function, closure and closure.site), body, *given)
+    # An exception would lose the variables that are passed back, or the items that came before it.
+    with t.handled_by((None,) if results or is_generator else t.handlers):
+        result = t.call_outlined((node, function, closure and closure.site), body, *given)
     if results:
         result, *values = result.children()
         t.effects.writes += results

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from statesearch.jit.errors import Unreachable
 from statesearch.jit.ir.arena import Effects
-from statesearch.jit.ir.builder import LIKELY, Function, listed
+from statesearch.jit.ir.builder import Function, listed
 from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import NEVER, Value
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.lists import List
@@ -110,12 +111,11 @@ class Outliner:
         place = t.stack_words(len(result.leaves()))
         fixed = [("ptr", name) for name in ("%words", "%heap", place)]
         fault = t.emit(f"call i64 {function.name}({listed([*fixed, *given.leaves()])})")
-        passed, failed = t.new_block(), t.new_block()
-        t.do(
-            f"br i1 {t.icmp('eq', fault, 0)}, label %{passed.label}, label %{failed.label}{LIKELY}"
-        )
-        failed.lines.append(f"ret i64 {fault}")
-        t.block = passed
+        failed = t.fork(t.icmp("eq", fault, 0), likely=True)
+        passed = OpenPath(t.block, t.variables)
+        t.resume(failed)
+        t.pass_on(fault)
+        t.resume(passed)
         self._note_effects(function, given)
         if result is NEVER:
             raise t.fail("calls a function that never returns")

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 
 from statesearch.jit.builtins.unpacking import unpacked, unpacked_around
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.frontend import displays, patterns
+from statesearch.jit.frontend import displays, handling, patterns
 from statesearch.jit.frontend.expressions import SYMBOLS, slice_bounds
 from statesearch.jit.frontend.functions import YIELDS, Closure, returned
 from statesearch.jit.frontend.scope import LoopExits, Scope, bound_names, count_nodes
@@ -69,10 +69,10 @@ def execute(t: SyntaxWalker, node: ast.stmt) -> None:
         case ast.Continue():
             raise t.leave(t.scope.loops[-1].continues)
         case ast.Raise():
-            raise t.fail(_raised(t, node))
+            handling.throw(t, node)
         case ast.Assert(test):
             if __debug__:
-                t.check(t.test(test), "fails an assert")
+                t.user_error_unless(t.test(test), AssertionError, "fails an assert")
         case ast.AnnAssign(target, _, value):
             if value:
                 assign(t, target, t.evaluate(value))
@@ -81,9 +81,8 @@ def execute(t: SyntaxWalker, node: ast.stmt) -> None:
                 _delete(t, target)
         case ast.Match():
             patterns.execute(t, node)
-        case ast.Try(body, _, orelse, []):
-            # An exception is a fault, so it is the interpreter that runs the handlers.
-            t.execute(body + orelse)
+        case ast.Try(finalbody=[]):
+            handling.execute(t, node)
         case ast.Import(names):
             for alias in names:
                 t.set(alias.asname or alias.name, _module(t, alias.name))
@@ -104,15 +103,6 @@ def _module(t: SyntaxWalker, name: str) -> Value:
     if "." in name or sys.modules.get(name) is None:
         raise Unsupported(f"imports {name} inside a function; move that to the top of the file")
     return t.constant(sys.modules[name])
-
-
-def _raised(t: SyntaxWalker, node: ast.Raise) -> str:
-    match node.exc:
-        case ast.Call(args=[ast.Constant(str(cause))]) if t.in_our_code:
-            return cause
-        case ast.Call(func=ast.Name(name)) | ast.Name(name):
-            return f"raises {name}"
-    return "raises an exception"
 
 
 def _yield(t: SyntaxWalker, value: Value) -> None:

@@ -12,8 +12,8 @@ from functools import partial
 from typing import Any
 
 from statesearch.jit.ir.builder import Block, Function, Ref
+from statesearch.jit.ir.exceptions import Catching
 from statesearch.jit.ir.facts import Facts, ListType
-from statesearch.jit.ir.flow import Flow
 from statesearch.jit.ir.value import Value
 
 # The words of `%heap`, which every function is given. KEPT is the address of a second arena, for
@@ -36,7 +36,7 @@ class Effects:
     finishers: list[Callable[[], None]] = field(default_factory=list)  # they fill placeholders
 
 
-class Arena(Flow):
+class Arena(Catching):
     """Adds allocation to the flow of control."""
 
     def __init__(self, facts: Facts) -> None:
@@ -114,7 +114,8 @@ class Arena(Flow):
         self.function, self.block, self.variables = function, function.blocks[0], {}
         self.effects = effects = Effects()
         try:
-            body()
+            with self.handled_by(()):
+                body()
         finally:
             self.function, self.block, self.variables, self.effects = outer[:4]
             self.nesting, self.where = outer[4:]

@@ -131,8 +131,7 @@ class Builder:
         """Fault unless `holds`."""
         if holds == 1:
             return
-        fault = f"{self.where} {cause}".strip(), remedy
-        number = self.faults.setdefault(fault, len(self.faults) + 1)
+        number = self.fault_number(cause, remedy)
         self.function.faults[number] = None
         if holds == 0:
             self.do(f"br label %fault{number}")
@@ -140,6 +139,10 @@ class Builder:
         passed = self.new_block()
         self.do(f"br i1 {holds}, label %{passed.label}, label %fault{number}{LIKELY}")
         self.block = passed
+
+    def fault_number(self, cause: str, remedy: Remedy | None = None) -> int:
+        fault = f"{self.where} {cause}".strip(), remedy
+        return self.faults.setdefault(fault, len(self.faults) + 1)
 
     def fail(self, cause: str) -> Unreachable:
         """Fault here. The caller raises what this returns."""

@@ -106,6 +106,13 @@ class Context(Arena):
         """Call a built-in, or a function of ours that is written in the subset."""
         return self.call_host(self.ours(function), args, keywords)
 
+    def user_error_unless(self, holds: Ref, cls: type, cause: str) -> None:
+        """`raise_unless`. In our own code the same slip need not be one that Python would raise."""
+        if self.in_our_code:
+            self.check(holds, cause)
+        else:
+            self.raise_unless(holds, cls, cause)
+
     def note(self, *fact: Hashable) -> bool:
         """Remember something for all passes. True if it is news."""
         news = fact not in self.facts.marks

@@ -60,7 +60,9 @@ class Member(Value):
             t.check(t.holds("==", t.operate("&", Int(bits), Int(known)), value), "makes no flag")
             return cls(bits, kind)
         values = t.read(t.constant(kind), "members", "_value_", constant=True)
-        return cls(ref_of(t.run_library(sequences.index_of, values, value)), kind)
+        is_plain = classes.look_up(t, kind, "_missing_") is vars(enum.Enum)["_missing_"]
+        with t.handled_by(t.handlers if is_plain else (None,)):
+            return cls(ref_of(t.run_library(sequences.index_of, values, value)), kind)
 
     def leaves(self) -> list[Leaf]:
         return [("i64", self.ref)]

@@ -11,9 +11,11 @@ from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.value import NONE, Items, Value, View, Word
 from statesearch.jit.kinds.numbers import Int, as_index
-from statesearch.jit.library import sequences
+from statesearch.jit.library import octets, sequences
 
 OUT_OF_RANGE = "has an index out of range"
+
+_LIBRARIES: dict[type, Mapping[str, Any]] = {bytes: octets.METHODS, bytearray: octets.QUESTIONS}
 
 
 class Indexed(Value):
@@ -25,7 +27,7 @@ class Indexed(Value):
         raise NotImplementedError
 
     def library(self) -> Mapping[str, Any]:
-        return sequences.METHODS
+        return _LIBRARIES.get(self.types()[0], sequences.METHODS)
 
     def length(self, t: Context) -> Value:
         return self.view(t).length()
@@ -57,7 +59,7 @@ def position(t: Context, index: Value, length: Ref) -> Ref:
 
 
 def checked(t: Context, index: Ref, length: Ref) -> Ref:
-    t.check(t.icmp("ult", index, length), OUT_OF_RANGE)
+    t.user_error_unless(t.icmp("ult", index, length), IndexError, OUT_OF_RANGE)
     return index
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import MISSING, Field, dataclass, field, replace
 from itertools import repeat
 from types import MemberDescriptorType
 from typing import Any
@@ -12,7 +12,7 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import UNSET, Value
+from statesearch.jit.ir.value import UNSET, Opaque, Value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.equality import compared_names
 from statesearch.jit.kinds.lists import List
@@ -94,7 +94,8 @@ class Instance(Value):
                 f"is {self.describe()}, whose __eq__ and __hash__ do not just compare its fields;"
                 " use a frozen dataclass or a NamedTuple"
             )
-        for name in set(names).symmetric_difference(self.names):
+        kept = (name for name in self.names if not isinstance(self.own(name), Ignored))
+        for name in set(names).symmetric_difference(kept):
             raise Unsupported(
                 f"is {self.describe()}, whose equality leaves out {name} or is not of plain fields;"
                 " make every attribute a field that is compared"
@@ -105,9 +106,15 @@ class Instance(Value):
                 raise Unsupported(f"is {self.describe()}, whose field {name} is a descriptor")
         check_fields(zip(self.names, map(_as_hashed, self.fields), strict=True))
 
+    def as_compared(self) -> Instance:
+        """Without the values of the fields that a dataclass leaves out of its equality."""
+        fields = classes.generated_fields(self.cls, "__eq__") or ()
+        ignored = {each.name: Ignored.of(each) for each in fields if not each.compare}
+        return replace(self, fields=tuple(ignored.get(name, self.own(name)) for name in self.names))
+
     def assuming(self, t: Context, shape: Value, assume: Callable[[Ref], bool]) -> Value:
         like = shape if isinstance(shape, Instance) and shape.cls is self.cls else self
-        pairs = zip(self.names, self.fields, strict=True)
+        pairs = zip(self.names, self.as_compared().fields, strict=True)
         fields = [narrowed(t, _settled(t, own), like.own(name), assume) for name, own in pairs]
         return replace(self, fields=tuple(fields))
 
@@ -127,6 +134,38 @@ class Instance(Value):
         for name, value in zip(self.names, values, strict=True):
             object.__setattr__(obj, name, value)
         return obj
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Ignored(Opaque):
+    """A field of a state that equality leaves out, such as a note. It is not stored.
+
+    default: what it is read back as. Python builds a path again, so that has the real values.
+    """
+
+    default: Any = field(default=None, compare=False)
+
+    @classmethod
+    def of(cls, declared: Field[Any]) -> Ignored:
+        cause = f"reads {declared.name} of a state, which its equality leaves out"
+        return cls(cause, default=None if declared.default is MISSING else declared.default)
+
+    def check_row(self) -> None:
+        pass
+
+    def faithful(self, exact: bool) -> bool:
+        return False
+
+    def encode(self, obj: Any, row: Encoder) -> None:
+        pass
+
+    def decode(self, columns: Columns) -> Iterator[Any]:
+        return repeat(self.default)
+
+
+def as_compared(shape: Value) -> Value:
+    """`Instance.as_compared` for each instance that is not within a collection."""
+    return (shape.as_compared() if isinstance(shape, Instance) else shape).map_children(as_compared)
 
 
 def _settled(t: Context, value: Value) -> Value:

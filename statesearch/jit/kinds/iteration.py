@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from statesearch.jit.errors import Restart, Unreachable, Unsupported
@@ -54,6 +55,8 @@ class Stream(Value):
     def of(cls, t: Context, source: Items, vague: bool = False) -> Stream:
         site = t.site("iterator")
         t.variables[site] = NONE
+        if t.catches and not isinstance(source, View):
+            source = partial(_run_apart, t, source)
         return cls(site, source, vague)
 
     def describe(self) -> str:
@@ -79,6 +82,18 @@ class Stream(Value):
             raise Unsupported("goes over an iterator more than once")
         t.variables[self.site] = Int(0)
         return self.source
+
+
+def _run_apart(t: Context, source: Callable[..., object], each: Each, unroll: Unroll) -> None:
+    """The loop's body is pasted into the generator, but neither catches the other's exceptions."""
+    outer = t.handlers
+
+    def body(item: Value) -> None:
+        with t.handled_by(outer):
+            each(item)
+
+    with t.handled_by((None,)):
+        source(body, unroll)
 
 
 def iterate(t: Context, items: Value | Items, each: Each, unroll: Unroll = ROLLED) -> None:

@@ -18,7 +18,7 @@ from statesearch.jit.kinds.iteration import FOR_LIST, Unroll, fixed_items, itera
 from statesearch.jit.kinds.numbers import Int, as_index
 from statesearch.jit.kinds.spans import Span, sequence_binary
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import lists
+from statesearch.jit.library import lists, octets
 
 # The words of a header. ROOM and FRONT count the words from the first item on, and before it.
 ITEMS, LENGTH, ROOM, FRONT, HEADER = range(5)
@@ -115,6 +115,8 @@ class List(Indexed):
         return (self.cls,)
 
     def library(self) -> Mapping[str, Any]:
+        if self.cls is bytearray:
+            return lists.METHODS | octets.QUESTIONS
         return lists.DEQUE_METHODS if self.cls is deque else lists.METHODS
 
     def check_row(self) -> None:

@@ -18,7 +18,7 @@ from statesearch.jit.ir.value import BLANK, CHANGES_DATA, NEVER, Value, View
 from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.iteration import count_up, iterate
 from statesearch.jit.kinds.numbers import INT, Int, as_index
-from statesearch.jit.library import primitives, sequences
+from statesearch.jit.library import octets, primitives, sequences
 
 _CHANGING = {*vars(deque), "sort"} - {*vars(tuple), "copy", "maxlen"}
 
@@ -231,6 +231,8 @@ class Span(Indexed):
         return t.run_library(self.cls, self)
 
     def contains(self, t: Context, item: Value) -> Ref | None:
+        if self.cls in (bytes, bytearray) and family(item) is bytes:
+            return t.truth(t.run_library(octets.has_bytes, self, item))
         if self.cls in (bytes, bytearray):
             t.check(t.icmp("ult", as_index(t, item).ref, 256), "looks in bytes for no byte")
         return None

@@ -59,6 +59,8 @@ class Tuple(Indexed):
             return t.constant(self.cls._fields)  # type: ignore[attr-defined]
         if not found and self.named and name == "_replace":
             return t.bound(t.ours(primitives.replaced), self)
+        if name == "_asdict" and classes.is_generated(classes.look_up(t, self.cls, name)):
+            return t.bound(t.ours(primitives.as_dict), self)
         return found or Value.attribute(self, t, name)
 
     def length(self, t: Context) -> Value:

@@ -60,7 +60,7 @@ def get_or_default(table: Any, key: Any, /) -> Any:
     if (position := find(table, key)) >= 0:
         return _value_at(table, position)
     if not may_fill(table):
-        raise KeyError("adds a key to a defaultdict whose keys it also looks at")
+        raise RuntimeError("adds a key to a defaultdict whose keys it also looks at")
     return default_of(table)
 
 

@@ -5,6 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 
+class NotThere(ValueError):
+    """Python's own ValueError, which may be caught. So may the library's KeyError and IndexError.
+
+    Its other exceptions only say that the interpreter must take over.
+    """
+
+
 class Primitive:
     """A name for an operation whose instructions `jit.builtins` writes."""
 
@@ -29,6 +36,7 @@ c_hypot = Primitive("c_hypot")  # (x, y): the C library's, which `abs` of a comp
 any_class = Primitive("any_class")  # (a, b): `a | b` of two classes
 members = Primitive("members")  # (enum): a tuple of them
 made = Primitive("made")  # (cls, items): a NamedTuple's `_make`
+as_dict = Primitive("as_dict")  # (record): a NamedTuple's `_asdict`
 replaced = Primitive("replaced")  # (record, **changes): a NamedTuple's `_replace`
 
 # Sequences and text.

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from statesearch.jit.library.primitives import hash_of, mixed, same
+from statesearch.jit.library.primitives import NotThere, hash_of, mixed, same
 
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -34,7 +34,7 @@ def index_of(
     for index in range(len(items))[start:stop]:
         if same(items[index], value):
             return index
-    raise ValueError("asks for the index of something that is not there")
+    raise NotThere("asks for the index of something that is not there")
 
 
 def count_of(items: Iterable[object], value: object, /) -> int:

@@ -215,3 +215,19 @@ METHODS = FROZEN_METHODS | {
 }
 
 FUNCTIONS: dict[object, Callable[..., Any]] = {set: new_set, frozenset: new_frozenset}
+
+
+def _of_many(combine: Callable[..., Any], name: str) -> dict[object, Callable[..., Any]]:
+    def unbound(sets: Any) -> Any:
+        return _fold(combine, sets[0], sets[1:])
+
+    bound: Callable[..., Any] = lambda first, others: _fold(combine, first, others)  # noqa: E731
+    return {FROZEN_METHODS[name]: bound, vars(set)[name]: unbound, vars(frozenset)[name]: unbound}
+
+
+# The methods that take any number of sets, given a list of those.
+OF_ANY_NUMBER = {
+    **_of_many(_difference, "difference"),
+    **_of_many(_intersection, "intersection"),
+    **_of_many(_union, "union"),
+}

@@ -6,7 +6,8 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from statesearch.jit.library.primitives import mixed, new_text, put_text
+from statesearch.jit.library.octets import encode
+from statesearch.jit.library.primitives import NotThere, mixed, new_text, put_text
 from statesearch.jit.memory import outlined
 
 
@@ -70,7 +71,7 @@ def rfind(text: str, part: str, start: int | None = None, end: int | None = None
 
 def _found(place: int) -> int:
     if place < 0:
-        raise ValueError("asks for the index of something that is not there")
+        raise NotThere("asks for the index of something that is not there")
     return place
 
 
@@ -160,6 +161,33 @@ def zero_filled(text: str, width: int, /) -> str:
     return text[:sign] + _padding(text, width, "0") + text[sign:]
 
 
+def centered(text: str, width: int, fill: str = " ", /) -> str:
+    spare = max(width - len(text), 0)
+    return (fill * (spare // 2 + (spare & width & 1)) + text).ljust(width, fill)
+
+
+def aligned(text: str, width: int, fill: str, side: str) -> str:
+    """As `format` pads. Unlike `center`, it always puts an odd space on the right."""
+    spare = max(width - len(text), 0)
+    return (fill * (0 if side == "<" else spare if side == ">" else spare // 2) + text).ljust(
+        width, fill
+    )
+
+
+def _titled(text: str, /) -> str:
+    before = " " + text
+    return "".join(
+        [x.lower() if _is_letter(b) else x.upper() for b, x in zip(before, text, strict=False)]
+    )
+
+
+def _translation(old: str, new: str, deleted: str = "", /) -> dict[int, int | None]:
+    table: dict[int, int | None] = {ord(a): ord(b) for a, b in zip(old, new, strict=True)}
+    for character in deleted:
+        table[ord(character)] = None
+    return table
+
+
 def _between(character: str, low: str, high: str) -> bool:
     if ord(character) > 127:
         raise ValueError("classifies a character outside ASCII")
@@ -247,7 +275,10 @@ def translated(text: Iterable[str], table: Any, /) -> str:
 
 
 METHODS: dict[str, Callable[..., Any]] = {
+    "capitalize": lambda text, /: text[:1].upper() + text[1:].lower(),
+    "center": centered,
     "count": count,
+    "encode": encode,
     "endswith": lambda text, parts, start=None, end=None, /: _matches(
         text, parts, start, end, True
     ),
@@ -255,6 +286,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "index": lambda text, /, *args: _found(find(text, *args)),
     "isalnum": lambda text, /: _all_are(text, lambda each: _is_letter(each) or _is_digit(each)),
     "isalpha": lambda text, /: _all_are(text, _is_letter),
+    "isascii": lambda text, /: all(character < "\x80" for character in text),
     "isdecimal": lambda text, /: _all_are(text, _is_digit),
     "isdigit": lambda text, /: _all_are(text, _is_digit),
     "islower": lambda text, /: _cased(text, _is_lower, _is_upper),
@@ -282,12 +314,14 @@ METHODS: dict[str, Callable[..., Any]] = {
     "swapcase": lambda text, /: _shifted(
         text, lambda each: 32 * (_is_upper(each) - _is_lower(each))
     ),
+    "title": _titled,
     "translate": translated,
     "upper": lambda text, /: _shifted(text, lambda each: -32 * _is_lower(each)),
     "zfill": zero_filled,
 }
 
 FUNCTIONS: dict[object, Callable[..., Any]] = {
+    str.maketrans: _translation,
     bin: lambda number, /: _with_prefix(number, "0b", 2),
     hex: lambda number, /: _with_prefix(number, "0x", 16),
     oct: lambda number, /: _with_prefix(number, "0o", 8),

@@ -64,8 +64,8 @@ def begin(
 ) -> None:
     """Set up a search in an empty workspace. Raises FellBack."""
     kernel, plan = workspace.kernel, workspace.plan
-    if context.record and not plan.states.keeps_classes:
-        raise FellBack("some states are NamedTuples and some are plain tuples")
+    if context.record and not plan.states.keeps_all:
+        raise FellBack("states that are equal may differ, in a class or in a field")
     if not plan.states.holds(model.starts):
         raise FellBack("one of the starts is far longer than the others")
     workspace.call, workspace.context = call, context
