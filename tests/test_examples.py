@@ -34,6 +34,7 @@ def test_known_answers(name, engine):
         assert "\n".join(plugin.line(*each) for each in enumerate(answers, 1)) == example.answer
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", NAMES)
 def test_the_input_file_agrees_with_networkx(name):
     plugin = load(name)
@@ -43,6 +44,7 @@ def test_the_input_file_agrees_with_networkx(name):
         check_space(space, maximize=plugin.problem.maximize, algorithm=plugin.problem.algorithm)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", ["crossing_the_road", "dragon_maze"])
 @pytest.mark.parametrize("subtask", ["subtask1", "subtask2"])
 def test_a_judges_answers(public_data, name, subtask):

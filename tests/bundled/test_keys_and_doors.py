@@ -28,6 +28,7 @@ def by_networkx(rows):
     return str(min((moves for (_, held), moves in lengths.items() if held == keys), default=-1))
 
 
+@pytest.mark.thorough
 @settings(max_examples=40)
 @given(text=texts(NAME))
 def test_against_networkx(engine, text):

@@ -22,6 +22,7 @@ def by_trying_every_path(text):
     return str(min(costs, default="infeasible"))
 
 
+@pytest.mark.thorough
 @settings(max_examples=60)
 @given(text=texts("rcsp"))
 def test_against_brute_force(engine, text):

@@ -182,6 +182,7 @@ def compare(source, rng, tally):
         tally["fault" if result != expected else "same"] += 1
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("write", "programs", "least_share"),
     [(expressions, 24, 0.95), (changes, 8, 0.95), (classes, 30, 0.75)],

@@ -70,6 +70,7 @@ try:
         n += TABLE[k]
 except KeyError: n = -n
 return n""",
+    "division by zero": "try: return 6 // n + 1 / (n - 1)\nexcept ArithmeticError: return -1.0",
     "an assert": "try:\n    assert n > 1\nexcept AssertionError: return -1\nreturn n",
     "not in the else": """
 try:

@@ -65,6 +65,7 @@ def run(tmp_path):
     return answer
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("case", CASES)
 def test_a_change_between_processes_is_seen(run, case):
     assert run(CASES[case], 2) == "30 True"

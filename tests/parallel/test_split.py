@@ -67,6 +67,7 @@ def wait_until_free(client):
     pytest.fail("the workers still hold shards")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("kind", KINDS)
 def test_against_networkx(client, monkeypatch, kind):
     share_at_once(monkeypatch)
@@ -88,12 +89,14 @@ def test_a_table_stays_on_the_workers_until_it_is_dropped(client):
     wait_until_free(client)
 
 
+@pytest.mark.thorough
 def test_the_memory_limit_is_for_each_worker(client):
     limits = Limits(max_memory=6_000_000)
     assert solve(pancakes(9), engine="compiled", limits=limits).limit == "max_memory"
     assert solve(pancakes(9), limits=limits, cluster=client).status == "unsolvable"
 
 
+@pytest.mark.thorough
 def test_states_may_outgrow_their_rows_on_a_worker(client, monkeypatch):
     share_at_once(monkeypatch)
     moves = lambda s: [((s[0] + 1, "ab" * 40 if s[0] == 25 else s[1]), 1)]  # noqa: E731
@@ -112,6 +115,7 @@ def test_ctrl_c_frees_the_workers(client):
     wait_until_free(client)
 
 
+@pytest.mark.thorough
 def test_the_command_splits_a_file_plugin(client, tmp_path):
     (tmp_path / "cakes.py").write_text(PLUGIN)
     flags = ["--cluster", client.scheduler.address, "--split", "--stats"]

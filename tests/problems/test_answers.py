@@ -12,3 +12,11 @@ def test_the_small_space_has_its_recorded_cost(name):
     space = problems.make(name, "small")
     assert problems.plain_search(space)[0] == expected
     assert solve(space, engine="interpreted").cost == expected
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", problems.NAMES)
+def test_it_compiles(name):
+    result = solve(problems.make(name, "small"), engine="compiled")
+    assert result.stats.engine == "compiled", result.stats.engine_reason
+    assert result.cost == pytest.approx(problems.answer(name, "small"))

@@ -18,6 +18,7 @@ from statesearch import LimitError, Limits, OptionError, Space, distances, solve
 NINE_PANCAKES = [1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("weighted", [False, True])
 def test_against_networkx(monkeypatch, kind, weighted):

@@ -12,6 +12,7 @@ def test_there_are_ten():
     assert len(BUNDLED) == 10
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_plugin_passes(cli, name):
     done = cli("check", name, "--seed", 0, "--runs", 6)

@@ -425,6 +425,8 @@ def _unary(t: Context, symbol: str, number: Number) -> Value:
 
 def _binary(t: Context, symbol: str, left: Number, right: Number) -> Value:
     flavor = left.flavor | right.flavor
+    if t.catches and symbol in ("/", "//", "%") and not flavor.numpy:
+        t.user_error_unless(right.truth(t), ZeroDivisionError, arithmetic.BY_ZERO)
     if flavor.single:
         return _single_binary(t, symbol, left, right)
     if Float in (type(left), type(right)):

@@ -94,7 +94,7 @@ def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slice
             kernel.pause_at = context.pause_at
             outcome = workspace.call(kernel)
             kernel.report(plan, context, outcome)
-            context.memory = workspace.used
+            context.memory = workspace.used + getattr(workspace.call, "kept_bytes", 0)
             if outcome == base.PAUSED:
                 audit.check_progress()
                 yield None

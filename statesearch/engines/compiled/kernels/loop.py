@@ -114,6 +114,9 @@ def _offer_pending(model: Model, plan: Plan, kernel: KernelState) -> int:
     if not kernel.has_room(pending.count - pending.first):
         return base.FULL
     for index in range(pending.first, pending.count):
+        if kernel.CAN_SHARE and index + 2 * LOOKAHEAD < pending.count and kernel.index.hashed:
+            # Received moves come too fast to be fetched as they arrive.
+            kernel.index.prefetch_slot(pending.code(plan, index + 2 * LOOKAHEAD))
         if index + LOOKAHEAD < pending.count and kernel.index.hashed:
             kernel.index.prefetch_row(plan, kernel.nodes, pending.code(plan, index + LOOKAHEAD))
         if refusal := kernel.offer(model, plan, pending.move(plan, index)):
