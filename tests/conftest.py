@@ -16,11 +16,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Keep machine code out of the user's cache folder. The processes of one run share it."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    """Keep machine code out of the user's cache folder."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STATESEARCH_CACHE_DIR", str(folder))
+        patch.setenv("STATESEARCH_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
 
 

@@ -1,5 +1,6 @@
 """Code on the edge of the subset: it is refused, or faults, or gives what Python gives."""
 
+import functools
 import math
 import random
 
@@ -206,3 +207,10 @@ def test_a_refusal_within_a_library_names_the_users_line():
 def test_every_space_of_unicode_is_one():
     spaces = define("def f(): return tuple(n for n in range(0x4000) if chr(n).isspace())")["f"]
     assert Compiled(spaces)() == interpreted(spaces, ())
+
+
+@pytest.mark.skipif(not hasattr(functools, "Placeholder"), reason="new in Python 3.14")
+def test_a_placeholder_is_filled_by_the_first_argument():
+    names = define("import functools\nf = lambda a: g(a, 5)\nh = lambda *abc: abc")
+    names["g"] = functools.partial(names["h"], functools.Placeholder, 2)
+    assert Compiled(names["f"])(1) == ("1", "2", "5")

@@ -161,8 +161,12 @@ def call_host(t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords: Ke
     if type(obj) is functools.partial:
         count, *names = t.require(callee, "partial form")
         given = [t.read(callee, "partial", position) for position in range(count)]
-        if any(each is getattr(functools, "Placeholder", callee) for each in obj.args):
-            raise Unsupported("calls a partial that has a Placeholder")
+        gaps = [n for n, x in enumerate(obj.args) if x is getattr(functools, "Placeholder", callee)]
+        if len(args) < len(gaps):
+            raise t.fail("calls a function with the wrong arguments")
+        for position, arg in zip(gaps, args, strict=False):
+            given[position] = arg
+        args = args[len(gaps) :]
         named = {name: t.read(callee, "partial", name) for name in names}
         return t.read(callee, "attribute", "func").call(t, [*given, *args], named | keywords)
     if type(obj) in (operator.itemgetter, operator.attrgetter):

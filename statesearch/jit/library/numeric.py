@@ -108,7 +108,11 @@ def total(items: Iterable[Any], /, start: Any = 0) -> Any:
         if COMPENSATES_ALL and isinstance(result, complex):
             if not (is_small_whole(result.real) and is_small_whole(result.imag)):
                 raise ValueError("sums complex numbers that are not whole")
-        elif COMPENSATES and (COMPENSATES_ALL or is_float(item)) and is_float(before):
+        elif (
+            COMPENSATES
+            and (is_float(item) or (COMPENSATES_ALL and not may_be_numpy(item)))
+            and is_float(before)
+        ):
             if isinstance(start, bool):  # CPython then takes its path for any objects
                 continue
             if abs(before) >= abs(float(item)):
