@@ -35,11 +35,11 @@ def _search(model: Model, plan: Plan, kernel: KernelState) -> int:
             if kernel.probing:
                 if outcome or kernel.phase == base.TO_TAKE or kernel.pending.count > 1:
                     return outcome
-            elif (outcome or not kernel.may_batch()) and (
-                refusal := _offer_pending(model, plan, kernel)
-            ):
-                kernel.held_outcome = outcome
-                return refusal
+            elif outcome or not kernel.may_batch():
+                refusal = _offer_pending(model, plan, kernel)
+                if refusal:
+                    kernel.held_outcome = outcome
+                    return refusal
         if outcome:
             kernel.held_outcome = GO_ON
             return outcome

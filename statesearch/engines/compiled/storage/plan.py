@@ -179,8 +179,10 @@ def new_plan(
         layouts: Any = {name: copy(getattr(learnt, name)) for name in _LEARNING}
         return replace(learnt, numbers=numbers, sample=starts, **layouts)
     sample, totals = walk(model, domain)
+    if any(type(total) is float for total in totals):  # which spares the translator a pass
+        numbers.widen(Layout("cost", [0.0], exact=True).shape)
     states, pairs = layout_for("state", model.starts, sample), []
-    if model.dominance and states.tail_size:
+    if model.dominance:
         with suppress(Exception):
             pairs = [(place, resources) for place, resources in map(model.dominance, sample)]
     places = layout_for("place", [], [place for place, _ in pairs])
