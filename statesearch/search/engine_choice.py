@@ -258,8 +258,13 @@ class EngineChooser:
         history.loading, history.loss = None, 0
 
     def is_on_probation(self, compiled: Attempt, interpreted: Attempt) -> bool:
-        """Later on, a slow stretch more likely shows costly moves than poor code."""
-        return compiled.seconds < PROBATION_SECONDS + interpreted.seconds and not self.forced
+        """Later on, a slow stretch more likely shows costly moves than poor code.
+
+        A search that is shared takes time to set up, which says nothing of its code.
+        """
+        if self.forced or compiled.context.cores > 1:
+            return False
+        return compiled.seconds < PROBATION_SECONDS + interpreted.seconds
 
     def is_slower(self, compiled: Attempt) -> bool:
         is_judged = compiled.work >= LEAST_WORK or compiled.seconds > PROBATION_SECONDS / 2

@@ -224,6 +224,8 @@ class EngineSwitch:
             self.chooser.prepared(prepared.setup_seconds + perf_counter() - began)
             self.chooser.started()
             context, self._reserve = replace(self._blank), self.attempt
+            if context.cluster:  # it was asked for its memory, however fast the interpreter is
+                self._drop_reserve()
             self._switch_to(Attempt("compiled", context, prepared.start(context)))
 
 
