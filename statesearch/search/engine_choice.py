@@ -276,6 +276,9 @@ class EngineChooser:
         if attempt.engine == "interpreted":
             self.count(attempt)
             history.paid_off = False
+            # Otherwise code that is slow to translate would be overtaken in every process.
+            if self.reason is Reason.NOT_READY and attempt.seconds >= PROVEN_SECONDS:
+                history.prove()
             return
         if attempt.work * (history.rate or TYPICAL_RATE) >= PROVEN_SECONDS:
             history.prove()
