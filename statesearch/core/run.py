@@ -21,6 +21,9 @@ from statesearch.core.costs import NUMBERS, CostDomain
 from statesearch.core.model import Model
 from statesearch.space import Cost
 
+# Below this many bytes, the default limit on memory is not worth the time that asking for it takes.
+SURELY_FREE = 1 << 25
+
 
 class Found(NamedTuple):
     """A goal. It is proved optimal when `context.lower_bound` has reached its cost."""

@@ -153,9 +153,6 @@ class BitFields:
         )
 
 
-WIDTH_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
-
-
 def read_words(words: Words, first: int, count: int) -> tuple[int, ...]:
     """A constant number of items, with one check of the bounds."""
     return tuple(words[first + offset] for offset in range(count))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import inf
 from time import perf_counter
 
-from statesearch.core.run import LimitReached
+from statesearch.core.run import SURELY_FREE, LimitReached
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.search import memory
@@ -16,8 +16,6 @@ from statesearch.search import memory
 BYTES_PER_NODE = 250
 # Asking the system how much memory is in use costs more than a search of this many states.
 UNMEASURED_STATES = 64
-# Below this, the default limit is not worth asking the system for.
-SURELY_FREE = 1 << 24
 STARTS_PER_MEASUREMENT = 1024
 # A caller that is away for less than this cannot have allocated much.
 BRIEF_SECONDS = 0.0001

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib.util import find_spec
 from math import inf
 from types import CodeType
 from typing import NamedTuple
@@ -125,8 +124,6 @@ def prepare(
         raise NotCompiled("with costs that are tuples, the weight must be an int")
     memo: dict[int, Converted] = {}
     with _explained(model), checking(check):
-        if build and not find_spec("llvmlite"):
-            loader.require()  # refuse before translating
         states = Layout("state", model.starts)
         code = getattr(model.successors, "__code__", None)
         key = _Key(kernel, costs, weighting, code, states.shape)
@@ -179,6 +176,7 @@ def _fetch_stored(key: _Key) -> None:
 
 
 def _build(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared:
+    loader.warm_up()
     from statesearch.jit.frontend.program import compile_call  # a warm run needs no translator
 
     plan = new_plan(key.kernel, model, key.costs, key.weight_type, _outgrown.get(key))

@@ -10,11 +10,18 @@ import sys
 from typing import Any
 
 OPTIMIZATION = 2
+# A draft takes a third of the time to compile, and runs about a fifth slower.
+DRAFT_PASSES = (
+    *("sroa", "simplify_cfg", "instruction_combine", "jump_threading"),
+    *("sroa", "loop_rotate", "instruction_combine", "simplify_cfg"),
+)
 # JITLink puts a program's code and constants side by side, so 32-bit offsets always reach.
 # Windows lacks it, and there they may land gigabytes apart: its code holds whole addresses.
 USES_JITLINK = sys.platform != "win32"
 ADDRESSING = ("pic", "small") if USES_JITLINK else ("static", "jitdefault")
+SETTINGS = OPTIMIZATION, DRAFT_PASSES, ADDRESSING
 IDLE_SECONDS = 10
+NO_LLVM = 3  # an exit code
 
 
 def import_llvm() -> Any:
@@ -26,33 +33,32 @@ def import_llvm() -> Any:
     return binding
 
 
-def describe_target(llvm: Any) -> str:
-    """All that an object file depends on, beside its IR."""
-    processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    settings = OPTIMIZATION, ADDRESSING
-    return repr((llvm.llvm_version_info, llvm.get_process_triple(), processor, settings))
+def describe_processor(llvm: Any) -> tuple[str, str, str]:
+    """Its triple, its name and its features."""
+    features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def target_machine(llvm: Any) -> Any:
-    reloc, codemodel = ADDRESSING
-    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        llvm.get_host_cpu_name(),
-        llvm.get_host_cpu_features().flatten(),
-        opt=OPTIMIZATION,
-        reloc=reloc,
-        codemodel=codemodel,
-    )
-
-
-def object_file(llvm: Any, machine: Any, ir: str) -> bytes:
+def object_file(llvm: Any, ir: str, is_draft: bool) -> bytes:
     """Raises RuntimeError if the IR is not valid."""
-    with llvm.create_context() as context, llvm.parse_assembly(ir, context) as module:
-        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    triple, name, features = describe_processor(llvm)
+    level, (reloc, codemodel) = 1 if is_draft else OPTIMIZATION, ADDRESSING
+    machine = llvm.Target.from_triple(triple).create_target_machine(
+        name, features, opt=level, reloc=reloc, codemodel=codemodel
+    )
+    with machine, llvm.create_context() as context, llvm.parse_assembly(ir, context) as module:
+        module.triple, module.data_layout = triple, str(machine.target_data)
         module.verify()
-        tuning = llvm.create_pipeline_tuning_options(speed_level=OPTIMIZATION)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=level)
         tuning.loop_vectorization, tuning.slp_vectorization = False, True
-        passes = llvm.create_pass_builder(machine, tuning)
-        passes.getModulePassManager().run(module, passes)
+        builder = llvm.create_pass_builder(machine, tuning)
+        if is_draft:
+            passes = llvm.create_new_module_pass_manager()
+            for step in DRAFT_PASSES:
+                getattr(passes, f"add_{step}_pass")()
+        else:
+            passes = builder.getModulePassManager()
+        passes.run(module, builder)
         image: bytes = machine.emit_object(module)
     return image
 
@@ -66,9 +72,7 @@ def serve(llvmlite_folder: str) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     sys.path.append(llvmlite_folder)
-    llvm = import_llvm()
-    machine = target_machine(llvm)
-    requests: queue.SimpleQueue[str] = queue.SimpleQueue()
+    requests: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
 
     def listen() -> None:
         try:
@@ -78,9 +82,13 @@ def serve(llvmlite_folder: str) -> None:
             os._exit(0)  # the parent has gone, so stop even in the middle of a compilation
 
     threading.Thread(target=listen, daemon=True).start()
+    try:
+        llvm = import_llvm()
+    except (ImportError, OSError):
+        os._exit(NO_LLVM)
     while True:
         try:
-            reply: bytes | str = object_file(llvm, machine, requests.get(timeout=IDLE_SECONDS))
+            reply: bytes | str = object_file(llvm, *requests.get(timeout=IDLE_SECONDS))
         except queue.Empty:
             os._exit(0)
         except RuntimeError as error:

@@ -47,9 +47,9 @@ class _Child:
         self.last_used = time.monotonic()
         _children.add(self)
 
-    def compile(self, ir: str) -> bytes | str:
+    def compile(self, ir: str, is_draft: bool) -> bytes | str:
         """The object file, or LLVM's complaint. Raises OSError or EOFError if the child dies."""
-        marshal.dump(ir, self.requests)
+        marshal.dump((ir, is_draft), self.requests)
         self.requests.flush()
         reply: bytes | str = marshal.load(self.replies)
         self.last_used = time.monotonic()
@@ -82,13 +82,19 @@ def _take_child() -> _Child:
     return _Child()
 
 
+def warm_up() -> None:
+    """Have a child load LLVM now."""
+    with suppress(OSError):
+        _idle.append(_take_child())
+
+
 class Compilation(threading.Thread):
     """Waits for a child to compile `ir`, and hands the object file to `on_success`."""
 
-    def __init__(self, ir: str, on_success: Callable[[bytes], None]) -> None:
+    def __init__(self, ir: str, is_draft: bool, on_success: Callable[[bytes], None]) -> None:
         """Starts at once. Raises BackendFailure."""
         super().__init__(name="statesearch compiler", daemon=True)
-        self._ir = ir
+        self._request = ir, is_draft
         self._on_success = on_success
         self._outcome: bytes | Unsupported = BackendFailure("could not be compiled")
         self._child: _Child | None = None  # until it has answered
@@ -106,11 +112,12 @@ class Compilation(threading.Thread):
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGPIPE})
         child = cast(_Child, self._child)
         try:
-            reply = child.compile(self._ir)
+            reply = child.compile(*self._request)
         except (OSError, EOFError, ValueError, MemoryError):
-            self._outcome = BackendFailure(
-                f"needs LLVM, which ran out of memory or was killed (exit code {child.close()})"
-            )
+            code = child.close()
+            fate = "ran out of memory or was killed"
+            fate = "could not be loaded" if code == codegen.NO_LLVM else fate
+            self._outcome = BackendFailure(f"needs LLVM, which {fate} (exit code {code})")
             return
         with self._lock:
             self._child = None

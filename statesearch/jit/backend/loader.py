@@ -1,15 +1,20 @@
-"""Machine code for IR text: from this process's memory, from the disk, or else from LLVM."""
+"""Machine code for IR text: from this process's memory, from the disk, or else from LLVM.
+
+New code is a *draft*, which LLVM makes quickly. Only one that runs for long is fully optimised.
+"""
 
 from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import partial
+from math import inf
+from time import perf_counter
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from statesearch.jit.backend import codegen, disk, linker
+from statesearch.jit.backend import disk, linker
 from statesearch.jit.backend.failure import BackendFailure
 from statesearch.jit.backend.linker import Code
 from statesearch.jit.errors import Unsupported
@@ -17,8 +22,11 @@ from statesearch.jit.errors import Unsupported
 if TYPE_CHECKING:
     from statesearch.jit.backend.compiler import Compilation
 
-__all__ = ["BackendFailure", "Code", "Loading", "load", "require", "start"]
+__all__ = ["BackendFailure", "Code", "Loading", "load", "require", "start", "warm_up"]
 
+# A draft is optimised once it has run this long for each character of its IR, which is about half
+# of what optimising takes.
+OPTIMIZING_SECONDS = 1e-6
 _CHECK_SECONDS = 0.01
 
 _loaded: WeakValueDictionary[str, Code] = WeakValueDictionary()
@@ -27,7 +35,15 @@ _compiling: WeakValueDictionary[str, Compilation] = WeakValueDictionary()
 
 def require() -> None:
     """Raises Unsupported if this system can compile nothing, so that translating can be skipped."""
-    linker.llvm()
+    linker.target()
+
+
+def warm_up() -> None:
+    """Have LLVM ready by the time that a translation ends. Raises Unsupported, as `require`."""
+    from statesearch.jit.backend import compiler  # a warm run needs no subprocess
+
+    require()
+    compiler.warm_up()
 
 
 def load(ir: str, check: Callable[[], object] | None = None) -> Code:
@@ -43,13 +59,26 @@ def start(ir: str) -> Loading:
 class Loading:
     """Machine code on its way. If it is left alone, LLVM still finishes and fills the cache."""
 
-    def __init__(self, ir: str) -> None:
-        self._ir = ir
+    def __init__(self, ir: str, draft_will_do: bool = True) -> None:
+        self._ir, self._is_draft = ir, False
         # The key covers all that the code depends on, so a cached entry cannot be stale.
-        self._key = hashlib.sha256(f"{_target()}\n{ir}".encode()).hexdigest()
-        self._work: Code | Compilation = (
-            _loaded.get(self._key) or self._from_disk() or self._compile()
-        )
+        self._digest = hashlib.sha256(f"{linker.target()}\n{ir}".encode())
+        code = self._at_hand()
+        if not code and draft_will_do:
+            self._is_draft = True
+            code = self._at_hand()
+        self._work: Code | Compilation = code or self._compile()
+        self._seconds_left = len(ir) * OPTIMIZING_SECONDS if self._is_draft else inf
+        self._optimized: Loading | None = None
+
+    def run(self, first: int | None, second: int | None, third: int | None) -> int:
+        """As `Code.run`. A draft that runs for long gives way to optimised code, between calls."""
+        code, began = self.result(), perf_counter()
+        outcome = code.run(first, second, third)
+        self._seconds_left -= perf_counter() - began
+        if self._seconds_left < 0:
+            self._optimize()
+        return outcome
 
     def ready(self) -> bool:
         """Whether LLVM has stopped, so that `result` need not wait for it."""
@@ -80,28 +109,40 @@ class Loading:
         if not isinstance(self._work, Code):
             self._work.cancel()
 
-    def _from_disk(self) -> Code | None:
-        if image := disk.read(self._key):
+    @property
+    def _key(self) -> str:
+        digest = self._digest.copy()
+        digest.update(bytes([self._is_draft]))
+        return digest.hexdigest()
+
+    def _optimize(self) -> None:
+        try:
+            optimized = self._optimized = self._optimized or Loading(self._ir, draft_will_do=False)
+            if not optimized.ready():
+                return
+            self._work = optimized.result()
+        except Unsupported:
+            pass  # the draft will do
+        self._seconds_left = inf
+
+    def _at_hand(self) -> Code | None:
+        code = _loaded.get(self._key)
+        if not code and (image := disk.read(self._key)):
             with suppress(Unsupported):  # a damaged entry is compiled again
                 return self._link(image)
-        return None
+        return code
 
     def _compile(self) -> Compilation:
-        from statesearch.jit.backend.compiler import Compilation  # a warm run needs no subprocess
+        from statesearch.jit.backend.compiler import Compilation
 
         key = self._key
         compilation = _compiling.get(key)
         if compilation is None or compilation.cancelled or not compilation.is_alive():
             linker.require_room(4 * len(self._ir))
-            compilation = Compilation(self._ir, lambda image: disk.write(key, image))
+            compilation = Compilation(self._ir, self._is_draft, partial(disk.write, key))
             _compiling[key] = compilation
         return compilation
 
     def _link(self, image: bytes) -> Code:
         code = _loaded[self._key] = linker.link(image, self._ir)
         return code
-
-
-@cache
-def _target() -> str:
-    return codegen.describe_target(linker.llvm())

@@ -66,7 +66,7 @@ class Call:
             own.words, own.heap = array("q", [0] * self._size + self._words), self._new_heap()
         if program.uses_kept_arena:
             self._make_room_to_keep()
-        fault = program.loading.result().run(
+        fault = program.loading.run(
             own.words.buffer_info()[0] + 8 * self._size,
             own.heap.buffer_info()[0],
             None if record is None else ctypes.addressof(record),

@@ -8,7 +8,6 @@ import enum
 import inspect
 from abc import ABCMeta
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from types import FunctionType, UnionType
 from typing import Any
@@ -17,7 +16,7 @@ from statesearch.jit.builtins.unpacking import unpacked
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import NONE, UNSET, Keywords, Value, with_article
+from statesearch.jit.ir.value import NONE, UNSET, Keywords, Value, kind_of_value, with_article
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.enums import Member, members_of
 from statesearch.jit.kinds.hosts import Host
@@ -365,7 +364,7 @@ def _set_plainly(t: Context, obj: Value, name: Value, value: Value, /) -> Value:
     return by_name(t, name, obj, lambda known: obj.set_plainly(t, known, value))
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Super(Value):
     """What `super()` gives."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from statesearch.jit.builtins.objects import SPREAD
@@ -13,7 +13,7 @@ from statesearch.jit.frontend.scope import Scope, count_nodes, mentioned_names
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import NONE, Each, Keywords, Value
+from statesearch.jit.ir.value import NONE, Each, Keywords, Value, kind_of_value
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import ROLLED, Stream, Unroll
 from statesearch.jit.kinds.lists import List
@@ -29,7 +29,7 @@ _MOST_INLINED_OF_OURS = 32
 Defaults = Callable[[int | str], Value]
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Closure(Value):
     """A function that is defined inside compiled code. Its defaults are its leaves."""
 
@@ -83,7 +83,7 @@ class Closure(Value):
         return _call(t, self.node, self.scope.function, self, bound)
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class KeywordDict(Value):
     """What `**keywords` collects. It can be passed on, or gone over."""
 

@@ -7,9 +7,19 @@ leaves are blank: it says what kind of thing is there, and not which one.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+from operator import attrgetter
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    NamedTuple,
+    TypeAlias,
+    TypeVar,
+    cast,
+    dataclass_transform,
+)
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import ZEROS, Leaf, Ref
@@ -22,6 +32,7 @@ BLANK = "?"
 CHANGES_DATA = "changes {} that is data or in a state; change a copy, or use functools.cache"
 _BLANKS = repeat(BLANK)
 
+V = TypeVar("V", bound="Value")
 Keywords: TypeAlias = "dict[str, Value]"
 Each: TypeAlias = "Callable[[Value], object]"
 
@@ -224,7 +235,21 @@ class Value:
         raise NotImplementedError
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass_transform(field_specifiers=(field,))
+def kind_of_value(cls: type[V]) -> type[V]:
+    """Makes a dataclass with slots that compares and hashes by its fields.
+
+    `dataclass` would compile source for each of these methods, and every warm run would wait.
+    """
+    made: Any = dataclass(slots=True, repr=False, eq=False)(cls)
+    key = attrgetter("__class__", *(each.name for each in fields(made) if each.compare))
+    made.__eq__ = lambda self, other: type(other) is type(self) and key(self) == key(other)
+    made.__hash__ = lambda self: hash(key(self))
+    made.__repr__ = lambda self: f"{type(self).__name__}{key(self)[1:]}"
+    return cast("type[V]", made)
+
+
+@kind_of_value
 class Word(Value):
     """A bare operand that passes through branches and loops. Python never sees it."""
 
@@ -285,7 +310,7 @@ UNSET = Marker("an unbound variable")
 NEVER = Marker("an item of an empty collection")
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Opaque(Value):
     """Something that may be passed along, such as a label, and is refused if it is used.
 

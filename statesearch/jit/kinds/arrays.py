@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial, reduce
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import BLANK, Value, View
+from statesearch.jit.ir.value import BLANK, Value, View, kind_of_value
 from statesearch.jit.kinds.indexed import Indexed, position
 from statesearch.jit.kinds.numbers import SINGLE, Bool, Flavor, Float, Int, Number
 from statesearch.jit.kinds.spans import load_cell
@@ -33,7 +33,7 @@ def cell_shape(code: str, numpy: bool = False) -> Number:
     return Int(BLANK, Flavor(True, low=0, high=(1 << bits) - 1 if bits < 64 else -1))
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class NdArray(Indexed):
     pointer: Ref
     sizes: tuple[Ref, ...]

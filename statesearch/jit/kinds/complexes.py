@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from statesearch.jit.ir.arithmetic import MULTIPLIER
@@ -11,12 +10,12 @@ from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import Value
+from statesearch.jit.ir.value import Value, kind_of_value
 from statesearch.jit.kinds.numbers import FLOAT, Float
 from statesearch.jit.library import complexes
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Complex(Value):
     """`vague` if it may stand for an equal int or float, as the start 0 often does."""
 

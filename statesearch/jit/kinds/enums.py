@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -14,7 +13,7 @@ from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import UNSET, Items, Value
+from statesearch.jit.ir.value import UNSET, Items, Value, kind_of_value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.library import sequences
@@ -45,7 +44,7 @@ def column(cls: type, name: str | None) -> tuple[object, ...]:
     return tuple(str(each) if name is None else getattr(each, name) for each in members_of(cls))
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Member(Value):
     ref: Ref
     cls: Any

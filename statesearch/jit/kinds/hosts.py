@@ -14,7 +14,7 @@ from typing import Any
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import Items, Keywords, Value, with_article
+from statesearch.jit.ir.value import Items, Keywords, Value, kind_of_value, with_article
 from statesearch.jit.kinds import classes
 from statesearch.jit.library import primitives
 
@@ -155,7 +155,7 @@ class Host(Value):
         return None
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class BoundMethod(Value):
     function: Value
     owner: Value
@@ -184,7 +184,7 @@ class BoundMethod(Value):
         return self.function.call(t, [self.owner, *args], keywords)
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Intrinsic(Value):
     """A function that writes instructions. It is given the translator, after `self` if a method."""
 

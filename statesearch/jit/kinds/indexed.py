@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import NONE, Items, Value, View, Word
+from statesearch.jit.ir.value import NONE, Items, Value, View, Word, kind_of_value
 from statesearch.jit.kinds.numbers import Int, as_index
 from statesearch.jit.library import octets, sequences
 
@@ -63,7 +62,7 @@ def checked(t: Context, index: Ref, length: Ref) -> Ref:
     return index
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Range(Indexed):
     start: Ref
     step: Ref

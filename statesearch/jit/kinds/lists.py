@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
@@ -12,7 +12,7 @@ from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word
+from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word, kind_of_value
 from statesearch.jit.kinds.indexed import Indexed, Range, position
 from statesearch.jit.kinds.iteration import FOR_LIST, Unroll, fixed_items, iterate
 from statesearch.jit.kinds.numbers import Int, as_index
@@ -26,7 +26,7 @@ _READ_ONLY = -1  # as ROOM
 _STACK_ROOM = 256  # the words that a list has on the stack, before it moves to the arena
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class List(Indexed):
     """`pointer` leads to a header; or to the items, if the lists of this type never change size."""
 

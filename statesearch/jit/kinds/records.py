@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
 
 from statesearch.jit import memory
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import Value
+from statesearch.jit.ir.value import Value, kind_of_value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.indexed import checked
 from statesearch.jit.kinds.numbers import INT, Int, as_index
@@ -20,7 +19,7 @@ from statesearch.jit.kinds.spans import Span
 _CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class RecordArray(Span):
     """A `memory.Array`. A negative index is out of range."""
 
@@ -33,7 +32,7 @@ class RecordArray(Span):
         self.put(t, checked(t, as_index(t, index).ref, self.count.ref), as_index(t, value))
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class RecordFields(Value):
     """A record at this offset within the one that the code was given.
 

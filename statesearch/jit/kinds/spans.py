@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -14,7 +14,7 @@ from statesearch.jit.ir.builder import Leaf, Ref, is_constant
 from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, CHANGES_DATA, NEVER, Value, View
+from statesearch.jit.ir.value import BLANK, CHANGES_DATA, NEVER, Value, View, kind_of_value
 from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.iteration import count_up, iterate
 from statesearch.jit.kinds.numbers import INT, Int, as_index
@@ -67,7 +67,7 @@ def store_cell(t: Context, pointer: Ref, code: str, ref: Ref) -> None:
     t.do(f"store {kind} {ref}, ptr {pointer}")
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Span(Indexed):
     """
     cls: its type in Python. A list or a bytearray here is one that may not be changed.

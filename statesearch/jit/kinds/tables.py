@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -13,7 +13,7 @@ from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Items, Value, View
+from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Items, Value, View, kind_of_value
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.iteration import count_up
 from statesearch.jit.kinds.lists import List
@@ -40,7 +40,7 @@ _LIBRARIES: dict[type, Mapping[str, Any]] = {
 }
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Table(Value):
     """A set, a dict, or a view of a dict's keys, values or items.
 

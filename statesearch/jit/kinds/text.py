@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from statesearch.jit.ir.arithmetic import SIGNED, mix
@@ -11,7 +11,7 @@ from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, Opaque, Value, View
+from statesearch.jit.ir.value import BLANK, Opaque, Value, View, kind_of_value
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import INT, Bool, Int
 from statesearch.jit.kinds.spans import Span
@@ -76,7 +76,7 @@ class _TextMethods(Indexed):
         return self.binary(t, symbol, other) if symbol == "*" else None
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Character(_TextMethods):
     ref: Ref
 
@@ -114,7 +114,7 @@ class Character(_TextMethods):
         return map(chr, columns.column(signed=False))
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Text(_TextMethods, Span):
     """`known` is the text itself, where it is a constant."""
 

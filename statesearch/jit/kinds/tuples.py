@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import repeat
 from typing import Any
@@ -14,7 +14,7 @@ from statesearch.jit.ir.builder import Leaf, Ref, is_constant
 from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import NONE, UNSET, Value, View, with_article
+from statesearch.jit.ir.value import NONE, UNSET, Value, View, kind_of_value, with_article
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.iteration import ask_to_unroll
@@ -23,7 +23,7 @@ from statesearch.jit.kinds.spans import AnyTuple, Span, family, sequence_binary,
 from statesearch.jit.library import primitives
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Tuple(Indexed):
     fields: tuple[Value, ...]
     cls: type = tuple

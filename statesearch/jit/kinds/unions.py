@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
@@ -14,13 +13,13 @@ from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import NONE, Each, Items, Keywords, Value
+from statesearch.jit.ir.value import NONE, Each, Items, Keywords, Value, kind_of_value
 from statesearch.jit.kinds.iteration import Unroll, iterate
 from statesearch.jit.kinds.spans import family
 from statesearch.jit.kinds.tuples import Tuple, narrowed
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class Union(Value):
     """`tag` is the position of the option that holds. The leaves of the others are 0."""
 

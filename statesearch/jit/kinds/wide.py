@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from statesearch.jit.errors import TooLarge
@@ -13,7 +12,7 @@ from statesearch.jit.ir.arithmetic import BITWISE, CHECKED, MAX_BITS, SIGNED, Wi
 from statesearch.jit.ir.builder import INT_MIN, Leaf, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, Opaque, Value
+from statesearch.jit.ir.value import BLANK, Opaque, Value, kind_of_value
 from statesearch.jit.kinds.numbers import Bool, Int, Number, as_index
 from statesearch.jit.library import text
 
@@ -21,7 +20,7 @@ TOO_WIDE = Opaque(f"uses an int of more than {MAX_BITS} bits", error=TooLarge)
 _WORD = (1 << 64) - 1
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@kind_of_value
 class WideInt(Value):
     """In two's complement, the lowest word first. LLVM does arithmetic of any fixed width."""
 

@@ -11,7 +11,7 @@ import textwrap
 import psutil
 import pytest
 
-from statesearch.jit.backend import compiler, loader
+from statesearch.jit.backend import compiler, linker, loader
 from statesearch.jit.errors import Unsupported
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it rests on Linux's memory maps")
@@ -38,6 +38,12 @@ def run_script(text):
     )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout.split()
+
+
+@pytest.fixture(params=sorted({True, linker.NEEDS_LLVM}), ids="needs_llvm={}".format)
+def each_linker(request, monkeypatch):
+    monkeypatch.setattr(linker, "NEEDS_LLVM", request.param)
+    monkeypatch.setattr(loader, "_loaded", {})
 
 
 @pytest.fixture
@@ -94,12 +100,12 @@ def test_the_death_of_llvm_is_an_error_here(stuck):
         (function("%r = call i64 @absent()\nret i64 %r", "declare i64 @absent()"), "be linked"),
     ],
 )
-def test_bad_ir_is_refused(ir, message):
+def test_bad_ir_is_refused(each_linker, ir, message):
     with pytest.raises(Unsupported, match=message):
         loader.load(ir)
 
 
-def test_the_c_library_can_be_called():
+def test_the_c_library_can_be_called(each_linker):
     declarations = """
         declare ptr @malloc(i64) nobuiltin
         declare ptr @realloc(ptr, i64) nobuiltin
@@ -126,7 +132,7 @@ def test_the_c_library_can_be_called():
     assert (code.run(ctypes.addressof(text), 0, 0), text.value) == (0, b"AAAA..")
 
 
-def test_mathematical_functions_round_as_pythons_do():
+def test_mathematical_functions_round_as_pythons_do(each_linker):
     unary = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan tanh"
     calls = [(name, 1) for name in unary.split()] + [("pow", 2), ("atan2", 2), ("fmod", 2)]
     declarations, lines = [], ["%x = load double, ptr %a"]
@@ -142,6 +148,46 @@ def test_mathematical_functions_round_as_pythons_do():
     for x in (ctypes.c_double(n / 100) for n in range(1, 100)):
         code.run(ctypes.addressof(x), ctypes.addressof(results), 0)
         assert list(results) == [getattr(math, name)(*[x.value] * arity) for name, arity in calls]
+
+
+def test_a_constant_may_hold_an_address(each_linker):
+    constants = """
+        @number = private constant i64 77
+        @table = private constant [2 x ptr] [ptr @number, ptr @labs]
+        declare i64 @labs(i64)
+    """
+    body = """
+        %data = load volatile ptr, ptr @table
+        %function = load volatile ptr, ptr getelementptr (ptr, ptr @table, i64 1)
+        %number = load i64, ptr %data
+        %size = call i64 %function(i64 -100)
+        %is_same = icmp eq ptr %function, @labs
+        %sum = add i64 %number, %size
+        %result = select i1 %is_same, i64 %sum, i64 0
+        ret i64 %result
+    """
+    assert loader.load(function(body, constants)).run(0, 0, 0) == 177
+
+
+def test_a_draft_that_runs_for_long_is_optimised(monkeypatch):
+    ir, number = new_code()
+    monkeypatch.setattr(loader, "OPTIMIZING_SECONDS", 0)
+    loading = loader.start(ir)
+    draft = loading.result()
+    while loading.result() is draft:
+        assert loading.run(0, 0, 0) == number
+    assert loading.run(0, 0, 0) == number
+    assert loader.load(ir) is loading.result()
+
+
+def test_a_draft_stays_if_it_cannot_be_optimised(monkeypatch):
+    ir, number = new_code()
+    monkeypatch.setattr(loader, "OPTIMIZING_SECONDS", 0)
+    loading = loader.start(ir)
+    loading.result()
+    monkeypatch.setattr(sys, "executable", "game.exe")
+    monkeypatch.setattr(compiler, "_idle", [])
+    assert [loading.run(0, 0, 0), loading.run(0, 0, 0)] == [number, number]
 
 
 def test_exit_neither_waits_for_llvm_nor_leaves_it_running():
@@ -185,7 +231,7 @@ def test_a_program_that_embeds_python_is_not_started_again(monkeypatch):
 
 
 @linux_only
-def test_code_reaches_its_constants_in_a_crowded_address_space():
+def test_code_reaches_its_constants_in_a_crowded_address_space(each_linker):
     ir = function(
         "%x = load double, ptr %a\n%y = fmul double %x, 1.5\n%r = fptosi double %y to i64\n"
         "ret i64 %r"
@@ -193,7 +239,7 @@ def test_code_reaches_its_constants_in_a_crowded_address_space():
     # The only free page above 3 GB of mappings goes to one section, and the next lands below them.
     script = f"""
         import ctypes, mmap
-        link, kept = linker.link, []
+        link, kept, linker.NEEDS_LLVM = linker.link, [], {linker.NEEDS_LLVM}
 
         def address(mapping):
             return ctypes.addressof(ctypes.c_char.from_buffer(mapping))
@@ -215,10 +261,11 @@ def test_code_reaches_its_constants_in_a_crowded_address_space():
 
 
 @linux_only
-def test_llvm_never_aborts_for_lack_of_address_space():
+def test_llvm_never_aborts_for_lack_of_address_space(each_linker):
     ir, number = new_code()
     script = f"""
         import psutil, resource
+        linker.NEEDS_LLVM = {linker.NEEDS_LLVM}
         for megabytes in range(4, 1000, 4):
             limit = psutil.Process().memory_info().vms + (megabytes << 20)
             resource.setrlimit(resource.RLIMIT_AS, (limit, resource.RLIM_INFINITY))
@@ -226,7 +273,7 @@ def test_llvm_never_aborts_for_lack_of_address_space():
                 code = loader.load({ir!r})
             except loader.BackendFailure:
                 continue
-            print(megabytes > 100, code.run(0, 0, 0))
+            print(megabytes > 16, code.run(0, 0, 0))
             break
     """
     assert run_script(script) == ["True", str(number)]

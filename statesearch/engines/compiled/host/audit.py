@@ -34,9 +34,10 @@ from statesearch.space import Cost
 # The audit may take this share of the time that passes.
 SHARE = 0.02
 LONGEST_GAP = 0.1  # more seconds than these between two checks are the caller's, and earn nothing
-# So that a small search is audited whole, the first with new code has this long, which is little
-# beside what compiling took. The next few have SAVED_SECONDS, the most that is kept between two.
-FIRST_SECONDS, SAVED_SECONDS, EARLY_SEARCHES = 0.008, 0.001, 12
+# So that a small search is audited whole, the first with new code has WHOLE_SECONDS if it has few
+# nodes. Else the first few begin with SAVED_SECONDS, the most that is kept between two.
+WHOLE_SECONDS, FEW_NODES = 0.008, 5000
+SAVED_SECONDS, EARLY_SEARCHES = 0.001, 12
 # Of a longer path, at most this many moves are replayed.
 REPLAYED_MOVES = 4096
 
@@ -46,7 +47,7 @@ class _Account:
 
     def __init__(self) -> None:
         self.seconds, self._updated = 0.0, perf_counter()
-        self.searches = self.draws = 0
+        self.searches = self.verdicts = self.draws = 0
 
     def balance(self) -> float:
         before, self._updated = self._updated, perf_counter()
@@ -56,7 +57,7 @@ class _Account:
     def begin_search(self) -> None:
         self.seconds = min(self.balance(), SAVED_SECONDS)
         if self.searches < EARLY_SEARCHES:
-            self.seconds = SAVED_SECONDS if self.searches else FIRST_SECONDS
+            self.seconds = SAVED_SECONDS
         self.searches += 1
 
 
@@ -78,18 +79,25 @@ class Audit:
     def check_progress(self) -> None:
         """At a pause."""
         if (seconds := self._account.balance() - self._kept) > 0.001:
-            self._kept = min(self._kept + seconds / 2, FIRST_SECONDS)
+            self._kept = min(self._kept + seconds / 2, WHOLE_SECONDS)
             self._spend(self._account.seconds - self._kept, map(self._probe, self._any_nodes()))
 
     def check_goal(self, goal: int, cost: Cost) -> None:
-        if (seconds := self._account.balance()) > 0:
+        if (seconds := self._seconds_for_verdict()) > 0:
             self._kept = 0
             self._spend(seconds, self._goal_checks(goal, cost))
 
     def check_end(self) -> None:
         """Before a verdict that rests on all the nodes: unsolvable, a bound, or a whole table."""
-        if (seconds := self._account.balance()) > 0:
+        if (seconds := self._seconds_for_verdict()) > 0:
             self._spend(seconds, map(self._probe, chain([ROOT], self._any_nodes())))
+
+    def _seconds_for_verdict(self) -> float:
+        account = self._account
+        if not account.verdicts and self._workspace.kernel.expanded <= FEW_NODES:
+            account.seconds += WHOLE_SECONDS
+        account.verdicts += 1
+        return account.balance()
 
     def _spend(self, seconds: float, checks: Iterator[None]) -> None:
         """Each item of `checks` is one check. An overdraft is paid back by later searches."""

@@ -10,7 +10,7 @@ from math import prod
 from typing import Any
 
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
+from statesearch.core.run import SURELY_FREE, SearchContext
 from statesearch.engines.compiled.kernels.base import REINDEX, SEARCH, KernelState
 from statesearch.engines.compiled.storage.index import MAX_AXES, SLOT_BITS, Axis
 from statesearch.engines.compiled.storage.pending import HEADER
@@ -24,8 +24,6 @@ FREE_SLOTS, SLOTS_PER_NODE = 1 << 22, 16
 MAX_LOAD = 0.6
 # Nodes to go over in one call, so that Ctrl-C and the time limit are felt.
 NODES_PER_CALL = 1 << 18
-# Up to here the limit is not asked for, since the default one is slow to work out.
-SURELY_FREE = 1 << 24
 # Huge pages round each array up to 2 MB, which a smaller limit than this could not spare.
 HUGE_PAGES_LIMIT = 1 << 27
 
@@ -78,7 +76,7 @@ class Workspace:
 
     def spare_bytes(self) -> float:
         context = self.context
-        is_small = not context.memory_is_limited and 4 * self.reserved < SURELY_FREE
+        is_small = not context.memory_is_limited and 3 * self.reserved < SURELY_FREE
         return (SURELY_FREE if is_small else context.max_memory()) - self.used
 
     def empty(self) -> None:
@@ -166,7 +164,7 @@ class Workspace:
         self._other_bytes += more
 
     def _prefer_huge_pages(self, region: Region) -> None:
-        if region.size >= 1 << 21 and self.used + self.spare_bytes() >= HUGE_PAGES_LIMIT:
+        if not self.context.memory_is_limited or self.context.max_memory() >= HUGE_PAGES_LIMIT:
             region.prefer_huge_pages()
 
     def _rehash(self, nodes: int) -> None:
