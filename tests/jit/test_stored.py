@@ -45,6 +45,11 @@ class C:
     n: int = field(compare=N == 2)
 step = lambda: 3 if C(0) == C(1) else 2"""
     + PLAIN,
+    "a base that has no name": """
+import collections
+class C(collections.namedtuple("C", "a b" if N == 2 else "b a")): pass
+step = lambda: C(2, 3).a"""
+    + PLAIN,
     "a base class": """
 class A: pass
 class C(A if N == 2 else object): pass

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
 from functools import lru_cache
 from itertools import accumulate, chain, compress, repeat
-from operator import attrgetter, itemgetter
+from operator import attrgetter, itemgetter, methodcaller, mul, not_
 from types import MemberDescriptorType
 from typing import Any, TypeAlias
 
@@ -45,6 +45,7 @@ _MOST_NAMES = 2000  # texts that are remembered, as they may be given to `getatt
 # Tuples of like items up to this long are held by value; longer ones are pointed to.
 _SHORT = 3
 _LONGEST_BY_VALUE = 64
+_values = methodcaller("values")
 _CALLABLE = object()  # the group of functions, classes, and objects that serve as marks
 
 
@@ -118,12 +119,12 @@ class Converter:
         if isinstance(shape, Float):
             return shape, [buffers.words_of_floats(values)]
         if isinstance(shape, IntOrFloat | Complex):
-            flags = [isinstance(shapes[type(value)], Float | Complex) for value in values]
-            pairs = zip(values, flags, strict=True)
-            if any(not flag and float(value) != int(value) for value, flag in pairs):
+            int_kinds = {kind for kind in kinds if not isinstance(shapes[kind], Float | Complex)}
+            are_ints = list(map(int_kinds.__contains__, map(type, values))) if int_kinds else []
+            if any(float(value) != int(value) for value in compress(values, are_ints)):
                 return _refuse("data that mixes floats with an int above 2**53")
             if isinstance(shape, IntOrFloat):
-                return shape, [buffers.words_of_floats(values), flags]
+                return shape, [buffers.words_of_floats(values), array("q", map(not_, are_ints))]
             return shape, [
                 buffers.words_of_floats(map(attrgetter(n), values)) for n in ("real", "imag")
             ]
@@ -208,11 +209,15 @@ class Converter:
     def _spans(self, values: Sequence[Any], memory: Any, size: int) -> list[Sequence[int]]:
         """The address and the length of each value, when their items lie end to end."""
         lengths = list(map(len, values))
-        return [self._addresses(memory, [size * length for length in lengths]), lengths]
+        return [self._addresses(memory, lengths, size), lengths]
 
-    def _addresses(self, memory: Any, sizes: Sequence[int]) -> list[int]:
+    def _addresses(self, memory: Any, lengths: list[int], size: int) -> list[int]:
+        """Where each piece of `memory` begins, given how many items of `size` bytes each has."""
         self.keep.append(view := memoryview(memory))
-        return list(accumulate(sizes[:-1], initial=buffers.address(view)))
+        first, step = buffers.address(view), lengths[0] * size
+        if step and lengths.count(lengths[0]) == len(lengths):
+            return list(range(first, first + step * len(lengths), step))
+        return list(accumulate(map(mul, lengths[:-1], repeat(size)), initial=first))
 
     def _tables(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         [cls] = kinds
@@ -229,7 +234,7 @@ class Converter:
         key, columns = self._with_tuples(True, list(chain.from_iterable(values)))
         value: Value = NONE
         if issubclass(cls, dict):
-            value, more = self.convert(list(chain.from_iterable(each.values() for each in values)))
+            value, more = self.convert(list(chain.from_iterable(map(_values, values))))
             columns += more
         entries = Span.blank(NEVER if key is NEVER else Tuple((key, value)), list)
         spans = self._spans(values, interleave(columns), 8 * len(columns))
@@ -237,11 +242,14 @@ class Converter:
 
     def _indexes(self, lengths: Sequence[int]) -> Sequence[int]:
         """An empty index for each table. Compiled code fills one when it first needs it."""
-        sizes = list(map(tables.size_for, lengths))
-        fields = [[0] * len(sizes)] * tables.HEADER
-        fields[tables.SLOTS] = self._addresses(bytearray(8 * sum(sizes)), [8 * n for n in sizes])
+        is_long = list(map(tables.SHORT.__lt__, lengths))
+        sizes = [0, *map(tables.size_for, compress(lengths, is_long))]  # short ones share the first
+        fields: list[Sequence[int]] = [[0] * len(sizes)] * tables.HEADER
+        fields[tables.SLOTS] = self._addresses(bytearray(8 * sum(sizes)), sizes, 8)
         fields[tables.SIZE], fields[tables.CLEAN] = sizes, [1] * len(sizes)
-        return self._addresses(interleave(fields), [8 * tables.HEADER] * len(sizes))
+        shared, *own = self._addresses(interleave(fields), [tables.HEADER] * len(sizes), 8)
+        headers = iter(own)
+        return [next(headers) if flag else shared for flag in is_long]
 
     def _bytes(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         joined = b"".join(values) if len(values) > 1 else values[0]
@@ -333,7 +341,7 @@ def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
     """The columns as rows."""
     if len(columns) == 1 and isinstance(columns[0], array):
         return columns[0]
-    words = array("q", bytes(8 * sum(map(len, columns))))
+    words = array("q", [0]) * sum(map(len, columns))
     for number, column in enumerate(columns):
         words[number :: len(columns)] = array("q", column)
     return words

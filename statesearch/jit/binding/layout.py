@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -253,6 +253,18 @@ class _Row:
     def position(self) -> Ref:
         return ref_of(self._t.variables[self._site])
 
+    def take_bytes(
+        self, count: Ref, at_once: Callable[[Ref], Ref], otherwise: Callable[[], None]
+    ) -> None:
+        t = self._t
+        end = t.unchecked("add", self.position(), count)
+        used = t.choose_flag(self._is_inside(end), lambda: at_once(self._next_byte()), lambda: 0)
+        t.choose(used, lambda: self._move_to(end), otherwise, likely=True)
+
+    def _is_inside(self, position: Ref) -> Ref:
+        t = self._t
+        return t.icmp("sle", t.unchecked("sub", position, self._start), 8 * self._room)
+
     def _move_to(self, position: Ref) -> None:
         self._t.variables[self._site] = Word(position)
 
@@ -281,9 +293,8 @@ class _Writer(_Row):
 
         many = lambda: t.run_library(packing.put_long_number, Int(self.position()), Int(ref))  # noqa: E731
         self._move_to(ref_of(t.choose(t.icmp("ult", ref, 127), one_byte, many, likely=True)))
-        inside = t.icmp("sle", t.unchecked("sub", self.position(), self._start), 8 * self._room)
         cause = f"makes a {self._layout.what} of more than {8 * self._room:,} bytes"
-        t.check(inside, cause, _MoreRoom(self._layout, self._room))
+        t.check(self._is_inside(self.position()), cause, _MoreRoom(self._layout, self._room))
 
     def finish(self) -> list[Ref]:
         return [*self._words, *(self._t.load_word(self._buffer, at) for at in range(self._room))]

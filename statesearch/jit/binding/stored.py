@@ -118,6 +118,10 @@ class _NamingPickler(pickle.Pickler):
             if _global(obj.__module__, obj.__qualname__) is obj:
                 outline = _class_outline(obj) if isinstance(obj, type) else None
                 self._names[id(obj)] = "global", obj.__module__, obj.__qualname__, outline
+                # A base may have no name, as in `class Point(namedtuple("Point", "x y"))`.
+                for position, base in enumerate(obj.__mro__ if isinstance(obj, type) else ()):
+                    if base.__module__ == obj.__module__:
+                        self._names.setdefault(id(base), ("base", obj, position))
         for base in reversed(obj.__mro__) if isinstance(obj, type) else ():
             for name, member in vars(base).items():
                 if hasattr(type(member), "__get__"):
@@ -142,6 +146,8 @@ class _NamingUnpickler(pickle.Unpickler):
                 return _MARKS[number]
             case "code", image:
                 return marshal.loads(image)
+            case "base", cls, position:
+                return cls.__mro__[position]
             case "member", cls, member, ("[]", key):
                 return vars(cls)[member][key]
             case "member", cls, member, path:

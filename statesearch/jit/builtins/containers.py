@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
@@ -188,6 +189,7 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     len: lambda t, value, /: t.length(value),
     list: lambda t, items=_NOTHING, /: List.collect(t, items),
     tuple: _tuple,
+    primitives.by_kind: lambda t, function, value: value.split(t, partial(t.call, function)),
     primitives.concatenated: _concatenated,
     primitives.copied: lambda t, value: t.storable(value).copied(t),
     primitives.default_of: lambda t, table: table.default,

@@ -26,7 +26,7 @@ from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import dicts
+from statesearch.jit.library import dicts, iterables
 
 _READING_METHODS = {"get", "items", "keys", "values", "index", "count"}
 _ADVICE = {
@@ -44,6 +44,13 @@ def evaluate(t: SyntaxWalker, node: ast.Call) -> Value:
             [],
         ) if _is(t, name, bin):
             return t.call(t.attribute(t.evaluate(number), "bit_count"))
+        case ast.Call(
+            ast.Name() as name,
+            [ast.Starred(ast.BinOp(ast.List([one]) | ast.Tuple([one]), ast.Mult(), size))],
+            [],
+        ) if isinstance(one, ast.Call) and _is(t, one.func, iter) and _is(t, name, zip):
+            # `zip(*[iter(items)] * size)`, the idiom for cutting into rows.
+            return t.run_library(iterables.full_batches, t.evaluate(one), t.evaluate(size))
         case ast.Call(ast.Name("super") as name, [], []) if _is(t, name, super):
             return _super(t)
         case ast.Call(ast.Attribute(owner, method)) if method in _READING_METHODS:
@@ -75,8 +82,8 @@ def evaluate(t: SyntaxWalker, node: ast.Call) -> Value:
     return result
 
 
-def _is(t: SyntaxWalker, name: ast.Name, obj: object) -> bool:
-    found = t.evaluate(name)
+def _is(t: SyntaxWalker, name: ast.expr, obj: object) -> bool:
+    found = isinstance(name, ast.Name) and t.evaluate(name)
     return isinstance(found, Host) and found.obj is obj
 
 

@@ -132,7 +132,7 @@ def as_single(t: Context, ref: Ref) -> Ref:
 
 
 def mix(t: Context, code: Ref, word: Ref) -> Ref:
-    """One step of the hash of a sequence, which begins at 0. `library.text` takes the same."""
+    """One step of the hash of a sequence, which begins at 0."""
     if code != 0:
         word = t.emit(f"xor i64 {word}, {t.emit(f'ashr i64 {code}, 29')}")
     return t.unchecked("mul", t.unchecked("add", word, code), MULTIPLIER)

@@ -186,10 +186,10 @@ class Builder:
     def widen_flag(self, flag: Ref) -> Ref:
         return flag if isinstance(flag, int) else self.emit(f"zext i1 {flag} to i64")
 
-    def select(self, flag: Ref, yes: Ref, no: Ref, kind: str = "i64") -> Ref:
+    def select(self, flag: Ref, yes: Ref, no: Ref, kind: str = "i64", flags: str = "i1") -> Ref:
         if isinstance(flag, int) or yes == no:
             return yes if flag else no
-        return self.emit(f"select i1 {flag}, {kind} {yes}, {kind} {no}")
+        return self.emit(f"select {flags} {flag}, {kind} {yes}, {kind} {no}")
 
     def offset(self, pointer: Ref, count: Ref, unit: str = "i64") -> Ref:
         if count == 0:

@@ -9,7 +9,7 @@ plus one, is a LEB128 number, so small ones take a byte and no byte is zero.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -18,10 +18,17 @@ from statesearch.jit.ir.builder import Ref
 _WORD = (1 << 64) - 1
 
 
-class RowWriter(Protocol):
+class _Row(Protocol):
     exact: bool  # keep 1 apart from 1.0 and 0.0 from -0.0, though they are equal
     in_tail: bool
 
+    def take_bytes(
+        self, count: Ref, at_once: Callable[[Ref], Ref], otherwise: Callable[[], None]
+    ) -> None:
+        """Offer `at_once` a pointer to the next bytes of the tail. It says whether it used them."""
+
+
+class RowWriter(_Row, Protocol):
     def word(self, ref: Ref, signed: bool = True) -> None: ...
 
     def position(self) -> Ref:
@@ -30,10 +37,7 @@ class RowWriter(Protocol):
     def tail(self) -> RowWriter: ...
 
 
-class RowReader(Protocol):
-    exact: bool
-    in_tail: bool
-
+class RowReader(_Row, Protocol):
     def word(self, signed: bool = True) -> Ref: ...
 
     def tail(self) -> RowReader: ...

@@ -16,7 +16,7 @@ from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word, kind
 from statesearch.jit.kinds.indexed import Indexed, Range, position
 from statesearch.jit.kinds.iteration import FOR_LIST, Unroll, fixed_items, iterate
 from statesearch.jit.kinds.numbers import Int, as_index
-from statesearch.jit.kinds.spans import Span, sequence_binary
+from statesearch.jit.kinds.spans import Span, family, sequence_binary
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import lists, octets
 
@@ -276,7 +276,8 @@ class List(Indexed):
 
     def py_extend(self, t: Context, items: Value, /) -> Value:
         source = items.snapshot(t) if isinstance(items, List) else items
-        if not isinstance(source, Span) or self.cls is bytearray:
+        needs_checks = self.cls is bytearray and family(source) is not bytes
+        if not isinstance(source, Span) or needs_checks:
             iterate(t, source, lambda item: self.py_append(t, item), Unroll(4))
         elif source.item is not NEVER:
             self.admit(t, source.item)

@@ -6,6 +6,7 @@ import struct
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import field, replace
+from functools import partial
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -15,6 +16,7 @@ from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, CHANGES_DATA, NEVER, Value, View, kind_of_value
+from statesearch.jit.kinds import chunks
 from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.iteration import count_up, iterate
 from statesearch.jit.kinds.numbers import INT, Int, as_index
@@ -110,6 +112,11 @@ class Span(Indexed):
         if not self.code:
             return 8 * len(self.item.leaves())
         return 4 if self.code == "w" else struct.calcsize(self.code)
+
+    @property
+    def cells(self) -> chunks.Cells:
+        """Of items that have one leaf."""
+        return chunks.Cells(self.pointer, cell_type(self.code or "q"))
 
     def address(self, t: Context, index: Ref) -> Ref:
         if self.code:
@@ -259,7 +266,14 @@ class Span(Indexed):
     def write(self, t: Context, row: RowWriter) -> None:
         tail = row.tail()
         tail.word(self.count.ref, signed=False)
-        iterate(t, self.view(t), lambda item: item.write(t, tail))
+        one_by_one = partial(iterate, t, self.view(t), lambda item: item.write(t, tail))
+        if self._holds_plain_words:
+            at_once = partial(
+                chunks.write_small, t, self.cells, self.count.ref, self.cls is not str
+            )
+            tail.take_bytes(self.count.ref, at_once, one_by_one)
+        else:
+            one_by_one()
 
     def read(self, t: Context, row: RowReader) -> Value:
         tail = row.tail()
@@ -267,7 +281,20 @@ class Span(Indexed):
         if self.item is NEVER:
             return replace(self, pointer="null", count=Int(0))
         shape = replace(self, item=shape_read(t, self.item, tail))
-        return shape.filled(t, View(lambda: count, lambda _: self.item.read(t, tail)))
+        if not self._holds_plain_words:
+            return shape.filled(t, View(lambda: count, lambda _: self.item.read(t, tail)))
+        room = t.unchecked("add", count.ref, chunks.LANES - 1)
+        fresh = replace(shape.allocated(t, room), count=count)
+        tail.take_bytes(
+            count.ref,
+            partial(chunks.read_small, t, fresh.cells, count.ref, self.cls is not str),
+            lambda: count_up(t, count.ref, lambda at: fresh.put(t, at, self.item.read(t, tail))),
+        )
+        return fresh
+
+    @property
+    def _holds_plain_words(self) -> bool:
+        return self.cls is str or type(self.item) is Int
 
     def encode(self, obj: Any, row: Encoder) -> None:
         if not isinstance(obj, tuple if self.cls is AnyTuple else self.cls):

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field
 from typing import Any
 
-from statesearch.jit.ir.arithmetic import SIGNED, mix
+from statesearch.jit.ir.arithmetic import SIGNED
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, Opaque, Value, View, kind_of_value
+from statesearch.jit.kinds import chunks
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import INT, Bool, Int
 from statesearch.jit.kinds.spans import Span
@@ -96,7 +97,7 @@ class Character(_TextMethods):
         return in_memory(t, self).get_slice(t, bounds)
 
     def hash(self, t: Context) -> Ref:
-        return mix(t, 0, self.ref)
+        return chunks.hash_of_character(t, self.ref)
 
     def check_row(self) -> None:
         pass
@@ -127,7 +128,7 @@ class Text(_TextMethods, Span):
         return piece
 
     def hash(self, t: Context) -> Ref:
-        return ref_of(t.run_library(text.hash_of_text, self))
+        return chunks.hash_of_characters(t, self.cells, self.count.ref)
 
     def assuming(self, t: Context, shape: Value, assume: Callable[[Ref], bool]) -> Value:
         if isinstance(shape, Character) and assume(t.icmp("eq", self.count.ref, 1)):
@@ -184,24 +185,8 @@ def _equal(t: Context, left: Indexed, right: Indexed) -> Ref:
     lengths = ref_of(left.length(t)), ref_of(right.length(t))
 
     def same_items() -> Ref:
-        if not (isinstance(left, Span) and isinstance(right, Span)):
-            return t.icmp("eq", ref_of(left.view(t).get(0)), ref_of(right.view(t).get(0)))
-        size = t.unchecked("mul", lengths[isinstance(lengths[1], int)], 4)
-        operands = ("ptr", left.pointer), ("ptr", right.pointer), ("i64", size)
-        return t.emit(f"icmp eq i32 {t.call_external('i32', 'memcmp', *operands)}, 0")
+        if isinstance(left, Span) and isinstance(right, Span):
+            return chunks.equal(t, left.cells, right.cells, lengths[isinstance(lengths[1], int)])
+        return t.icmp("eq", ref_of(left.view(t).get(0)), ref_of(right.view(t).get(0)))
 
-    def same_by_sample() -> Ref:
-        """Most texts that differ do so at an end or in the middle, which saves a call."""
-        apart: Ref = 0
-        last = t.unchecked("sub", lengths[0], 1)
-        for place in (0, t.emit(f"lshr i64 {last}, 1"), last):
-            ours, theirs = (ref_of(each.view(t).get(place)) for each in (left, right))
-            apart = t.emit(f"or i64 {apart}, {t.emit(f'xor i64 {ours}, {theirs}')}")
-        alike = t.icmp("eq", apart, 0)
-        return t.choose_flag(t.both(alike, t.icmp("sgt", last, 2)), same_items, lambda: alike)
-
-    if not any(isinstance(length, int) for length in lengths):
-        is_empty = t.icmp("eq", lengths[0], 0)
-        unless_empty = lambda: t.choose_flag(is_empty, lambda: 1, same_by_sample)  # noqa: E731
-        return t.choose_flag(t.icmp("eq", *lengths), unless_empty, lambda: 0)
     return t.choose_flag(t.icmp("eq", *lengths), same_items, lambda: 0)

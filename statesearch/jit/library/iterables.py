@@ -147,6 +147,16 @@ def grouped(iterable: Iterable[Any], key: Any = None) -> Iterator[tuple[Any, Ite
             start = end
 
 
+def full_batches(items: Iterable[Any], size: int) -> Iterator[tuple[Any, ...]]:
+    if size > 0:
+        batch = []
+        for item in items:
+            batch.append(item)
+            if len(batch) == size:
+                yield tuple(batch)
+                batch = []
+
+
 def zipped_longest(*iterables: Iterable[Any], fillvalue: Any = None) -> Iterator[Any]:
     pools = tuple(tuple(items) for items in iterables)
     for place in range(max([len(pool) for pool in pools], default=0)):

@@ -27,6 +27,7 @@ same = Primitive("same")  # (a, b): equality as collections use it
 hash_of = Primitive("hash_of")  # (value)
 hashable = Primitive("hashable")  # (value): the value; a fault if it cannot be hashed
 mixed = Primitive("mixed")  # (code, word): one step of the hash of a sequence
+by_kind = Primitive("by_kind")  # (function, value): a call for each kind that the value may have
 is_float = Primitive("is_float")  # (value, or_numpy=False): Python's own float
 may_be_numpy = Primitive("may_be_numpy")  # (value)
 may_be_unordered = Primitive("may_be_unordered")  # (value): it holds floats or sets

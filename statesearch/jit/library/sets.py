@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from statesearch.jit.library.primitives import (
+    by_kind,
     entries_of,
     frozen,
     hash_of,
@@ -32,6 +33,10 @@ def _is_set(value: Any) -> bool:
 
 def _snapshot(elements: Any) -> Any:
     """As a frozenset, with no copy. Code for those can be shared, as their shapes are few."""
+    return by_kind(_as_frozenset, elements)
+
+
+def _as_frozenset(elements: Any) -> Any:
     if not _is_set(elements):
         elements = new_set(elements)
     looked_at(elements)

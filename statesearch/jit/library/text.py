@@ -7,16 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from statesearch.jit.library.octets import encode
-from statesearch.jit.library.primitives import NotThere, mixed, new_text, put_text
+from statesearch.jit.library.primitives import NotThere, new_text, put_text
 from statesearch.jit.memory import outlined
-
-
-@outlined
-def hash_of_text(text: str) -> int:
-    code = 0
-    for character in text:
-        code = mixed(code, ord(character))
-    return code
 
 
 @outlined
@@ -44,7 +36,9 @@ def joined(between: str, pieces: list[str]) -> str:
 
 
 def _has_at(text: str, part: str, place: int) -> bool:
-    return text[place] == part[0] if len(part) == 1 else text[place : place + len(part)] == part
+    if len(part) and text[place] != part[0]:
+        return False
+    return len(part) == 1 or text[place : place + len(part)] == part
 
 
 def _places(text: str, part: str, start: int | None, end: int | None) -> range:
