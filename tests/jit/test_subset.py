@@ -319,3 +319,22 @@ def test_means_what_python_means(body):
     assert results == [interpreted(function, pair) for pair in PAIRS]
     assert any(isinstance(result, tuple | str) for result in results)
     assert len(compiled.programs) == 1
+
+
+@pytest.mark.parametrize(
+    "splice",
+    [
+        "BOARD[:a] + (b,) + BOARD[a + 1 :]",
+        "(*BOARD[:a], b / 2, *BOARD[a + 1 :])",
+        "DIRS[:a] + (DIRS[0][:b] + (a,) + DIRS[0][b + 1 :],) + DIRS[a + 1 :]",
+        "(row := ('ab', 'c', ''))[:a] + ('x' * b,) + row[a + 1 :]",
+        "BOARD[:a] + (7,) + BOARD[b + 1 :]",
+        "BOARD[:a] + ((a := b),) + BOARD[a + 1 :]",
+        "BOARD[:a] + (b,) + BOARD[::-1][a + 1 :]",
+    ],
+)
+def test_an_item_is_replaced_by_slices_wherever_it_is(splice):
+    function = define(f"{PRELUDE}\ndef f(a, b): return {splice}")["f"]
+    compiled, inside_first = Compiled(function), sorted(PAIRS, key=lambda p: not set(p) <= {0, 1})
+    for pair in inside_first:
+        assert compiled(*pair) == interpreted(function, pair)

@@ -8,7 +8,7 @@ from typing import Any
 
 from statesearch.jit.builtins import formatting
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.frontend import calls, displays
+from statesearch.jit.frontend import calls, displays, splices
 from statesearch.jit.frontend.functions import Closure
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Ref
@@ -71,6 +71,12 @@ def _unary(t: SyntaxWalker, node: ast.UnaryOp) -> Value:
     return t.unary(SYMBOLS[type(node.op)], evaluate(t, node.operand))
 
 
+def _binary(t: SyntaxWalker, node: ast.BinOp) -> Value:
+    return splices.spliced(t, node) or t.operate(
+        SYMBOLS[type(node.op)], evaluate(t, node.left), evaluate(t, node.right)
+    )
+
+
 def _compare(t: SyntaxWalker, left: Value, ops: list[ast.cmpop], operands: list[ast.expr]) -> Value:
     op, node = ops[0], operands[0]
     if isinstance(op, ast.In | ast.NotIn) and len(ops) == 1:
@@ -128,9 +134,7 @@ _RULES: dict[type, Callable[[SyntaxWalker, Any], Value]] = {
     ast.Subscript: _subscript,
     ast.Call: calls.evaluate,
     ast.UnaryOp: _unary,
-    ast.BinOp: lambda t, n: t.operate(
-        SYMBOLS[type(n.op)], evaluate(t, n.left), evaluate(t, n.right)
-    ),
+    ast.BinOp: _binary,
     ast.Compare: lambda t, node: _compare(t, evaluate(t, node.left), node.ops, node.comparators),
     ast.BoolOp: lambda t, node: _and_or(t, isinstance(node.op, ast.And), node.values),
     ast.IfExp: lambda t, n: t.choose(
@@ -138,7 +142,7 @@ _RULES: dict[type, Callable[[SyntaxWalker, Any], Value]] = {
     ),
     ast.NamedExpr: _walrus,
     ast.Lambda: Closure.of,
-    ast.Tuple: lambda t, node: displays.tuple_of(t, node.elts),
+    ast.Tuple: lambda t, node: splices.spliced(t, node) or displays.tuple_of(t, node.elts),
     ast.List: displays.list_of,
     ast.Set: displays.set_of,
     ast.Dict: displays.dict_of,
