@@ -35,7 +35,6 @@ class KernelState(Record):
 
     REUSES_NODES = False  # if so, a node may be overwritten after it was expanded
     ALWAYS_HASHED = False
-    PACKS_LATE = False  # whether the fast path is given moves that have no row yet
     IS_PASS = False  # whether a search is several of these, ever wider
     CAN_SHARE = False  # whether it is one of `sharded/`
 
@@ -98,7 +97,10 @@ class KernelState(Record):
         return GOAL
 
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
-        """Deal with a common move at once, and say so. This is copied at each `yield`."""
+        """Deal with a common move at once, and say so. This is copied at each `yield`.
+
+        The move has no row yet, since many are turned away before they need one.
+        """
         return False
 
     def may_batch(self) -> bool:

@@ -73,29 +73,34 @@ class BreadthFirst(KernelState):
 
     @wrapping
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
-        """Branch-free insert: always write the row, and advance the count only if it is new."""
+        """A move within the box, unless it beats a node of its own layer."""
         place, resources = plan.locate(model, move)
         if not plan.resources.is_int:
             return False
         slot, index, node = self.index.slot_in_box(place), self.index, self.nodes.count
-        if slot is None or node >= self.nodes.capacity or self.stored >= self.max_states:
-            return False
-        if move.step != self.unit or not move.fits:
+        if slot is None or move.step != self.unit:
             return False
         slot *= self.box_width(model, plan)
-        entry = index.slots[slot]
-        is_new = entry < index.base
+        newest = index.slots[slot] - index.base
         if model.dominance is not None:
-            rank, best = int(resources[0]), index.slots[slot + 1]
-            is_new |= rank > best
-            beats_own_layer = (entry - index.base | is_new - 1) >= self.layer_end  # one branch
-            if not within(rank + _RANKS, 2 * _RANKS) or beats_own_layer:
+            rank = int(resources[0])
+            if not within(rank + _RANKS, 2 * _RANKS):
                 return False
-            index.slots[slot + 1] = rank if is_new else best
-        index.slots[slot] = node + index.base if is_new else entry
+            if newest >= 0 and rank <= index.slots[slot + 1]:
+                return True
+            if newest >= self.layer_end:
+                return False
+        elif newest >= 0:
+            return True
+        move = plan.packed(move)
+        if node >= self.nodes.capacity or self.stored >= self.max_states or not move.fits:
+            return False
+        if model.dominance is not None:
+            index.slots[slot + 1] = rank
+        index.slots[slot] = node + index.base
         self._write(plan, node, move, False)
-        self.stored += is_new
-        self.nodes.count = node + is_new
+        self.stored += 1
+        self.nodes.count = node + 1
         return True
 
     @wrapping

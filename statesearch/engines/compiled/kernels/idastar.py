@@ -24,7 +24,7 @@ from statesearch.jit.memory import Array, HalfWords, Words, record, wrapping
 
 @record
 class IterativeDeepening(KernelState):
-    ALWAYS_HASHED = REUSES_NODES = PACKS_LATE = True
+    ALWAYS_HASHED = REUSES_NODES = True
 
     next_bound: int  # the lowest key that this round has turned away
     keys: Words

@@ -88,8 +88,6 @@ def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
     generated, earlier = kernel.generated, pending.count
     for edge in kernel.nodes.edges(model, plan, kernel.node, state):
         move = plan.move(kernel.node, edge)
-        if not kernel.PACKS_LATE:
-            move = plan.packed(move)
         generated += 1
         # No move may overtake one that is pending, or ties would break in another order.
         if not pending.count and kernel.try_fast_path(model, plan, move):

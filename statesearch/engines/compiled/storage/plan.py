@@ -97,7 +97,7 @@ class Plan:
         return Move(parent, (), step, is_float, True, (self.states.fit(edge[0]),))
 
     def packed(self, move: Move) -> Move:
-        """The move with its row. Many are turned away before they need one."""
+        """The move with its row."""
         if len(move.row) or not len(move.at_hand):
             return move
         row, fits = self.packing.pack(self.states.words(move.at_hand[0]))

@@ -101,6 +101,7 @@ class Sharded(Mixin):
 
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         if self.mail.shards:
+            move = plan.packed(move)
             return move.fits and self.is_regular(move) and self.send(model, plan, move) == GO_ON
         return self.try_fast_path_alone(model, plan, move)
 
