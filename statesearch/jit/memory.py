@@ -15,6 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound="type[Record]")
 
 EXACT_IN_DOUBLE = 1 << 53  # up to here, a float holds every int
+GROUP = 8  # the items in one vector
 _HUGE_PAGE = 1 << 21
 
 
@@ -161,6 +162,11 @@ def read_words(words: Words, first: int, count: int) -> tuple[int, ...]:
 def write_words(words: Words, first: int, items: tuple[int, ...]) -> None:
     for offset, item in enumerate(items):
         words[first + offset] = item
+
+
+def matching(items: HalfWords, first: int, mask: int, value: int) -> int:
+    """A bit for each of GROUP items from `first` on, set where `item & mask == value`."""
+    return sum((items[first + offset] & mask == value) << offset for offset in range(GROUP))
 
 
 def float_bits(value: float) -> int:

@@ -15,6 +15,7 @@ from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.value import NONE, Value
+from statesearch.jit.kinds import chunks
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import checked
@@ -126,6 +127,11 @@ def _write_words(t: Context, array: Span, first: Value, items: Tuple, /) -> Valu
     return NONE
 
 
+def _matching(t: Context, array: Span, first: Value, mask: Value, value: Value, /) -> Value:
+    cells = array.cells._replace(pointer=_addresses(t, array, first, memory.GROUP)[0])
+    return Int(chunks.matching(t, cells, as_index(t, mask).ref, as_index(t, value).ref))
+
+
 def _pack(t: Context, host: Host, ints: Tuple, /) -> Value:
     words: dict[int, Ref] = {}
     excess: dict[int, Ref] = {}  # by width: the biased ints, combined with `or`
@@ -193,6 +199,7 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     memory.BitFields.unpack: _unpack,
     memory.read_words: _read_words,
     memory.write_words: _write_words,
+    memory.matching: _matching,
     memory.may_skip_item: _may_skip_item,
     memory.plain: _plain,
     memory.prefetch: _prefetch,

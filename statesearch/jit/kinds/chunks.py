@@ -16,8 +16,8 @@ from statesearch.jit.ir.flow import OpenPath, ref_of
 from statesearch.jit.ir.value import Value, View, Word
 from statesearch.jit.kinds.iteration import Unroll, iterate
 from statesearch.jit.kinds.numbers import Int
+from statesearch.jit.memory import GROUP
 
-LANES = 8
 _FLAGS, _BYTES = "<8 x i1>", "<8 x i8>"
 _ZEROS = "zeroinitializer"
 
@@ -50,6 +50,14 @@ def equal(t: Context, left: Cells, right: Cells, count: Ref) -> Ref:
         return left.apply(t, "icmp ne", *lanes)
 
     return _no_lane(t, count, differ)
+
+
+def matching(t: Context, cells: Cells, mask: Ref, value: Ref) -> Ref:
+    """`memory.matching`."""
+    lanes = t.emit(f"load {cells.vector}, ptr {cells.pointer}, align 1")
+    masked = cells.apply(t, "and", lanes, _in_each_lane(t, mask))
+    flags = cells.apply(t, "icmp eq", masked, _in_each_lane(t, value))
+    return t.emit(f"zext i8 {t.emit(f'bitcast {_FLAGS} {flags} to i8')} to i64")
 
 
 def hash_of_characters(t: Context, text: Cells, count: Ref) -> Ref:
@@ -106,6 +114,13 @@ def read_small(t: Context, items: Cells, count: Ref, signed: bool, source: Ref) 
     return _no_lane(t, count, too_large)
 
 
+def _in_each_lane(t: Context, word: Ref) -> Ref:
+    """Its low 32 bits."""
+    half = t.emit(f"trunc i64 {word} to i32")
+    single = t.emit(f"insertelement <8 x i32> poison, i32 {half}, i32 0")
+    return t.emit(f"shufflevector <8 x i32> {single}, <8 x i32> poison, <8 x i32> {_ZEROS}")
+
+
 def _resized(t: Context, lanes: Ref, old: str, new: str) -> Ref:
     if old == new:
         return lanes
@@ -132,13 +147,11 @@ def _each_chunk(t: Context, count: Ref, each: Callable[[Ref, Ref], object], *cha
     """`each` is given the position of the chunk, and which of its lanes are inside."""
 
     def turn(index: Value) -> None:
-        first = t.unchecked("mul", ref_of(index), LANES)
+        first = t.unchecked("mul", ref_of(index), GROUP)
         rest = t.unchecked("sub", count, first)
-        rest = t.emit(f"trunc i64 {t.select(t.icmp('slt', rest, LANES), rest, LANES)} to i32")
-        single = t.emit(f"insertelement <8 x i32> poison, i32 {rest}, i32 0")
-        rests = t.emit(f"shufflevector <8 x i32> {single}, <8 x i32> poison, <8 x i32> {_ZEROS}")
-        lanes = ", ".join(f"i32 {lane}" for lane in range(LANES))
+        rests = _in_each_lane(t, t.select(t.icmp("slt", rest, GROUP), rest, GROUP))
+        lanes = ", ".join(f"i32 {lane}" for lane in range(GROUP))
         each(first, t.emit(f"icmp sgt <8 x i32> {rests}, <{lanes}>"))
 
-    chunks = t.emit(f"lshr i64 {t.unchecked('add', count, LANES - 1)}, 3")
+    chunks = t.emit(f"lshr i64 {t.unchecked('add', count, GROUP - 1)}, 3")
     iterate(t, View(lambda: Int(chunks), Word), turn, Unroll(changing=changing))

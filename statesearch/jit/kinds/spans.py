@@ -21,6 +21,7 @@ from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.iteration import count_up, iterate
 from statesearch.jit.kinds.numbers import INT, Int, as_index
 from statesearch.jit.library import octets, primitives, sequences
+from statesearch.jit.memory import GROUP
 
 _CHANGING = {*vars(deque), "sort"} - {*vars(tuple), "copy", "maxlen"}
 
@@ -283,7 +284,7 @@ class Span(Indexed):
         shape = replace(self, item=shape_read(t, self.item, tail))
         if not self._holds_plain_words:
             return shape.filled(t, View(lambda: count, lambda _: self.item.read(t, tail)))
-        room = t.unchecked("add", count.ref, chunks.LANES - 1)
+        room = t.unchecked("add", count.ref, GROUP - 1)
         fresh = replace(shape.allocated(t, room), count=count)
         tail.take_bytes(
             count.ref,

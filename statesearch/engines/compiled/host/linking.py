@@ -11,7 +11,7 @@ from typing import Any
 
 from statesearch.core.model import Model
 from statesearch.core.run import Incoming, Linker, Links
-from statesearch.engines.compiled.host.workspace import MAX_LOAD, NODES_PER_CALL, point
+from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, point, slots_for
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.plan import Move, Plan
@@ -62,7 +62,7 @@ def linker_of_rows(
     kernel.visit_count = nodes.count = len(costs)
     for field, column in ((nodes.rows, rows), (nodes.parents, parents), (nodes.costs, costs)):
         point(field, column)
-    index.hashed, index.slots.length = True, 1 << int(nodes.count / MAX_LOAD).bit_length()
+    index.hashed, index.slots.length = True, slots_for(nodes.count)
     index.node_mask = len(index.slots) - 1
     return linker(plan, kernel, model, (rows, parents, costs))
 

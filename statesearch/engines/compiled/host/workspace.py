@@ -15,7 +15,7 @@ from statesearch.engines.compiled.kernels.base import REINDEX, SEARCH, KernelSta
 from statesearch.engines.compiled.storage.index import MAX_AXES, SLOT_BITS, Axis
 from statesearch.engines.compiled.storage.pending import HEADER
 from statesearch.engines.compiled.storage.plan import Plan
-from statesearch.jit.memory import Array, Region
+from statesearch.jit.memory import GROUP, Array, Region
 
 MAX_NODES = 1 << 30
 FIRST_CAPACITY = 1 << 10
@@ -54,7 +54,7 @@ class Workspace:
         self._regions: dict[int, Region] = {}  # by the address of the field
         self._reserved_nodes = 0
         self._other_bytes = 0
-        self._replace_slots(1)
+        self._replace_slots(GROUP)
         self.grow_pending()
 
     def add_column(self, column: Array) -> None:
@@ -94,7 +94,7 @@ class Workspace:
         elif len(index.slots) <= SLOTS_PER_NODE * max(old.nodes.count, FIRST_CAPACITY):
             ctypes.memset(index.slots.address, 0, 4 * len(index.slots))
         else:
-            self._replace_slots(1)
+            self._replace_slots(GROUP)
 
     def make_room(self) -> None:
         """Let the kernel take in the moves that are pending."""
@@ -168,7 +168,7 @@ class Workspace:
             region.prefer_huge_pages()
 
     def _rehash(self, nodes: int) -> None:
-        slots = 1 << int(nodes / MAX_LOAD).bit_length()
+        slots = slots_for(nodes)
         if slots < 1 << 20 and 64 * slots < self.spare_bytes():
             slots *= 4
         if slots > 1 << 31 or not self._can_afford(4 * (slots - len(self.kernel.index.slots))):
@@ -196,6 +196,11 @@ class Workspace:
             kernel.first, kernel.last = first, min(first + NODES_PER_CALL, count)
             self.call(kernel)
         kernel.task = SEARCH
+
+
+def slots_for(nodes: int) -> int:
+    """The size of a hashed index with room for so many."""
+    return max(1 << int(nodes / MAX_LOAD).bit_length(), GROUP)
 
 
 def point(field: Array, items: array[int]) -> None:

@@ -5,7 +5,17 @@ from __future__ import annotations
 from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.nodes import Nodes
 from statesearch.engines.compiled.storage.plan import Place, Plan
-from statesearch.jit.memory import HalfWords, Record, prefetch, record, within, wrapping
+from statesearch.jit.memory import (
+    GROUP,
+    HalfWords,
+    Record,
+    matching,
+    prefetch,
+    record,
+    trailing_zeros,
+    within,
+    wrapping,
+)
 
 MAX_AXES = 6
 SLOT_BITS = (1 << 31) - 1
@@ -26,7 +36,8 @@ class Index(Record):
     """A slot holds a node plus `base`, so raising `base` empties a box in constant time.
 
     When hashed, the bits above `node_mask` hold a tag: more of the hash. It tells most other
-    places apart, with no need to fetch their rows.
+    places apart, with no need to fetch their rows. Probing goes by groups of slots, whose tags are
+    all compared at once.
     """
 
     slots: HalfWords
@@ -79,18 +90,34 @@ class Index(Record):
                 axis.stray = word
             return -1
         code, mask = hash_of(place.key), self.node_mask
-        slot, tag = self.home(code), code & SLOT_BITS & ~mask
-        while (entry := self.slots[slot]) & mask:
-            if entry & ~mask == tag and nodes.key(model, plan, (entry & mask) - 1) == place.key:
+        group, tag = self.group(code), self.tag(code)
+        while True:
+            tagged = matching(self.slots, group, ~mask, tag)
+            while tagged:
+                slot = group + trailing_zeros(tagged)
+                node = (self.slots[slot] & mask) - 1
+                if node >= 0 and nodes.key(model, plan, node) == place.key:
+                    return slot
+                tagged &= tagged - 1
+            if empty := matching(self.slots, group, mask, 0):
+                slot = group + trailing_zeros(empty)
+                self.slots[slot] = tag  # it is still empty, until `put`
                 return slot
-            slot = slot + 1 & mask
-        self.slots[slot] = tag  # it is still empty, until `put`
-        return slot
+            group = group + GROUP & mask
 
     @wrapping
     def home(self, code: int) -> int:
-        """Where probing begins for a hash."""
+        """The slot of a hash."""
         return code >> 32 & self.node_mask
+
+    @wrapping
+    def group(self, code: int) -> int:
+        """The first of the slots at which probing begins. They share a cache line."""
+        return self.home(code) & -GROUP
+
+    @wrapping
+    def tag(self, code: int) -> int:
+        return code & SLOT_BITS & ~self.node_mask
 
     @wrapping
     def prefetch_slot(self, code: int) -> None:
@@ -98,13 +125,11 @@ class Index(Record):
 
     @wrapping
     def prefetch_row(self, plan: Plan, nodes: Nodes, code: int) -> None:
-        """Start to fetch the row that `find` will compare, which is mostly in one of two slots."""
-        slot, mask = self.home(code), self.node_mask
-        entry, following = self.slots[slot], self.slots[slot + 1 & mask]
-        tag = code & SLOT_BITS & ~mask
-        entry = entry if entry & ~mask == tag else following
-        node = (entry & mask) - 1 if entry & ~mask == tag else 0
-        prefetch(nodes.rows, node * plan.packing.size)
+        """Start to fetch the row that `find` will most likely compare."""
+        group, mask = self.group(code), self.node_mask
+        tagged = matching(self.slots, group, ~mask, self.tag(code))
+        node = (self.slots[group + (trailing_zeros(tagged) & GROUP - 1)] & mask) - 1
+        prefetch(nodes.rows, node * plan.packing.size if tagged else 0)
 
 
 @wrapping
