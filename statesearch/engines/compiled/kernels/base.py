@@ -25,7 +25,7 @@ FULL, OUTSIDE_BOX, TOO_MANY_MOVES = range(8, 11)
 IMPROVED, DEEPER, CYCLE = range(11, 14)
 # What is next for the current node.
 TO_EXPAND, TO_TAKE, TO_TEST = range(3)
-# How far ahead of its use memory is fetched, in nodes or moves.
+# How many nodes ahead of its use a slot is fetched.
 LOOKAHEAD = 16
 
 

@@ -23,7 +23,7 @@ from statesearch.jit.memory import Array, record, within, wrapping
 
 _UNKNOWN = -1
 _RANKS = 1 << 30  # resources beyond this, either way, are compared in their rows
-BATCH = 256  # moves that may be pending before they are offered
+BATCH = 128  # moves that may be pending before they are offered
 
 
 @record

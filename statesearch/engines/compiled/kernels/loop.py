@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels import base
-from statesearch.engines.compiled.kernels.base import GO_ON, LOOKAHEAD, KernelState
+from statesearch.engines.compiled.kernels.base import GO_ON, KernelState
 from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
@@ -111,12 +111,10 @@ def _offer_pending(model: Model, plan: Plan, kernel: KernelState) -> int:
     pending = kernel.pending
     if not kernel.has_room(pending.count - pending.first):
         return base.FULL
+    if kernel.index.hashed:
+        for index in range(pending.first, pending.count):
+            kernel.index.prefetch_row(plan, kernel.nodes, pending.code(plan, index))
     for index in range(pending.first, pending.count):
-        if kernel.CAN_SHARE and index + 2 * LOOKAHEAD < pending.count and kernel.index.hashed:
-            # Received moves come too fast to be fetched as they arrive.
-            kernel.index.prefetch_slot(pending.code(plan, index + 2 * LOOKAHEAD))
-        if index + LOOKAHEAD < pending.count and kernel.index.hashed:
-            kernel.index.prefetch_row(plan, kernel.nodes, pending.code(plan, index + LOOKAHEAD))
         if refusal := kernel.offer(model, plan, pending.move(plan, index)):
             pending.first = index
             if refusal == base.MAX_STATES:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from statesearch.core.model import Model
 from statesearch.core.run import OneCore, SearchContext
-from statesearch.engines.compiled.kernels.base import GO_ON, LOOKAHEAD, KernelState
+from statesearch.engines.compiled.kernels.base import GO_ON, KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT
@@ -139,8 +139,7 @@ class Sharded(Mixin):
             row, cost = message[header:], message[1] if self.SENDS_COSTS else 0
             move = Move(message[0] >> 1, row, cost, message[0] & 1 > 0)
             code = hash_of(plan.key(model, move))
-            if self.pending.count < 2 * LOOKAHEAD:
-                self.index.prefetch_slot(code)
+            self.index.prefetch_slot(code)
             self.pending.push(move, self.generated, code)
             mail.read += size
         return True
