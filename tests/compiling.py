@@ -2,11 +2,14 @@
 
 import linecache
 import warnings
+import zlib
 from itertools import count
 
+from statesearch.jit.backend.loader import Loading
 from statesearch.jit.errors import Fault
 from statesearch.jit.frontend.program import compile_call
 
+OPTIMIZED_ONE_IN = 4  # the other programs run as drafts
 _numbers = count()
 
 
@@ -48,6 +51,8 @@ class Compiled:
         call = next(filter(None, calls), None)
         if call is None:
             call = compile_call(self.function, args)
+            if zlib.crc32(call.program.ir.encode()) % OPTIMIZED_ONE_IN == 0:
+                call.program.loading = Loading(call.program.ir, draft_will_do=False)
             self.programs.append(call.program)
         self.program = call.program
         try:

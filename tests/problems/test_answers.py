@@ -1,9 +1,15 @@
 """The recorded costs are those of a plain search, and `solve` finds them too."""
 
+from functools import partial
+
 import pytest
 
 import problems
 from statesearch import solve
+from statesearch.engines.compiled import engine
+from statesearch.jit.backend import loader
+
+FALL_BACK = {"join_order": "makes an int of more than 64 bits"}
 
 
 @pytest.mark.parametrize("name", problems.NAMES)
@@ -15,8 +21,15 @@ def test_the_small_space_has_its_recorded_cost(name):
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize("draft_will_do", [True, False])
 @pytest.mark.parametrize("name", problems.NAMES)
-def test_it_compiles(name):
+def test_it_compiles(name, draft_will_do, monkeypatch):
+    monkeypatch.setattr(loader, "start", partial(loader.Loading, draft_will_do=draft_will_do))
+    monkeypatch.setattr(engine, "_programs", [])
+    monkeypatch.setattr(engine, "_fetched", set())
     result = solve(problems.make(name, "small"), engine="compiled")
-    assert result.stats.engine == "compiled", result.stats.engine_reason
     assert result.cost == pytest.approx(problems.answer(name, "small"))
+    if name in FALL_BACK:
+        assert FALL_BACK[name] in result.stats.engine_reason
+    else:
+        assert result.stats.engine == "compiled", result.stats.engine_reason

@@ -18,7 +18,7 @@ from statesearch.jit.ir.builder import Ref
 _WORD = (1 << 64) - 1
 
 
-class _Row(Protocol):
+class _RowAccess(Protocol):
     exact: bool  # keep 1 apart from 1.0 and 0.0 from -0.0, though they are equal
     in_tail: bool
 
@@ -28,7 +28,7 @@ class _Row(Protocol):
         """Offer `at_once` a pointer to the next bytes of the tail. It says whether it used them."""
 
 
-class RowWriter(_Row, Protocol):
+class RowWriter(_RowAccess, Protocol):
     def word(self, ref: Ref, signed: bool = True) -> None: ...
 
     def position(self) -> Ref:
@@ -37,7 +37,7 @@ class RowWriter(_Row, Protocol):
     def tail(self) -> RowWriter: ...
 
 
-class RowReader(_Row, Protocol):
+class RowReader(_RowAccess, Protocol):
     def word(self, signed: bool = True) -> Ref: ...
 
     def tail(self) -> RowReader: ...

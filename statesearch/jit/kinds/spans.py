@@ -11,12 +11,12 @@ from itertools import islice
 from typing import Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.ir import chunks
 from statesearch.jit.ir.builder import Leaf, Ref, is_constant
 from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, CHANGES_DATA, NEVER, Value, View, kind_of_value
-from statesearch.jit.kinds import chunks
 from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.iteration import count_up, iterate
 from statesearch.jit.kinds.numbers import INT, Int, as_index

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field
 from typing import Any
 
+from statesearch.jit.ir import chunks
 from statesearch.jit.ir.arithmetic import SIGNED
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, Opaque, Value, View, kind_of_value
-from statesearch.jit.kinds import chunks
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import INT, Bool, Int
 from statesearch.jit.kinds.spans import Span

@@ -13,9 +13,7 @@ from statesearch.jit.ir.arithmetic import mix
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import OpenPath, ref_of
-from statesearch.jit.ir.value import Value, View, Word
-from statesearch.jit.kinds.iteration import Unroll, iterate
-from statesearch.jit.kinds.numbers import Int
+from statesearch.jit.ir.value import Value, Word
 from statesearch.jit.memory import GROUP
 
 _FLAGS, _BYTES = "<8 x i1>", "<8 x i8>"
@@ -145,13 +143,21 @@ def _no_lane(t: Context, count: Ref, flags: Callable[[Ref, Ref], Ref]) -> Ref:
 
 def _each_chunk(t: Context, count: Ref, each: Callable[[Ref, Ref], object], *changing: int) -> None:
     """`each` is given the position of the chunk, and which of its lanes are inside."""
+    site = t.site("chunks")
+    ends: list[OpenPath] = []
 
-    def turn(index: Value) -> None:
-        first = t.unchecked("mul", ref_of(index), GROUP)
+    def turn() -> None:
+        first = ref_of(t.variables[site])
         rest = t.unchecked("sub", count, first)
+        t.leave_if(t.icmp("sle", rest, 0), ends)
+        if not t.wrapping:
+            t.tick()
+        t.variables[site] = Word(t.unchecked("add", first, GROUP))
         rests = _in_each_lane(t, t.select(t.icmp("slt", rest, GROUP), rest, GROUP))
         lanes = ", ".join(f"i32 {lane}" for lane in range(GROUP))
         each(first, t.emit(f"icmp sgt <8 x i32> {rests}, <{lanes}>"))
 
-    chunks = t.emit(f"lshr i64 {t.unchecked('add', count, GROUP - 1)}, 3")
-    iterate(t, View(lambda: Int(chunks), Word), turn, Unroll(changing=changing))
+    t.variables[site] = Word(0)
+    t.repeat(site, turn, [site, *changing])
+    t.land(ends)
+    del t.variables[site]
