@@ -15,6 +15,9 @@ _DUE_AFTER = 10  # collections of the middle generation, as in Python itself
 def short_pauses() -> Iterator[None]:
     """Put off full collections until `catch_up`. Young garbage is still collected."""
     young, middle, old = gc.get_threshold()
+    if old == _NEVER:  # whoever put them off, perhaps on another thread, will restore them
+        yield
+        return
     gc.set_threshold(young and max(young, _YOUNG), middle, _NEVER)
     try:
         yield

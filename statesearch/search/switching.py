@@ -16,6 +16,7 @@ from statesearch.result import Engine, EngineUsed, Reason, Result
 from statesearch.search.attempt import Attempt
 from statesearch.search.cores import kernel_for
 from statesearch.search.engine_choice import EngineChooser
+from statesearch.search.gc_pauses import short_pauses
 from statesearch.space import Cost
 
 if TYPE_CHECKING:
@@ -81,7 +82,8 @@ class EngineSwitch:
         """
         chooser = self.chooser
         try:
-            self._take_over(self._prepare(spec, model, take_turn))
+            with short_pauses():  # a full collection would walk all the user's data
+                self._take_over(self._prepare(spec, model, take_turn))
         except NotCompiled as refusal:
             if chooser.forced:
                 _raise_protocol_error(model, self._blank.costs)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum
 from functools import lru_cache
 from itertools import accumulate, chain, compress, repeat
-from operator import attrgetter, itemgetter, methodcaller, mul, not_
+from operator import attrgetter, methodcaller, mul, not_
 from types import MemberDescriptorType
 from typing import Any, TypeAlias
 
@@ -160,7 +160,7 @@ class Converter:
         )
         if len(lengths) > 1 or not by_value or (length > _LONGEST_BY_VALUE and cls is tuple):
             return self._sequences(values, AnyTuple if cls is not tuple else tuple)
-        fields, columns = self._fields([list(map(itemgetter(at), values)) for at in range(length)])
+        fields, columns = self._fields(_transposed(values, length))
         return Tuple(fields, cls), columns
 
     def _named_tuples(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
@@ -168,7 +168,9 @@ class Converter:
         [cls] = kinds
         if not classes.is_named_tuple(cls):
             return _refuse(with_article(cls.__name__))
-        fields, columns = self._fields(list(zip(*map(tuple.__iter__, values), strict=True)))
+        fields, columns = self._fields(
+            _transposed(map(tuple.__iter__, values), tuple.__len__(values[0]))
+        )
         return Tuple(fields, cls), columns
 
     def _fields(
@@ -345,6 +347,11 @@ def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
     for number, column in enumerate(columns):
         words[number :: len(columns)] = array("q", column)
     return words
+
+
+def _transposed(rows: Iterable[Iterable[Any]], length: int) -> list[list[Any]]:
+    flat = list(chain.from_iterable(rows))
+    return [flat[at::length] for at in range(length)]
 
 
 def _refuse(what: str) -> ShapedColumns:

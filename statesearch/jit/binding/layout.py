@@ -38,7 +38,7 @@ class Layout:
 
     It assumes that tuples and texts keep the lengths that they have in the examples, and that the
     tail keeps about its size. Where a run proves that wrong, the fault is one of `outgrown`, and
-    the layout has learnt better for the next compilation.
+    `regrown` gives a layout that has learnt better. This one still reads the rows that it wrote.
 
     what: the values' name in a message, such as "state".
     exact: keep apart values that are equal, such as 1 and 1.0. Otherwise they get equal words.
@@ -48,6 +48,7 @@ class Layout:
         self.what = what
         self.exact = exact
         self.room = 2  # the words of the tail, if there is one
+        self.needed_room = 0  # what a fault has shown that it should have
         self.assumes = True
         with bugs_refused():
             self.shape = as_compared(Converter(fixed_tuples=True).convert(examples)[0])
@@ -63,6 +64,11 @@ class Layout:
             needed = max(max(sizes, default=0) * 5 // 4, 8 * self.room)
             self.room = next(n for n in _ROOMS if 8 * n >= needed or n > MAX_WORDS)
             self.check(shape)
+
+    def regrown(self) -> Layout:
+        twin = copy(self)
+        twin.room = max(self.room, self.needed_room)
+        return twin
 
     def check(self, shape: Value) -> None:
         try:
@@ -185,7 +191,7 @@ class _MoreRoom:
     room: int
 
     def __call__(self) -> bool:
-        self.layout.room = min(2 * self.room, MAX_WORDS)
+        self.layout.needed_room = min(2 * self.room, MAX_WORDS)
         return self.room < MAX_WORDS
 
 

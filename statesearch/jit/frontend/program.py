@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -25,7 +24,6 @@ from statesearch.jit.memory import Record
 
 _MAX_PASSES = 100
 _PYTHON_FRAMES = 10_000  # inlining recurses
-_YOUNG_OBJECTS = 100_000
 _RESULT_ROOM = 64
 
 _translating = threading.RLock()
@@ -65,14 +63,10 @@ def compile_call(
     with _translating, bugs_refused():
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _PYTHON_FRAMES)
-        # Translating makes many objects, and each full collection would walk the user's states.
-        young, middle, old = gc.get_threshold()
-        gc.set_threshold(young and max(young, _YOUNG_OBJECTS), middle, old)
         try:
             t = _last_pass(reader, translate)
         finally:
             sys.setrecursionlimit(limit)
-            gc.set_threshold(young, middle, old)
             recipe, binding = reader.recipe, reader.binding
             # A translator is full of cycles, which must not keep the user's buffers exported.
             vars(reader).clear()

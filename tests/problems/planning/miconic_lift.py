@@ -1,4 +1,4 @@
-"""Miconic: a lift of limited capacity serves its passengers; facts are tuples, nothing is grounded."""
+"""Miconic: a lift of limited capacity serves passengers; facts are tuples, nothing is grounded."""
 
 import random
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -81,13 +80,13 @@ class Plan:
     def lessons(self) -> tuple[Any, ...]:
         """What faults have taught this plan, for its twin in another process to `learn`."""
         layouts = [getattr(self, name) for name in _LEARNING]
-        return getattr(self.int_costs, "needs", None), [(x.room, x.assumes) for x in layouts]
+        return getattr(self.int_costs, "needs", None), [(x.needed_room, x.assumes) for x in layouts]
 
     def learn(self, lessons: tuple[Any, ...]) -> None:
         needs, layouts = lessons
         getattr(self.int_costs, "needs", [])[:] = needs or ()
         for name, (room, assumes) in zip(_LEARNING, layouts, strict=True):
-            vars(getattr(self, name)).update(room=room, assumes=assumes)
+            vars(getattr(self, name)).update(needed_room=room, assumes=assumes)
 
     def move(self, parent: int, edge: Any) -> Move:
         """A bad edge is a fault. The interpreter then takes over, and says what is wrong."""
@@ -176,7 +175,7 @@ def new_plan(
     numbers.assumes = False  # a float among int costs is likely to come, if the code has one
     starts = model.starts[:: len(model.starts) // SAMPLED_STARTS + 1]
     if learnt and learnt.states.holds(model.starts):
-        layouts: Any = {name: copy(getattr(learnt, name)) for name in _LEARNING}
+        layouts: Any = {name: getattr(learnt, name).regrown() for name in _LEARNING}
         return replace(learnt, numbers=numbers, sample=starts, **layouts)
     sample, totals = walk(model, domain)
     if any(type(total) is float for total in totals):  # which spares the translator a pass
