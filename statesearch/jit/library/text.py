@@ -244,9 +244,12 @@ def _with_prefix(number: int, prefix: str, base: int) -> str:
 
 def digits_value(text: str, base: int = 10) -> int:
     """`int(text, base)`, less underscores and prefixes, which are left to the interpreter."""
-    if len(text) == 1 and base == 10 and "0" <= text[0] <= "9":
-        return ord(text) - ord("0")
-    return _parsed(text, base)
+    value = 0
+    for character in text:
+        if not "0" <= character <= "9" or base != 10:
+            return _parsed(text, base)
+        value = 10 * value + (ord(character) - ord("0"))
+    return value if text else _parsed(text, base)
 
 
 @outlined

@@ -74,9 +74,10 @@ class Workspace:
     def reserved(self) -> int:
         return self._other_bytes + self._reserved_nodes * self._node_bytes
 
-    def spare_bytes(self) -> float:
+    def spare_bytes(self, wanted: float = 0) -> float:
+        """What may still be taken. It may say too little, as long as that covers `wanted`."""
         context = self.context
-        is_small = not context.memory_is_limited and 3 * self.reserved < SURELY_FREE
+        is_small = not context.memory_is_limited and self.used + wanted <= SURELY_FREE
         return (SURELY_FREE if is_small else context.max_memory()) - self.used
 
     def empty(self) -> None:
@@ -106,14 +107,14 @@ class Workspace:
                 self.grow_buffer(buffer, length + length // 4 + FIRST_CAPACITY)
         if kernel.index.hashed and needed > MAX_LOAD * len(kernel.index.slots):
             self._rehash(needed)
-        affordable = self._affordable_nodes()
+        affordable = self._affordable_nodes(moves)
         if needed > affordable:
             raise MemoryError
         if needed > self._reserved_nodes:
             self._reserved_nodes = nodes = min(max(2 * needed, FIRST_CAPACITY), affordable)
             for column, items in self._columns:
                 self._prefer_huge_pages(self._attach(column, nodes * items))
-        self.set_capacity()
+        self.set_capacity(moves)
 
     def grow_pending(self) -> None:
         pending = self.kernel.pending
@@ -138,16 +139,17 @@ class Workspace:
             self._rehash(count + FIRST_CAPACITY // 2)
         self.set_capacity()
 
-    def set_capacity(self) -> None:
+    def set_capacity(self, moves: int = 0) -> None:
         kernel = self.kernel
         indexed = int(MAX_LOAD * len(kernel.index.slots)) if kernel.index.hashed else MAX_NODES
-        kernel.nodes.capacity = min(self._reserved_nodes, self._affordable_nodes(), indexed)
+        kernel.nodes.capacity = min(self._reserved_nodes, self._affordable_nodes(moves), indexed)
 
-    def _affordable_nodes(self) -> int:
-        return int(min(self.kernel.nodes.count + self.spare_bytes() / self._node_bytes, MAX_NODES))
+    def _affordable_nodes(self, moves: int) -> int:
+        spare = self.spare_bytes((moves + FIRST_CAPACITY) * self._node_bytes)
+        return int(min(self.kernel.nodes.count + spare / self._node_bytes, MAX_NODES))
 
     def _can_afford(self, more: int) -> bool:
-        return more <= self.spare_bytes() or self.used + more <= self.context.max_memory()
+        return more <= self.spare_bytes(more)
 
     def _attach(self, field: Array, length: int) -> Region:
         key = ctypes.addressof(field)
@@ -169,7 +171,7 @@ class Workspace:
 
     def _rehash(self, nodes: int) -> None:
         slots = slots_for(nodes)
-        if slots < 1 << 20 and 64 * slots < self.spare_bytes():
+        if slots < 1 << 20 and self._can_afford(32 * slots):
             slots *= 4
         if slots > 1 << 31 or not self._can_afford(4 * (slots - len(self.kernel.index.slots))):
             raise MemoryError
