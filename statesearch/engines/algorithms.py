@@ -42,6 +42,7 @@ class AlgorithmSpec:
     interpreted: its generator function, or the name of both a module in `interpreted/` and the
         function there, which is imported on first use.
     kernel: the module in `compiled/kernels/` that does the same, if there is one.
+    can_share: whether `compiled/kernels/sharded/` has a module of that name too, for several cores.
     hints: those that it uses.
     options: those that it takes.
     exact: whether its paths are always the cheapest.
@@ -55,6 +56,7 @@ class AlgorithmSpec:
     name: str
     interpreted: str | Callable[[Model, SearchContext], Slices]
     kernel: str | None = None
+    can_share: bool = False
     hints: tuple[str, ...] = HINTS
     options: tuple[NumberOption, ...] = ()
     exact: bool = True
@@ -92,7 +94,7 @@ class AlgorithmSpec:
         self.require(Form.GUESS)
         if self.interpreted != "best_first":
             return self
-        return replace(self, interpreted="inexact", kernel="inexact", exact=False)
+        return replace(self, interpreted="inexact", kernel="inexact", can_share=False, exact=False)
 
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The value of each of its options. Raises OptionError for one that it does not take."""
@@ -107,13 +109,16 @@ class AlgorithmSpec:
 _WEIGHT = NumberOption("weight", 2)
 _WIDTH = NumberOption("width", 1000, is_int=True)
 _ROWS = (
-    AlgorithmSpec("bfs", "bfs", "bfs", hints=("dominance",), if_costs_differ="dijkstra"),
-    AlgorithmSpec("dijkstra", "best_first", "best_first", hints=("dominance",)),
-    AlgorithmSpec("astar", "best_first", "best_first"),
+    AlgorithmSpec(
+        "bfs", "bfs", "bfs", can_share=True, hints=("dominance",), if_costs_differ="dijkstra"
+    ),
+    AlgorithmSpec("dijkstra", "best_first", "best_first", can_share=True, hints=("dominance",)),
+    AlgorithmSpec("astar", "best_first", "best_first", can_share=True),
     AlgorithmSpec(
         "idastar",
         "idastar",
         "idastar",
+        can_share=True,
         hints=("heuristic",),
         stores_states=False,
         forms=(Form.TUPLES, Form.COST_SO_FAR),

@@ -16,7 +16,6 @@ from statesearch.search import cgroups
 
 MAX_THREADS = 1024
 CLUSTER = "statesearch.parallel.split:Cluster"  # found by name, as it builds on this package
-SHARED_KERNELS = ("bfs", "best_first", "idastar")
 
 
 def available_cores() -> int:
@@ -65,7 +64,7 @@ def why_fewer(spec: AlgorithmSpec, context: SearchContext, engine: EngineUsed) -
     if context.threads <= context.cores:
         return ""
     if not _can_share(spec, context):
-        reason = OneCore.NO_TABLE if spec.kernel == "idastar" else OneCore.FORM
+        reason = OneCore.NO_TABLE if spec.can_share else OneCore.FORM
     elif engine == "interpreted":
         reason = OneCore.INTERPRETED
     else:
@@ -75,4 +74,4 @@ def why_fewer(spec: AlgorithmSpec, context: SearchContext, engine: EngineUsed) -
 
 
 def _can_share(spec: AlgorithmSpec, context: SearchContext) -> bool:
-    return spec.kernel in SHARED_KERNELS and (spec.stores_states or not context.cluster)
+    return spec.can_share and (spec.stores_states or not context.cluster)

@@ -34,20 +34,6 @@ def statesearch_problem():
 """
 
 
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    local = distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        local_directory=str(tmp_path_factory.mktemp("dask")),
-    )
-    with local, distributed.Client(local, set_as_default=False) as client:
-        yield client
-
-
 def test_a_file_plugin_reaches_workers_that_cannot_see_it(client, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path[:])
     (tmp_path / "far.py").write_text(PLUGIN)

@@ -19,7 +19,7 @@ from search.shared_spaces import (
 from statesearch import Limits, OptionError, Space, distances, solve
 from statesearch.cli import main
 
-distributed = pytest.importorskip("distributed")
+pytest.importorskip("distributed")
 
 PLUGIN = """
 from statesearch import Problem, Space, hookimpl
@@ -37,20 +37,6 @@ def parse(source):
 def statesearch_problem():
     return Problem("Pancakes", parse)
 """
-
-
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    local = distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        local_directory=str(tmp_path_factory.mktemp("dask")),
-    )
-    with local, distributed.Client(local, set_as_default=False) as client:
-        yield client
 
 
 def wait_until_free(client):

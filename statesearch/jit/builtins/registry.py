@@ -6,7 +6,15 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from statesearch.jit.builtins import containers, formatting, iterators, machine, objects, scalars
+from statesearch.jit.builtins import (
+    containers,
+    copying,
+    formatting,
+    introspection,
+    iterators,
+    machine,
+    scalars,
+)
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds.hosts import Host, Intrinsic
 from statesearch.jit.library import dicts, iterables, lists, numeric, sequences, sets, text
@@ -31,7 +39,7 @@ _MEANINGS: dict[object, Value] = {
     obj: Host(function, None) for obj, function in _WRITTEN.items()
 } | {
     obj: Intrinsic(function, getattr(obj, "__name__", ""))
-    for module in (containers, formatting, iterators, machine, objects, scalars)
+    for module in (containers, copying, formatting, introspection, iterators, machine, scalars)
     for obj, function in module.INTRINSICS.items()
 }
 

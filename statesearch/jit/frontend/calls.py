@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from types import FunctionType, MethodDescriptorType, MethodType
 
 from statesearch.jit.binding.reader import is_method_of_data
-from statesearch.jit.builtins import iterators, objects
-from statesearch.jit.builtins.objects import SPREAD, Super
+from statesearch.jit.builtins import iterators
+from statesearch.jit.builtins.construction import SPREAD, construct
+from statesearch.jit.builtins.introspection import Super
 from statesearch.jit.builtins.registry import meaning_of
 from statesearch.jit.builtins.unpacking import unpacked
 from statesearch.jit.errors import Unsupported
@@ -183,7 +184,7 @@ def call_host(t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords: Ke
     if isinstance(obj, type):
         if not classes.is_written_in_python(obj) and not issubclass(obj, tuple | enum.Enum):
             raise Unsupported(f"builds {with_article(obj.__name__)}")
-        return objects.construct(t, obj, args, keywords)
+        return construct(t, obj, args, keywords)
     if method := callee.special(t, "__call__"):
         return method.call(t, args, keywords)
     advice = _ADVICE.get(callee.describe())

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import field, replace
 from typing import Any
 
-from statesearch.jit.builtins.objects import SPREAD
+from statesearch.jit.builtins.construction import SPREAD
 from statesearch.jit.errors import Restart, Unsupported
 from statesearch.jit.frontend.scope import Scope, count_nodes, mentioned_names
 from statesearch.jit.frontend.walker import SyntaxWalker

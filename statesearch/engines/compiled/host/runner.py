@@ -7,9 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from time import perf_counter
-from typing import TYPE_CHECKING, cast
 
-from statesearch.core.edges import cycle_met
 from statesearch.core.model import Model
 from statesearch.core.run import (
     CostsDiffer,
@@ -27,11 +25,7 @@ from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Plan
-from statesearch.engines.passes import refuse_repeats
 from statesearch.jit.errors import Fault
-
-if TYPE_CHECKING:
-    from statesearch.engines.compiled.kernels.layered import LayeredPass
 
 # The last workspace is kept for the next search if it is no larger than this.
 SPARE_BYTES = 32 << 20
@@ -101,7 +95,7 @@ def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slice
             elif outcome == base.GOAL:
                 yield found_at(workspace, model, kernel.node, audit)
             elif outcome == base.IMPROVED:
-                make_way(workspace, model, base.DEEPER)
+                make_way(workspace, model, outcome)
                 _note_best(workspace, model, audit)
                 yield context.best
             else:
@@ -150,11 +144,10 @@ def make_way(workspace: Workspace, model: Model, outcome: int) -> None:
         workspace.grow_pending()
     elif outcome == base.COSTS_DIFFER:
         raise CostsDiffer(kernel.nodes.state(plan, kernel.node))
-    elif outcome == base.DEEPER and model.dominance and plan.costs.domain.is_signed:
-        refuse_repeats(model, path_to(workspace, model, kernel.nodes, kernel.nodes.count - 1)())
-    elif outcome == base.CYCLE:
-        nodes = cast("LayeredPass", kernel).order.cycle_to(kernel.node)
-        raise cycle_met(model.successors, [kernel.nodes.state(plan, node) for node in nodes])
+    elif outcome >= base.IMPROVED:
+        kernel.refuse_cycles(
+            model, plan, outcome, lambda node: path_to(workspace, model, kernel.nodes, node)()
+        )
     elif outcome == base.TOO_NARROW:
         raise Outgrown(plan.packing.widened(_ints_that_do_not_fit(workspace, model)))
 

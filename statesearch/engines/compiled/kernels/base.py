@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import ceil
 from typing import Any
 
@@ -186,6 +187,11 @@ class KernelState(Record):
             return plan.costs.domain.zero
         word = self.nodes.costs[node] if len(self.nodes.costs) else self.bound
         return plan.costs.decode(word, self.nodes.is_float(plan, node))
+
+    def refuse_cycles(
+        self, model: Model, plan: Plan, outcome: int, path_to: Callable[[int], list[Any]]
+    ) -> None:
+        """In a search that goes on past goals, raise SpaceError if it has met a cycle."""
 
     def best_node(self) -> int:
         """The best goal so far, in a search that goes on past goals; else ROOT."""

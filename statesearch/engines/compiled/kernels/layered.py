@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
+from statesearch.core.edges import cycle_met
 from statesearch.core.model import Model
 from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels import base
@@ -13,7 +17,7 @@ from statesearch.engines.compiled.storage.heap import Heap
 from statesearch.engines.compiled.storage.nodes import DROPPED, EXPANDED, FLOAT_COST, IN_BEAM, ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.engines.compiled.storage.precedence import EdgeOrder
-from statesearch.engines.passes import PATIENCE
+from statesearch.engines.passes import PATIENCE, refuse_repeats
 from statesearch.jit.memory import Array, Words, record, ticks, wrapping
 from statesearch.space import Cost
 
@@ -229,8 +233,8 @@ class LayeredPass(KernelState):
         if self.has_news and self.depth >= self.next_report:
             self.has_news, self.next_report = False, 2 * self.depth
             return base.IMPROVED
-        may_repeat = model.dominance is not None and plan.costs.domain.is_signed
-        return base.DEEPER if may_repeat and not self.depth & self.depth - 1 else GO_ON
+        is_power_of_two = not self.depth & self.depth - 1
+        return base.DEEPER if _may_repeat(model, plan) and is_power_of_two else GO_ON
 
     def columns(self, model: Model, plan: Plan) -> list[Array]:
         return [
@@ -265,12 +269,26 @@ class LayeredPass(KernelState):
     def lower_bound(self, plan: Plan, context: SearchContext) -> Cost:
         return max(context.lower_bound, plan.costs.decode(self.bound))
 
+    def refuse_cycles(
+        self, model: Model, plan: Plan, outcome: int, path_to: Callable[[int], list[Any]]
+    ) -> None:
+        if outcome == base.CYCLE:
+            states = [self.nodes.state(plan, node) for node in self.order.cycle_to(self.node)]
+            raise cycle_met(model.successors, states)
+        if _may_repeat(model, plan):
+            refuse_repeats(model, path_to(self.nodes.count - 1))
+
     def best_node(self) -> int:
         return self.best_goal
 
 
 def _sorts(model: Model, plan: Plan) -> bool:
     return plan.costs.domain.is_signed and model.dominance is None
+
+
+def _may_repeat(model: Model, plan: Plan) -> bool:
+    """With dominance nothing is sorted, so a cycle shows only as a path that repeats a state."""
+    return plan.costs.domain.is_signed and model.dominance is not None
 
 
 KERNEL = LayeredPass
