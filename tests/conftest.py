@@ -28,7 +28,7 @@ def public_data():
     folder = os.environ.get("STATESEARCH_PUBLIC_DATA")
     if not folder or not Path(folder).is_dir():
         pytest.skip("STATESEARCH_PUBLIC_DATA does not name a folder")
-    return Path(folder)
+    return Path(folder).resolve()
 
 
 @pytest.fixture(params=["interpreted", "compiled"])

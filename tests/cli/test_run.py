@@ -203,7 +203,7 @@ def test_no_escape_sequence_reaches_the_terminal(cli, plugin, flags):
     result = cli(["run", "mine.py", name, "\x1b[3J", *flags], color=True)
     assert "owned" in result.stdout
     assert "[3J" in result.stderr
-    assert not set(result.output_bytes.decode()) & set("\x1b\x07\x9b\r")
+    assert not set(result.output_bytes.decode().replace(os.linesep, "")) & set("\x1b\x07\x9b\r")
 
 
 @pytest.mark.parametrize(

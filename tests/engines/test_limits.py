@@ -76,8 +76,8 @@ def test_a_path_that_is_too_long_to_copy_is_read_later():
 
 
 @pytest.mark.parametrize("ask", [solve, distances])
-@pytest.mark.parametrize("compiles", [True, False])
-def test_a_buffer_can_be_resized_once_the_search_has_ended(ask, compiles):
+@pytest.mark.parametrize("code", ["compiles", "is refused", "falls back"])
+def test_a_buffer_can_be_resized_once_the_search_has_ended(ask, code):
     walls = bytearray(10)
 
     def moves(n):
@@ -86,13 +86,15 @@ def test_a_buffer_can_be_resized_once_the_search_has_ended(ask, compiles):
     def refused(n):
         return moves(n) + [print(end="")][:0]
 
+    def overflowing(n):
+        return moves(n) if (n + 2) ** 40 else []
+
+    successors = {"compiles": moves, "is refused": refused, "falls back": overflowing}[code]
     gc.disable()
     try:
         with suppress(SpaceError):
-            kept = ask(
-                Space([0], moves if compiles else refused, lambda n: n == 9), engine="compiled"
-            )
-            assert kept.stats.engine == "compiled"
+            kept = ask(Space([0], successors, lambda n: n == 9), engine="compiled")
+            assert kept.stats.engine == ("compiled" if code == "compiles" else "interpreted")
         walls.append(0)
     finally:
         gc.enable()

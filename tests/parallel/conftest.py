@@ -1,8 +1,11 @@
 import pytest
 
+from parallel.wine import needs_multiprocessing
+
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
+    needs_multiprocessing()
     distributed = pytest.importorskip("distributed")
     local = distributed.LocalCluster(
         n_workers=2,

@@ -1,4 +1,3 @@
-import ctypes
 import itertools
 import linecache
 import multiprocessing
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
+from parallel.wine import needs_multiprocessing
 from statesearch import Limits, OptionError, Space, SpaceError, StateSearchError, solve_many
 
 
@@ -35,8 +35,7 @@ class Ladder:
 
 
 def processes():
-    if sys.platform == "win32" and hasattr(ctypes.cdll.ntdll, "wine_get_version"):
-        pytest.skip("under Wine, every ProcessPoolExecutor hangs")
+    needs_multiprocessing()
     return ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))
 
 

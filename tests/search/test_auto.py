@@ -14,7 +14,8 @@ from statesearch.search import engine_choice
 
 
 @pytest.fixture(autouse=True)
-def fresh_process(monkeypatch):
+def fresh_process(monkeypatch, tmp_path):
+    monkeypatch.setenv("STATESEARCH_CACHE_DIR", str(tmp_path))  # with no note of what has paid
     monkeypatch.setattr(engine_choice, "_histories", {})
     monkeypatch.setattr(engine_choice, "_allowance", engine_choice._Allowance())
     monkeypatch.setattr(engine_choice, "LARGE_EDGES", 1000)
@@ -37,15 +38,14 @@ def endless_translation(*_):
 
 
 def test_the_interpreter_goes_on_while_llvm_works(monkeypatch):
-    with monkeypatch.context() as slow:
-        slow.setattr(engine_choice.EngineChooser, "is_overspent", False)
-        slow.setattr(Loading, "ready", lambda loading: False)
-        result = solve(count_to(5000))
+    monkeypatch.setattr(engine_choice.EngineChooser, "is_overspent", False)
+    monkeypatch.setattr(Loading, "ready", lambda loading: False)
+    result = solve(count_to(5000))
     assert (result.cost, result.stats.engine) == (5000, "interpreted")
     assert result.stats.engine_reason == "the search ended before its machine code was ready"
     monkeypatch.setattr(Loading, "ready", lambda loading: True)
     monkeypatch.setattr(compiled, "_build", None)  # the next search needs no translation
-    assert solve(count_to(5000)).stats.engine == "compiled"
+    assert solve(count_to(500_000)).stats.engine == "compiled"
 
 
 def test_code_that_has_paid_in_another_process_is_translated_without_taking_turns(monkeypatch):

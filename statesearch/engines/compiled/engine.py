@@ -148,8 +148,11 @@ def _explained(model: Model) -> Iterator[None]:
         passing = isinstance(refusal, TooLarge | loader.BackendFailure)
         kind = FellBack if passing else NotCompiled
         refusal.where = refusal.where or first_line(model.successors)  # the starts have no line
+        # Since Python 3.12 its traceback is in a cycle, which would keep the user's buffers locked.
+        refusal.__traceback__ = None
         raise kind(str(refusal)) from None
-    except RecursionError:
+    except RecursionError as error:
+        error.__traceback__ = None
         raise NotCompiled("the code is nested too deeply") from None
 
 

@@ -5,6 +5,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import pytest
@@ -145,6 +146,7 @@ def test_a_thousand_searches_leak_nothing(engine):
         gc.collect()
         return len(gc.get_objects()), memory.resident()
 
-    before, after = search(50), search(1000)
-    assert after[0] - before[0] < 200
-    assert after[1] - before[1] < 4_000_000  # the ballast alone would be 16 MB
+    # A late import may add to one round, but a leak adds to each.
+    objects, resident = zip(search(50), search(500), search(500), strict=True)
+    assert min(after - before for before, after in pairwise(objects)) < 200
+    assert min(after - before for before, after in pairwise(resident)) < 4_000_000  # of 8 MB

@@ -76,6 +76,7 @@ def faults_explained() -> Iterator[None]:
     try:
         yield
     except Fault as fault:
+        fault.__traceback__ = None  # or a cycle would keep the tables and the user's buffers
         raise (Outgrown(None) if fault.outgrown else FellBack(str(fault))) from None
 
 
