@@ -39,6 +39,7 @@ class BestFirst(KernelState):
                 return EXHAUSTED
             if not self.nodes.marks[node] & DROPPED and self.accept(key, node):
                 self.node, self.key, self.bound = node, key, max(self.bound, key)
+                self.nodes.prefetch(plan, self.queue.likely_next())
                 return MAX_COST if self.is_beyond_max_cost() else GO_ON
 
     def accept(self, key: int, node: int) -> bool:

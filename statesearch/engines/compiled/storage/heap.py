@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from statesearch.jit.memory import Record, Words, read_words, record, wrapping, write_words
+from statesearch.jit.memory import Record, Words, prefetch, read_words, record, wrapping, write_words
 
 
 @record
@@ -39,6 +39,8 @@ class Heap(Record):
         words, last, hole = self.words, self.size, 1
         self.size = last - 1
         while 2 * hole < last:
+            prefetch(words, 16 * hole)  # with no branch, the processor cannot guess its way ahead
+            prefetch(words, 16 * hole + 8)
             left_key, left_order, right_key, right_order = read_words(words, 4 * hole, 4)
             child = 2 * hole + is_before(right_key, right_order, left_key, left_order)
             write_words(words, 2 * hole, read_words(words, 2 * child, 2))

@@ -12,6 +12,7 @@ from statesearch.jit.memory import (
     HalfWords,
     Record,
     Words,
+    prefetch,
     read_words,
     record,
     wrapping,
@@ -37,6 +38,12 @@ class Nodes(Record):
     @wrapping
     def row(self, plan: Plan, node: int) -> tuple[int, ...]:
         return read_words(self.rows, node * plan.packing.size, plan.packing.size)
+
+    @wrapping
+    def prefetch(self, plan: Plan, node: int) -> None:
+        prefetch(self.rows, node * plan.packing.size)
+        prefetch(self.costs, node)
+        prefetch(self.marks, node)
 
     def state(self, plan: Plan, node: int) -> Any:
         return plan.state_in(self.row(plan, node))

@@ -55,6 +55,14 @@ class Queue(Record):
         return min(key, self.bound + trailing_zeros(rotated))
 
     @wrapping
+    def likely_next(self) -> int:
+        """The node that would leave next, if the key stayed the same or no bucket were in use."""
+        bucket = self.bound % BUCKETS
+        if self.occupied >> bucket & 1:
+            return self.heads[bucket]
+        return abs(self.heap.top()[1]) if self.heap.size else 0
+
+    @wrapping
     def pop(self, plan: Plan, newest_first: bool) -> tuple[int, int]:
         """The lowest key and its node. The node is -1 if the queue is empty."""
         if plan.costs.is_int and self.occupied:
