@@ -140,6 +140,10 @@ class _NamingPickler(pickle.Pickler):
 
 
 class _NamingUnpickler(pickle.Unpickler):
+    def __init__(self, file: BytesIO) -> None:
+        super().__init__(file)
+        self._class_outline = cache(_class_outline)  # a class is named again at each use
+
     def persistent_load(self, name: tuple[Any, ...]) -> Any:
         match name:
             case "mark", number:
@@ -154,7 +158,7 @@ class _NamingUnpickler(pickle.Unpickler):
                 return reduce(getattr, path, vars(cls)[member])
         _, module, qualname, outline = name
         obj = _global(module, qualname)
-        if outline is not None and _class_outline(obj) != outline:
+        if outline is not None and self._class_outline(obj) != outline:
             raise pickle.UnpicklingError(f"{qualname} has changed")
         return obj
 

@@ -112,3 +112,14 @@ def test_a_stale_cache_is_a_difference():
     tolls[2] = 0
     with pytest.warns(UserWarning, match=r"successors\(2\) gives \[\(3, 3\)\].*cache is stale"):
         assert solve(space, "dijkstra", "compiled").cost == 10
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_cache_that_python_has_not_filled_is_no_difference():
+    @cache
+    def erosion(n):
+        return (erosion(n - 1) * 7 + 1) % 5 if n else 0
+
+    space = Space([0], lambda n: [(n + 1, erosion(n))], lambda n: n == 4000)
+    result = solve(space, "dijkstra", "compiled")
+    assert (result.cost, result.stats.engine) == (1000 * (0 + 1 + 3 + 2), "compiled")

@@ -2,6 +2,9 @@
 
 No test suite finds every fault of a translator. So the code that searches also expands a sample of
 its nodes for the audit, which asks the space's own methods and compares. Paths are replayed too.
+
+A RecursionError in Python is no difference. A cached function may recurse deeply at a state that is
+asked about out of turn, where the search had already filled the cache on its way there.
 """
 
 from __future__ import annotations
@@ -9,6 +12,7 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice, pairwise, zip_longest
 from math import gcd
@@ -103,9 +107,10 @@ class Audit:
         """Each item of `checks` is one check. An overdraft is paid back by later searches."""
         began = thread_time()
         self._deadline = began + seconds
-        for _ in checks:
-            if thread_time() >= self._deadline:
-                break
+        with suppress(RecursionError):
+            for _ in checks:
+                if thread_time() >= self._deadline:
+                    break
         self._account.seconds -= thread_time() - began
 
     def _shuffled(self, count: int) -> Iterator[int]:
@@ -152,6 +157,10 @@ class Audit:
                 self._probe(node)
 
     def _probe(self, node: int) -> None:
+        with suppress(RecursionError):
+            self._compare_expansion(node)
+
+    def _compare_expansion(self, node: int) -> None:
         """Have the machine code expand a node, on a copy of the kernel, and compare."""
         workspace, plan, model = self._workspace, self._plan, self._model
         kernel = plan.kernel.from_buffer_copy(workspace.kernel)
@@ -230,6 +239,8 @@ class Audit:
     def _ask(self, name: str, state: Any, found: Any, method: Callable[[Any], Any]) -> Any:
         try:
             return method(state)
+        except RecursionError:
+            raise
         except Exception as error:
             self._fail(name, state, brief(error), brief(found))
 
