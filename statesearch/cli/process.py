@@ -26,6 +26,7 @@ def run_as_program(main: Callable[[], object]) -> NoReturn:
     """Run `main`, and end the process."""
     global _is_program
     _is_program = True
+    gc.set_threshold(50_000)  # imports and reading make little garbage, and many live objects
     for descriptor, name in ((1, "stdout"), (2, "stderr")):
         if getattr(sys, name) is None:  # closed by the shell, as with 2>&-
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
