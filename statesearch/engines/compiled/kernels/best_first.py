@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from statesearch.core.dominance import are_numbers
+from statesearch.core.dominance import are_numbers, covers
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import (
     EXHAUSTED,
@@ -61,14 +61,17 @@ class BestFirst(KernelState):
 
     @wrapping
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
-        """Turn away a state in the box that has been reached as cheaply."""
-        if model.dominance is not None:
-            return False
-        slot = self.index.slot_in_box(plan.locate(model, move)[0])
+        """Turn away a move within the box that the newest node of its place beats."""
+        place, resources = plan.locate(model, move)
+        slot = self.index.slot_in_box(place)
         if slot is None:
             return False
         rival = self.index.slots[slot] - self.index.base
-        return rival >= 0 and self.nodes.costs[rival] <= self.nodes.cost_after(plan, move)[0]
+        if rival < 0 or self.nodes.costs[rival] > self.nodes.cost_after(plan, move)[0]:
+            return False
+        if model.dominance is None:
+            return True
+        return covers(self.nodes.resources(model, plan, rival), resources)
 
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
