@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from statesearch.jit.memory import Record, Words, prefetch, read_words, record, wrapping, write_words
+from statesearch.jit.memory import (
+    Record,
+    Words,
+    prefetch,
+    read_words,
+    record,
+    wrapping,
+    write_words,
+)
 
 
 @record
