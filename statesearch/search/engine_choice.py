@@ -35,7 +35,7 @@ PROMISING_SECONDS = 0.008
 LARGE_RUN_EDGES = 100_000
 
 OVERHEAD_SHARE = 0.2
-ALLOWANCE_SECONDS = 0.2  # for the whole process
+ALLOWANCE_SECONDS = 0.18  # for the whole process
 ALLOWANCE_REFILL = 0.03  # seconds a second
 # What it takes to start compiled code that has no data to convert, and what is too little to mind.
 START_SECONDS = 0.0002

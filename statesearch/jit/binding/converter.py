@@ -82,6 +82,7 @@ class Converter:
         if len(groups) > 1 or _CALLABLE in groups:
             return self._mixed(values, list(map(_group_of, map(type, values))))
         [group] = groups
+        checkpoint()  # each pass over large data takes long
         self._within.append(group)
         try:
             return _CONVERTERS.get(group, Converter._others)(self, values, kinds)
@@ -345,12 +346,14 @@ def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
         return columns[0]
     words = array("q", [0]) * sum(map(len, columns))
     for number, column in enumerate(columns):
+        checkpoint()
         words[number :: len(columns)] = array("q", column)
     return words
 
 
 def _transposed(rows: Iterable[Iterable[Any]], length: int) -> list[list[Any]]:
     flat = list(chain.from_iterable(rows))
+    checkpoint()
     return [flat[at::length] for at in range(length)]
 
 
