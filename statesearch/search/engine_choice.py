@@ -34,7 +34,7 @@ PROMISING_SECONDS = 0.008
 # A run of small searches does so at this many.
 LARGE_RUN_EDGES = 100_000
 
-OVERHEAD_SHARE = 0.2
+OVERHEAD_SHARE = 0.25
 ALLOWANCE_SECONDS = 0.18  # for the whole process
 ALLOWANCE_REFILL = 0.03  # seconds a second
 # What it takes to start compiled code that has no data to convert, and what is too little to mind.

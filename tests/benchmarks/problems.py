@@ -1,12 +1,12 @@
 """`solve` with default settings on tests/problems, beside a search with heapq and a dict.
 
-    python tests/benchmarks/problems.py [NAME or FOLDER ...] [--memory] [--why] [--repeat N]
+    python tests/benchmarks/problems.py [NAME or FOLDER ...] [--memory] [--why]
 
 Each run is a fresh process, and its cost is checked. Times are wall time from a finished space to
-the cost, compiling included. "cold" and "warm" say how many times faster than the plain search
-`solve` is, with an empty and a filled cache of machine code. Memory is the growth of the peak
-resident size during the search, for each stored state; "smaller" sets the warm run's against that
-of engine="interpreted".
+the cost, compiling included. "cold", "second" and "warm" say how many times faster than the plain
+search `solve` is, in three runs that begin with an empty cache. The first may end before its code
+is cached. Memory is the growth of the peak resident size during the search, for each stored state;
+"smaller" sets the warm run's against that of engine="interpreted".
 """
 
 import argparse
@@ -21,18 +21,17 @@ sys.path.insert(0, str(Path(__file__).parents[1]))  # so that `problems` is not 
 import problems
 from benchmarks.harness import Benchmark, Workshop, measure, script
 
+RUNS = ("cold", "second", "warm")
+
 
 def contestants_for(name, settings):
-    solvers = {"plain": "plain", "cold": "default", "warm": "default"}
+    solvers = {"plain": "plain"} | dict.fromkeys(RUNS, "default")
     if settings.memory:
         solvers["interpreted"] = "interpreted"
-    contestants = {
+    return {
         role: script(role, "one_problem", name, settings.size, solver)
         for role, solver in solvers.items()
     }
-    contestants["cold"].cache = "cold"
-    contestants["warm"].cache = "warm"
-    return contestants
 
 
 def bytes_per_state(contestant):
@@ -41,7 +40,7 @@ def bytes_per_state(contestant):
 
 
 def ratios_of(runs):
-    ratios = {cache: runs["plain"].seconds / runs[cache].seconds for cache in ("cold", "warm")}
+    ratios = {cache: runs["plain"].seconds / runs[cache].seconds for cache in RUNS}
     if "interpreted" in runs:
         ratios["smaller"] = bytes_per_state(runs["interpreted"]) / bytes_per_state(runs["warm"])
     return ratios
@@ -49,11 +48,11 @@ def ratios_of(runs):
 
 def print_row(name, engine, seconds, ratios, sizes=()):
     cells = "".join(f"{cell:>13}" for cell in [seconds, *ratios, *sizes])
-    print(f"{name:<18}{engine:<22}{cells}", flush=True)
+    print(f"{name:<20}{engine:<22}{cells}", flush=True)
 
 
 def print_problem(name, runs):
-    engines = dict.fromkeys(runs[cache].facts["engine"] for cache in ("cold", "warm"))
+    engines = dict.fromkeys(runs[cache].facts["engine"] for cache in RUNS)
     sized = ["warm", "interpreted"] if "interpreted" in runs else []
     print_row(
         name,
@@ -81,15 +80,12 @@ def read_settings():
     parser.add_argument("names", nargs="*", help="problems or their folders; by default, all")
     parser.add_argument("--memory", action="store_true", help="also compare memory")
     parser.add_argument("--why", action="store_true", help="say why each engine ran")
-    parser.add_argument("--repeat", type=int, default=1, help="take the median of so many runs")
     parser.add_argument("--size", choices=["small", "large"], default="large")
-    parser.set_defaults(skip_slow=False)
+    parser.set_defaults(skip_slow=False, repeat=1)
     settings = parser.parse_args()
     known = {*problems.NAMES, *map(folder_of, problems.NAMES)}
     if unknown := set(settings.names) - known:
         parser.error(f"tests/problems has no problem or folder named {', '.join(sorted(unknown))}")
-    if settings.repeat < 1:
-        parser.error("--repeat must be 1 or more")
     wanted = set(settings.names or known)
     settings.names = [name for name in problems.NAMES if wanted & {name, folder_of(name)}]
     return settings
@@ -98,7 +94,7 @@ def read_settings():
 def main():
     settings = read_settings()
     memory = ["smaller", "bytes/state", "interpreted"] if settings.memory else []
-    print_row("problem", "engine", "plain, s", ["cold", "warm", *memory])
+    print_row("problem", "engine", "plain, s", [*RUNS, *memory])
     finished = {}
     for name in settings.names:
         runs = contestants_for(name, settings)
@@ -107,7 +103,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             measure(benchmark, Workshop(Path(folder), settings))
         if failures := [f"{role}: {run.failure}" for role, run in runs.items() if run.failure]:
-            print(f"{name:<18}FAILED {'; '.join(failures)}", flush=True)
+            print(f"{name:<20}FAILED {'; '.join(failures)}", flush=True)
             continue
         finished[name] = runs
         print_problem(name, runs)
