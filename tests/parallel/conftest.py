@@ -1,11 +1,11 @@
 import pytest
 
-from parallel.wine import needs_multiprocessing
+from parallel.wine import skip_under_wine
 
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    needs_multiprocessing()
+    skip_under_wine("Dask hangs as it sets its clock")
     distributed = pytest.importorskip("distributed")
     local = distributed.LocalCluster(
         n_workers=2,

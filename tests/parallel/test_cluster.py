@@ -12,6 +12,7 @@ from collections import Counter
 import pytest
 from click.testing import CliRunner
 
+from parallel.wine import skip_under_wine
 from statesearch import Grid, Space, solve_many
 from statesearch.cli import main
 from statesearch.parallel import cluster
@@ -127,6 +128,7 @@ def test_a_closed_client_ends_the_batch(client):
 
 
 def test_a_scheduler_that_is_not_there_is_one_line(monkeypatch):
+    skip_under_wine("Dask hangs as it sets its clock")
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))

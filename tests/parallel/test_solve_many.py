@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
-from parallel.wine import needs_multiprocessing
+from parallel.wine import skip_under_wine
 from statesearch import Limits, OptionError, Space, SpaceError, StateSearchError, solve_many
 
 
@@ -35,7 +35,7 @@ class Ladder:
 
 
 def processes():
-    needs_multiprocessing()
+    skip_under_wine("every ProcessPoolExecutor hangs")
     return ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))
 
 

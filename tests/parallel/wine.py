@@ -6,6 +6,6 @@ import sys
 import pytest
 
 
-def needs_multiprocessing():
+def skip_under_wine(reason):
     if sys.platform == "win32" and hasattr(ctypes.cdll.ntdll, "wine_get_version"):
-        pytest.skip("under Wine, a ProcessPoolExecutor or a LocalCluster hangs as it starts")
+        pytest.skip(f"under Wine, {reason}")

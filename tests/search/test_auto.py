@@ -39,6 +39,7 @@ def endless_translation(*_):
 
 def test_the_interpreter_goes_on_while_llvm_works(monkeypatch):
     monkeypatch.setattr(engine_choice.EngineChooser, "is_overspent", False)
+    monkeypatch.setattr(engine_choice, "MOST_LOSS", float("inf"))
     monkeypatch.setattr(Loading, "ready", lambda loading: False)
     result = solve(count_to(5000))
     assert (result.cost, result.stats.engine) == (5000, "interpreted")
