@@ -16,7 +16,7 @@ from statesearch.parallel.pools import LocalPool
 class Cell(NamedTuple):
     """Like the classes of a script, this cannot be imported by a worker."""
 
-    __module__ = "__main__"
+    __module__ = "a_script"
     row: int
 
 
