@@ -28,6 +28,9 @@ __all__ = ["BackendFailure", "Code", "Loading", "load", "require", "start", "war
 # of what optimising takes.
 OPTIMIZING_SECONDS = 1e-6
 _CHECK_SECONDS = 0.01
+# The address space of a thread's stack and glibc's heap for it. If those leave a new thread no
+# room, Python waits for ever for it to start.
+_THREAD_BYTES = 72 << 20
 
 _loaded: WeakValueDictionary[str, Code] = WeakValueDictionary()
 _compiling: WeakValueDictionary[str, Compilation] = WeakValueDictionary()
@@ -138,7 +141,7 @@ class Loading:
         key = self._key
         compilation = _compiling.get(key)
         if compilation is None or compilation.cancelled or not compilation.is_alive():
-            linker.require_room(4 * len(self._ir))
+            linker.require_room(_THREAD_BYTES + 4 * len(self._ir))
             compilation = Compilation(self._ir, self._is_draft, partial(disk.write, key))
             _compiling[key] = compilation
         return compilation

@@ -17,6 +17,8 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no file 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
+    for compilation in list(loader._compiling.values()):
+        compilation.join()  # or what an earlier test left to LLVM would land in this folder
     monkeypatch.setenv("STATESEARCH_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
