@@ -37,16 +37,14 @@ def endless_translation(*_):
         checkpoint()
 
 
-def test_the_interpreter_goes_on_while_llvm_works(monkeypatch):
-    monkeypatch.setattr(engine_choice.EngineChooser, "is_overspent", False)
-    monkeypatch.setattr(engine_choice, "MOST_LOSS", float("inf"))
+def test_the_interpreter_goes_on_while_llvm_works(eager_auto, monkeypatch):
     monkeypatch.setattr(Loading, "ready", lambda loading: False)
     result = solve(count_to(5000))
     assert (result.cost, result.stats.engine) == (5000, "interpreted")
     assert result.stats.engine_reason == "the search ended before its machine code was ready"
     monkeypatch.setattr(Loading, "ready", lambda loading: True)
     monkeypatch.setattr(compiled, "_build", None)  # the next search needs no translation
-    assert solve(count_to(500_000)).stats.engine == "compiled"
+    assert solve(count_to(5000)).stats.engine == "compiled"
 
 
 def test_code_that_has_paid_in_another_process_is_translated_without_taking_turns(monkeypatch):

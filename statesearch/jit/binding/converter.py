@@ -288,7 +288,7 @@ class Converter:
         if cls.__dictoffset__:
             dicts = list(map(object.__getattribute__, values, repeat("__dict__")))
             for name in dict.fromkeys(chain.from_iterable(dicts)):
-                fields.setdefault(name, list(map(dict.get, dicts, repeat(name), repeat(_MISSING))))
+                fields.setdefault(name, [own.get(name, _MISSING) for own in dicts])
         self.immutable &= fields.keys() <= getattr(cls, "__dataclass_fields__", {}).keys()
         shapes, columns = self._fields(list(fields.values()))
         return Instance(cls, tuple(fields), shapes), columns

@@ -147,6 +147,6 @@ def test_a_thousand_searches_leak_nothing(engine):
         return len(gc.get_objects()), memory.resident()
 
     # A late import may add to one round, but a leak adds to each.
-    objects, resident = zip(search(50), search(500), search(500), strict=True)
+    objects, resident = zip(search(50), search(1000), search(1000), strict=True)
     assert min(after - before for before, after in pairwise(objects)) < 200
-    assert min(after - before for before, after in pairwise(resident)) < 4_000_000  # of 8 MB
+    assert min(after - before for before, after in pairwise(resident)) < 4_000_000  # of 16 MB

@@ -145,7 +145,7 @@ def make_way(workspace: Workspace, model: Model, outcome: int) -> None:
         workspace.grow_pending()
     elif outcome == base.COSTS_DIFFER:
         raise CostsDiffer(kernel.nodes.state(plan, kernel.node))
-    elif outcome >= base.IMPROVED:
+    elif outcome in (base.IMPROVED, base.DEEPER, base.CYCLE):
         kernel.refuse_cycles(
             model, plan, outcome, lambda node: path_to(workspace, model, kernel.nodes, node)()
         )

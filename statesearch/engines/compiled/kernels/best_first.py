@@ -62,6 +62,8 @@ class BestFirst(KernelState):
     @wrapping
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         """Turn away a move within the box that the newest node of its place beats."""
+        if self.index.hashed:  # or `dominance` would be called for nothing
+            return False
         place, resources = plan.locate(model, move)
         slot = self.index.slot_in_box(place)
         if slot is None:

@@ -30,7 +30,7 @@ from statesearch.jit.memory import (
 # More reasons to come back to Python.
 STEP_OVER, OUTBOX_FULL, NEEDS_TICKET = range(100, 103)
 OWNER_BITS = 16
-RECEIVED_AT_ONCE = 128  # more prefetches than this at once are partly lost
+RECEIVED_AT_ONCE = 128  # there is always room for 512 pending moves, but so many are slower
 # Sharing pays once the average layer has this many moves for each core.
 WIDE_LAYER = 2048
 
