@@ -100,7 +100,10 @@ def test_nothing_to_test_is_no_pass(cli, path):
     assert (result.exit_code, result.stdout, result.stderr.split(":")[0]) == (2, "", path)
 
 
-def test_sokoban_passes_the_official_small_set(cli, public_data):
-    tests = public_data / "contests" / "ez-sokoban" / "secret" / "subtask1"
+@pytest.mark.parametrize(
+    "subtask", ["subtask1", pytest.param("subtask2", marks=pytest.mark.thorough)]
+)
+def test_sokoban_passes_the_official_sets(cli, public_data, subtask):
+    tests = public_data / "contests" / "ez-sokoban" / "secret" / subtask
     result = cli(["test", str(EXAMPLES / "ez_sokoban.py"), str(tests)])
     assert (result.exit_code, tidy(result.stdout)[-1]) == (0, "1 file: 1 passed")

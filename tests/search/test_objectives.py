@@ -225,6 +225,13 @@ def test_a_long_corridor(engine):
     assert solved(space, engine, maximize=True) == 60_000
 
 
+@pytest.mark.thorough
+def test_a_corridor_of_a_million_states(engine):
+    space = Space([0], lambda n: [(n + 1, 2)] * (n < 10**6), lambda n: n == 10**6)
+    assert solved(space, engine, maximize=True) == 2 * 10**6
+    assert count_paths(space, engine=engine) == 1
+
+
 def wide_and_endless():
     """The cheap way to a goal is hard to see, and the space has no end."""
     moves = lambda n: [((n * 3 + k) % 1_000_003, (n * k) % 7 + 1) for k in (1, 2, 3)]  # noqa: E731

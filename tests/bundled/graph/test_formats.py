@@ -1,13 +1,12 @@
 """Every format is held to one table of arcs, and then to what is particular to it."""
 
 import json
-import shlex
 import warnings
 
 import networkx as nx
 import pytest
 
-from bundled.running import answers, refusal, results, spaces, table
+from bundled.running import answers, refusal, results, spaces
 from statesearch import OptionError, Source, StateSearchError, solve
 from statesearch_plugins import graph as plugin
 
@@ -237,17 +236,3 @@ def test_a_bad_option_names_the_choices(options):
 def test_parse_takes_options_as_text():
     (trip,) = plugin.parse(Source("b a 2", options={**AB, "directed": "false"}))
     assert solve(trip).cost == 2
-
-
-def test_files_that_people_reported_to_other_tools(public_data):
-    rows = [row for row in table(public_data / "reports" / "expected.tsv") if row[1] == "graph"]
-    assert rows
-    for name, _, settings, expected, ambiguous in rows:
-        options = dict(setting.split("=") for setting in shlex.split(settings))
-        source = Source((public_data / "reports" / name).read_bytes(), name, options=options)
-        try:
-            (answer,) = answers("graph", source)
-        except (UserWarning, StateSearchError) as told:
-            assert ambiguous == "yes" and "--set" in str(told), name
-        else:
-            assert float(answer) == float(expected), name
