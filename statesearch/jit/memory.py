@@ -8,14 +8,16 @@ import struct
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
+
+from statesearch.jit.fields import compared_by_fields
 
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound="type[Record]")
 
 EXACT_IN_DOUBLE = 1 << 53  # up to here, a float holds every int
 GROUP = 8  # the items in one vector
+KEPT_START = 512  # in the arena for cached results, the words before the first allocation
 _HUGE_PAGE = 1 << 21
 
 
@@ -129,7 +131,7 @@ class Bytes(Array):
     CELL: ClassVar[Any] = ctypes.c_int8
 
 
-@dataclass(frozen=True)
+@compared_by_fields
 class BitFields:
     """Ints packed into words. Each field is its word, its shift, its bits and a bias to add.
 

@@ -30,7 +30,7 @@ ENGINES: tuple[Engine, ...] = get_args(Engine)
 LARGE_EDGES = 20_000
 LARGE_SECONDS = 0.5
 # With code that has paid for compiling before, and so is likely to be on the disk, after this long.
-PROMISING_SECONDS = 0.008
+PROMISING_SECONDS = 0.003
 # A run of small searches does so at this many.
 LARGE_RUN_EDGES = 100_000
 
@@ -106,13 +106,13 @@ class _History:
             disk.write(self._note_name(), b"worth compiling")
 
     def _note_name(self) -> str:
-        from hashlib import sha256
+        from statesearch.jit.backend import disk
 
         parts = [
             (code.co_qualname, code.co_names, code.co_code) if isinstance(code, CodeType) else code
             for code in self.code
         ]
-        return sha256(repr(parts).encode()).hexdigest()
+        return disk.digest(repr(parts).encode())
 
 
 _allowance = _Allowance()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from math import inf
 from types import CodeType
@@ -25,6 +25,7 @@ from statesearch.jit.binding.call import Call, Program
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Converted
 from statesearch.jit.errors import TooLarge, Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.interrupts import checking, checkpoint
 from statesearch.jit.ir.value import Value
 
@@ -53,7 +54,7 @@ _fetched: set[object] = set()  # the names whose programs have been read from th
 _building = threading.RLock()
 
 
-@dataclass(frozen=True)
+@compared_by_fields
 class Prepared:
     """Code with its data converted. It can start once `finish` has returned.
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import time
 from contextlib import suppress
+from importlib.util import source_hash
 from pathlib import Path
 
 MAX_BYTES = 64_000_000
 
-_ENTRY = re.compile(r"[0-9a-f]{64}\.code(\.[0-9a-f]+\.part)?")
+_ENTRY = re.compile(r"[0-9a-f]{32,64}\.code(\.[0-9a-f]+\.part)?")
 
 
 def folder() -> Path:
@@ -22,8 +22,13 @@ def folder() -> Path:
     return user_cache_path("statesearch", appauthor=False)
 
 
+def digest(data: bytes) -> str:
+    """128 bits of the hash by which Python checks its own bytecode. hashlib is slow to import."""
+    return (source_hash(data) + source_hash(b"+" + data)).hex()
+
+
 def _checksum(key: str, image: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + image).digest()
+    return digest(key.encode() + image).encode()
 
 
 def _is_private(status: os.stat_result) -> bool:

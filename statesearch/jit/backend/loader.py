@@ -5,7 +5,6 @@ New code is a *draft*, which LLVM makes quickly. Only one that runs for long is 
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -65,7 +64,7 @@ class Loading:
     def __init__(self, ir: str, draft_will_do: bool = True) -> None:
         self._ir, self._is_draft = ir, False
         # The key covers all that the code depends on, so a cached entry cannot be stale.
-        self._digest = hashlib.sha256(f"{linker.target()}\n{ir}".encode())
+        self._digest = disk.digest(f"{linker.target()}\n{ir}".encode())
         code = self._at_hand()
         if not code and draft_will_do:
             self._is_draft = True
@@ -114,9 +113,7 @@ class Loading:
 
     @property
     def _key(self) -> str:
-        digest = self._digest.copy()
-        digest.update(bytes([self._is_draft]))
-        return digest.hexdigest()
+        return disk.digest(f"{self._digest} {self._is_draft}".encode())
 
     def _optimize(self) -> None:
         try:

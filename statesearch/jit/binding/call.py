@@ -6,7 +6,6 @@ import ctypes
 import threading
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,10 +13,9 @@ from statesearch.jit.backend import loader
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Binding, Converted, Recipe
 from statesearch.jit.errors import Fault, bugs_refused
-from statesearch.jit.ir.arena import KEPT_START
-from statesearch.jit.ir.builder import Remedy
-from statesearch.jit.ir.exceptions import FAULT_BITS
-from statesearch.jit.memory import Record, Region
+from statesearch.jit.fields import with_fields
+from statesearch.jit.ir.builder import FAULT_BITS, Remedy
+from statesearch.jit.memory import KEPT_START, Record, Region
 
 ARENA_BYTES = 64 << 20  # only what is used is ever backed by memory
 KEPT_BYTES = 512 << 20
@@ -25,7 +23,7 @@ KEPT_BYTES = 512 << 20
 _arenas = threading.local()  # nothing in an arena outlives a call, so one serves a whole thread
 
 
-@dataclass
+@with_fields
 class Program:
     """Code, and the recipe that says which arguments it fits."""
 

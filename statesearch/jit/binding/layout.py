@@ -6,17 +6,15 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.binding.converter import Converter
 from statesearch.jit.errors import TooLarge, Unsupported, bugs_refused
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, numbers_in
-from statesearch.jit.ir.value import NEVER, Value, Word
+from statesearch.jit.ir.value import NEVER, Value, Word, ref_of
 from statesearch.jit.kinds.instances import Ignored, as_compared
 from statesearch.jit.kinds.joins import join
 from statesearch.jit.kinds.numbers import Bool, Int
@@ -25,6 +23,9 @@ from statesearch.jit.kinds.tuples import Tuple, narrowed
 from statesearch.jit.kinds.unions import fixed_words
 from statesearch.jit.kinds.wide import WideInt
 from statesearch.jit.library import packing
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 MAX_WORDS = 512
 _MAX_DEPTH = 14
@@ -176,7 +177,7 @@ def _fixed_parts(shape: Value, exact: bool) -> list[Value]:
     return [shape] * (count - len(inner)) + inner
 
 
-@dataclass(frozen=True)
+@compared_by_fields
 class _StopAssuming:
     layout: Layout
 
@@ -185,7 +186,7 @@ class _StopAssuming:
         return True
 
 
-@dataclass(frozen=True)
+@compared_by_fields
 class _MoreRoom:
     layout: Layout
     room: int

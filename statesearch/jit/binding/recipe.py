@@ -9,11 +9,12 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from time import thread_time
 from typing import Any, NamedTuple
 
 from statesearch.jit.binding.converter import Converter
+from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes, enums
 
@@ -88,7 +89,7 @@ convert = _ImmutableData().convert
 varying: set[Hashable] = set()
 
 
-@dataclass(slots=True)
+@with_fields
 class Read:
     """Fetches from what read number `parent` gave; or, if that is None, from `source`.
 
@@ -109,7 +110,7 @@ class Read:
 ARGUMENTS = object()
 
 
-@dataclass
+@with_fields
 class Binding:
     """The words that compiled code reads, and the objects that they point into."""
 
@@ -117,7 +118,7 @@ class Binding:
     keep: list[object] = field(default_factory=list)
 
 
-@dataclass
+@with_fields
 class Recipe:
     """What code relies on.
 

@@ -9,7 +9,6 @@ that holds anything else, such as a class that is local to a function, is not st
 from __future__ import annotations
 
 import dataclasses
-import hashlib
 import marshal
 import os
 import pickle
@@ -75,9 +74,7 @@ def _entries(key: str) -> list[bytes]:
 
 
 def _key(name: object) -> str:
-    return hashlib.sha256(
-        repr((sys.version, _package_stamp(), _outline(name))).encode()
-    ).hexdigest()
+    return disk.digest(repr((sys.version, _package_stamp(), _outline(name))).encode())
 
 
 @cache
@@ -170,7 +167,7 @@ def _global(module: str, qualname: str) -> Any:
     return reduce(getattr, filter(None, qualname.split(".")), sys.modules[module])
 
 
-def _class_outline(cls: type) -> bytes:
+def _class_outline(cls: type) -> str:
     parts: list[object] = []
     for base in (*cls.__mro__, *type(cls).__mro__):
         parts.append((base.__module__, base.__qualname__))
@@ -179,12 +176,12 @@ def _class_outline(cls: type) -> bytes:
             parts.append(file and _digest(file, os.stat(file).st_mtime_ns))
             members = (pair for pair in vars(base).items() if pair[0] not in _UNREAD)
             parts += [(name, _outline(x, is_data=name[0] != "_")) for name, x in members]
-    return hashlib.sha256(repr(parts).encode()).digest()
+    return disk.digest(repr(parts).encode())
 
 
 @cache
-def _digest(file: str, _changed: int) -> bytes:
-    return hashlib.sha256(Path(file).read_bytes()).digest()
+def _digest(file: str, _changed: int) -> str:
+    return disk.digest(Path(file).read_bytes())
 
 
 def _outline(obj: Any, is_data: bool = False) -> object:

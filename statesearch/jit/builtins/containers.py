@@ -9,11 +9,10 @@ from functools import partial
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.ir.arena import KEPT, KEPT_START
+from statesearch.jit.ir.arena import KEPT
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
-from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import CHANGES_DATA, NONE, Value
+from statesearch.jit.ir.value import CHANGES_DATA, NONE, Value, ref_of
 from statesearch.jit.kinds import lists
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed
@@ -25,6 +24,7 @@ from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.text import TEXT, Text, as_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import primitives, tables
+from statesearch.jit.memory import KEPT_START
 
 _BYTES = Span.blank(INT, bytes, "B")
 _LONGEST_FIXED = 64

@@ -14,8 +14,8 @@ from statesearch.jit.builtins.buffering import Buffering
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import OpenPath, ref_of
-from statesearch.jit.ir.value import NONE, Each, Items, Value, View, Word
+from statesearch.jit.ir.flow import OpenPath
+from statesearch.jit.ir.value import NONE, Each, Items, Value, View, Word, ref_of
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed, Range, checked
 from statesearch.jit.kinds.iteration import FOR_TUPLE, Stream, Unroll, iterate

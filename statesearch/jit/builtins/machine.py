@@ -13,8 +13,7 @@ from statesearch.jit.ir import arithmetic, chunks
 from statesearch.jit.ir.arena import TICKS
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import NONE, Value
+from statesearch.jit.ir.value import NONE, Value, ref_of
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import checked

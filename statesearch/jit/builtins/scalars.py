@@ -9,9 +9,8 @@ from functools import partial
 from typing import Any
 
 from statesearch.jit.ir import arithmetic
-from statesearch.jit.ir.context import COMPARISONS, OPERATORS, Context
-from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import NONE, Value
+from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.value import COMPARISONS, NONE, OPERATORS, Value, ref_of
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.numbers import Bool, Float, Int, as_index, as_number, joint_hint
 from statesearch.jit.kinds.text import Character, as_text, known_text

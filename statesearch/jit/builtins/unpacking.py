@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import Value, View
+from statesearch.jit.ir.value import Value, View, ref_of
 from statesearch.jit.kinds.iteration import FOR_TUPLE, Stream, fixed_items
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Int

@@ -9,11 +9,12 @@ from typing import Any
 
 from statesearch.jit.builtins.construction import SPREAD
 from statesearch.jit.errors import Restart, Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.frontend.scope import Scope, count_nodes, mentioned_names
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import NONE, Each, Keywords, Value, kind_of_value
+from statesearch.jit.ir.value import NONE, Each, Keywords, Value
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import ROLLED, Stream, Unroll
 from statesearch.jit.kinds.lists import List
@@ -29,7 +30,7 @@ _MOST_INLINED_OF_OURS = 32
 Defaults = Callable[[int | str], Value]
 
 
-@kind_of_value
+@compared_by_fields
 class Closure(Value):
     """A function that is defined inside compiled code. Its defaults are its leaves."""
 
@@ -83,7 +84,7 @@ class Closure(Value):
         return _call(t, self.node, self.scope.function, self, bound)
 
 
-@kind_of_value
+@compared_by_fields
 class KeywordDict(Value):
     """What `**keywords` collects. It can be passed on, or gone over."""
 
@@ -181,10 +182,7 @@ def _outline(
 ) -> Value:
     """The variables that a nested function uses are passed to it, and those it sets passed back."""
     keys = _captured(t, [closure, *bound.values()])
-    settable = {
-        name for each in ast.walk(node) if isinstance(each, ast.Nonlocal) for name in each.names
-    }
-    results = [key for key in keys if key[1] in settable]
+    results = [key for key in keys if key[1] in _nonlocal_names(node)]
     is_generator = bool(count_nodes(node, YIELDS))
     given = [*bound.values(), *(t.variables[key] for key in keys)]
     if is_generator and (results or any(isinstance(p, List) for x in given for p in x.parts())):
@@ -209,6 +207,11 @@ def _outline(
         t.effects.writes += results
         t.variables.update(zip(results, values, strict=True))
     return Stream.of(t, t.items(result)) if is_generator else result
+
+
+def _nonlocal_names(root: Definition) -> set[str]:
+    statements = (node for node in ast.walk(root) if isinstance(node, ast.Nonlocal))
+    return {name for statement in statements for name in statement.names}
 
 
 def _captured(t: SyntaxWalker, values: Sequence[Value | None]) -> list[Any]:

@@ -11,8 +11,8 @@ from statesearch.jit.builtins.unpacking import unpacked, unpacked_around
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Ref
-from statesearch.jit.ir.flow import OpenPath, ref_of
-from statesearch.jit.ir.value import Value
+from statesearch.jit.ir.flow import OpenPath
+from statesearch.jit.ir.value import Value, ref_of
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.tuples import Tuple
 

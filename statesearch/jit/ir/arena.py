@@ -19,7 +19,6 @@ from statesearch.jit.ir.value import Value
 # The words of `%heap`, which every function is given. KEPT is the address of a second arena, for
 # the results of cached functions. It outlives the call, and starts with its own TOP and END.
 TOP, END, KEPT, TICKS = range(4)
-KEPT_START = 512  # the words of that arena that come before its first allocation
 # A call that goes round its loops this often is a fault, since Ctrl-C cannot reach machine code.
 MAX_TICKS = 1 << 26
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import inf
+from typing import TYPE_CHECKING
 
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Ref, float_ref
-from statesearch.jit.ir.context import Context
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 OVERFLOW = "makes an int of more than 64 bits"
 BY_ZERO = "divides by zero"
@@ -33,7 +36,7 @@ _FOLD: dict[str, Callable[[int, int], int]] = {
 needed_bits: dict[str, int] = {}
 
 
-@dataclass(frozen=True)
+@compared_by_fields
 class WiderInts:
     """The remedy for a mask that has outgrown its width."""
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, TypeAlias
 
 from statesearch.jit.errors import Unreachable, Unsupported
+from statesearch.jit.fields import with_fields
 from statesearch.jit.memory import float_bits
 
 # An operand: a register's name, or an int that is known while translating (0 or 1 for an i1).
@@ -20,6 +21,9 @@ Remedy: TypeAlias = Callable[[], bool]
 
 INT_MIN, INT_MAX = -(1 << 63), (1 << 63) - 1
 MAX_INSTRUCTIONS = 200_000
+# What a function returns: the number of a fault, and above it the class of the exception.
+CLASS_SHIFT = 24
+FAULT_BITS = (1 << CLASS_SHIFT) - 1
 LIKELY = ", !prof !0"
 
 _COMPARE: dict[str, Callable[[int, int], bool]] = {
@@ -45,7 +49,7 @@ def is_constant(ref: Ref) -> bool:
 ZEROS: dict[str, Ref] = {"i64": 0, "i1": 0, "double": float_ref(0.0), "ptr": "null"}
 
 
-@dataclass(eq=False, slots=True)
+@with_fields
 class Block:
     """A basic block. One without a label is a placeholder within another, to be filled later."""
 
@@ -56,7 +60,7 @@ class Block:
         return f"{self.label}:\n" * bool(self.label) + "\n".join(map(str, self.lines))
 
 
-@dataclass(eq=False)
+@with_fields
 class Function:
     """A function of the module. It returns 0, or the number of a fault."""
 

@@ -7,14 +7,16 @@ mispredicted exit, where these go round once or twice.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from statesearch.jit.ir.arithmetic import mix
 from statesearch.jit.ir.builder import Ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import OpenPath, ref_of
-from statesearch.jit.ir.value import Value, Word
+from statesearch.jit.ir.value import Value, Word, ref_of
 from statesearch.jit.memory import GROUP
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
+    from statesearch.jit.ir.flow import OpenPath
 
 _FLAGS, _BYTES = "<8 x i1>", "<8 x i8>"
 _ZEROS = "zeroinitializer"

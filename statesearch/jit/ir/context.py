@@ -14,15 +14,8 @@ from typing import Any, NamedTuple
 from statesearch.jit.ir.arena import Arena
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.facts import Facts
-from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import NONE, Hint, Items, Value, Word
+from statesearch.jit.ir.value import COMPARISONS, NONE, OPERATORS, Hint, Items, Value, Word, ref_of
 
-OPERATORS = {
-    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},
-    **{"**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor"},
-    "@": "matmul",
-}
-COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__", "abs": "__abs__"}
 
@@ -45,6 +38,9 @@ class Context(Arena):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
         self.loops: list[OpenLoop] = []
+
+    def open_loop(self, site: int, turns: int | None, unrolled: bool) -> None:
+        self.loops.append(OpenLoop(site, turns, unrolled, len(self.effects.writes)))
 
     @abstractmethod
     def constant(self, obj: object) -> Value:

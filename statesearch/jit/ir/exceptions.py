@@ -12,12 +12,9 @@ from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
 from statesearch.jit.errors import Unreachable
-from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.builder import CLASS_SHIFT, FAULT_BITS, Ref
 from statesearch.jit.ir.facts import Facts
 from statesearch.jit.ir.flow import Flow, OpenPath
-
-CLASS_SHIFT = 24
-FAULT_BITS = (1 << CLASS_SHIFT) - 1
 
 
 class Handler(NamedTuple):

@@ -8,12 +8,13 @@ A *site* is a place in the code after inlining, and has the same number in every
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.value import NEVER, Value
 
 
-@dataclass
+@with_fields
 class Facts:
     """Facts only ever widen, so the passes come to an end."""
 

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from statesearch.jit.errors import Unreachable, Unsupported
 from statesearch.jit.ir.builder import LIKELY, Block, Builder, Ref
 from statesearch.jit.ir.facts import Facts
-from statesearch.jit.ir.value import NEVER, NONE, Value, Word
+from statesearch.jit.ir.value import NEVER, NONE, Value, Word, ref_of
 
 Variables: TypeAlias = dict[Hashable, Value]
 Code: TypeAlias = Callable[[], Value | None]
@@ -252,12 +252,6 @@ class Flow(Builder, ABC):
     @abstractmethod
     def begin_turn(self, carried: Iterable[Value]) -> Callable[[], None]:
         """Called at the top of a loop. What it returns is called at the end of the turn."""
-
-
-def ref_of(value: Value) -> Ref:
-    """The operand of a value that has one leaf."""
-    [(_, ref)] = value.leaves()
-    return ref
 
 
 def _compared(paths: list[Variables]) -> tuple[Variables, list[Hashable]]:

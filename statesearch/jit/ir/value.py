@@ -7,21 +7,18 @@ leaves are blank: it says what kind of thing is there, and not which one.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, replace
 from itertools import repeat
-from operator import attrgetter
 from typing import (
     TYPE_CHECKING,
     Any,
     ClassVar,
     NamedTuple,
     TypeAlias,
-    TypeVar,
-    cast,
-    dataclass_transform,
 )
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields, with_fields
 from statesearch.jit.ir.builder import ZEROS, Leaf, Ref
 
 if TYPE_CHECKING:
@@ -30,9 +27,15 @@ if TYPE_CHECKING:
 
 BLANK = "?"
 CHANGES_DATA = "changes {} that is data or in a state; change a copy, or use functools.cache"
+# Each symbol's special method.
+OPERATORS = {
+    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},
+    **{"**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor"},
+    "@": "matmul",
+}
+COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _BLANKS = repeat(BLANK)
 
-V = TypeVar("V", bound="Value")
 Keywords: TypeAlias = "dict[str, Value]"
 Each: TypeAlias = "Callable[[Value], object]"
 
@@ -235,21 +238,7 @@ class Value:
         raise NotImplementedError
 
 
-@dataclass_transform(field_specifiers=(field,))
-def kind_of_value(cls: type[V]) -> type[V]:
-    """Makes a dataclass with slots that compares and hashes by its fields.
-
-    `dataclass` would compile source for each of these methods, and every warm run would wait.
-    """
-    made: Any = dataclass(slots=True, repr=False, eq=False)(cls)
-    key = attrgetter("__class__", *(each.name for each in fields(made) if each.compare))
-    made.__eq__ = lambda self, other: type(other) is type(self) and key(self) == key(other)
-    made.__hash__ = lambda self: hash(key(self))
-    made.__repr__ = lambda self: f"{type(self).__name__}{key(self)[1:]}"
-    return cast("type[V]", made)
-
-
-@kind_of_value
+@compared_by_fields
 class Word(Value):
     """A bare operand that passes through branches and loops. Python never sees it."""
 
@@ -263,7 +252,7 @@ class Word(Value):
         return Word(next(refs), self.kind)
 
 
-@dataclass(slots=True, eq=False)
+@with_fields
 class Marker(Value):
     """None, or the lack of a value."""
 
@@ -310,7 +299,7 @@ UNSET = Marker("an unbound variable")
 NEVER = Marker("an item of an empty collection")
 
 
-@kind_of_value
+@compared_by_fields
 class Opaque(Value):
     """Something that may be passed along, such as a label, and is refused if it is used.
 
@@ -349,7 +338,7 @@ class Needed(Exception):
     """Expressions that were left out as unused are used after all. The argument holds them."""
 
 
-@dataclass(slots=True)
+@with_fields
 class View:
     """Items by position. `get` needs no check of bounds.
 
@@ -370,6 +359,12 @@ class View:
 # Pastes the code of its first argument wherever an item is made. The second is an `Unroll`.
 Feed: TypeAlias = "Callable[[Each, Any], object]"
 Items: TypeAlias = "View | Feed"
+
+
+def ref_of(value: Value) -> Ref:
+    """The operand of a value that has one leaf."""
+    [(_, ref)] = value.leaves()
+    return ref
 
 
 def with_article(noun: str) -> str:

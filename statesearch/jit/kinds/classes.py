@@ -18,11 +18,13 @@ from types import (
     SimpleNamespace,
     WrapperDescriptorType,
 )
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import UNSET, Value, with_article
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 ABSENT = object()
 CACHED = type(functools.cache(len))

@@ -5,18 +5,20 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.arithmetic import BITWISE
 from statesearch.jit.ir.builder import Leaf, Ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import UNSET, Items, Value, kind_of_value
+from statesearch.jit.ir.value import UNSET, Items, Value, ref_of
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.library import sequences
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 
 @cache
@@ -44,7 +46,7 @@ def column(cls: type, name: str | None) -> tuple[object, ...]:
     return tuple(str(each) if name is None else getattr(each, name) for each in members_of(cls))
 
 
-@kind_of_value
+@compared_by_fields
 class Member(Value):
     ref: Ref
     cls: Any

@@ -6,17 +6,19 @@ import enum
 import inspect
 from abc import ABCMeta
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from types import ModuleType, UnionType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields, with_fields
 from statesearch.jit.ir.builder import Leaf, Ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import Items, Keywords, Value, kind_of_value, with_article
+from statesearch.jit.ir.value import Items, Keywords, Value, with_article
 from statesearch.jit.kinds import classes
 from statesearch.jit.library import primitives
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 # As `Host.read_number`: the code is tied to this very object.
 FIXED = -1
@@ -24,7 +26,7 @@ FIXED = -1
 _PLAIN_TYPES = (type, ABCMeta, enum.EnumType, UnionType, type(NotImplemented))
 
 
-@dataclass(slots=True, eq=False)
+@with_fields
 class Host(Value):
     """Its attributes are fetched before the code runs, by Python's own `getattr`.
 
@@ -155,7 +157,7 @@ class Host(Value):
         return None
 
 
-@kind_of_value
+@compared_by_fields
 class BoundMethod(Value):
     function: Value
     owner: Value
@@ -184,7 +186,7 @@ class BoundMethod(Value):
         return self.function.call(t, [self.owner, *args], keywords)
 
 
-@kind_of_value
+@compared_by_fields
 class Intrinsic(Value):
     """A function that writes instructions. It is given the translator, after `self` if a method."""
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import NONE, Items, Value, View, Word, kind_of_value
+from statesearch.jit.ir.value import NONE, Items, Value, View, Word, ref_of
 from statesearch.jit.kinds.numbers import Int, as_index
 from statesearch.jit.library import octets, sequences
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 OUT_OF_RANGE = "has an index out of range"
 
@@ -62,7 +64,7 @@ def checked(t: Context, index: Ref, length: Ref) -> Ref:
     return index
 
 
-@kind_of_value
+@compared_by_fields
 class Range(Indexed):
     start: Ref
     step: Ref

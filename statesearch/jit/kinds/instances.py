@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import MISSING, Field, field, replace
 from itertools import repeat
 from types import MemberDescriptorType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
-from statesearch.jit.ir.context import COMPARISONS, Context
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import UNSET, Opaque, Value, kind_of_value
+from statesearch.jit.ir.value import COMPARISONS, UNSET, Opaque, Value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.equality import compared_names
 from statesearch.jit.kinds.lists import List
@@ -20,8 +20,11 @@ from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import check_fields, compare_all, hash_of_all, narrowed
 
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
-@kind_of_value
+
+@compared_by_fields
 class Instance(Value):
     """One that no longer changes. An attribute that only some instances have may be UNSET."""
 
@@ -136,7 +139,7 @@ class Instance(Value):
         return obj
 
 
-@kind_of_value
+@compared_by_fields
 class Ignored(Opaque):
     """A field of a state that equality leaves out, such as a note. It is not stored.
 
@@ -180,7 +183,7 @@ def _as_hashed(shape: Value) -> Value:
     return replace(shape, cls=frozenset) if isinstance(shape, Table) and shape.cls is set else shape
 
 
-@kind_of_value
+@compared_by_fields
 class Draft(Value):
     """A new instance, which may change until it is put somewhere. The variable `site` holds it.
 

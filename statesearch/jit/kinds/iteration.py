@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from statesearch.jit.errors import Restart, Unreachable, Unsupported
+from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.builder import Ref
-from statesearch.jit.ir.context import Context, OpenLoop
 from statesearch.jit.ir.facts import ListType
-from statesearch.jit.ir.flow import OpenPath, ref_of
-from statesearch.jit.ir.value import NONE, Each, Items, Opaque, Value, View, Word
+from statesearch.jit.ir.value import NONE, Each, Items, Opaque, Value, View, Word, ref_of
 from statesearch.jit.kinds.numbers import Int, hint_of
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
+    from statesearch.jit.ir.flow import OpenPath
 
 
 class Unroll(NamedTuple):
@@ -40,7 +42,7 @@ _LONGEST_UNCOUNTED = 16
 _MOST_COPIES = 24  # of a loop's body, where they let slices stay in registers
 
 
-@dataclass(slots=True, eq=False)
+@with_fields
 class Stream(Value):
     """An iterator, which can be gone over once. The variable `site` says whether it has been.
 
@@ -124,7 +126,7 @@ def iterate(t: Context, items: Value | Items, each: Each, unroll: Unroll = ROLLE
 
 @contextmanager
 def opened(t: Context, site: int, turns: int | None, unrolled: bool = False) -> Iterator[None]:
-    t.loops.append(OpenLoop(site, turns, unrolled, len(t.effects.writes)))
+    t.open_loop(site, turns, unrolled)
     try:
         yield
     finally:

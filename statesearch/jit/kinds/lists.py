@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
-from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
-from statesearch.jit.ir.flow import ref_of
-from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word, kind_of_value
+from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word, ref_of
 from statesearch.jit.kinds.indexed import Indexed, Range, position
 from statesearch.jit.kinds.iteration import FOR_LIST, Unroll, fixed_items, iterate
 from statesearch.jit.kinds.numbers import Int, as_index
@@ -20,13 +19,16 @@ from statesearch.jit.kinds.spans import Span, family, sequence_binary
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import lists, octets
 
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
+
 # The words of a header. ROOM and FRONT count the words from the first item on, and before it.
 ITEMS, LENGTH, ROOM, FRONT, HEADER = range(5)
 _READ_ONLY = -1  # as ROOM
 _STACK_ROOM = 256  # the words that a list has on the stack, before it moves to the arena
 
 
-@kind_of_value
+@compared_by_fields
 class List(Indexed):
     """`pointer` leads to a header; or to the items, if the lists of this type never change size."""
 

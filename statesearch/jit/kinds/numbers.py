@@ -5,18 +5,20 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.arithmetic import BITWISE, FLOATING, OVERFLOW, SIGNED, ZERO
 from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Leaf, Ref, float_ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, Hint, Value, Word, kind_of_value
+from statesearch.jit.ir.value import BLANK, Hint, Value, Word, ref_of
 from statesearch.jit.library import numeric, primitives, text
 from statesearch.jit.memory import EXACT_IN_DOUBLE, float_bits, float_from_bits
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 
 class Flavor(NamedTuple):
@@ -43,7 +45,7 @@ SINGLE = Flavor(numpy=True, single=True, sure=True)
 _FROM_ROW = Flavor(vague=True, low=-EXACT_IN_DOUBLE, high=EXACT_IN_DOUBLE)
 
 
-@kind_of_value
+@compared_by_fields
 class Number(Value):
     ref: Ref
     flavor: Flavor = PLAIN
@@ -119,7 +121,7 @@ class Number(Value):
         return not any(self.flavor[:3])
 
 
-@kind_of_value
+@compared_by_fields
 class Int(Number):
     hint: Hint | None = field(default=None, compare=False)
 
@@ -173,7 +175,7 @@ class Int(Number):
         return columns.column()
 
 
-@kind_of_value
+@compared_by_fields
 class Bool(Number):
     def leaves(self) -> list[Leaf]:
         return [("i1", self.ref)]
@@ -206,7 +208,7 @@ class Bool(Number):
         return map(bool, columns.column())
 
 
-@kind_of_value
+@compared_by_fields
 class Float(Number):
     def leaves(self) -> list[Leaf]:
         return [("double", self.ref)]
@@ -262,7 +264,7 @@ def _swapped(bits: int) -> int:
     return int.from_bytes(bits.to_bytes(8, "big", signed=True), "little", signed=True)
 
 
-@kind_of_value
+@compared_by_fields
 class IntOrFloat(Number):
     """Held as a double. The int is one that a double holds exactly."""
 

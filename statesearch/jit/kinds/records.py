@@ -5,21 +5,24 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from statesearch.jit import memory
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import Value, kind_of_value
+from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.indexed import checked
 from statesearch.jit.kinds.numbers import INT, Int, as_index
 from statesearch.jit.kinds.spans import Span
 
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
+
 _CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
-@kind_of_value
+@compared_by_fields
 class RecordArray(Span):
     """A `memory.Array`. A negative index is out of range."""
 
@@ -32,7 +35,7 @@ class RecordArray(Span):
         self.put(t, checked(t, as_index(t, index).ref, self.count.ref), as_index(t, value))
 
 
-@kind_of_value
+@compared_by_fields
 class RecordFields(Value):
     """A record at this offset within the one that the code was given.
 

@@ -8,20 +8,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import field, replace
 from functools import partial
 from itertools import islice
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import chunks
 from statesearch.jit.ir.builder import Leaf, Ref, is_constant
-from statesearch.jit.ir.context import COMPARISONS, Context
-from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, CHANGES_DATA, NEVER, Value, View, kind_of_value
+from statesearch.jit.ir.value import BLANK, CHANGES_DATA, COMPARISONS, NEVER, Value, View, ref_of
 from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.iteration import count_up, iterate
 from statesearch.jit.kinds.numbers import INT, Int, as_index
 from statesearch.jit.library import octets, primitives, sequences
 from statesearch.jit.memory import GROUP
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 _CHANGING = {*vars(deque), "sort"} - {*vars(tuple), "copy", "maxlen"}
 
@@ -70,7 +72,7 @@ def store_cell(t: Context, pointer: Ref, code: str, ref: Ref) -> None:
     t.do(f"store {kind} {ref}, ptr {pointer}")
 
 
-@kind_of_value
+@compared_by_fields
 class Span(Indexed):
     """
     cls: its type in Python. A list or a bytearray here is one that may not be changed.

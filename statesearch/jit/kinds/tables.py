@@ -6,14 +6,13 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Items, Value, View, kind_of_value
+from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Items, Value, View, ref_of
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.iteration import count_up
 from statesearch.jit.kinds.lists import List
@@ -23,6 +22,9 @@ from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import dicts, packing, sets, tables
 from statesearch.jit.library.dicts import ITEMS, VALUES, DataDefaultDict, DataMapping
 from statesearch.jit.library.sets import KEYS
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 _CHANGING = {"add", "clear", "discard", "pop", "popitem", "remove", "setdefault", "update"}
 _LIBRARIES: dict[type, Mapping[str, Any]] = {
@@ -40,7 +42,7 @@ _LIBRARIES: dict[type, Mapping[str, Any]] = {
 }
 
 
-@kind_of_value
+@compared_by_fields
 class Table(Value):
     """A set, a dict, or a view of a dict's keys, values or items.
 

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import chunks
 from statesearch.jit.ir.arithmetic import SIGNED
 from statesearch.jit.ir.builder import Leaf, Ref
-from statesearch.jit.ir.context import COMPARISONS, Context
-from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, Opaque, Value, View, kind_of_value
+from statesearch.jit.ir.value import BLANK, COMPARISONS, Opaque, Value, View, ref_of
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import INT, Bool, Int
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.library import primitives, text
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
 
 class _TextMethods(Indexed):
@@ -77,7 +79,7 @@ class _TextMethods(Indexed):
         return self.binary(t, symbol, other) if symbol == "*" else None
 
 
-@kind_of_value
+@compared_by_fields
 class Character(_TextMethods):
     ref: Ref
 
@@ -115,7 +117,7 @@ class Character(_TextMethods):
         return map(chr, columns.column(signed=False))
 
 
-@kind_of_value
+@compared_by_fields
 class Text(_TextMethods, Span):
     """`known` is the text itself, where it is a constant."""
 

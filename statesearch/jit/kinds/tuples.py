@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.arithmetic import mix
 from statesearch.jit.ir.builder import Leaf, Ref, is_constant
-from statesearch.jit.ir.context import COMPARISONS, Context
-from statesearch.jit.ir.flow import ref_of
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import NONE, UNSET, Value, View, kind_of_value, with_article
+from statesearch.jit.ir.value import COMPARISONS, NONE, UNSET, Value, View, ref_of, with_article
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.iteration import ask_to_unroll
@@ -22,8 +21,11 @@ from statesearch.jit.kinds.numbers import Bool, Int, IntOrFloat, Number
 from statesearch.jit.kinds.spans import AnyTuple, Span, family, sequence_binary, store
 from statesearch.jit.library import primitives
 
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
 
-@kind_of_value
+
+@compared_by_fields
 class Tuple(Indexed):
     fields: tuple[Value, ...]
     cls: type = tuple

@@ -6,20 +6,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
-from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import NONE, Each, Items, Keywords, Value, kind_of_value
+from statesearch.jit.ir.value import NONE, Each, Items, Keywords, Value
 from statesearch.jit.kinds.iteration import Unroll, iterate
 from statesearch.jit.kinds.spans import family
 from statesearch.jit.kinds.tuples import Tuple, narrowed
 
+if TYPE_CHECKING:
+    from statesearch.jit.ir.context import Context
+    from statesearch.jit.ir.flow import OpenPath
 
-@kind_of_value
+
+@compared_by_fields
 class Union(Value):
     """`tag` is the position of the option that holds. The leaves of the others are 0."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for
 from statesearch.engines.compiled.storage.sampling import layout_for, walk
 from statesearch.engines.compiled.storage.tuple_costs import packed_for
 from statesearch.jit.binding.layout import Layout
+from statesearch.jit.fields import with_fields
 from statesearch.jit.memory import plain
 from statesearch.space import Bits
 
@@ -42,7 +43,7 @@ class Place(NamedTuple):
     key: tuple[int, ...]
 
 
-@dataclass(eq=False)
+@with_fields
 class Plan:
     """The class of the kernel, and the layouts, which widen while the space is translated."""
 

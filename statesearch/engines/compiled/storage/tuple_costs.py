@@ -7,7 +7,7 @@ as tuples do. An item keeps to half of its field's range, so that no sum of two 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import accumulate
 from math import floor, inf
 from typing import Any
@@ -17,6 +17,7 @@ from statesearch.core.run import NotCompiled
 from statesearch.core.vector import CostVector
 from statesearch.engines.compiled.storage.costs import INFINITY, IntCosts
 from statesearch.jit.binding.layout import Layout
+from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.memory import assume, plain
 from statesearch.space import Cost
 
@@ -24,7 +25,7 @@ _BITS = 63
 _MARGIN = 2  # the bits of a field for the sign and for a sum
 
 
-@dataclass(frozen=True)
+@compared_by_fields
 class PackedTuples(IntCosts):
     """The fields are fixed in the code, so an item that outgrows its own costs a compilation.
 
