@@ -35,6 +35,9 @@ PROMISING_SECONDS = 0.003
 LARGE_RUN_EDGES = 100_000
 
 OVERHEAD_SHARE = 0.25
+# Work that takes longer is on large data. That slows the interpreter too, by crowding the caches,
+# and compiled code is slow to catch up. So beyond these seconds of the interpreter it gets less.
+LONG_SECONDS, LONG_OVERHEAD_SHARE = 2, 0.12
 ALLOWANCE_SECONDS = 0.18  # for the whole process
 ALLOWANCE_REFILL = 0.03  # seconds a second
 # What it takes to start compiled code that has no data to convert, and what is too little to mind.
@@ -89,6 +92,12 @@ class _History:
     failure: tuple[Reason, str] | None = None
     failures: int = 0
     wait: float = 0
+
+    @property
+    def earned(self) -> float:
+        """The seconds of overhead that the interpreter has paid for since the last try."""
+        early = min(self.seconds, LONG_SECONDS)
+        return early * OVERHEAD_SHARE + (self.seconds - early) * LONG_OVERHEAD_SHARE
 
     def is_proven(self) -> bool:
         """Whether an earlier process found that compiling this code pays."""
@@ -223,7 +232,7 @@ class EngineChooser:
     @property
     def is_overspent(self) -> bool:
         """Whether it is the interpreter's turn. Ask it while preparing is paused."""
-        earned = self._history.seconds * OVERHEAD_SHARE
+        earned = self._history.earned
         if self.forced or self._expects_long or self._overhead <= earned + max(_allowance.add(), 0):
             return False
         return not self._history.is_proven()
@@ -299,6 +308,6 @@ class EngineChooser:
         """Charge the overhead of this try to the interpreter's share, then to the allowance."""
         history, overhead, self._overhead = self._history, self._overhead, 0
         if not self.forced:
-            _allowance.add(min(history.seconds * OVERHEAD_SHARE - overhead, 0))
+            _allowance.add(min(history.earned - overhead, 0))
         history.edges, history.seconds = 0, 0
         return overhead

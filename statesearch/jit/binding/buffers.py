@@ -6,6 +6,9 @@ import ctypes
 import struct
 import sys
 from array import array
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate, islice
 from typing import Any
 
 _STRIDED_READ_ONLY = 0x11C  # PyBUF_FULL_RO
@@ -47,3 +50,22 @@ def is_buffer(cls: type) -> bool:
 
 def words_of_floats(numbers: Any) -> array[int]:
     return array("q", array("d", numbers).tobytes())
+
+
+def words_of_ints(numbers: Sequence[int]) -> array[int]:
+    """As `array("q", numbers)`, which takes three times as long as an unsigned array does."""
+    with suppress(OverflowError):
+        if (image := array("Q", numbers).tobytes())[7::8].isascii():  # no sign bit is set
+            return array("q", image)
+    return array("q", numbers)
+
+
+def addresses(first: int, counts: Sequence[int], size: int) -> array[int]:
+    """Where pieces begin that lie end to end from `first`, each with so many items of `size` bytes.
+
+    The words are scaled and shifted all at once, as the digits of one long int.
+    """
+    positions = array("Q", accumulate(islice(counts, len(counts) - 1), initial=0))
+    firsts = array("Q", [first]) * len(counts)
+    digits = int.from_bytes(positions, "little") * size + int.from_bytes(firsts, "little")
+    return array("q", digits.to_bytes(8 * len(counts), "little"))

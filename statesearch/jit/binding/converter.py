@@ -7,8 +7,8 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum
 from functools import lru_cache
-from itertools import accumulate, chain, compress, repeat
-from operator import attrgetter, methodcaller, mul, not_
+from itertools import chain, compress, count, repeat
+from operator import attrgetter, methodcaller, not_
 from types import MemberDescriptorType
 from typing import Any, TypeAlias
 
@@ -130,13 +130,15 @@ class Converter:
                 buffers.words_of_floats(map(attrgetter(n), values)) for n in ("real", "imag")
             ]
         try:
-            return shape, [array("q", values if kinds <= {int, bool} else map(int, values))]
+            return shape, [
+                buffers.words_of_ints(values if kinds <= {int, bool} else [*map(int, values)])
+            ]
         except OverflowError:
-            count = max(WideInt.words_for(int(value)) for value in values)
-        if 64 * count > MAX_BITS or not kinds <= {int, bool}:
+            size = max(WideInt.words_for(int(value)) for value in values)
+        if 64 * size > MAX_BITS or not kinds <= {int, bool}:
             return TOO_WIDE, []
-        return WideInt.blank(count), list(
-            zip(*(WideInt.words_of(x, count) for x in values), strict=True)
+        return WideInt.blank(size), list(
+            zip(*(WideInt.words_of(x, size) for x in values), strict=True)
         )
 
     def _texts(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
@@ -211,16 +213,13 @@ class Converter:
 
     def _spans(self, values: Sequence[Any], memory: Any, size: int) -> list[Sequence[int]]:
         """The address and the length of each value, when their items lie end to end."""
-        lengths = list(map(len, values))
+        lengths = buffers.words_of_ints(list(map(len, values)))
         return [self._addresses(memory, lengths, size), lengths]
 
-    def _addresses(self, memory: Any, lengths: list[int], size: int) -> list[int]:
+    def _addresses(self, memory: Any, lengths: Sequence[int], size: int) -> array[int]:
         """Where each piece of `memory` begins, given how many items of `size` bytes each has."""
         self.keep.append(view := memoryview(memory))
-        first, step = buffers.address(view), lengths[0] * size
-        if step and lengths.count(lengths[0]) == len(lengths):
-            return list(range(first, first + step * len(lengths), step))
-        return list(accumulate(map(mul, lengths[:-1], repeat(size)), initial=first))
+        return buffers.addresses(buffers.address(view), lengths, size)
 
     def _tables(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         [cls] = kinds
@@ -251,8 +250,10 @@ class Converter:
         fields[tables.SLOTS] = self._addresses(bytearray(8 * sum(sizes)), sizes, 8)
         fields[tables.SIZE], fields[tables.CLEAN] = sizes, [1] * len(sizes)
         shared, *own = self._addresses(interleave(fields), [tables.HEADER] * len(sizes), 8)
-        headers = iter(own)
-        return [next(headers) if flag else shared for flag in is_long]
+        headers = array("q", [shared]) * len(lengths)
+        for position, header in zip(compress(count(), is_long), own, strict=True):
+            headers[position] = header
+        return headers
 
     def _bytes(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         joined = b"".join(values) if len(values) > 1 else values[0]
@@ -288,7 +289,8 @@ class Converter:
         if cls.__dictoffset__:
             dicts = list(map(object.__getattribute__, values, repeat("__dict__")))
             for name in dict.fromkeys(chain.from_iterable(dicts)):
-                fields.setdefault(name, [own.get(name, _MISSING) for own in dicts])
+                checkpoint()
+                fields.setdefault(name, list(map(dict.get, dicts, repeat(name), repeat(_MISSING))))
         self.immutable &= fields.keys() <= getattr(cls, "__dataclass_fields__", {}).keys()
         shapes, columns = self._fields(list(fields.values()))
         return Instance(cls, tuple(fields), shapes), columns
@@ -347,7 +349,7 @@ def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
     words = array("q", [0]) * sum(map(len, columns))
     for number, column in enumerate(columns):
         checkpoint()
-        words[number :: len(columns)] = array("q", column)
+        words[number :: len(columns)] = column if isinstance(column, array) else array("q", column)
     return words
 
 
