@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import inf
 from numbers import Integral, Number, Rational, Real
 from typing import Any, ClassVar
@@ -32,6 +33,11 @@ class CostDomain:
     takes_cost: bool = False
 
     zero: ClassVar[Cost] = 0
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether an int or a finite float, of 0 or more, is a cost just as it stands."""
+        return type(self) is CostDomain and not self.is_gain
 
     @property
     def lowest(self) -> Cost:
@@ -90,7 +96,7 @@ class CostDomain:
         return f"{'-' * self.is_gain}math.inf for a dead end"
 
     def _if_negative(self, value: object) -> str:
-        if self.is_signed or type(self)(**vars(self) | {"is_signed": True}).step(value) is None:
+        if self.is_signed or replace(self, is_signed=True).step(value) is None:
             return ""
         return (
             '. In a space with no cycles, algorithm="acyclic" takes negative costs,'

@@ -117,8 +117,12 @@ def new_front(example: tuple[Any, ...]) -> Front | Staircase:
 def checked_dominance(dominance: Callable[[Any], Any], state: object) -> tuple[Any, Any]:
     """The place and the resources of `state`."""
     pair = dominance(state)
-    if type(pair) is tuple and len(pair) == 2 and type(pair[1]) is int and not unhashable(pair[0]):
-        return pair
+    if type(pair) is tuple and len(pair) == 2 and type(pair[1]) is int:
+        try:
+            hash(pair[0])
+            return pair
+        except TypeError:
+            pass
     if not isinstance(pair, tuple) or len(pair) != 2:
         cause = f"returned {brief(pair)}; it must return (place, resources)"
     elif problem := unhashable(pair[0]):

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
+from math import inf
 from numbers import Number
 from typing import Any
 
@@ -92,7 +93,7 @@ def unhashable(value: object) -> str | None:
 def split_edge(
     moves: Moves, state: object, edge: Any, name: str = "successors", costs: CostDomain = NUMBERS
 ) -> tuple[Any, Cost]:
-    """The state and the cost of an edge, after every check. Loops call this off their fast path."""
+    """The state and the cost of an edge, after every check."""
     if not isinstance(edge, (tuple, list)) or len(edge) not in (2, 3):
         cause = f"yielded {brief(edge)}, which has no cost; {EDGE_FORM}"
         raise blame(moves, name, state, cause, CostError)
@@ -107,6 +108,15 @@ def split_edge(
     if problem := unhashable(child):
         raise blame(moves, name, state, f"yielded the state {problem}")
     return child, cost
+
+
+def read_edge(moves: Moves, state: object, edge: Any, costs: CostDomain) -> tuple[Any, Cost]:
+    """As `split_edge`, but quick: a usual edge's state is not hashed. See `diagnose`."""
+    if type(edge) is tuple and 1 < len(edge) < 4 and costs.is_plain:
+        step = edge[1]
+        if (type(step) is int and step >= 0) or (type(step) is float and 0.0 <= step < inf):
+            return edge[0], step
+    return split_edge(moves, state, edge, costs=costs)
 
 
 def _raise_if_first_tuple(costs: CostDomain, value: Any, origin: SpaceError) -> None:
@@ -147,8 +157,7 @@ def checked_estimate(
 ) -> Cost:
     """The heuristic at `state`, ready to add. It is infinite at a dead end."""
     value = heuristic(state)
-    is_plain = type(costs) is CostDomain and not costs.is_gain
-    if is_plain and (type(value) is int or type(value) is float) and value >= 0:
+    if (type(value) is int or type(value) is float) and value >= 0 and costs.is_plain:
         return value
     number = costs.estimate(value)
     if number is None:

@@ -15,6 +15,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import count
 from math import inf
+from time import perf_counter
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from statesearch.core.costs import NUMBERS, CostDomain
@@ -23,6 +24,8 @@ from statesearch.space import Cost
 
 # Below this many bytes, the default limit on memory is not worth the time that asking for it takes.
 SURELY_FREE = 1 << 25
+# The clock takes as long as a cheap move. Only under a limit is it read at each one.
+MOVES_PER_CLOCK = 64
 
 
 class Found(NamedTuple):
@@ -166,7 +169,7 @@ class SearchContext:
 
     costs: CostDomain = NUMBERS
     admissible: bool = True  # if not, the heuristic orders the search and proves nothing
-    max_states: float = inf
+    max_states: float = sys.maxsize  # an int compares faster than `inf`
     max_cost: Cost = inf
     max_memory: Callable[[], float] = lambda: inf
     memory_is_limited: bool = False  # by the caller, and not only by the default
@@ -180,6 +183,7 @@ class SearchContext:
     cluster: Any = None  # a `parallel.split.Cluster`
     pause_at: int = 0
     pause_by: float = inf  # a time on `perf_counter`
+    clock_at: int = 0  # the count of generated moves from which the clock is to be read
 
     expanded: int = 0
     generated: int = 0
@@ -204,6 +208,12 @@ class SearchContext:
         """What the tables that are about to double will take, while the old ones are still held."""
         soon = (table for table in self.tables if _capacity(len(table)) < 1.125 * len(table))
         return sum(2 * sys.getsizeof(table) for table in soon)
+
+    def is_late(self) -> bool:
+        """Whether the slice has had its time. Ask once `generated` has reached `clock_at`."""
+        if not (self.time_is_limited or self.memory_is_limited):
+            self.clock_at = self.generated + MOVES_PER_CLOCK
+        return perf_counter() >= self.pause_by
 
     def start_log(self, parents: list[int] | None = None) -> VisitLog | None:
         """Where an interpreted algorithm records its visits; None unless they are wanted."""

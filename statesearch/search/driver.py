@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -92,7 +93,7 @@ class Driver:
             admissible=admissible or not self._spec.view(self._model).heuristic,
             wants_early_paths=self._spec.is_anytime,
             lower_bound=costs.lowest,
-            max_states=inf if limits.max_states is None else limits.max_states,
+            max_states=sys.maxsize if limits.max_states is None else limits.max_states,
             max_memory=self._monitor.max_memory,
             memory_is_limited=limits.max_memory is not None,
             time_is_limited=limits.max_seconds is not None,

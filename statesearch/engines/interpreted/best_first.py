@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from heapq import heappop, heappush
 from math import inf
-from time import perf_counter
 from typing import Any
 
-from statesearch.core.edges import checked_estimate, diagnose
+from statesearch.core.edges import checked_estimate, diagnose, split_edge
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import Fronts
-from statesearch.engines.interpreted.moves import expand
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost
 
@@ -19,33 +17,47 @@ from statesearch.space import Cost
 def best_first(model: Model, context: SearchContext, frontier: Frontier | None = None) -> Slices:
     """Each `yield None` lets the driver look at the limits."""
     frontier = frontier or Frontier(model, context)
+    successors, is_goal, domain = model.successors, model.is_goal, context.costs
+    is_plain, is_timed = domain.is_plain, domain.takes_cost
     reached, states, costs = frontier.reached, frontier.states, frontier.costs
     log = context.start_log(frontier.parents)
     for start in model.starts:
-        if start not in reached and not frontier.add(start, context.costs.zero, ROOT):
-            return
-        if perf_counter() >= context.pause_by:
+        if start not in reached:
+            frontier.add(start, domain.zero, ROOT)
+            if context.limit:
+                return
+        if context.is_late():
             yield None
 
     while (node := frontier.pop()) is not None:
         state, cost = states[node], costs[node]
-        if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
+        is_clock_due = context.generated >= context.clock_at
+        if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
             context.latest = state
             yield None
         if log is not None:
             log.add(state, cost, node)
-        if model.is_goal(state):
+        if is_goal(state):
             yield Found(cost, frontier.path_to_goal(node).copy)
+        context.expanded += 1
         try:
-            for child, step in expand(model.successors, state, cost, context):
+            for edge in domain.edges(successors, state, cost) if is_timed else successors(state):
+                context.generated += 1
+                # The usual edge is checked in line, since a call would add a fifth to the time.
+                step = edge[1] if is_plain and type(edge) is tuple and 1 < len(edge) < 4 else None
+                if (type(step) is int and step >= 0) or (type(step) is float and 0.0 <= step < inf):
+                    child = edge[0]
+                else:
+                    child, step = split_edge(successors, state, edge, costs=domain)
                 rival = reached.get(child)
-                is_cheaper = rival is None or cost + step < costs[rival]
-                if is_cheaper and not frontier.add(child, cost + step, node, rival):
-                    return
-                if perf_counter() >= context.pause_by:
+                if rival is None or cost + step < costs[rival]:
+                    frontier.add(child, cost + step, node, rival)
+                    if context.limit:
+                        return
+                if context.generated >= context.clock_at and context.is_late():
                     yield None
         except TypeError:
-            diagnose(model.successors, state, context.costs, cost)
+            diagnose(successors, state, context.costs, cost)
             raise
 
 
@@ -66,22 +78,22 @@ class Frontier(SearchTree):
         context.tables = (self.fronts.by_place if self.fronts else self.reached,)
         context.closest = lambda: self.path_to(self.nearest)
 
-    def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> bool:
-        """Queue a cheaper way to `state` than `rival`, unless a hint says no. False at a limit."""
+    def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
+        """Queue a cheaper way to `state` than `rival`, unless a hint says no."""
         context, node = self.context, len(self.states)
         entry = cost, node
         if self.heuristic:
             estimate = checked_estimate(self.heuristic, state, context.costs)
             if estimate == inf and context.admissible:
-                return True
+                return
             entry = self.key(node, cost, estimate), -node
         if rival is not None:
             self.dropped.add(rival)
         elif self.fronts and not self.fronts.admit(state, cost, node, self._floor()):
-            return True
+            return
         elif context.stored >= context.max_states:
             context.limit = "max_states"
-            return False
+            return
         else:
             context.stored += 1
         if not self.fronts:
@@ -90,43 +102,34 @@ class Frontier(SearchTree):
         self.costs.append(cost)
         self.parents.append(parent)
         heappush(self.heap, entry)
-        return True
 
     def _floor(self) -> Cost | None:
         """What no later node will cost less than, where that is known."""
         return None if self.heuristic else self.context.lower_bound
 
     def pop(self) -> int | None:
-        """The waiting node with the lowest key; None when the search is over."""
+        """The waiting node with the lowest key, which is a lower bound; None at the end."""
+        context = self.context
         while self.heap:
             key, node = heappop(self.heap)
             node = abs(node)
             if node in self.dropped:
                 self.dropped.remove(node)
-            elif self.accept(key, node):
-                if not self.heuristic:
-                    self.nearest = node
-                elif self.nearest == ROOT or self.estimate_in(key, node) < self.nearest_estimate:
-                    self.nearest, self.nearest_estimate = node, self.estimate_in(key, node)
-                return node
+                continue
+            if key > context.lower_bound:
+                context.lower_bound = key
+                if key > context.max_cost:
+                    context.limit = "max_cost"
+                    return None
+            if not self.heuristic:
+                self.nearest = node
+            elif key - self.costs[node] < self.nearest_estimate or self.nearest == ROOT:
+                self.nearest, self.nearest_estimate = node, key - self.costs[node]
+            return node
         return None
 
     def key(self, node: int, cost: Cost, estimate: Cost) -> Cost:
         return cost + estimate
-
-    def estimate_in(self, key: Cost, node: int) -> Cost:
-        return key - self.costs[node]
-
-    def accept(self, key: Cost, node: int) -> bool:
-        """Whether to expand a node that has left the heap. Its key is a lower bound."""
-        context = self.context
-        if key > context.lower_bound:
-            context.lower_bound = key
-            if key > context.max_cost:
-                context.limit = "max_cost"
-                self.heap.clear()
-                return False
-        return True
 
     def path_to_goal(self, node: int) -> list[Any]:
         return self.path_to(node)

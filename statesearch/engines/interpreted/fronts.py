@@ -84,6 +84,8 @@ class LayerFronts:
         """None if `state` is covered. Else `node`, or one in its layer that it is to replace."""
         place, resources = checked_dominance(self._dominance, state)
         known = self.by_place.get(place)
+        if type(resources) is int and type(known) is tuple and known[0] >= resources:
+            return None  # the most common outcome
         point = (resources,) if type(resources) is int else flatten(resources)
         try:
             if type(known) is tuple or (known is None and are_numbers(point, 1)):

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable
 from functools import partial
 from math import inf
-from time import perf_counter
 from typing import Any, TypeAlias
 
-from statesearch.core.edges import checked_estimate, diagnose, total_overflows
+from statesearch.core.edges import checked_estimate, diagnose, read_edge, total_overflows
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
-from statesearch.engines.interpreted.moves import expand
 from statesearch.space import Cost
 
 # A state, its parent node, its cost and its heuristic. A node holds its own path alive.
@@ -42,22 +40,31 @@ class _DepthFirst:
     def within(self, bound: Cost) -> Generator[Found | None, None, Cost]:
         """Try every loopless path within `bound`. Returns the next bound, or inf to stop."""
         context, model, heuristic = self._context, self._model, self._model.heuristic
+        successors, is_goal, domain = model.successors, model.is_goal, context.costs
+        is_plain = domain.is_plain
         waiting: list[_Node] = []
         on_path: set[Any] = set()
         next_bound: Cost = inf
 
         # The starts enter as the free moves from a node that is not there.
         node: Any = None
-        state, cost = None, context.costs.zero
-        moves: Iterable[tuple[Any, Cost]] = ((start, cost) for start in model.starts)
+        state, cost, step = None, domain.zero, domain.zero
+        edges: Iterable[Any] = model.starts
         try:
             while True:
-                for child, step in moves:
-                    if perf_counter() >= context.pause_by:
+                for edge in edges:
+                    context.generated += node is not None
+                    if node is None:
+                        child = edge
+                    elif is_plain and type(edge) is tuple and 1 < len(edge) < 4 and edge[1] is step:
+                        child = edge[0]  # it costs what the last edge did, which has been checked
+                    else:
+                        child, step = read_edge(successors, state, edge, domain)
+                    if context.generated >= context.clock_at and context.is_late():
                         yield None
                     if child in on_path:
                         continue
-                    estimate = checked_estimate(heuristic, child, context.costs) if heuristic else 0
+                    estimate = checked_estimate(heuristic, child, domain) if heuristic else 0
                     if estimate == inf:
                         continue
                     key = cost + step + estimate
@@ -65,7 +72,7 @@ class _DepthFirst:
                         if key < next_bound:
                             next_bound = key
                         elif key == inf:
-                            raise total_overflows(model.successors, state)
+                            raise total_overflows(successors, state)
                         continue
                     held = len(on_path) + len(waiting)
                     if held >= context.stored:
@@ -83,19 +90,21 @@ class _DepthFirst:
                     left, tip, _, _ = tip
                     on_path.remove(left)
                 on_path.add(state)
-                if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
+                is_clock_due = context.generated >= context.clock_at
+                if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
                     context.latest = state
                     yield None
                 if not heuristic or estimate < self._nearest_estimate:
                     self._nearest, self._nearest_estimate = node, estimate
                 if self._log is not None:
                     self._log.add(state, cost)
-                if model.is_goal(state):
+                if is_goal(state):
                     yield Found(cost, partial(_path_to, node))
-                moves = expand(model.successors, state, cost, context)
+                context.expanded += 1
+                edges = domain.edges(successors, state, cost)
         except TypeError:
             if node is not None:
-                diagnose(model.successors, state, context.costs, cost)
+                diagnose(successors, state, domain, cost)
             raise
 
 

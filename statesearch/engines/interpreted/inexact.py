@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from heapq import heappop
 from math import inf
 from typing import Any
 
 from statesearch.core.model import Model
 from statesearch.core.run import SearchContext, Slices
 from statesearch.engines.interpreted.best_first import Frontier, best_first
+from statesearch.engines.interpreted.tree import ROOT
 from statesearch.errors import OptionError
 from statesearch.space import Cost
 
@@ -28,16 +30,13 @@ class _InexactFrontier(Frontier):
         self._limit: str | None = None  # that for which it was set aside
         self._least_not_reopened: Cost = inf
 
-    def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> bool:
+    def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
         """Greedy search wants any path, so it does not go over the same ground for a better one."""
         context = self.context
         if rival is None or context.weight != inf or context.max_cost != inf:
-            return super().add(state, cost, parent, rival)
-        self._least_not_reopened = min(self._least_not_reopened, cost)
-        return True
-
-    def estimate_in(self, key: Cost, node: int) -> Cost:
-        return key if self.context.weight == inf else super().estimate_in(key, node)
+            super().add(state, cost, parent, rival)
+        else:
+            self._least_not_reopened = min(self._least_not_reopened, cost)
 
     def key(self, node: int, cost: Cost, estimate: Cost) -> Cost:
         if self.context.admissible:
@@ -59,21 +58,28 @@ class _InexactFrontier(Frontier):
             for _, cut in self.heap[width:]:
                 self._set_aside(abs(cut), "width")
             del self.heap[width:]
-        node = super().pop()
-        if node is None:
-            self.context.lower_bound, self.context.limit = self._least_set_aside, self._limit
-        return node
+        while self.heap:
+            key, node = heappop(self.heap)
+            node = abs(node)
+            if node in self.dropped:
+                self.dropped.remove(node)
+            elif self._bound_through(node) > self.context.max_cost:
+                self._set_aside(node, "max_cost")
+            else:
+                self._take(key, node)
+                return node
+        self.context.lower_bound, self.context.limit = self._least_set_aside, self._limit
+        return None
 
-    def accept(self, key: Cost, node: int) -> bool:
+    def _take(self, key: Cost, node: int) -> None:
         context = self.context
-        if self._bound_through(node) > context.max_cost:
-            self._set_aside(node, "max_cost")
-            return False
+        estimate = key if context.weight == inf else key - self.costs[node]
+        if not self.heuristic or self.nearest == ROOT or estimate < self.nearest_estimate:
+            self.nearest, self.nearest_estimate = node, estimate
         if context.admissible and context.weight != inf:
             highest = self._highest_key = max(self._highest_key, key)
             proved = highest if context.weight == 1 else highest / context.weight
             context.lower_bound = min(proved, self._least_set_aside)
-        return True
 
     def path_to_goal(self, node: int) -> list[Any]:
         context = self.context

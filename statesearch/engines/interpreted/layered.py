@@ -15,11 +15,10 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from statesearch.core.edges import checked_estimate, diagnose
+from statesearch.core.edges import checked_estimate, diagnose, read_edge
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import Fronts
-from statesearch.engines.interpreted.moves import expand
 from statesearch.engines.interpreted.topological import Precedence
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.engines.passes import PATIENCE, passes, refuse_repeats
@@ -83,8 +82,11 @@ class _Pass(SearchTree):
                 self._reach_goal(node)
                 if not context.costs.is_signed:
                     continue
+            context.expanded += 1
             try:
-                for child, step in expand(model.successors, state, cost, context):
+                for edge in context.costs.edges(model.successors, state, cost):
+                    context.generated += 1
+                    child, step = read_edge(model.successors, state, edge, context.costs)
                     if not self.add(child, cost + step, node):
                         return
                     if perf_counter() >= context.pause_by:

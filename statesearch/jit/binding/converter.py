@@ -130,9 +130,8 @@ class Converter:
                 buffers.words_of_floats(map(attrgetter(n), values)) for n in ("real", "imag")
             ]
         try:
-            return shape, [
-                buffers.words_of_ints(values if kinds <= {int, bool} else [*map(int, values)])
-            ]
+            ints = values if kinds <= {int, bool} else list(map(int, values))
+            return shape, [buffers.words_of_ints(ints)]
         except OverflowError:
             size = max(WideInt.words_for(int(value)) for value in values)
         if 64 * size > MAX_BITS or not kinds <= {int, bool}:
