@@ -10,9 +10,9 @@ import sys
 from typing import Any
 
 OPTIMIZATION = 2
-# A draft takes a third of the time to compile, and runs about a fifth slower.
+# A draft takes about 40% of the time to compile, and runs up to a fifth slower.
 DRAFT_PASSES = (
-    *("sroa", "simplify_cfg", "instruction_combine", "jump_threading"),
+    *("sroa", "simplify_cfg", "always_inliner", "sroa", "instruction_combine", "jump_threading"),
     *("sroa", "loop_rotate", "instruction_combine", "simplify_cfg"),
 )
 # JITLink puts a program's code and constants side by side, so 32-bit offsets always reach.

@@ -98,8 +98,9 @@ class Outliner:
         trail, loops = t.trail, t.loops
         self._active[key], t.trail, t.loops = function, site, []
         try:
-            header = f"private i64 {function.name}({listed([*fixed, *leaves])})"
-            function.effects = t.in_function(Function(header), translate)
+            code = Function(function.name, listed([*fixed, *leaves]))
+            function.effects = t.in_function(code, translate)
+            code.is_recursive = function.is_recursive
         finally:
             t.trail, t.loops = trail, loops
             del self._active[key]

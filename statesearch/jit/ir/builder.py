@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import operator
+import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import field
+from itertools import chain
 from typing import Any, TypeAlias
 
 from statesearch.jit.errors import Unreachable, Unsupported
@@ -21,6 +24,7 @@ Remedy: TypeAlias = Callable[[], bool]
 
 INT_MIN, INT_MAX = -(1 << 63), (1 << 63) - 1
 MAX_INSTRUCTIONS = 200_000
+INLINED_LINES = 1200  # what the copies of one function may add
 # What a function returns: the number of a fault, and above it the class of the exception.
 CLASS_SHIFT = 24
 FAULT_BITS = (1 << CLASS_SHIFT) - 1
@@ -64,24 +68,25 @@ class Block:
 class Function:
     """A function of the module. It returns 0, or the number of a fault."""
 
-    header: str
+    name: str
+    parameters: str
+    is_recursive: bool = False
     entry: Block = field(default_factory=lambda: Block("entry"))
     blocks: list[Block] = field(default_factory=lambda: [Block("start")])
     faults: dict[int, None] = field(default_factory=dict)
     at_entry: dict[Hashable, Any] = field(default_factory=dict)  # what the entry block has made
 
-    def __str__(self) -> str:
+    def body(self) -> str:
         # The empty assembly keeps LLVM from moving each fault's number up onto the common path.
         exits = (f'fault{n}:\ncall void asm sideeffect "", ""()\nret i64 {n}' for n in self.faults)
-        parts = (f"define {self.header} nounwind {{", self.entry, "br label %start", *self.blocks)
-        return "\n".join(map(str, (*parts, *exits, "}")))
+        return "\n".join(map(str, (self.entry, "br label %start", *self.blocks, *exits)))
 
 
 class Builder:
     """One module, whose entry point is `run(words, arena, record)`."""
 
     def __init__(self) -> None:
-        self.function = Function("i64 @run(ptr noalias %words, ptr %arena, ptr noalias %record)")
+        self.function = Function("@run", "ptr noalias %words, ptr %arena, ptr noalias %record")
         self.functions = [self.function]
         self.block = self.function.blocks[0]
         self.where = ""  # the user's file and line, for messages
@@ -237,10 +242,26 @@ class Builder:
             text = f"{{{', '.join(kinds)}}} {{{listed(leaves)}}}"
         return self._constants.setdefault(text, f"@data{len(self._constants)}")
 
+    def _definitions(self) -> Iterator[str]:
+        """A draft inlines only what it is told to, which is whatever adds little code."""
+        entry, *others = self.functions  # each of the others comes after those that it calls
+        bodies = {function.name: function.body() for function in self.functions}
+        callees = {name: re.findall(r"call i64 (@\w+)\(", body) for name, body in bodies.items()}
+        calls = Counter(chain.from_iterable(callees.values()))
+        inlined: dict[str, int] = {}  # their lines, with all that is inlined into them
+        yield f"define i64 @run({entry.parameters}) nounwind {{\n{bodies[entry.name]}\n}}"
+        for function in others:
+            name, traits = function.name, "nounwind"
+            lines = bodies[name].count("\n") + sum(inlined.get(x, 0) for x in callees[name])
+            if (calls[name] - 1) * lines <= INLINED_LINES and not function.is_recursive:
+                inlined[name], traits = lines, "nounwind alwaysinline"
+            header = f"define private i64 {name}({function.parameters}) {traits}"
+            yield f"{header} {{\n{bodies[name]}\n}}"
+
     def module_text(self) -> str:
         constants = self._constants.items()
         lines = [f"{name} = private constant {text}, align 8" for text, name in constants]
-        lines += [*self._declarations, *map(str, self.functions)]
+        lines += [*self._declarations, *self._definitions()]
         return "\n".join([*lines, '!0 = !{!"branch_weights", i32 100000, i32 1}', "!1 = !{}", ""])
 
 
