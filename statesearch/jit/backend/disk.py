@@ -11,7 +11,7 @@ from pathlib import Path
 
 MAX_BYTES = 64_000_000
 
-_ENTRY = re.compile(r"[0-9a-f]{32,64}\.code(\.[0-9a-f]+\.part)?")
+_ENTRY = r"[0-9a-f]{32,64}\.code(\.[0-9a-f]+\.part)?"
 
 
 def folder() -> Path:
@@ -71,7 +71,7 @@ def entries() -> list[tuple[Path, os.stat_result]]:
     found = []
     with suppress(OSError):
         for path in folder().iterdir():
-            if _ENTRY.fullmatch(path.name):
+            if re.fullmatch(_ENTRY, path.name):
                 with suppress(OSError):
                     found.append((path, path.stat()))
     return sorted(found, key=lambda entry: -entry[1].st_mtime)

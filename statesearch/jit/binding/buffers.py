@@ -7,11 +7,11 @@ import struct
 import sys
 from array import array
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import accumulate, islice
 from typing import Any
 
 _STRIDED_READ_ONLY = 0x11C  # PyBUF_FULL_RO
+_PACKED_AT_ONCE = 4096
 _NATIVE = "@=" + ("<" if sys.byteorder == "little" else ">")
 
 _get = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_int)(
@@ -48,16 +48,19 @@ def is_buffer(cls: type) -> bool:
     )
 
 
-def words_of_floats(numbers: Any) -> array[int]:
-    return array("q", array("d", numbers).tobytes())
+def words_of(code: str, numbers: Sequence[Any]) -> array[int]:
+    """Ints (code "q") or the bits of floats ("d"). Raises OverflowError.
 
-
-def words_of_ints(numbers: Sequence[int]) -> array[int]:
-    """As `array("q", numbers)`, which takes three times as long as an unsigned array does."""
-    with suppress(OverflowError):
-        if (image := array("Q", numbers).tobytes())[7::8].isascii():  # no sign bit is set
-            return array("q", image)
-    return array("q", numbers)
+    `struct` reads a number in less than half the time that `array` takes.
+    """
+    words = array("q")
+    try:
+        for first in range(0, len(numbers), _PACKED_AT_ONCE):
+            part = numbers[first : first + _PACKED_AT_ONCE]
+            words.frombytes(struct.pack(f"{len(part)}{code}", *part))
+    except struct.error as error:
+        raise OverflowError(error) from None
+    return words
 
 
 def addresses(first: int, counts: Sequence[int], size: int) -> array[int]:

@@ -118,20 +118,19 @@ class Converter:
         if isinstance(shape, Member):
             return shape, [list(map(code_of, values))]
         if isinstance(shape, Float):
-            return shape, [buffers.words_of_floats(values)]
+            return shape, [buffers.words_of("d", values)]
         if isinstance(shape, IntOrFloat | Complex):
             int_kinds = {kind for kind in kinds if not isinstance(shapes[kind], Float | Complex)}
             are_ints = list(map(int_kinds.__contains__, map(type, values))) if int_kinds else []
             if any(float(value) != int(value) for value in compress(values, are_ints)):
                 return _refuse("data that mixes floats with an int above 2**53")
             if isinstance(shape, IntOrFloat):
-                return shape, [buffers.words_of_floats(values), array("q", map(not_, are_ints))]
-            return shape, [
-                buffers.words_of_floats(map(attrgetter(n), values)) for n in ("real", "imag")
-            ]
+                return shape, [buffers.words_of("d", values), array("q", map(not_, are_ints))]
+            real, imag = [z.real for z in values], [z.imag for z in values]
+            return shape, [buffers.words_of("d", real), buffers.words_of("d", imag)]
         try:
             ints = values if kinds <= {int, bool} else list(map(int, values))
-            return shape, [buffers.words_of_ints(ints)]
+            return shape, [buffers.words_of("q", ints)]
         except OverflowError:
             size = max(WideInt.words_for(int(value)) for value in values)
         if 64 * size > MAX_BITS or not kinds <= {int, bool}:
@@ -144,7 +143,7 @@ class Converter:
         self.texts.update(values[: _MOST_NAMES - len(self.texts)])
         memory = memoryview("".join(values).encode("utf-32-le", "surrogatepass"))
         if len(memory) == 4 * len(values) and all(values):
-            return CHARACTER, [array("q", memory.cast("I"))]
+            return CHARACTER, [buffers.words_of("q", memory.cast("I"))]
         return TEXT, self._spans(values, memory, 4)
 
     def _tuples(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
@@ -212,7 +211,7 @@ class Converter:
 
     def _spans(self, values: Sequence[Any], memory: Any, size: int) -> list[Sequence[int]]:
         """The address and the length of each value, when their items lie end to end."""
-        lengths = buffers.words_of_ints(list(map(len, values)))
+        lengths = buffers.words_of("q", list(map(len, values)))
         return [self._addresses(memory, lengths, size), lengths]
 
     def _addresses(self, memory: Any, lengths: Sequence[int], size: int) -> array[int]:
@@ -348,7 +347,8 @@ def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
     words = array("q", [0]) * sum(map(len, columns))
     for number, column in enumerate(columns):
         checkpoint()
-        words[number :: len(columns)] = column if isinstance(column, array) else array("q", column)
+        packed = column if isinstance(column, array) else buffers.words_of("q", column)
+        words[number :: len(columns)] = packed
     return words
 
 

@@ -56,6 +56,14 @@ class Layout:
             self._examples = examples[:: len(examples) // _KEPT_EXAMPLES + 1]
             self.widen(self.shape, examples)
 
+    @property
+    def shape(self) -> Value:
+        return self._shape
+
+    @shape.setter
+    def shape(self, shape: Value) -> None:
+        self._shape, self._has_tail = shape, any(part.in_arena for part in shape.parts())
+
     def widen(self, shape: Value, more_examples: Sequence[object] = ()) -> None:
         """Take this shape, with a tail that is a little longer than the examples need."""
         self.check(shape)
@@ -82,10 +90,6 @@ class Layout:
             raise Unsupported(f"makes a {self.what} that nests ever deeper; use a flat tuple")
         if fixed_words(shape, self.exact) + self.room > MAX_WORDS + 2:
             raise TooLarge(f"makes a {self.what} of more than {8 * MAX_WORDS:,} bytes")
-
-    @property
-    def _has_tail(self) -> bool:
-        return any(part.in_arena for part in self.shape.parts())
 
     @property
     def tail_size(self) -> int:

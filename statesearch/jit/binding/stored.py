@@ -36,6 +36,8 @@ PROGRAMS_PER_NAME = 4
 _MARKS = (ARGUMENTS, ABSENT, CACHED, *map(vars(types).get, types.__all__))
 _WRAPPED = ("fget", "fset", "func", "__func__", "__wrapped__")  # where a member has its function
 
+# The classes of these packages need no outline, since the key has their version.
+_KNOWN_BY_VERSION = ("abc", "builtins", "collections", "enum", "statesearch", "typing")
 # These come and go as a class is used, and the translator reads none of them.
 _UNREAD = (
     "__doc__",
@@ -171,7 +173,7 @@ def _class_outline(cls: type) -> str:
     parts: list[object] = []
     for base in (*cls.__mro__, *type(cls).__mro__):
         parts.append((base.__module__, base.__qualname__))
-        if base.__module__.partition(".")[0] not in ("builtins", "statesearch"):
+        if base.__module__.partition(".")[0] not in _KNOWN_BY_VERSION:
             file = getattr(sys.modules.get(base.__module__), "__file__", None)
             parts.append(file and _digest(file, os.stat(file).st_mtime_ns))
             members = (pair for pair in vars(base).items() if pair[0] not in _UNREAD)
