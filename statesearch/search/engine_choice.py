@@ -51,6 +51,9 @@ PROBATION_SECONDS = 0.25
 LEAST_WORK = 1000  # before this, the time goes to setting up and to the first audit
 # Compiling has paid once a search would have taken the interpreter this long.
 PROVEN_SECONDS = 0.5
+# LLVM ends with the process, so searches that are shorter than its work would never get their code.
+# One that has paid in an earlier process therefore waits for it, once it has gone on for this long.
+WAITING_SECONDS = 0.1
 TYPICAL_RATE = 1e-6  # the interpreter's seconds for a unit of work, where it has not been timed
 
 
@@ -80,6 +83,7 @@ class _History:
 
     code: tuple[Any, ...] = ()
     proven: bool | None = None  # whether the disk cache has a note of it; None until asked
+    proven_here: bool = False  # whether this process wrote the note
     # What the interpreter has done since the last try at compiling.
     edges: int = 0
     seconds: float = 0
@@ -111,7 +115,7 @@ class _History:
         from statesearch.jit.backend import disk
 
         if not self.proven:
-            self.proven = True
+            self.proven = self.proven_here = True
             disk.write(self._note_name(), b"worth compiling")
 
     def _note_name(self) -> str:
@@ -219,6 +223,14 @@ class EngineChooser:
         else:
             head_start = setup * OVERHEAD_SHARE if setup > NEGLIGIBLE_SECONDS else 0
         return attempt.seconds >= head_start and (self.may_build or not self._looked)
+
+    def should_wait(self, attempt: Attempt) -> bool:
+        """Whether the interpreter is to stop until LLVM has done."""
+        history = self._history
+        if not (self.is_open and history.loading) or attempt.context.time_is_limited:
+            return False
+        is_long = attempt.engine == "interpreted" and attempt.seconds >= WAITING_SECONDS
+        return is_long and history.is_proven() and not history.proven_here
 
     def resume_preparing(self) -> None:
         """The clock of the overhead runs from here to `pause_preparing`."""

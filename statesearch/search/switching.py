@@ -165,7 +165,9 @@ class EngineSwitch:
 
     def _must_wait(self) -> bool:
         """The interpreter cannot go on beside LLVM for longer than its calls can be logged."""
-        return self._calls is not None and self._calls.is_full
+        if self._calls is not None and self._calls.is_full:
+            return True
+        return self.attempt is not None and self.chooser.should_wait(self.attempt)
 
     def _prepare(
         self, spec: AlgorithmSpec, model: Model, take_turn: Callable[[], None]

@@ -58,6 +58,21 @@ def test_code_that_has_paid_in_another_process_is_translated_without_taking_turn
     assert solve(counting(3000)).stats.engine == "compiled"
 
 
+@pytest.mark.parametrize(("seconds", "engine"), [(None, "compiled"), (60, "interpreted")])
+def test_code_that_has_paid_in_another_process_is_waited_for(seconds, engine, monkeypatch):
+    """Or LLVM would be ended with each process, if it takes longer than the search."""
+
+    def counting(goal):
+        return Space([0], lambda n: [(n + 1, 3)], lambda n: n == goal)
+
+    solve(counting(500_000), engine="compiled")
+    monkeypatch.setattr(engine_choice, "_histories", {})
+    monkeypatch.setattr(engine_choice, "WAITING_SECONDS", 0)
+    monkeypatch.setattr(Loading, "ready", lambda loading: False)
+    result = solve(counting(30_000), limits=Limits(max_seconds=seconds))
+    assert (result.cost, result.stats.engine) == (90_000, engine)
+
+
 def test_the_interpreter_overtakes_a_long_translation(monkeypatch):
     monkeypatch.setattr(engine_choice, "ALLOWANCE_SECONDS", 0.005)
     monkeypatch.setattr(compiled, "_reuse", endless_translation)
