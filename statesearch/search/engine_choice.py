@@ -2,13 +2,14 @@
 
 The aim is never to be much slower than the interpreter. Time that goes to translating and to
 converting data is lost if the search then ends, so it is held to a share of the time that the
-interpreter has had, plus a small allowance. Beyond that, the two take turns. Code that has paid for
-its compilation before, by a note in the disk cache, is trusted to do so again.
+interpreter has had, plus a small allowance. Beyond that, the two take turns. A large search leaves
+a note in the disk cache, and the next process compiles that code at once.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter, thread_time
 from types import CodeType
 from typing import TYPE_CHECKING, Any, get_args
@@ -28,8 +29,8 @@ ENGINES: tuple[Engine, ...] = get_args(Engine)
 
 # A search proves large at this many edges, or after this long with costly ones.
 LARGE_EDGES = 20_000
-LARGE_SECONDS = 0.5
-# With code that has paid for compiling before, and so is likely to be on the disk, after this long.
+LARGE_SECONDS = 0.2
+# With code that has been large before, and so is likely to be on the disk, after this long.
 PROMISING_SECONDS = 0.003
 # A run of small searches does so at this many.
 LARGE_RUN_EDGES = 100_000
@@ -52,9 +53,11 @@ LEAST_WORK = 1000  # before this, the time goes to setting up and to the first a
 # Compiling has paid once a search would have taken the interpreter this long.
 PROVEN_SECONDS = 0.5
 # LLVM ends with the process, so searches that are shorter than its work would never get their code.
-# One that has paid in an earlier process therefore waits for it, once it has gone on for this long.
+# With a note from an earlier process, one waits for it once it is large, or has taken this long.
 WAITING_SECONDS = 0.1
 TYPICAL_RATE = 1e-6  # the interpreter's seconds for a unit of work, where it has not been timed
+# The notes that one process leaves for the next.
+WORTH_COMPILING, CAME_TO_NOTHING = b"worth compiling", b"came to nothing"
 
 
 def missed_compilation(result: Result[Any]) -> bool:
@@ -82,8 +85,8 @@ class _History:
     """What earlier searches with the same code have shown."""
 
     code: tuple[Any, ...] = ()
-    proven: bool | None = None  # whether the disk cache has a note of it; None until asked
-    proven_here: bool = False  # whether this process wrote the note
+    proven: bool = False  # whether compiling has paid in this process
+    _note_left: bytes | None = None
     # What the interpreter has done since the last try at compiling.
     edges: int = 0
     seconds: float = 0
@@ -103,20 +106,23 @@ class _History:
         early = min(self.seconds, LONG_SECONDS)
         return early * OVERHEAD_SHARE + (self.seconds - early) * LONG_OVERHEAD_SHARE
 
-    def is_proven(self) -> bool:
-        """Whether an earlier process found that compiling this code pays."""
-        if self.proven is None:
-            from statesearch.jit.backend import disk
-
-            self.proven = disk.read(self._note_name()) is not None
-        return self.proven and not self.failures
-
-    def prove(self) -> None:
+    @cached_property
+    def note(self) -> bytes | None:
+        """What an earlier process has left in the disk cache."""
         from statesearch.jit.backend import disk
 
-        if not self.proven:
-            self.proven = self.proven_here = True
-            disk.write(self._note_name(), b"worth compiling")
+        return disk.read(self._note_name())
+
+    def is_proven(self) -> bool:
+        """Whether compiling this code is known to pay."""
+        return (self.proven or self.note == WORTH_COMPILING) and not self.failures
+
+    def leave_note(self, note: bytes) -> None:
+        from statesearch.jit.backend import disk
+
+        if note != (self._note_left or self.note):
+            self._note_left = note
+            disk.write(self._note_name(), note)
 
     def _note_name(self) -> str:
         from statesearch.jit.backend import disk
@@ -229,8 +235,8 @@ class EngineChooser:
         history = self._history
         if not (self.is_open and history.loading) or attempt.context.time_is_limited:
             return False
-        is_long = attempt.engine == "interpreted" and attempt.seconds >= WAITING_SECONDS
-        return is_long and history.is_proven() and not history.proven_here
+        is_long = attempt.seconds >= WAITING_SECONDS or attempt.context.generated >= LARGE_EDGES
+        return is_long and history.note == WORTH_COMPILING and not history.failures
 
     def resume_preparing(self) -> None:
         """The clock of the overhead runs from here to `pause_preparing`."""
@@ -268,6 +274,8 @@ class EngineChooser:
     def failed(self, reason: Reason, detail: str = "", lost: float = 0) -> None:
         """Compiling came to nothing, after `lost` seconds in compiled code."""
         self.back_off(lost)
+        if self._history.note:
+            self._history.leave_note(CAME_TO_NOTHING)
         self._history.failure, self._history.setup_seconds = (reason, detail), None
         self.close(reason, detail)
 
@@ -298,11 +306,12 @@ class EngineChooser:
             self.count(attempt)
             history.paid_off = False
             # Otherwise code that is slow to translate would be overtaken in every process.
-            if self.reason is Reason.NOT_READY and attempt.seconds >= PROVEN_SECONDS:
-                history.prove()
+            if self.reason is Reason.NOT_READY and self._large and history.note is None:
+                history.leave_note(WORTH_COMPILING)
             return
         if attempt.work * (history.rate or TYPICAL_RATE) >= PROVEN_SECONDS:
-            history.prove()
+            history.leave_note(WORTH_COMPILING)
+            history.proven = True
         if not self.forced:
             loss = self._loss(attempt)
             history.paid_off = loss + (history.setup_seconds or 0) < 0 or not on_probation

@@ -50,6 +50,19 @@ import collections
 class C(collections.namedtuple("C", "a b" if N == 2 else "b a")): pass
 step = lambda: C(2, 3).a"""
     + PLAIN,
+    "a lambda in a dict": """
+OPS = {"a": lambda: 0, "b": (lambda: 2) if N == 2 else lambda: 3}
+step = lambda: sum(op() for op in OPS.values())"""
+    + PLAIN,
+    "the order of lambdas": """
+OPS = [("two", lambda: 2), ("three", lambda: 3)][:: 1 if N == 2 else -1]
+step = lambda: OPS[0][1]()"""
+    + PLAIN,
+    "a getter in a list": """
+from operator import itemgetter
+GETTERS = [itemgetter(0), itemgetter(N - 1)]
+step = lambda: sum(get((0, 2, 3)) for get in GETTERS)"""
+    + PLAIN,
     "a base class": """
 class A: pass
 class C(A if N == 2 else object): pass
@@ -76,6 +89,16 @@ def test_a_change_between_processes_is_seen(run, case):
     assert run(CASES[case], 2) == "30 True"
     assert run(CASES[case], 2) == "30 False"
     assert run(CASES[case], 3) == f"20 {case != 'data'}"
+
+
+@pytest.mark.thorough
+def test_the_order_of_a_set_does_not_matter(run, monkeypatch):
+    definitions = """
+start, is_goal = frozenset({("at", 0), ("lit", "a", 1), ("lit", "b", 2)}), lambda facts: False
+successors = lambda facts: [(facts - {fact}, 1) for fact in facts]"""
+    for seed in range(5):
+        monkeypatch.setenv("PYTHONHASHSEED", str(seed))
+        assert run(definitions, 0) == f"None {seed == 0}"
 
 
 def test_an_edit_to_a_helper_is_seen(run):

@@ -67,10 +67,35 @@ def test_code_that_has_paid_in_another_process_is_waited_for(seconds, engine, mo
 
     solve(counting(500_000), engine="compiled")
     monkeypatch.setattr(engine_choice, "_histories", {})
-    monkeypatch.setattr(engine_choice, "WAITING_SECONDS", 0)
     monkeypatch.setattr(Loading, "ready", lambda loading: False)
     result = solve(counting(30_000), limits=Limits(max_seconds=seconds))
     assert (result.cost, result.stats.engine) == (90_000, engine)
+
+
+def test_a_translation_that_was_overtaken_is_finished_by_the_next_process(monkeypatch):
+    def counting():
+        return Space([0], lambda n: [(n + 1, 4)], lambda n: n == 5000)
+
+    monkeypatch.setattr(engine_choice, "ALLOWANCE_SECONDS", 0)
+    with monkeypatch.context() as slow:
+        slow.setattr(compiled, "_reuse", endless_translation)
+        assert solve(counting()).stats.engine == "interpreted"
+    monkeypatch.setattr(engine_choice, "_histories", {})
+    assert solve(counting()).stats.engine == "compiled"
+
+
+def test_a_refusal_withdraws_the_note(monkeypatch):
+    def refuse(*_):
+        raise compiled.Unsupported("is hopeless")
+
+    monkeypatch.setattr(engine_choice, "ALLOWANCE_SECONDS", 0)
+    reasons = []
+    for translation in (endless_translation, refuse, endless_translation, endless_translation):
+        monkeypatch.setattr(engine_choice, "_histories", {})
+        monkeypatch.setattr(compiled, "_reuse", translation)
+        result = solve(count_to(5000), limits=Limits(max_seconds=20))
+        reasons.append((result.cost, result.stats.engine_reason.split()[-1]))
+    assert reasons == [(5000, word) for word in ("ready", "hopeless", "ready", "ready")]
 
 
 def test_the_interpreter_overtakes_a_long_translation(monkeypatch):

@@ -186,7 +186,8 @@ def _build(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared:
     plan = new_plan(key.kernel, model, key.costs, key.weight_type, _outgrown.get(key))
     call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
-    stored.store(key.name, call.program, (key, replace(plan, sample=())))
+    home = getattr(model.successors, "__module__", None)
+    stored.store(key.name, call.program, (key, replace(plan, sample=())), home)
     return _prepared(call, plan, model, memo)
 
 

@@ -98,7 +98,9 @@ class Converter:
         group_by_key = dict(zip(keys, groups, strict=True))
         if len(firsts) > _MOST_OPTIONS:
             return _refuse(f"data with more than {_MOST_OPTIONS} functions or kinds of value")
-        order = sorted(firsts, key=lambda key: type(firsts[key]).__name__)
+        # A set's own order differs between processes, and the shape must not.
+        lengths = {key: len(first) for key, first in firsts.items() if type(first) is tuple}
+        order = sorted(firsts, key=lambda key: (type(firsts[key]).__name__, lengths.get(key, 0)))
         tags = list(map({key: tag for tag, key in enumerate(order)}.__getitem__, keys))
         options: list[Value] = []
         columns: list[Sequence[int]] = [tags]

@@ -1,9 +1,10 @@
 """Programs on disk, so that a later process need not translate again.
 
 A recipe guards a stored program as it does any other. What it holds by identity is found again by
-name: a module, a function, a class or a class's member. A function is guarded by its code. A class
-is looked into while translating, so it must also have the same outline and source file. A program
-that holds anything else, such as a class that is local to a function, is not stored.
+name: a module, a function, a class, a class's member, or a lambda by its place in a global. A
+function is guarded by its code. A class is looked into while translating, so it must also have the
+same outline and source file. A program that holds anything else, such as a class that is local to
+a function, is not stored.
 """
 
 from __future__ import annotations
@@ -18,8 +19,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from io import BytesIO
+from itertools import islice
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -35,6 +38,8 @@ PROGRAMS_PER_NAME = 4
 # Known by their position here, since they have no name of their own.
 _MARKS = (ARGUMENTS, ABSENT, CACHED, *map(vars(types).get, types.__all__))
 _WRAPPED = ("fget", "fset", "func", "__func__", "__wrapped__")  # where a member has its function
+_NAMELESS = (FunctionType, partial, attrgetter, itemgetter)
+_MOST_ITEMS = 64
 
 # The classes of these packages need no outline, since the key has their version.
 _KNOWN_BY_VERSION = ("abc", "builtins", "collections", "enum", "statesearch", "typing")
@@ -48,13 +53,16 @@ _UNREAD = (
 )
 
 
-def store(name: object, program: Program, extra: object) -> None:
-    """Keep a program, with anything else that goes with it. `name` is made of literals and code."""
+def store(name: object, program: Program, extra: object, home: str | None = None) -> None:
+    """Keep a program, with anything else that goes with it. `name` is made of literals and code.
+
+    home: a module in whose tuples, lists and dicts a function with no name may be found again.
+    """
     with suppress(Exception):  # then the next process translates again
         reads = list(map(_portable, program.recipe.reads))
         recipe = replace(program.recipe, reads=reads, is_from_disk=True)
         file = BytesIO()
-        pickler = _NamingPickler(file)
+        pickler = _NamingPickler(file, sys.modules.get(home or ""))
         pickler.dump((replace(program, recipe=recipe), extra))
         sources = (read.source for read in reads if read.source is not None)
         if all(map(pickler.persistent_id, sources)):  # a copy would not follow its original
@@ -97,9 +105,15 @@ def _portable(read: Read) -> Read:
 
 
 class _NamingPickler(pickle.Pickler):
-    def __init__(self, file: BytesIO) -> None:
+    def __init__(self, file: BytesIO, home: ModuleType | None) -> None:
         super().__init__(file)
         self._names: dict[int, tuple[Any, ...]] = {id(x): ("mark", n) for n, x in enumerate(_MARKS)}
+        self._item_names = {
+            id(item): ("item", home, variable, position, type(item).__name__)
+            for variable, value in (vars(home) if home else {}).items()
+            for position, item in enumerate(_first_items(value))
+            if type(item) in _NAMELESS
+        }
 
     def persistent_id(self, obj: Any) -> tuple[Any, ...] | None:
         if isinstance(obj, CodeType):
@@ -110,7 +124,7 @@ class _NamingPickler(pickle.Pickler):
             self._names[id(obj)] = "global", obj.__name__, "", None
         elif id(obj) not in self._names and isinstance(obj, type | FunctionType | CACHED):
             self._name_global(obj)
-        return self._names.get(id(obj))
+        return self._names.get(id(obj)) or self._item_names.get(id(obj))
 
     def _name_global(self, obj: Any) -> None:
         with suppress(LookupError, AttributeError):
@@ -149,6 +163,10 @@ class _NamingUnpickler(pickle.Unpickler):
                 return _MARKS[number]
             case "code", image:
                 return marshal.loads(image)
+            case "item", home, variable, position, kind:
+                if type(item := _first_items(vars(home)[variable])[position]).__name__ != kind:
+                    raise pickle.UnpicklingError(f"{variable} has changed")
+                return item
             case "base", cls, position:
                 return cls.__mro__[position]
             case "member", cls, member, ("[]", key):
@@ -160,6 +178,14 @@ class _NamingUnpickler(pickle.Unpickler):
         if outline is not None and self._class_outline(obj) != outline:
             raise pickle.UnpicklingError(f"{qualname} has changed")
         return obj
+
+
+def _first_items(value: Any) -> list[Any]:
+    """Those of a tuple, a list or a dict's values, with a tuple among them opened up."""
+    if type(value) not in (tuple, list, dict):
+        return []
+    items = islice(value.values() if type(value) is dict else value, _MOST_ITEMS)
+    return [part for item in items for part in (item[:4] if type(item) is tuple else [item])]
 
 
 def _global(module: str, qualname: str) -> Any:
