@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
@@ -92,8 +93,13 @@ class EngineSwitch:
         except FellBack as fault:
             chooser.failed(Reason.FELL_BACK, str(fault))
         except Overtaken as overtaken:
-            chooser.back_off()
             outcome: Result[Any] | Exception | None = overtaken.args[0]
+            if isinstance(outcome, BufferError):  # the translator had the buffer locked
+                outcome.__traceback__ = overtaken.__traceback__ = self.attempt = None
+                chooser.failed(Reason.NOT_COMPILED, "the search resizes an array or a bytearray")
+                gc.collect()  # which frees the translator's views of it
+                return None
+            chooser.back_off()
             if not isinstance(outcome, Exception):
                 return outcome
             raise outcome from outcome.__cause__

@@ -1,6 +1,8 @@
 """`auto` risks little on compiling. The clocks are stand-ins; the benchmark has the real times."""
 
 import time
+from array import array
+from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -96,6 +98,26 @@ def test_a_refusal_withdraws_the_note(monkeypatch):
         result = solve(count_to(5000), limits=Limits(max_seconds=20))
         reasons.append((result.cost, result.stats.engine_reason.split()[-1]))
     assert reasons == [(5000, word) for word in ("ready", "hopeless", "ready", "ready")]
+
+
+@pytest.mark.parametrize("log", [array("q", [1]), bytearray([1])])
+def test_the_interpreter_may_resize_a_buffer_that_the_translator_has_read(log, monkeypatch):
+    source = """
+def moves(n):
+    cost, after = LOG[0], sorted([n, n + 1, n + 2])[1]
+    LOG.append(7)
+    return [(after, cost)]"""
+    locked = lambda chooser: not can_resize(log)  # noqa: E731
+    monkeypatch.setattr(engine_choice.EngineChooser, "is_overspent", property(locked))
+    result = solve(Space([0], define(source, LOG=log)["moves"], lambda n: n == 5000))
+    assert result.cost == 5000
+    assert result.stats.engine_reason.endswith("resizes an array or a bytearray")
+
+
+def can_resize(buffer):
+    with suppress(BufferError):
+        return buffer.append(7) is None
+    return False
 
 
 def test_the_interpreter_overtakes_a_long_translation(monkeypatch):

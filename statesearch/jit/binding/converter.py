@@ -1,4 +1,8 @@
-"""Converts read-only Python data to words in memory, a whole column of like values at a time."""
+"""Converts read-only Python data to words in memory, a whole column of like values at a time.
+
+At a checkpoint the interpreter may take a turn, and add keys to a defaultdict. So all that is
+needed of a collection is read from it between two checkpoints.
+"""
 
 from __future__ import annotations
 
@@ -146,7 +150,7 @@ class Converter:
         memory = memoryview("".join(values).encode("utf-32-le", "surrogatepass"))
         if len(memory) == 4 * len(values) and all(values):
             return CHARACTER, [buffers.words_of("q", memory.cast("I"))]
-        return TEXT, self._spans(values, memory, 4)
+        return TEXT, self._spans(_lengths(values), memory, 4)
 
     def _tuples(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         cls = type(values[0]) if len(kinds) == 1 else AnyTuple
@@ -208,12 +212,12 @@ class Converter:
 
     def _sequences(self, values: Sequence[Any], cls: type) -> ShapedColumns:
         items = list(values[0] if len(values) == 1 else chain.from_iterable(values))
+        lengths = _lengths(values)
         item, columns = self.convert(items)
-        return Span.blank(item, cls), self._spans(values, interleave(columns), 8 * len(columns))
+        return Span.blank(item, cls), self._spans(lengths, interleave(columns), 8 * len(columns))
 
-    def _spans(self, values: Sequence[Any], memory: Any, size: int) -> list[Sequence[int]]:
+    def _spans(self, lengths: array[int], memory: Any, size: int) -> list[Sequence[int]]:
         """The address and the length of each value, when their items lie end to end."""
-        lengths = buffers.words_of("q", list(map(len, values)))
         return [self._addresses(memory, lengths, size), lengths]
 
     def _addresses(self, memory: Any, lengths: Sequence[int], size: int) -> array[int]:
@@ -233,14 +237,15 @@ class Converter:
                 DataDefaultDict,
                 self.convert([each.default_factory() for each in values]),
             )
-        key, columns = self._with_tuples(True, list(chain.from_iterable(values)))
-        value: Value = NONE
-        if issubclass(cls, dict):
-            value, more = self.convert(list(chain.from_iterable(map(_values, values))))
-            columns += more
+        lengths, keys = _lengths(values), list(chain.from_iterable(values))
+        mapped = list(chain.from_iterable(map(_values, values))) if issubclass(cls, dict) else None
+        key, columns = self._with_tuples(True, keys)
+        value, more = (NONE, []) if mapped is None else self.convert(mapped)
+        columns += more
+        del keys, mapped
         entries = Span.blank(NEVER if key is NEVER else Tuple((key, value)), list)
-        spans = self._spans(values, interleave(columns), 8 * len(columns))
-        return Table(entries, INT, default[0], cls), [*spans, self._indexes(spans[1]), *default[1]]
+        spans = self._spans(lengths, interleave(columns), 8 * len(columns))
+        return Table(entries, INT, default[0], cls), [*spans, self._indexes(lengths), *default[1]]
 
     def _indexes(self, lengths: Sequence[int]) -> Sequence[int]:
         """An empty index for each table. Compiled code fills one when it first needs it."""
@@ -257,7 +262,7 @@ class Converter:
 
     def _bytes(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         joined = b"".join(values) if len(values) > 1 else values[0]
-        return Span.blank(INT, bytes, "B"), self._spans(values, joined, 1)
+        return Span.blank(INT, bytes, "B"), self._spans(_lengths(values), joined, 1)
 
     def _others(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         [cls] = kinds
@@ -352,6 +357,10 @@ def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
         packed = column if isinstance(column, array) else buffers.words_of("q", column)
         words[number :: len(columns)] = packed
     return words
+
+
+def _lengths(values: Sequence[Any]) -> array[int]:
+    return buffers.words_of("q", list(map(len, values)))
 
 
 def _transposed(rows: Iterable[Iterable[Any]], length: int) -> list[list[Any]]:
