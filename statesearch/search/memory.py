@@ -1,6 +1,6 @@
 """How much memory there is, and how much a search has taken.
 
-psutil is imported only when it is needed, since that takes longer than a small search does.
+psutil takes 20 ms to import, which is longer than many searches. Linux has what is needed in files.
 """
 
 from __future__ import annotations
@@ -14,23 +14,30 @@ from statesearch.search import cgroups
 
 # The rest is left for a table that doubles, and for everything else on the machine.
 SAFE_SHARE = 0.6
+MEMINFO = "/proc/meminfo"
 
 
 def default_limit() -> int:
     """A safe share of what the machine, the cgroup and `ulimit -v` leave free."""
     try:
-        import psutil
+        free = min([_available(), *cgroups.free_memory(), *_free_address_space()])
     except ModuleNotFoundError:
         raise
-    except ImportError:  # `ulimit -v` leaves no room even for its C library
+    except ImportError:  # `ulimit -v` leaves no room even for a C library
         return 0
-    free = min([psutil.virtual_memory().available, *cgroups.free_memory(), *_free_address_space()])
     return int(max(free, 0) * SAFE_SHARE)
+
+
+def _available() -> int:
+    with suppress(OSError, KeyError), open(MEMINFO, "rb") as file:
+        return 1024 * int(dict(line.split()[:2] for line in file)[b"MemAvailable:"])
+    import psutil
+
+    return int(psutil.virtual_memory().available)
 
 
 def resident() -> int:
     """The bytes that this process holds now."""
-    # Even small searches ask, and on Linux one short file spares them the import.
     with suppress(OSError), open("/proc/self/statm", "rb") as file:
         return int(file.read().split()[1]) * mmap.PAGESIZE
     import psutil
@@ -50,11 +57,12 @@ def deep_size(value: object, depth: int = 4) -> int:
 
 def _free_address_space() -> Iterator[int]:
     """What `ulimit -v` leaves, and what a 32-bit process can still address."""
-    import psutil
-
     limits = [1 << 31] if sys.maxsize < 1 << 32 else []
     if sys.platform != "win32":
         import resource
 
         limits += {resource.getrlimit(resource.RLIMIT_AS)[0]} - {resource.RLIM_INFINITY}
-    return (limit - psutil.Process().memory_info().vms for limit in limits)
+    for limit in limits:
+        import psutil
+
+        yield limit - psutil.Process().memory_info().vms

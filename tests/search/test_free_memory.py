@@ -54,6 +54,7 @@ def test_the_first_version_of_cgroups(group):
 
 
 def test_without_a_cgroup_the_limit_follows_the_machine(group, monkeypatch):
+    monkeypatch.setattr(memory, "MEMINFO", "")
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**6))
     assert memory.default_limit() == 10**6 * memory.SAFE_SHARE
 
@@ -89,3 +90,9 @@ def test_a_cpu_quota_caps_the_cores(group, monkeypatch, membership, files, cores
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(8), raising=False)
     group(membership, files)
     assert available_cores() == cores
+
+
+def test_linux_says_what_is_available(monkeypatch, tmp_path):
+    (tmp_path / "meminfo").write_text("MemFree:   10 kB\nMemAvailable:   1000 kB\nHugePages: 0\n")
+    monkeypatch.setattr(memory, "MEMINFO", tmp_path / "meminfo")
+    assert memory.default_limit() == int(1_024_000 * memory.SAFE_SHARE)

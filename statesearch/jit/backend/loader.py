@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 
 __all__ = ["BackendFailure", "Code", "Loading", "load", "require", "start", "warm_up"]
 
-# A draft is optimised once it has run this long for each character of its IR, which is about half
-# of what optimising takes.
-OPTIMIZING_SECONDS = 1e-6
+# A draft is optimised once it has run this long for each character of its IR, which is about what
+# optimising takes. A shorter search would end before it, and only pay for starting LLVM.
+OPTIMIZING_SECONDS = 4e-6
 _CHECK_SECONDS = 0.01
 # The address space of a thread's stack and glibc's heap for it. If those leave a new thread no
 # room, Python waits for ever for it to start.

@@ -9,7 +9,6 @@ from types import FunctionType
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.kinds import classes
-from statesearch.jit.source import definition_of
 
 _Names = tuple[str, ...]
 
@@ -71,6 +70,8 @@ def _attributes(cls: type, node: ast.expr, owner: str, may_call: bool = True) ->
 
 def _source(cls: type, name: str) -> tuple[list[str], list[ast.stmt]]:
     """A method's parameters, and its statements less the docstring."""
+    from statesearch.jit.source import definition_of  # few warm runs need it
+
     method = classes.declared(cls, name)
     try:
         node = definition_of(method) if isinstance(method, FunctionType) else None
