@@ -112,9 +112,10 @@ def split_edge(
 
 def read_edge(moves: Moves, state: object, edge: Any, costs: CostDomain) -> tuple[Any, Cost]:
     """As `split_edge`, but quick: a usual edge's state is not hashed. See `diagnose`."""
-    if type(edge) is tuple and 1 < len(edge) < 4 and costs.is_plain:
+    if type(edge) is tuple and 1 < len(edge) < 4:
         step = edge[1]
-        if (type(step) is int and step >= 0) or (type(step) is float and 0.0 <= step < inf):
+        is_usual = (type(step) is int and step >= 0) or (type(step) is float and 0.0 <= step < inf)
+        if (is_usual and costs.is_plain) or (step := costs.step(step)) is not None:
             return edge[0], step
     return split_edge(moves, state, edge, costs=costs)
 

@@ -170,7 +170,7 @@ class EngineSwitch:
             self._reserve = None
 
     def _must_wait(self) -> bool:
-        """The interpreter cannot go on beside LLVM for longer than its calls can be logged."""
+        """Whether to wait for LLVM: by choice, or because no more calls can be logged."""
         if self._calls is not None and self._calls.is_full:
             return True
         return self.attempt is not None and self.chooser.should_wait(self.attempt)

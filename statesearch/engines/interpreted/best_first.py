@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
-from statesearch.core.edges import checked_estimate, diagnose, split_edge
+from statesearch.core.edges import checked_estimate, diagnose, read_edge
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import Fronts
@@ -48,7 +48,7 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
                 if (type(step) is int and step >= 0) or (type(step) is float and 0.0 <= step < inf):
                     child = edge[0]
                 else:
-                    child, step = split_edge(successors, state, edge, costs=domain)
+                    child, step = read_edge(successors, state, edge, domain)
                 rival = reached.get(child)
                 if rival is None or cost + step < costs[rival]:
                     frontier.add(child, cost + step, node, rival)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from statesearch.core.costs import NUMBERS, CostDomain
-from statesearch.core.edges import diagnose, split_edge, steps_along
+from statesearch.core.edges import diagnose, read_edge, steps_along
 from statesearch.core.model import Model
 from statesearch.core.run import CostsDiffer, Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import LayerFronts
@@ -83,7 +83,7 @@ def bfs(model: Model, context: SearchContext) -> Slices:
                 if type(edge) is tuple and 1 < len(edge) < 4 and edge[1] is unit is not None:
                     child = edge[0]
                 else:
-                    child, step = split_edge(successors, state, edge, costs=domain)
+                    child, step = read_edge(successors, state, edge, domain)
                     if unit is not None and step != unit:
                         raise CostsDiffer(state)
                     mixed = mixed or (unit is not None and type(step) is not type(unit))

@@ -48,7 +48,7 @@ def is_buffer(cls: type) -> bool:
     )
 
 
-def words_of(code: str, numbers: Sequence[Any]) -> array[int]:
+def as_words(code: str, numbers: Sequence[Any]) -> array[int]:
     """Ints (code "q") or the bits of floats ("d"). Raises OverflowError.
 
     `struct` reads a number in less than half the time that `array` takes.

@@ -124,19 +124,19 @@ class Converter:
         if isinstance(shape, Member):
             return shape, [list(map(code_of, values))]
         if isinstance(shape, Float):
-            return shape, [buffers.words_of("d", values)]
+            return shape, [buffers.as_words("d", values)]
         if isinstance(shape, IntOrFloat | Complex):
             int_kinds = {kind for kind in kinds if not isinstance(shapes[kind], Float | Complex)}
             are_ints = list(map(int_kinds.__contains__, map(type, values))) if int_kinds else []
             if any(float(value) != int(value) for value in compress(values, are_ints)):
                 return _refuse("data that mixes floats with an int above 2**53")
             if isinstance(shape, IntOrFloat):
-                return shape, [buffers.words_of("d", values), array("q", map(not_, are_ints))]
+                return shape, [buffers.as_words("d", values), array("q", map(not_, are_ints))]
             real, imag = [z.real for z in values], [z.imag for z in values]
-            return shape, [buffers.words_of("d", real), buffers.words_of("d", imag)]
+            return shape, [buffers.as_words("d", real), buffers.as_words("d", imag)]
         try:
             ints = values if kinds <= {int, bool} else list(map(int, values))
-            return shape, [buffers.words_of("q", ints)]
+            return shape, [buffers.as_words("q", ints)]
         except OverflowError:
             size = max(WideInt.words_for(int(value)) for value in values)
         if 64 * size > MAX_BITS or not kinds <= {int, bool}:
@@ -149,7 +149,7 @@ class Converter:
         self.texts.update(values[: _MOST_NAMES - len(self.texts)])
         memory = memoryview("".join(values).encode("utf-32-le", "surrogatepass"))
         if len(memory) == 4 * len(values) and all(values):
-            return CHARACTER, [buffers.words_of("q", memory.cast("I"))]
+            return CHARACTER, [buffers.as_words("q", memory.cast("I"))]
         return TEXT, self._spans(_lengths(values), memory, 4)
 
     def _tuples(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
@@ -354,13 +354,13 @@ def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
     words = array("q", [0]) * sum(map(len, columns))
     for number, column in enumerate(columns):
         checkpoint()
-        packed = column if isinstance(column, array) else buffers.words_of("q", column)
+        packed = column if isinstance(column, array) else buffers.as_words("q", column)
         words[number :: len(columns)] = packed
     return words
 
 
 def _lengths(values: Sequence[Any]) -> array[int]:
-    return buffers.words_of("q", list(map(len, values)))
+    return buffers.as_words("q", list(map(len, values)))
 
 
 def _transposed(rows: Iterable[Iterable[Any]], length: int) -> list[list[Any]]:

@@ -21,7 +21,7 @@ from dataclasses import replace
 from enum import Enum
 from functools import cache, partial, reduce
 from io import BytesIO
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter, itemgetter
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -39,7 +39,7 @@ PROGRAMS_PER_NAME = 4
 _MARKS = (ARGUMENTS, ABSENT, CACHED, *map(vars(types).get, types.__all__))
 _WRAPPED = ("fget", "fset", "func", "__func__", "__wrapped__")  # where a member has its function
 _NAMELESS = (FunctionType, partial, attrgetter, itemgetter)
-_MOST_ITEMS = 64
+_MOST_ITEMS, _MOST_FIELDS = 64, 4
 
 # The classes of these packages need no outline, since the key has their version.
 _KNOWN_BY_VERSION = ("abc", "builtins", "collections", "enum", "statesearch", "typing")
@@ -185,7 +185,8 @@ def _first_items(value: Any) -> list[Any]:
     if type(value) not in (tuple, list, dict):
         return []
     items = islice(value.values() if type(value) is dict else value, _MOST_ITEMS)
-    return [part for item in items for part in (item[:4] if type(item) is tuple else [item])]
+    rows = (item[:_MOST_FIELDS] if type(item) is tuple else [item] for item in items)
+    return list(chain.from_iterable(rows))
 
 
 def _global(module: str, qualname: str) -> Any:
