@@ -24,8 +24,6 @@ from statesearch.parallel.worker import TaskMessage, load_task, portable
 from statesearch.search import memory
 
 HANDLER = "statesearch_shards"
-# Beside the work that fills an outbox of this size, a round's messages cost little.
-OUTBOX_BYTES = 16 << 20
 
 _hosts: WeakValueDictionary[tuple[str, str], ShardHost] = WeakValueDictionary()
 
@@ -83,7 +81,7 @@ class ShardHost:
         if plan.form() != form:
             raise FellBack("on a worker, the states take another form")
         own, size = self._homes[self._worker.address], sum(map(len, self._homes.values()))
-        self._team = ThreadTeam(call, plan, model, context, own, size, OUTBOX_BYTES)
+        self._team = ThreadTeam(call, plan, model, context, own, size)
         self._plan, self._variables = plan, variables
 
     def absorb(self, room: int, only: int | None, inbox: dict[int, list[Any]]) -> list[ShardReport]:

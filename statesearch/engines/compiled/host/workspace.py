@@ -152,9 +152,9 @@ class Workspace:
         return more <= self.spare_bytes(more)
 
     def _attach(self, field: Array, length: int) -> Region:
-        key = ctypes.addressof(field)
-        region = self._regions[key] = self._regions.get(key) or Region(1)
-        region.grow(length * _item_bytes(field))
+        key, size = ctypes.addressof(field), max(length * _item_bytes(field), 1)
+        region = self._regions[key] = self._regions.get(key) or Region(size)
+        region.grow(size)
         field.address, field.length = region.address, length
         return region
 

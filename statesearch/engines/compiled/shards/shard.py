@@ -14,12 +14,19 @@ from statesearch.engines.compiled.host.readout import NodeVisits
 from statesearch.engines.compiled.host.runner import begin, make_way
 from statesearch.engines.compiled.host.workspace import Workspace
 from statesearch.engines.compiled.kernels import base
-from statesearch.engines.compiled.kernels.sharded.base import OUTBOX_FULL, STEP_OVER, Sharded
+from statesearch.engines.compiled.kernels.sharded.base import (
+    OUTBOX_FULL,
+    RECEIVED_AT_ONCE,
+    STEP_OVER,
+    Sharded,
+)
 from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.memory import Array
 from statesearch.space import Cost
 
+# Beside the work that fills an outbox of this size, handing it over costs little.
+OUTBOX_BYTES = 16 << 20
 OUTBOX_SHARE = 16  # an outbox takes at most one part in so many of a shard's memory
 
 
@@ -60,7 +67,6 @@ class Shard:
         context: SearchContext,
         number: int,
         shards: int,
-        outbox_bytes: int,
     ) -> None:
         self.number, self._plan, self._model, self._context = number, plan, model, context
         self.workspace = workspace = Workspace(plan, model, context.record)
@@ -73,11 +79,13 @@ class Shard:
         if number:  # the first shard sends the starts
             kernel.phase = base.TO_TAKE
         self._message = 1 + kernel.SENDS_COSTS + plan.packing.size
-        size = min(outbox_bytes, context.max_memory() / OUTBOX_SHARE)
+        size = min(OUTBOX_BYTES, context.max_memory() / OUTBOX_SHARE)
         mail.part = max(int(size) // 8 // shards, 8 * self._message)
         mail.nearly_full = mail.part - max(mail.part // 8, self._message)
         workspace.grow_buffer(mail.outbox, shards * mail.part)
         workspace.grow_buffer(mail.filled, shards)
+        workspace.grow_buffer(mail.codes, RECEIVED_AT_ONCE)
+        workspace.grow_buffer(mail.rivals, RECEIVED_AT_ONCE)
         workspace.set_capacity()
         self._overflow: list[list[bytearray]] = [[] for _ in range(shards)]
         self.audit = Audit(workspace, model)
@@ -111,6 +119,7 @@ class Shard:
             mail.inbox.address = ctypes.addressof(ctypes.c_char.from_buffer(parcel))
             mail.inbox.length, mail.read = len(parcel) // 8, 0
             while outcome == STEP_OVER and mail.read < len(mail.inbox):
+                self._context.check_time()
                 outcome = self._run()
         mail.receiving = False
         return self._report(outcome)

@@ -17,9 +17,6 @@ from statesearch.engines.compiled.storage.plan import Plan
 T = TypeVar("T")
 R = TypeVar("R")
 
-# A full outbox takes some milliseconds to make, beside which handing it over costs little.
-OUTBOX_BYTES = 4 << 20
-
 
 class Team(Protocol):
     """Shards, here or on a cluster. Each step gives a report for each shard that took it."""
@@ -99,18 +96,11 @@ class ThreadTeam:
         context: SearchContext,
         numbers: range,
         size: int,
-        outbox_bytes: int = OUTBOX_BYTES,
     ) -> None:
         self.size, self.threads = size, Threads(len(numbers))
         self.shards = {
             number: Shard(
-                call,
-                plan,
-                model,
-                self.threads.share_of(context, len(numbers)),
-                number,
-                size,
-                outbox_bytes,
+                call, plan, model, self.threads.share_of(context, len(numbers)), number, size
             )
             for number in numbers
         }

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from statesearch.core.model import Model
 from statesearch.core.run import OneCore, SearchContext
-from statesearch.engines.compiled.kernels.base import GO_ON, KernelState
+from statesearch.engines.compiled.kernels.base import GO_ON, LOOKAHEAD, KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT
@@ -20,9 +20,11 @@ from statesearch.jit.memory import (
     HalfWords,
     Record,
     Words,
+    prefetch,
     read_words,
     record,
     ticks,
+    within,
     wrapping,
     write_words,
 )
@@ -30,7 +32,7 @@ from statesearch.jit.memory import (
 # More reasons to come back to Python.
 STEP_OVER, OUTBOX_FULL, NEEDS_TICKET = range(100, 103)
 OWNER_BITS = 16
-RECEIVED_AT_ONCE = 128  # there is always room for 512 pending moves, but so many are slower
+RECEIVED_AT_ONCE = 512  # there is always room for so many pending moves
 # Sharing pays once the average layer has this many moves for each core.
 WIDE_LAYER = 2048
 
@@ -65,6 +67,8 @@ class Mail(Record):
     receiving: int
     inbox: Words
     read: int  # the words of the inbox that have been received
+    codes: Words  # by message, of those that are being received: the hash of its place
+    rivals: Words  # and the node that is most likely there
     sender: int
     senders: HalfWords  # by node: the shard that has its parent
 
@@ -129,20 +133,47 @@ class Sharded(Mixin):
 
     @wrapping
     def receive(self, model: Model, plan: Plan) -> bool:
+        """Most moves are repeats, and to find that out takes two cache misses: a slot and a row.
+
+        So three steps follow one another through the messages, and each fetches what the next
+        will read. Fetches made in a burst would be dropped by the processor.
+        """
         mail, header = self.mail, 2 if self.SENDS_COSTS else 1
         if not mail.receiving or mail.read == len(mail.inbox) or ticks() > TICKS_PER_SLICE:
             return False
         size = header + plan.packing.size
-        end = min(mail.read + RECEIVED_AT_ONCE * size, len(mail.inbox))
-        while mail.read < end:
-            message = read_words(mail.inbox, mail.read, size)
+        count = min(RECEIVED_AT_ONCE, (len(mail.inbox) - mail.read) // size)
+
+        def move_in(number: int) -> Move:
+            message = read_words(mail.inbox, mail.read + number * size, size)
             row, cost = message[header:], message[1] if self.SENDS_COSTS else 0
-            move = Move(message[0] >> 1, row, cost, message[0] & 1 > 0)
-            code = hash_of(plan.key(model, move))
-            self.index.prefetch_slot(code)
-            self.pending.push(move, self.generated, code)
-            mail.read += size
+            return Move(message[0] >> 1, row, cost, message[0] & 1 > 0)
+
+        for first in range(count + 2 * LOOKAHEAD):
+            if first < count:
+                mail.codes[first] = code = hash_of(plan.key(model, move_in(first)))
+                self.index.prefetch_slot(code)
+            if within(second := first - LOOKAHEAD, count):
+                mail.rivals[second] = self._fetch_rival(plan, mail.codes[second])
+            if (third := first - 2 * LOOKAHEAD) >= 0:
+                move = move_in(third)
+                if not self._is_repeat(model, plan, move, mail.rivals[third]):
+                    self.pending.push(move, self.generated, mail.codes[third])
+        mail.read += count * size
         return True
+
+    def _fetch_rival(self, plan: Plan, code: int) -> int:
+        """The node that is most likely at the place with this hash, or -1."""
+        rival = self.index.prefetch_row(plan, self.nodes, code) if self.index.hashed else -1
+        if self.SENDS_COSTS:
+            prefetch(self.nodes.costs, rival)
+        return rival
+
+    def _is_repeat(self, model: Model, plan: Plan, move: Move, rival: int) -> bool:
+        """Whether `rival` shows that `offer` would turn the move away."""
+        if model.dominance is not None or rival < 0 or self.nodes.row(plan, rival) != move.row:
+            return False
+        return not self.SENDS_COSTS or self.nodes.costs[rival] <= move.step
 
     def as_start(self, move: Move) -> Move:
         """A shard cannot read another's nodes, so it stores a move as a start with a cost."""
