@@ -81,7 +81,7 @@ class ShardHost:
         if plan.form() != form:
             raise FellBack("on a worker, the states take another form")
         own, size = self._homes[self._worker.address], sum(map(len, self._homes.values()))
-        self._team = ThreadTeam(call, plan, model, context, own, size)
+        self._team = ThreadTeam(call, plan, model, context, own, size, len(own))
         self._plan, self._variables = plan, variables
 
     def absorb(self, room: int, only: int | None, inbox: dict[int, list[Any]]) -> list[ShardReport]:

@@ -77,7 +77,7 @@ class ClusterTeam:
         threads: dict[str, int] = client.nthreads()
         ends = zip(threads.items(), accumulate(threads.values()), strict=True)
         self._homes = {worker: range(end - count, end) for (worker, count), end in ends}
-        self.size = sum(threads.values())
+        self.size = self.cores = sum(threads.values())
         self._actors = [
             client.submit(
                 ShardHost, self._search, self._homes, actor=True, workers=[at], pure=False

@@ -22,7 +22,7 @@ from whole_spaces import LAYERS, SPACES
 from statesearch import Source, Space, distances, solve
 from statesearch.plugin.discovery import load_plugin
 
-ROUNDS = 5
+ROUNDS = 21  # on shared cores, a median of five can be off by a fifth
 
 
 def timed(work):
@@ -39,6 +39,7 @@ def compare(name, search, cpp=None):
         one, two, pair = map(median, zip(*(map(timed, jobs) for _ in range(ROUNDS)), strict=True))
         line = f"{name}: {one:.2f} s on one thread; two gain {one / two:.2f} times"
         line += f", and two searches side by side {2 * one / pair:.2f} times"
+        line += f", so the threads get {pair / (2 * two):.0%} of that"
         if cpp:
             command = Workshop(Path(folder), None).cpp(*cpp).command
             runs = (_execute(command, folder, None)[3:] for _ in range(ROUNDS))

@@ -25,8 +25,6 @@ from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.memory import Array
 from statesearch.space import Cost
 
-# Beside the work that fills an outbox of this size, handing it over costs little.
-OUTBOX_BYTES = 16 << 20
 OUTBOX_SHARE = 16  # an outbox takes at most one part in so many of a shard's memory
 
 
@@ -67,6 +65,7 @@ class Shard:
         context: SearchContext,
         number: int,
         shards: int,
+        outbox_bytes: int,
     ) -> None:
         self.number, self._plan, self._model, self._context = number, plan, model, context
         self.workspace = workspace = Workspace(plan, model, context.record)
@@ -79,7 +78,7 @@ class Shard:
         if number:  # the first shard sends the starts
             kernel.phase = base.TO_TAKE
         self._message = 1 + kernel.SENDS_COSTS + plan.packing.size
-        size = min(OUTBOX_BYTES, context.max_memory() / OUTBOX_SHARE)
+        size = min(outbox_bytes, context.max_memory() / OUTBOX_SHARE)
         mail.part = max(int(size) // 8 // shards, 8 * self._message)
         mail.nearly_full = mail.part - max(mail.part // 8, self._message)
         workspace.grow_buffer(mail.outbox, shards * mail.part)

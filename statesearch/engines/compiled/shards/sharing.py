@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from contextlib import closing
+from math import ceil
 
 from statesearch.core.model import Model
 from statesearch.core.run import Found, OneCore, SearchContext, Slices, VisitLog
@@ -14,6 +15,10 @@ from statesearch.engines.compiled.shards.subtrees import Subtrees
 from statesearch.engines.compiled.shards.team import Team, ThreadTeam
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.binding.call import Call
+
+# A smaller table misses the cache less, so a thread may serve several shards in turn. But the
+# parcels of a round, which Python hands over, grow as the square of their number.
+FEWEST_SHARDS = 4
 
 
 def run_shared(call: Call, plan: Plan, model: Model, context: SearchContext) -> Slices:
@@ -58,6 +63,7 @@ def _by_team(
         if context.cluster:
             team: Team = context.cluster.team(plan, model, context)
         else:
-            team = ThreadTeam(call, plan, model, context, range(context.threads), context.threads)
-        context.cores = team.size
+            size = context.threads * ceil(FEWEST_SHARDS / context.threads)
+            team = ThreadTeam(call, plan, model, context, range(size), size, context.threads)
+        context.cores = team.cores
         yield from Rounds(team, plan, model, context, may_be_narrow).run()

@@ -17,11 +17,15 @@ from statesearch.engines.compiled.storage.plan import Plan
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Beside the work that fills a thread's outboxes of this size, handing them over costs little.
+OUTBOX_BYTES = 16 << 20
+
 
 class Team(Protocol):
     """Shards, here or on a cluster. Each step gives a report for each shard that took it."""
 
     size: int
+    cores: int
 
     def expand(self, key: int, most: int) -> list[ShardReport]:
         """Have all shards expand."""
@@ -54,22 +58,30 @@ class Threads:
 
     def __init__(self, count: int) -> None:
         self._pool = ThreadPoolExecutor(max(count - 1, 1), "statesearch")
-        self.is_stopped = False
+        self.count, self.is_stopped = count, False
 
     def map(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """An exception in one thread is raised here, once none is running."""
-        futures = []
+        futures, results = [], {}
+
+        def take_turns(thread: int) -> None:
+            for number in range(thread, len(items), self.count):
+                results[number] = function(items[number])
+
         try:
-            for item in items[1:]:
-                futures.append(self._pool.submit(function, item))
-            return [function(items[0]), *[future.result() for future in futures]]
+            for thread in range(1, min(self.count, len(items))):
+                futures.append(self._pool.submit(take_turns, thread))
+            take_turns(0)
+            for future in futures:
+                future.result()
+            return [results[number] for number in range(len(items))]
         except BaseException:
             self.is_stopped = True
             wait(futures)
             raise
 
     def share_of(self, context: SearchContext, parts: int) -> SearchContext:
-        """A context for one thread, with its part of the memory."""
+        """A context for one of so many parts of the work, with its part of the memory."""
         memory = context.max_memory() / parts
 
         def check_time() -> None:
@@ -86,7 +98,7 @@ class Threads:
 
 
 class ThreadTeam:
-    """The shards with these `numbers`, out of `size`, each on a thread of this process."""
+    """The shards with these `numbers`, out of `size`, on so many `cores` of this process."""
 
     def __init__(
         self,
@@ -96,14 +108,14 @@ class ThreadTeam:
         context: SearchContext,
         numbers: range,
         size: int,
+        cores: int,
     ) -> None:
-        self.size, self.threads = size, Threads(len(numbers))
-        self.shards = {
-            number: Shard(
-                call, plan, model, self.threads.share_of(context, len(numbers)), number, size
-            )
-            for number in numbers
-        }
+        self.size, self.cores, self.threads = size, cores, Threads(cores)
+        self.shards: dict[int, Shard] = {}
+        outbox_bytes = OUTBOX_BYTES * cores // len(numbers)
+        for number in numbers:
+            share = self.threads.share_of(context, len(numbers))
+            self.shards[number] = Shard(call, plan, model, share, number, size, outbox_bytes)
 
     def expand(self, key: int, most: int) -> list[ShardReport]:
         return self.threads.map(lambda shard: shard.expand(key, most), list(self.shards.values()))
