@@ -66,30 +66,32 @@ class Region:
         self._map: mmap.mmap | None = None
         self.grow(size)
 
-    def grow(self, size: int) -> None:
-        """Keeps the contents, though perhaps at another address."""
+    def grow(self, size: int, is_dense: bool = False) -> None:
+        """Keeps the contents, though perhaps at another address.
+
+        is_dense: most of it will be used, so huge pages would save page faults and TLB misses.
+        """
         if size <= self.size:
             return
-        unit = _HUGE_PAGE if size >= _HUGE_PAGE else mmap.PAGESIZE
+        is_huge, was_huge = size >= _HUGE_PAGE // 2, self.size >= _HUGE_PAGE // 2
+        unit = _HUGE_PAGE if is_huge else mmap.PAGESIZE
         size = -(-size // unit) * unit
         try:
-            if self._map is not None and sys.platform == "linux":
+            # Small pages would stay small if they were moved, so they are copied.
+            if self._map is not None and sys.platform == "linux" and is_huge == was_huge:
                 self._map.resize(size)
             else:
                 private = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
                 old, self._map = self._map, mmap.mmap(-1, size, **private)
+                if is_huge and is_dense:
+                    with suppress(AttributeError, OSError):
+                        self._map.madvise(mmap.MADV_HUGEPAGE)
                 if old is not None:
                     self._map.write(old)
         except (OSError, OverflowError) as error:
             raise MemoryError from error
         self.size = size
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
-
-    def prefer_huge_pages(self) -> None:
-        """Fewer page faults and TLB misses, for memory that will be used densely."""
-        if self._map is not None and self.size >= _HUGE_PAGE:
-            with suppress(AttributeError, OSError):
-                self._map.madvise(mmap.MADV_HUGEPAGE)
 
     def view(self) -> memoryview:
         """The region cannot grow while this is alive."""

@@ -17,7 +17,7 @@ from statesearch.core.model import Model
 from statesearch.core.run import FellBack, NotCompiled, Outgrown, SearchContext, Slices
 from statesearch.engines.compiled.host.runner import run_compiled
 from statesearch.engines.compiled.kernels import loop
-from statesearch.engines.compiled.storage.plan import Plan, new_plan
+from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.engines.passes import passes
 from statesearch.jit.backend import loader
 from statesearch.jit.binding import stored
@@ -181,7 +181,9 @@ def _fetch_stored(key: _Key) -> None:
 
 def _build(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared:
     loader.warm_up()
-    from statesearch.jit.frontend.program import compile_call  # a warm run needs no translator
+    # A warm run needs neither.
+    from statesearch.engines.compiled.storage.sampling import new_plan
+    from statesearch.jit.frontend.program import compile_call
 
     plan = new_plan(key.kernel, model, key.costs, key.weight_type, _outgrown.get(key))
     call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False)

@@ -42,7 +42,7 @@ _NAMELESS = (FunctionType, partial, attrgetter, itemgetter)
 _MOST_ITEMS, _MOST_FIELDS = 64, 4
 
 # The classes of these packages need no outline, since the key has their version.
-_KNOWN_BY_VERSION = ("abc", "builtins", "collections", "enum", "statesearch", "typing")
+_KNOWN_BY_VERSION = ("_ctypes", "abc", "builtins", "collections", "enum", "statesearch", "typing")
 # These come and go as a class is used, and the translator reads none of them.
 _UNREAD = (
     "__doc__",

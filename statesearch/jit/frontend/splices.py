@@ -12,10 +12,7 @@ from functools import partial
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds.numbers import Int
-from statesearch.jit.kinds.tuples import Tuple
-
-# By file and line: where the position has turned out to be negative, or past the end.
-_irregular: set[str] = set()
+from statesearch.jit.kinds.tuples import Tuple, irregular_splices, note_irregular_splice
 
 
 def spliced(t: SyntaxWalker, node: ast.expr) -> Value | None:
@@ -41,7 +38,7 @@ def spliced(t: SyntaxWalker, node: ast.expr) -> Value | None:
 
 def _replaced(t: SyntaxWalker, *nodes: ast.expr) -> Value | None:
     where, old = t.where, t.evaluate(nodes[0])
-    if where in _irregular or not isinstance(old, Tuple) or old.special(t, "__getitem__"):
+    if where in irregular_splices or not isinstance(old, Tuple) or old.special(t, "__getitem__"):
         return None
     at = t.evaluate(nodes[1])
     if type(at) is not Int or isinstance(at.ref, int) or at.flavor.numpy or not old.fields:
@@ -50,7 +47,8 @@ def _replaced(t: SyntaxWalker, *nodes: ast.expr) -> Value | None:
     if (t.evaluate(nodes[3]), t.evaluate(nodes[4])) != (old, at):
         return None
     inside = t.icmp("ult", at.ref, len(old.fields))
-    t.check(inside, "replaces an item that a tuple does not have", partial(_note_irregular, where))
+    remedy = partial(note_irregular_splice, where)
+    t.check(inside, "replaces an item that a tuple does not have", remedy)
     items = [t.storable(item) for item in old.fields]
     shape = t.join_all([*items, new])
     new_leaves = t.coerce(new, shape).leaves()
@@ -61,8 +59,3 @@ def _replaced(t: SyntaxWalker, *nodes: ast.expr) -> Value | None:
         return shape.rebuilt(iter([t.select(is_new, a, b, kind) for (kind, a), (_, b) in pairs]))
 
     return Tuple(tuple([chosen(position, item) for position, item in enumerate(items)]))
-
-
-def _note_irregular(where: str) -> bool:
-    _irregular.add(where)
-    return True

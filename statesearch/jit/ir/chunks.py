@@ -49,7 +49,7 @@ def equal(t: Context, left: Cells, right: Cells, count: Ref) -> Ref:
         lanes = left.load(t, first, inside), right.load(t, first, inside)
         return left.apply(t, "icmp ne", *lanes)
 
-    return _no_lane(t, count, differ)
+    return _no_lane(t, count, differ, _each_chunk_backwards)
 
 
 def matching(t: Context, cells: Cells, mask: Ref, value: Ref) -> Ref:
@@ -71,7 +71,7 @@ def hash_of_characters(t: Context, text: Cells, count: Ref) -> Ref:
         word = t.emit(f"bitcast {_BYTES} {_resized(t, folded, text.vector, _BYTES)} to i64")
         t.variables[site] = Word(mix(t, ref_of(t.variables[site]), word))
 
-    _each_chunk(t, count, take, site)
+    _each_chunk_backwards(t, count, take, site)
     return ref_of(t.variables.pop(site))
 
 
@@ -95,7 +95,7 @@ def write_small(t: Context, items: Cells, count: Ref, signed: bool, target: Ref)
         t.do(f"store {_BYTES} {kept}, ptr {t.offset(target, first, 'i8')}, align 1")
         return large
 
-    return _no_lane(t, count, too_large)
+    return _no_lane(t, count, too_large, _each_chunk)
 
 
 def read_small(t: Context, items: Cells, count: Ref, signed: bool, source: Ref) -> Ref:
@@ -111,7 +111,7 @@ def read_small(t: Context, items: Cells, count: Ref, signed: bool, source: Ref) 
         is_negative = row.apply(t, "shl", row.apply(t, "and", numbers, int(signed)), 7)
         return row.apply(t, "icmp uge", row.apply(t, "or", numbers, is_negative), 127)
 
-    return _no_lane(t, count, too_large)
+    return _no_lane(t, count, too_large, _each_chunk)
 
 
 def _in_each_lane(t: Context, word: Ref) -> Ref:
@@ -127,7 +127,9 @@ def _resized(t: Context, lanes: Ref, old: str, new: str) -> Ref:
     return t.emit(f"{'trunc' if new == _BYTES else 'zext'} {old} {lanes} to {new}")
 
 
-def _no_lane(t: Context, count: Ref, flags: Callable[[Ref, Ref], Ref]) -> Ref:
+def _no_lane(
+    t: Context, count: Ref, flags: Callable[[Ref, Ref], Ref], walk: Callable[..., None]
+) -> Ref:
     """Whether `flags` is false in every lane of every chunk."""
     ends: list[OpenPath] = []
 
@@ -136,7 +138,7 @@ def _no_lane(t: Context, count: Ref, flags: Callable[[Ref, Ref], Ref]) -> Ref:
         t.leave_if(t.emit(f"icmp ne i8 {bits}, 0"), ends, Word(0, "i1"))
 
     def loop() -> Value:
-        _each_chunk(t, count, test)
+        walk(t, count, test)
         return Word(1, "i1")
 
     t.run(ends, loop)
@@ -155,11 +157,39 @@ def _each_chunk(t: Context, count: Ref, each: Callable[[Ref, Ref], object], *cha
         if not t.wrapping:
             t.tick()
         t.variables[site] = Word(t.unchecked("add", first, GROUP))
-        rests = _in_each_lane(t, t.select(t.icmp("slt", rest, GROUP), rest, GROUP))
-        lanes = ", ".join(f"i32 {lane}" for lane in range(GROUP))
-        each(first, t.emit(f"icmp sgt <8 x i32> {rests}, <{lanes}>"))
+        each(first, _first_lanes(t, rest))
 
     t.variables[site] = Word(0)
     t.repeat(site, turn, [site, *changing])
     t.land(ends)
     del t.variables[site]
+
+
+def _each_chunk_backwards(
+    t: Context, count: Ref, each: Callable[[Ref, Ref], object], *changing: int
+) -> None:
+    """The last two chunks may overlap, so that all have the same lanes inside.
+
+    Names that are compared mostly differ near their ends.
+    """
+    site, inside = t.site("chunks"), _first_lanes(t, count)
+    ends: list[OpenPath] = []
+
+    def turn() -> None:
+        start = t.unchecked("sub", ref_of(t.variables[site]), GROUP)
+        if not t.wrapping:
+            t.tick()
+        each(t.select(t.icmp("sgt", start, 0), start, 0), inside)
+        t.leave_if(t.icmp("sle", start, 0), ends)
+        t.variables[site] = Word(start)
+
+    t.variables[site] = Word(count)
+    t.repeat(site, turn, [site, *changing])
+    t.land(ends)
+    del t.variables[site]
+
+
+def _first_lanes(t: Context, count: Ref) -> Ref:
+    counts = _in_each_lane(t, t.select(t.icmp("slt", count, GROUP), count, GROUP))
+    lanes = ", ".join(f"i32 {lane}" for lane in range(GROUP))
+    return t.emit(f"icmp sgt <8 x i32> {counts}, <{lanes}>")

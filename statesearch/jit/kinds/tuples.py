@@ -24,6 +24,15 @@ from statesearch.jit.library import primitives
 if TYPE_CHECKING:
     from statesearch.jit.ir.context import Context
 
+# By file and line: where `frontend.splices` has met a position that is negative, or past the end.
+irregular_splices: set[str] = set()
+
+
+def note_irregular_splice(where: str) -> bool:
+    """A stored program names this remedy, so it lies where a warm run need load no frontend."""
+    irregular_splices.add(where)
+    return True
+
 
 @compared_by_fields
 class Tuple(Indexed):

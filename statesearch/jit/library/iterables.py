@@ -138,7 +138,7 @@ def dropped_while(drop: Callable[[Any], object], items: Iterable[Any], /) -> Ite
 
 
 def grouped(iterable: Iterable[Any], key: Any = None) -> Iterator[tuple[Any, Iterator[Any]]]:
-    items = list(iterable)
+    items = tuple(list(iterable))  # noqa: C414 - one in memory, whose slices need no copy
     ranks = items if key is None else [key(item) for item in items]
     start = 0
     for end in range(1, len(items) + 1):

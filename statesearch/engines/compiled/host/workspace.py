@@ -113,7 +113,7 @@ class Workspace:
         if needed > self._reserved_nodes:
             self._reserved_nodes = nodes = min(max(2 * needed, FIRST_CAPACITY), affordable)
             for column, items in self._columns:
-                self._prefer_huge_pages(self._attach(column, nodes * items))
+                self._attach(column, nodes * items, is_dense=True)
         self.set_capacity(moves)
 
     def grow_pending(self) -> None:
@@ -151,12 +151,11 @@ class Workspace:
     def _can_afford(self, more: int) -> bool:
         return more <= self.spare_bytes(more)
 
-    def _attach(self, field: Array, length: int) -> Region:
+    def _attach(self, field: Array, length: int, is_dense: bool = False) -> None:
         key, size = ctypes.addressof(field), max(length * _item_bytes(field), 1)
-        region = self._regions[key] = self._regions.get(key) or Region(size)
-        region.grow(size)
+        region = self._regions[key] = self._regions.get(key) or Region()
+        region.grow(size, is_dense and self._can_spare_huge_pages())
         field.address, field.length = region.address, length
-        return region
 
     def grow_buffer(self, buffer: Array, length: int) -> None:
         more = (length - len(buffer)) * _item_bytes(buffer)
@@ -165,9 +164,8 @@ class Workspace:
         self._attach(buffer, length)
         self._other_bytes += more
 
-    def _prefer_huge_pages(self, region: Region) -> None:
-        if not self.context.memory_is_limited or self.context.max_memory() >= HUGE_PAGES_LIMIT:
-            region.prefer_huge_pages()
+    def _can_spare_huge_pages(self) -> bool:
+        return not self.context.memory_is_limited or self.context.max_memory() >= HUGE_PAGES_LIMIT
 
     def _rehash(self, nodes: int) -> None:
         slots = slots_for(nodes)
@@ -177,20 +175,18 @@ class Workspace:
             raise MemoryError
         self._reindex(slots)
 
-    def _replace_slots(self, slots: int) -> Region:
+    def _replace_slots(self, slots: int, is_dense: bool = False) -> None:
         """The old slots are freed first: the nodes hold all that they knew."""
         index = self.kernel.index
         self._regions.pop(ctypes.addressof(index.slots), None)
         self._other_bytes += 4 * (slots - len(index.slots))
         index.slots.length, index.base = 0, 1
         index.node_mask = slots - 1 if index.hashed else SLOT_BITS
-        return self._attach(index.slots, slots)
+        self._attach(index.slots, slots, is_dense)
 
     def _reindex(self, slots: int) -> None:
         kernel, count = self.kernel, self.kernel.nodes.count
-        region = self._replace_slots(slots)
-        if count >= FIRST_CAPACITY:
-            self._prefer_huge_pages(region)
+        self._replace_slots(slots, is_dense=count >= FIRST_CAPACITY)
         kernel.task = REINDEX
         for first in range(0, count, NODES_PER_CALL):
             if first:

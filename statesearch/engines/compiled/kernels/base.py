@@ -28,6 +28,7 @@ IMPROVED, DEEPER, CYCLE = range(11, 14)
 TO_EXPAND, TO_TAKE, TO_TEST = range(3)
 # How many nodes ahead of its use a slot is fetched.
 LOOKAHEAD = 16
+BATCH = 128  # moves that may be pending before they are offered
 
 
 @record
@@ -36,6 +37,7 @@ class KernelState(Record):
 
     REUSES_NODES = False  # if so, a node may be overwritten after it was expanded
     ALWAYS_HASHED = False
+    COMPARES_COSTS = True  # if not, a node never costs more than a later one
     IS_PASS = False  # whether a search is several of these, ever wider
     CAN_SHARE = False  # whether it is one of `sharded/`
 
@@ -104,9 +106,21 @@ class KernelState(Record):
         """
         return False
 
-    def may_batch(self) -> bool:
+    def may_batch(self, model: Model) -> bool:
         """Whether the next node may be expanded before the pending moves are offered."""
         return False
+
+    def fetch_rival(self, plan: Plan, code: int) -> int:
+        """Start to fetch the node that a move to this hash will most likely meet, and give it."""
+        rival = self.index.likely_node(code)
+        self.nodes.prefetch(plan, rival, self.COMPARES_COSTS)
+        return rival
+
+    @wrapping
+    def has_short_batch(self) -> bool:
+        """Whether more moves may wait, with no risk that `max_states` stops an earlier one."""
+        count = self.pending.count
+        return count < BATCH and self.index.hashed > 0 and self.stored + count < self.max_states
 
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
         """Store a move or turn it away. Gives GO_ON, or the reason to stop."""

@@ -23,7 +23,6 @@ from statesearch.jit.memory import Array, record, within, wrapping
 
 _UNKNOWN = -1
 _RANKS = 1 << 30  # resources beyond this, either way, are compared in their rows
-BATCH = 128  # moves that may be pending before they are offered
 
 
 @record
@@ -33,6 +32,8 @@ class BreadthFirst(KernelState):
     With one number, a place's newest node has the most, and a better one of the same layer takes
     its position. With more, there is a front, and a node that its own layer beats is dropped.
     """
+
+    COMPARES_COSTS = False
 
     layer_end: int
     unit: int  # the cost of every move
@@ -61,15 +62,9 @@ class BreadthFirst(KernelState):
             self.nodes.costs[self.node] = self.bound
 
     @wrapping
-    def may_batch(self) -> bool:
-        """Only within a layer, and only while `max_states` cannot stop an earlier expansion."""
-        return (
-            self.pending.count < BATCH
-            and self.index.hashed > 0
-            and not len(self.fronts.heads)
-            and self.node + 1 < self.layer_end
-            and self.stored + self.pending.count < self.max_states
-        )
+    def may_batch(self, model: Model) -> bool:
+        in_layer = self.node + 1 < self.layer_end
+        return self.has_short_batch() and not len(self.fronts.heads) and in_layer
 
     @wrapping
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:

@@ -39,6 +39,9 @@ class Inexact(BestFirst):
             self._cut()
         return self.take_lowest(model, plan)
 
+    def may_batch(self, model: Model) -> bool:
+        return False
+
     def key_for(self, plan: Plan, node: int, estimate: int, is_float: bool) -> int:
         cost = self.nodes.costs[node]
         self.bounds[node] = plan.costs.add(cost, estimate, is_float) if self.admissible else cost

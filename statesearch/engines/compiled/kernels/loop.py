@@ -35,7 +35,7 @@ def _search(model: Model, plan: Plan, kernel: KernelState) -> int:
             if kernel.probing:
                 if outcome or kernel.phase == base.TO_TAKE or kernel.pending.count > 1:
                     return outcome
-            elif outcome or not kernel.may_batch():
+            elif outcome or not kernel.may_batch(model):
                 refusal = _offer_pending(model, plan, kernel)
                 if refusal:
                     kernel.held_outcome = outcome
@@ -113,7 +113,7 @@ def _offer_pending(model: Model, plan: Plan, kernel: KernelState) -> int:
         return base.FULL
     if kernel.index.hashed:
         for index in range(pending.first, pending.count):
-            kernel.index.prefetch_row(plan, kernel.nodes, pending.code(plan, index))
+            kernel.fetch_rival(plan, pending.code(plan, index))
     for index in range(pending.first, pending.count):
         if refusal := kernel.offer(model, plan, pending.move(plan, index)):
             pending.first = index

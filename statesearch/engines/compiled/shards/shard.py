@@ -77,7 +77,7 @@ class Shard:
         kernel.pause_at, mail.shards = INFINITY, shards
         if number:  # the first shard sends the starts
             kernel.phase = base.TO_TAKE
-        self._message = 1 + kernel.SENDS_COSTS + plan.packing.size
+        self._message = 1 + kernel.COMPARES_COSTS + plan.packing.size
         size = min(outbox_bytes, context.max_memory() / OUTBOX_SHARE)
         mail.part = max(int(size) // 8 // shards, 8 * self._message)
         mail.nearly_full = mail.part - max(mail.part // 8, self._message)

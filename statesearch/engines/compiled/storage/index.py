@@ -124,14 +124,12 @@ class Index(Record):
         prefetch(self.slots, self.home(code))
 
     @wrapping
-    def prefetch_row(self, plan: Plan, nodes: Nodes, code: int) -> int:
-        """Start to fetch the row that `find` will most likely compare. Gives its node, or -1."""
+    def likely_node(self, code: int) -> int:
+        """The node whose row `find` will most likely compare, or -1."""
         group, mask = self.group(code), self.node_mask
         tagged = matching(self.slots, group, ~mask, self.tag(code))
         entry = self.slots[group + (trailing_zeros(tagged) & GROUP - 1)]
-        node = (entry & mask if tagged else 0) - 1
-        prefetch(nodes.rows, node * plan.packing.size)
-        return node
+        return (entry & mask if tagged else 0) - 1
 
 
 @wrapping

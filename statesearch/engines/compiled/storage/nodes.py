@@ -22,6 +22,8 @@ from statesearch.jit.memory import (
 ROOT = -1  # the parent of the starts
 # The bits of a node's mark.
 DROPPED, FLOAT_COST, ON_PATH, IN_BEAM, EXPANDED, AHEAD = (1 << bit for bit in range(6))
+# The processor follows a longer row by itself.
+_LINE_WORDS, _PREFETCHED_WORDS = 8, 32
 
 
 @record
@@ -40,10 +42,13 @@ class Nodes(Record):
         return read_words(self.rows, node * plan.packing.size, plan.packing.size)
 
     @wrapping
-    def prefetch(self, plan: Plan, node: int) -> None:
-        prefetch(self.rows, node * plan.packing.size)
-        prefetch(self.costs, node)
-        prefetch(self.marks, node)
+    def prefetch(self, plan: Plan, node: int, with_cost: bool) -> None:
+        size = plan.packing.size
+        for word in range(0, min(size - 1, _PREFETCHED_WORDS), _LINE_WORDS):
+            prefetch(self.rows, node * size + word)
+        prefetch(self.rows, node * size + size - 1)
+        if with_cost:
+            prefetch(self.costs, node)
 
     def state(self, plan: Plan, node: int) -> Any:
         return plan.state_in(self.row(plan, node))

@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
 from typing import Any, NamedTuple
 
-from statesearch.core.costs import CostDomain, TupleCosts
 from statesearch.core.dominance import flatten
 from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
 from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for, packing_for
-from statesearch.engines.compiled.storage.sampling import layout_for, walk
-from statesearch.engines.compiled.storage.tuple_costs import packed_for
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.fields import with_fields
 from statesearch.jit.memory import plain
 from statesearch.space import Bits
 
-# The widths of the fields are chosen from this many starts.
-SAMPLED_STARTS = 256
-_LEARNING = ("states", "places", "resources")
+# The layouts that faults can teach.
+LEARNING = ("states", "places", "resources")
 
 
 class Move(NamedTuple):
@@ -80,13 +74,13 @@ class Plan:
 
     def lessons(self) -> tuple[Any, ...]:
         """What faults have taught this plan, for its twin in another process to `learn`."""
-        layouts = [getattr(self, name) for name in _LEARNING]
+        layouts = [getattr(self, name) for name in LEARNING]
         return getattr(self.int_costs, "needs", None), [(x.needed_room, x.assumes) for x in layouts]
 
     def learn(self, lessons: tuple[Any, ...]) -> None:
         needs, layouts = lessons
         getattr(self.int_costs, "needs", [])[:] = needs or ()
-        for name, (room, assumes) in zip(_LEARNING, layouts, strict=True):
+        for name, (room, assumes) in zip(LEARNING, layouts, strict=True):
             vars(getattr(self, name)).update(needed_room=room, assumes=assumes)
 
     def move(self, parent: int, edge: Any) -> Move:
@@ -162,33 +156,3 @@ def _comparable(resources: Any) -> bool:
     if isinstance(resources, tuple):
         return all(_comparable(each) for each in resources)
     return isinstance(resources, (Bits, frozenset)) or bool(plain(resources) == plain(resources))
-
-
-def new_plan(
-    kernel: str, model: Model, domain: CostDomain, weight_type: type | None, learnt: Plan | None
-) -> Plan:
-    """`kernel` names a module in `kernels/`, whose `KERNEL` is the class. Raises TupleCostMet.
-
-    learnt: a plan for such a search that its states outgrew.
-    """
-    module = import_module(f"statesearch.engines.compiled.kernels.{kernel}")
-    numbers = Layout("cost", [0.0] if weight_type is float else [], exact=True)
-    numbers.assumes = False  # a float among int costs is likely to come, if the code has one
-    starts = model.starts[:: len(model.starts) // SAMPLED_STARTS + 1]
-    if learnt and learnt.states.holds(model.starts):
-        layouts: Any = {name: getattr(learnt, name).regrown() for name in _LEARNING}
-        return replace(learnt, numbers=numbers, sample=starts, **layouts)
-    sample, totals = walk(model, domain)
-    if any(type(total) is float for total in totals):  # which spares the translator a pass
-        numbers.widen(Layout("cost", [0.0], exact=True).shape)
-    states, pairs = layout_for("state", model.starts, sample), []
-    if model.dominance:
-        with suppress(Exception):
-            pairs = [(place, resources) for place, resources in map(model.dominance, sample)]
-    places = layout_for("place", [], [place for place, _ in pairs])
-    resources = layout_for("resource", [], [each for _, each in pairs], exact=True)
-    if not states.faithful and states.holds(sample):  # floats: the starts do not tell their widths
-        starts = (*starts, *sample)
-    ints = packed_for(domain, totals) if isinstance(domain, TupleCosts) else IntCosts(domain)
-    costs = ints, FloatCosts(domain)
-    return Plan(module.KERNEL, states, places, resources, numbers, *costs, starts, None)

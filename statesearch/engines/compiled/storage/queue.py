@@ -56,11 +56,14 @@ class Queue(Record):
 
     @wrapping
     def likely_next(self) -> int:
-        """The node that would leave next, if the key stayed the same or no bucket were in use."""
+        """The node that would leave next, if the key stayed the same or no bucket were in use.
+
+        -1 if there is none.
+        """
         bucket = self.bound % BUCKETS
         if self.occupied >> bucket & 1:
             return self.heads[bucket]
-        return abs(self.heap.top()[1]) if self.heap.size else 0
+        return abs(self.heap.top()[1]) if self.heap.size else -1
 
     @wrapping
     def pop(self, plan: Plan, newest_first: bool) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""A few short walks through a space, to learn the forms and the sizes that its states take.
+"""Makes a plan from a few short walks through a space, which show the forms that its states take.
 
 The starts alone mislead: an empty set says nothing of its elements, nor one word of the others'
 lengths. A wrong guess is never a wrong answer, but it costs a second compilation.
@@ -8,25 +8,61 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
 from itertools import islice
 from time import thread_time
 from typing import Any
 
-from statesearch.core.costs import CostDomain
+from statesearch.core.costs import CostDomain, TupleCosts
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
+from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
+from statesearch.engines.compiled.storage.plan import LEARNING, Plan
+from statesearch.engines.compiled.storage.tuple_costs import packed_for
 from statesearch.errors import TupleCostMet
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.interrupts import checkpoint
 from statesearch.space import Cost
 
+SAMPLED_STARTS = 256  # the widths of the fields are chosen from so many
 WALKS, STEPS, MOVES = 3, 20, 8
 MOST_SECONDS, MOST_MOVES = 0.05, 1000
 LONGEST_REPR = 4000  # states may double in size with each move
 
 
-def walk(model: Model, costs: CostDomain) -> tuple[list[Any], list[Cost]]:
+def new_plan(
+    kernel: str, model: Model, domain: CostDomain, weight_type: type | None, learnt: Plan | None
+) -> Plan:
+    """`kernel` names a module in `kernels/`, whose `KERNEL` is the class. Raises TupleCostMet.
+
+    learnt: a plan for such a search that its states outgrew.
+    """
+    module = import_module(f"statesearch.engines.compiled.kernels.{kernel}")
+    numbers = Layout("cost", [0.0] if weight_type is float else [], exact=True)
+    numbers.assumes = False  # a float among int costs is likely to come, if the code has one
+    starts = model.starts[:: len(model.starts) // SAMPLED_STARTS + 1]
+    if learnt and learnt.states.holds(model.starts):
+        layouts: Any = {name: getattr(learnt, name).regrown() for name in LEARNING}
+        return replace(learnt, numbers=numbers, sample=starts, **layouts)
+    sample, totals = _walk(model, domain)
+    if any(type(total) is float for total in totals):  # which spares the translator a pass
+        numbers.widen(Layout("cost", [0.0], exact=True).shape)
+    states, pairs = _layout_for("state", model.starts, sample), []
+    if model.dominance:
+        with suppress(Exception):
+            pairs = [(place, resources) for place, resources in map(model.dominance, sample)]
+    places = _layout_for("place", [], [place for place, _ in pairs])
+    resources = _layout_for("resource", [], [each for _, each in pairs], exact=True)
+    if not states.faithful and states.holds(sample):  # floats: the starts do not tell their widths
+        starts = (*starts, *sample)
+    ints = packed_for(domain, totals) if isinstance(domain, TupleCosts) else IntCosts(domain)
+    costs = ints, FloatCosts(domain)
+    return Plan(module.KERNEL, states, places, resources, numbers, *costs, starts, None)
+
+
+def _walk(model: Model, costs: CostDomain) -> tuple[list[Any], list[Cost]]:
     """Some reachable states and the costs of reaching them, the same ones each time.
 
     Raises TupleCostMet.
@@ -60,7 +96,7 @@ def walk(model: Model, costs: CostDomain) -> tuple[list[Any], list[Cost]]:
     return [] if is_one_int else states, totals
 
 
-def layout_for(
+def _layout_for(
     what: str, known: Sequence[Any], sample: Sequence[Any], exact: bool = False
 ) -> Layout:
     """If the sample is refused, translating will find the same fault, and the line that has it."""

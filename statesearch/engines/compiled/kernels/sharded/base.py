@@ -20,7 +20,6 @@ from statesearch.jit.memory import (
     HalfWords,
     Record,
     Words,
-    prefetch,
     read_words,
     record,
     ticks,
@@ -77,7 +76,6 @@ class Sharded(Mixin):
     """What the shards of all searches by layers do. The `step` of a received move is its cost."""
 
     CAN_SHARE = True
-    SENDS_COSTS = True  # if not, all that a shard receives at one time has the same cost
     mail: Mail
     # The steps of the kernel that it is mixed into.
     take_alone: Callable[..., int]
@@ -109,13 +107,13 @@ class Sharded(Mixin):
             return move.fits and self.is_regular(move) and self.send(model, plan, move) == GO_ON
         return self.try_fast_path_alone(model, plan, move)
 
-    def may_batch(self) -> bool:
-        return not self.mail.shards and self.may_batch_alone()
+    def may_batch(self, model: Model) -> bool:
+        return not self.mail.shards and self.may_batch_alone(model)
 
     @wrapping
     def send(self, model: Model, plan: Plan, move: Move) -> int:
         mail = self.mail
-        if self.SENDS_COSTS:
+        if self.COMPARES_COSTS:
             cost, is_float = self.nodes.cost_after(plan, move)
             message = (2 * move.parent + is_float, cost, *move.row)
         else:
@@ -138,7 +136,7 @@ class Sharded(Mixin):
         So three steps follow one another through the messages, and each fetches what the next
         will read. Fetches made in a burst would be dropped by the processor.
         """
-        mail, header = self.mail, 2 if self.SENDS_COSTS else 1
+        mail, header = self.mail, 2 if self.COMPARES_COSTS else 1
         if not mail.receiving or mail.read == len(mail.inbox) or ticks() > TICKS_PER_SLICE:
             return False
         size = header + plan.packing.size
@@ -146,7 +144,7 @@ class Sharded(Mixin):
 
         def move_in(number: int) -> Move:
             message = read_words(mail.inbox, mail.read + number * size, size)
-            row, cost = message[header:], message[1] if self.SENDS_COSTS else 0
+            row, cost = message[header:], message[1] if self.COMPARES_COSTS else 0
             return Move(message[0] >> 1, row, cost, message[0] & 1 > 0)
 
         for first in range(count + 2 * LOOKAHEAD):
@@ -154,7 +152,8 @@ class Sharded(Mixin):
                 mail.codes[first] = code = hash_of(plan.key(model, move_in(first)))
                 self.index.prefetch_slot(code)
             if within(second := first - LOOKAHEAD, count):
-                mail.rivals[second] = self._fetch_rival(plan, mail.codes[second])
+                code = mail.codes[second]
+                mail.rivals[second] = self.fetch_rival(plan, code) if self.index.hashed else -1
             if (third := first - 2 * LOOKAHEAD) >= 0:
                 move = move_in(third)
                 if not self._is_repeat(model, plan, move, mail.rivals[third]):
@@ -162,18 +161,11 @@ class Sharded(Mixin):
         mail.read += count * size
         return True
 
-    def _fetch_rival(self, plan: Plan, code: int) -> int:
-        """The node that is most likely at the place with this hash, or -1."""
-        rival = self.index.prefetch_row(plan, self.nodes, code) if self.index.hashed else -1
-        if self.SENDS_COSTS:
-            prefetch(self.nodes.costs, rival)
-        return rival
-
     def _is_repeat(self, model: Model, plan: Plan, move: Move, rival: int) -> bool:
         """Whether `rival` shows that `offer` would turn the move away."""
         if model.dominance is not None or rival < 0 or self.nodes.row(plan, rival) != move.row:
             return False
-        return not self.SENDS_COSTS or self.nodes.costs[rival] <= move.step
+        return not self.COMPARES_COSTS or self.nodes.costs[rival] <= move.step
 
     def as_start(self, move: Move) -> Move:
         """A shard cannot read another's nodes, so it stores a move as a start with a cost."""

@@ -19,7 +19,6 @@ from statesearch.jit.memory import record, wrapping
 
 @record
 class ShardedBreadthFirst(Sharded, BreadthFirst):
-    SENDS_COSTS = False
     take_alone, try_fast_path_alone = BreadthFirst.take, BreadthFirst.try_fast_path
     may_batch_alone, offer_alone = BreadthFirst.may_batch, BreadthFirst.offer
     write_alone = BreadthFirst._write
