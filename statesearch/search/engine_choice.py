@@ -39,6 +39,8 @@ OVERHEAD_SHARE = 0.25
 # Work that takes longer is on large data. That slows the interpreter too, by crowding the caches,
 # and compiled code is slow to catch up. So beyond these seconds of the interpreter it gets less.
 LONG_SECONDS, LONG_OVERHEAD_SHARE = 2, 0.12
+# That catching up is lost too if the search then ends. It takes about this share of converting.
+CATCHING_UP = 0.5
 ALLOWANCE_SECONDS = 0.18  # for the whole process
 ALLOWANCE_REFILL = 0.03  # seconds a second
 # What it takes to start compiled code that has no data to convert, and what is too little to mind.
@@ -246,6 +248,11 @@ class EngineChooser:
 
     def pause_preparing(self) -> None:
         self._overhead += thread_time() - self._resumed
+
+    def expect_catching_up(self, converting_seconds: float) -> None:
+        """New code is about to begin again from the starts, on data that took so long."""
+        if self._history.setup_seconds is None:
+            self._overhead += CATCHING_UP * converting_seconds
 
     @property
     def is_overspent(self) -> bool:

@@ -208,6 +208,9 @@ class EngineSwitch:
 
             build, kernel = chooser.may_build or bool(wait), kernel_for(spec, self._blank)
             prepared = self._pending or prepare(kernel, model, build, self._blank, check)
+            if prepared and not self._pending:
+                chooser.expect_catching_up(prepared.setup_seconds)
+                check()
             if prepared and (wait or prepared.loading.ready()):
                 prepared.finish(check)
                 self._pending = None

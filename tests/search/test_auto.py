@@ -3,6 +3,7 @@
 import time
 from array import array
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -47,6 +48,18 @@ def test_the_interpreter_goes_on_while_llvm_works(eager_auto, monkeypatch):
     monkeypatch.setattr(Loading, "ready", lambda loading: True)
     monkeypatch.setattr(compiled, "_build", None)  # the next search needs no translation
     assert solve(count_to(5000)).stats.engine == "compiled"
+
+
+@pytest.mark.parametrize(("converting", "engine"), [(0, "compiled"), (1000, "interpreted")])
+def test_catching_up_on_large_data_counts_as_overhead(converting, engine, monkeypatch):
+    prepared = compiled._prepared
+    monkeypatch.setattr(
+        compiled, "_prepared", lambda *all_: replace(prepared(*all_), setup_seconds=converting)
+    )
+    monkeypatch.setattr(engine_choice._Allowance, "add", lambda *_: 100)
+    monkeypatch.setattr(engine_choice, "MOST_LOSS", 100)
+    monkeypatch.setattr(Loading, "ready", lambda loading: True)
+    assert solve(count_to(5000)).stats.engine == engine
 
 
 def test_code_that_has_paid_in_another_process_is_translated_without_taking_turns(monkeypatch):
