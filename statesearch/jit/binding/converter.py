@@ -21,23 +21,25 @@ from statesearch.jit.binding.factories import is_constant
 from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.ir.arithmetic import MAX_BITS
 from statesearch.jit.ir.value import BLANK, NEVER, NONE, UNSET, Opaque, Value, with_article
-from statesearch.jit.kinds import classes
-from statesearch.jit.kinds.arrays import NdArray, cell_shape
-from statesearch.jit.kinds.complexes import Complex
-from statesearch.jit.kinds.enums import Member, code_of
-from statesearch.jit.kinds.hosts import FIXED, Host
+from statesearch.jit.kinds import (
+    arrays,
+    classes,
+    complexes,
+    enums,
+    hosts,
+    instances,
+    joins,
+    tables,
+    unions,
+    wide,
+)
 from statesearch.jit.kinds.indexed import Range
-from statesearch.jit.kinds.instances import Instance
-from statesearch.jit.kinds.joins import join_all
-from statesearch.jit.kinds.numbers import BOOL, FLOAT, INT, Float, IntOrFloat
+from statesearch.jit.kinds.numbers import BOOL, FLOAT, INT, Bool, Float, Int, IntOrFloat
 from statesearch.jit.kinds.spans import AnyTuple, Span
-from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.text import CHARACTER, TEXT
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.kinds.unions import Union
-from statesearch.jit.kinds.wide import TOO_WIDE, WideInt
-from statesearch.jit.library import tables
-from statesearch.jit.library.dicts import DataDefaultDict, DataMapping
+from statesearch.jit.library import tables as hashing
+from statesearch.jit.library.table_classes import DataDefaultDict, DataMapping
 
 # A shape, and for each of its leaves a column with a word for each value.
 ShapedColumns: TypeAlias = tuple[Value, list[Sequence[int]]]
@@ -110,40 +112,35 @@ class Converter:
         columns: list[Sequence[int]] = [tags]
         for tag, key in enumerate(order):
             if group_by_key[key] is _CALLABLE:
-                options.append(Host(firsts[key], FIXED))
+                options.append(hosts.Host(firsts[key], hosts.FIXED))
                 continue
             chosen = [each == tag for each in tags]
             shape, own = self.convert(list(compress(values, chosen)))
             options.append(shape)
             columns += [[next(words) if flag else 0 for flag in chosen] for words in map(iter, own)]
-        return (Union(BLANK, tuple(options)), columns) if len(options) > 1 else (options[0], [])
+        if len(options) == 1:
+            return options[0], []
+        return unions.Union(BLANK, tuple(options)), columns
 
     def _numbers(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         shapes = {kind: _number_shape(kind) for kind in kinds}
-        shape = join_all(shapes.values())
-        if isinstance(shape, Member):
-            return shape, [list(map(code_of, values))]
+        shape, *others = shapes.values()
+        if others:
+            shape = joins.join_all(shapes.values())
+        if isinstance(shape, Int | Bool):
+            return _ints(shape, values, kinds)
         if isinstance(shape, Float):
             return shape, [buffers.as_words("d", values)]
-        if isinstance(shape, IntOrFloat | Complex):
-            int_kinds = {kind for kind in kinds if not isinstance(shapes[kind], Float | Complex)}
-            are_ints = list(map(int_kinds.__contains__, map(type, values))) if int_kinds else []
-            if any(float(value) != int(value) for value in compress(values, are_ints)):
-                return _refuse("data that mixes floats with an int above 2**53")
-            if isinstance(shape, IntOrFloat):
-                return shape, [buffers.as_words("d", values), array("q", map(not_, are_ints))]
-            real, imag = [z.real for z in values], [z.imag for z in values]
-            return shape, [buffers.as_words("d", real), buffers.as_words("d", imag)]
-        try:
-            ints = values if kinds <= {int, bool} else list(map(int, values))
-            return shape, [buffers.as_words("q", ints)]
-        except OverflowError:
-            size = max(WideInt.words_for(int(value)) for value in values)
-        if 64 * size > MAX_BITS or not kinds <= {int, bool}:
-            return TOO_WIDE, []
-        return WideInt.blank(size), list(
-            zip(*(WideInt.words_of(x, size) for x in values), strict=True)
-        )
+        if isinstance(shape, enums.Member):
+            return shape, [list(map(enums.code_of, values))]
+        int_kinds = {kind for kind in kinds if isinstance(shapes[kind], Int | Bool | enums.Member)}
+        are_ints = list(map(int_kinds.__contains__, map(type, values))) if int_kinds else []
+        if any(float(value) != int(value) for value in compress(values, are_ints)):
+            return _refuse("data that mixes floats with an int above 2**53")
+        if isinstance(shape, IntOrFloat):
+            return shape, [buffers.as_words("d", values), array("q", map(not_, are_ints))]
+        real, imag = [z.real for z in values], [z.imag for z in values]
+        return shape, [buffers.as_words("d", real), buffers.as_words("d", imag)]
 
     def _texts(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         self.texts.update(values[: _MOST_NAMES - len(self.texts)])
@@ -245,16 +242,17 @@ class Converter:
         del keys, mapped
         entries = Span.blank(NEVER if key is NEVER else Tuple((key, value)), list)
         spans = self._spans(lengths, interleave(columns), 8 * len(columns))
-        return Table(entries, INT, default[0], cls), [*spans, self._indexes(lengths), *default[1]]
+        shape = tables.Table(entries, INT, default[0], cls)
+        return shape, [*spans, self._indexes(lengths), *default[1]]
 
     def _indexes(self, lengths: Sequence[int]) -> Sequence[int]:
         """An empty index for each table. Compiled code fills one when it first needs it."""
-        is_long = list(map(tables.SHORT.__lt__, lengths))
-        sizes = [0, *map(tables.size_for, compress(lengths, is_long))]  # short ones share the first
-        fields: list[Sequence[int]] = [[0] * len(sizes)] * tables.HEADER
-        fields[tables.SLOTS] = self._addresses(bytearray(8 * sum(sizes)), sizes, 8)
-        fields[tables.SIZE], fields[tables.CLEAN] = sizes, [1] * len(sizes)
-        shared, *own = self._addresses(interleave(fields), [tables.HEADER] * len(sizes), 8)
+        is_long = list(map(hashing.SHORT.__lt__, lengths))
+        sizes = [0, *map(hashing.size_for, compress(lengths, is_long))]  # short ones share one
+        fields: list[Sequence[int]] = [[0] * len(sizes)] * hashing.HEADER
+        fields[hashing.SLOTS] = self._addresses(bytearray(8 * sum(sizes)), sizes, 8)
+        fields[hashing.SIZE], fields[hashing.CLEAN] = sizes, [1] * len(sizes)
+        shared, *own = self._addresses(interleave(fields), [hashing.HEADER] * len(sizes), 8)
         headers = array("q", [shared]) * len(lengths)
         for position, header in zip(compress(count(), is_long), own, strict=True):
             headers[position] = header
@@ -267,7 +265,7 @@ class Converter:
     def _others(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         [cls] = kinds
         if issubclass(cls, Enum):
-            return Member(BLANK, cls), [list(map(code_of, values))]
+            return enums.Member(BLANK, cls), [list(map(enums.code_of, values))]
         if classes.is_frozen_mapping(cls):
             return self._tables(values, kinds)
         if issubclass(cls, tuple):
@@ -298,7 +296,7 @@ class Converter:
                 fields.setdefault(name, list(map(dict.get, dicts, repeat(name), repeat(_MISSING))))
         self.immutable &= fields.keys() <= getattr(cls, "__dataclass_fields__", {}).keys()
         shapes, columns = self._fields(list(fields.values()))
-        return Instance(cls, tuple(fields), shapes), columns
+        return instances.Instance(cls, tuple(fields), shapes), columns
 
     def _buffers(self, values: Sequence[Any]) -> ShapedColumns:
         """Buffers are used where they lie, so a change to one is always seen."""
@@ -316,9 +314,10 @@ class Converter:
         pointers = list(map(buffers.address, views))
         flat = code != "w" and ndim == 1 and all(view.c_contiguous for view in views)
         if flat and not buffers.is_numpy(cls):
-            return Span.blank(cell_shape(code), cls, code), [pointers, list(map(len, views))]
+            return Span.blank(arrays.cell_shape(code), cls, code), [pointers, list(map(len, views))]
         sizes = zip(*((view.shape or ()) + (view.strides or ()) for view in views), strict=True)
-        return NdArray(BLANK, (BLANK,) * ndim, (BLANK,) * ndim, code, cls), [pointers, *sizes]
+        blanks = (BLANK,) * ndim
+        return arrays.NdArray(BLANK, blanks, blanks, code, cls), [pointers, *sizes]
 
 
 _CONVERTERS: dict[Any, Callable[[Converter, Sequence[Any], set[type]], ShapedColumns]] = {
@@ -359,6 +358,18 @@ def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
     return words
 
 
+def _ints(shape: Value, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
+    are_plain = kinds <= {int, bool}
+    try:
+        return shape, [buffers.as_words("q", values if are_plain else list(map(int, values)))]
+    except OverflowError:
+        size = max(wide.WideInt.words_for(int(value)) for value in values)
+    if 64 * size > MAX_BITS or not are_plain:
+        return wide.TOO_WIDE, []
+    rows = (wide.WideInt.words_of(value, size) for value in values)
+    return wide.WideInt.blank(size), list(zip(*rows, strict=True))
+
+
 def _lengths(values: Sequence[Any]) -> array[int]:
     return buffers.as_words("q", list(map(len, values)))
 
@@ -387,11 +398,11 @@ def _is_numpy_number(cls: type) -> bool:
 
 def _number_shape(cls: Any) -> Value:
     if issubclass(cls, Enum):
-        return Member(BLANK, cls)
+        return enums.Member(BLANK, cls)
     if cls is complex:
-        return Complex(BLANK, BLANK)
+        return complexes.Complex(BLANK, BLANK)
     zero: Any = cls()
-    return _NUMBERS.get(cls) or cell_shape(zero.dtype.char, numpy=True)
+    return _NUMBERS.get(cls) or arrays.cell_shape(zero.dtype.char, numpy=True)
 
 
 def _is_collection(value: object) -> bool:

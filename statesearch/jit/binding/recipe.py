@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import field
+from enum import Enum
 from time import thread_time
 from typing import Any, NamedTuple
 
@@ -41,7 +42,7 @@ FETCH: dict[str, Callable[[Any, Any], Any]] = {
     "getter": lambda getter, position: getter.__reduce__()[1][position],
     "declared": classes.declared,
     "inherited": lambda cls, key: classes.declared(cls, *key),
-    "members": enums.column,
+    "members": lambda cls, name: enums.column(cls, name),
     "member": lambda cls, key: getattr(enums.members_of(cls)[key[0]], key[1]),
     "members by name": lambda cls, _: dict(cls.__members__),
     "mixed in": lambda cls, _: tuple(cls._member_type_(each._value_) for each in cls),
@@ -192,4 +193,4 @@ def is_literal(obj: object, room: int = 64) -> bool:
         return len(obj) <= room and all(is_literal(item, room // len(obj)) for item in obj)
     if type(obj) is str:
         return len(obj) <= 64
-    return obj is None or type(obj) in (int, bool, float, complex) or enums.is_member(obj)
+    return obj is None or type(obj) in (int, bool, float, complex) or isinstance(obj, Enum)

@@ -25,7 +25,7 @@ from statesearch.jit.kinds.text import known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.library import primitives, sequences
-from statesearch.jit.library.dicts import DataMapping
+from statesearch.jit.library.table_classes import DataMapping
 
 
 def class_of(t: Context, value: Value) -> type:

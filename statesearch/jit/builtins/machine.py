@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from statesearch.jit import memory
-from statesearch.jit.binding import layout
+from statesearch.jit.binding import row_code
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir import arithmetic, chunks
@@ -206,7 +206,7 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     memory.within: lambda t, at, length: Bool(
         t.icmp("ult", as_index(t, at).ref, as_index(t, length).ref)
     ),
-    Layout.fit: lambda t, host, value: layout.fit(t, host.obj, value),
-    Layout.value: lambda t, host, words: layout.value_of(t, host.obj, words),
-    Layout.words: lambda t, host, value: layout.words_of(t, host.obj, value),
+    Layout.fit: lambda t, host, value: row_code.fit(t, host.obj, value),
+    Layout.value: lambda t, host, words: row_code.value_of(t, host.obj, words),
+    Layout.words: lambda t, host, value: row_code.words_of(t, host.obj, value),
 }

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from statesearch.jit.backend import loader
-from statesearch.jit.binding import layout
+from statesearch.jit.binding import row_code
 from statesearch.jit.binding.call import Call, Program
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.reader import ObjectReader
@@ -55,7 +55,7 @@ def compile_call(
         value = t.call(t.constant(function), *given, *(_setting(t, each) for each in settings))
         result.shape = t.storable(value).shape()
         result.check(result.shape)
-        words = layout.words_of(t, result, value)
+        words = row_code.words_of(t, result, value)
         store(t, t.offset("%words", -result.size), words)
         records.write_back(t)
         t.do("ret i64 0")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import field, replace
-from itertools import repeat
+from itertools import count, repeat
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -20,10 +20,11 @@ from typing import (
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields, with_fields
 from statesearch.jit.ir.builder import ZEROS, Leaf, Ref
+from statesearch.jit.ir.rows import Columns
 
 if TYPE_CHECKING:
     from statesearch.jit.ir.context import Context
-    from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
+    from statesearch.jit.ir.rows import Encoder, RowReader, RowWriter
 
 BLANK = "?"
 CHANGES_DATA = "changes {} that is data or in a state; change a copy, or use functools.cache"
@@ -214,6 +215,10 @@ class Value:
         """Refuse a shape that cannot be part of a row."""
         raise Unsupported(f"is {self.describe()}")
 
+    def as_compared(self) -> Value:
+        """Without what equality leaves out, for each instance that is not within a collection."""
+        return self.map_children(lambda child: child.as_compared())
+
     def faithful(self, exact: bool) -> bool:
         """Whether this part of a row is read back with the very type and sign that it had."""
         return True
@@ -232,6 +237,12 @@ class Value:
     def encode(self, obj: Any, row: Encoder) -> None:
         """As `write`, for a Python object. Raises ValueError or TypeError if it does not fit."""
         raise NotImplementedError
+
+    def fixed_words(self, exact: bool) -> int:
+        """How many words of a row it takes, before the tail."""
+        taken = count()
+        self.decode(Columns(exact, (() for _ in taken), iter(())))
+        return next(taken)
 
     def decode(self, columns: Columns) -> Iterator[Any]:
         """As `read`, for many rows, giving Python's objects."""

@@ -37,10 +37,6 @@ def code_of(member: Any) -> int:
     return int(member._value_ if issubclass(cls, enum.Flag) else _positions(cls)[id(member)])
 
 
-def is_member(obj: object) -> bool:
-    return isinstance(obj, enum.Enum)
-
-
 def column(cls: type, name: str | None) -> tuple[object, ...]:
     """An attribute of each member, or its `str`."""
     return tuple(str(each) if name is None else getattr(each, name) for each in members_of(cls))

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 OUT_OF_RANGE = "has an index out of range"
 
-_LIBRARIES: dict[type, Mapping[str, Any]] = {bytes: octets.METHODS, bytearray: octets.QUESTIONS}
-
 
 class Indexed(Value):
     """A value whose items can be had by position."""
@@ -28,7 +26,10 @@ class Indexed(Value):
         raise NotImplementedError
 
     def library(self) -> Mapping[str, Any]:
-        return _LIBRARIES.get(self.types()[0], sequences.METHODS)
+        cls = self.types()[0]
+        if cls in (bytes, bytearray):
+            return octets.METHODS if cls is bytes else octets.QUESTIONS
+        return sequences.METHODS
 
     def length(self, t: Context) -> Value:
         return self.view(t).length()

@@ -13,11 +13,9 @@ from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import COMPARISONS, UNSET, Opaque, Value
-from statesearch.jit.kinds import classes
+from statesearch.jit.kinds import classes, lists, tables
 from statesearch.jit.kinds.equality import compared_names
-from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.spans import Span
-from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import check_fields, compare_all, hash_of_all, narrowed
 
 if TYPE_CHECKING:
@@ -109,7 +107,10 @@ class Instance(Value):
                 raise Unsupported(f"is {self.describe()}, whose field {name} is a descriptor")
         check_fields(zip(self.names, map(_as_hashed, self.fields), strict=True))
 
-    def as_compared(self) -> Instance:
+    def as_compared(self) -> Value:
+        return Value.as_compared(self._without_ignored())
+
+    def _without_ignored(self) -> Instance:
         """Without the values of the fields that a dataclass leaves out of its equality."""
         fields = classes.generated_fields(self.cls, "__eq__") or ()
         ignored = {each.name: Ignored.of(each) for each in fields if not each.compare}
@@ -117,7 +118,7 @@ class Instance(Value):
 
     def assuming(self, t: Context, shape: Value, assume: Callable[[Ref], bool]) -> Value:
         like = shape if isinstance(shape, Instance) and shape.cls is self.cls else self
-        pairs = zip(self.names, self.as_compared().fields, strict=True)
+        pairs = zip(self.names, self._without_ignored().fields, strict=True)
         fields = [narrowed(t, _settled(t, own), like.own(name), assume) for name, own in pairs]
         return replace(self, fields=tuple(fields))
 
@@ -166,21 +167,18 @@ class Ignored(Opaque):
         return repeat(self.default)
 
 
-def as_compared(shape: Value) -> Value:
-    """`Instance.as_compared` for each instance that is not within a collection."""
-    return (shape.as_compared() if isinstance(shape, Instance) else shape).map_children(as_compared)
-
-
 def _settled(t: Context, value: Value) -> Value:
     """A list or a set in a state does not change any more."""
-    return value.copied(t) if any(isinstance(part, List) for part in value.parts()) else value
+    return value.copied(t) if any(isinstance(part, lists.List) for part in value.parts()) else value
 
 
 def _as_hashed(shape: Value) -> Value:
     """A class with a `__hash__` of its own may hold lists and sets, as if they were frozen."""
     if isinstance(shape, Span) and shape.cls is list:
         return replace(shape, item=_as_hashed(shape.item), cls=tuple)
-    return replace(shape, cls=frozenset) if isinstance(shape, Table) and shape.cls is set else shape
+    if set in shape.types() and isinstance(shape, tables.Table):
+        return replace(shape, cls=frozenset)
+    return shape
 
 
 @compared_by_fields

@@ -16,8 +16,8 @@ from statesearch.jit.ir import chunks
 from statesearch.jit.ir.builder import Leaf, Ref, is_constant
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, CHANGES_DATA, COMPARISONS, NEVER, Value, View, ref_of
+from statesearch.jit.kinds import iteration
 from statesearch.jit.kinds.indexed import Indexed, Range
-from statesearch.jit.kinds.iteration import count_up, iterate
 from statesearch.jit.kinds.numbers import INT, Int, as_index
 from statesearch.jit.library import octets, primitives, sequences
 from statesearch.jit.memory import GROUP
@@ -155,7 +155,7 @@ class Span(Indexed):
     def filled(self, t: Context, view: View) -> Span:
         """One of this shape, with the items of `view`."""
         fresh = self.allocated(t, ref_of(view.length()))
-        count_up(t, fresh.count.ref, lambda index: fresh.put(t, index, view.get(index)))
+        iteration.count_up(t, fresh.count.ref, lambda index: fresh.put(t, index, view.get(index)))
         return fresh
 
     def holding(self, t: Context, items: Sequence[Value]) -> Span:
@@ -188,7 +188,7 @@ class Span(Indexed):
             for index in range(count):
                 put(index)
         else:
-            count_up(t, count, put)
+            iteration.count_up(t, count, put)
 
     def concatenated(self, t: Context, pieces: Sequence[Indexed]) -> Span:
         """One of this shape, with the items of all the pieces."""
@@ -209,9 +209,9 @@ class Span(Indexed):
         )
         if self.count.ref == 1:
             item = self.get(t, 0)
-            iterate(t, source, lambda at: fresh.put(t, ref_of(at), item))
+            iteration.iterate(t, source, lambda at: fresh.put(t, ref_of(at), item))
         else:
-            iterate(t, source, lambda at: fresh.put_all(t, ref_of(at), self))
+            iteration.iterate(t, source, lambda at: fresh.put_all(t, ref_of(at), self))
         return fresh
 
     def copied(self, t: Context) -> Value:
@@ -269,7 +269,7 @@ class Span(Indexed):
     def write(self, t: Context, row: RowWriter) -> None:
         tail = row.tail()
         tail.word(self.count.ref, signed=False)
-        one_by_one = partial(iterate, t, self.view(t), lambda item: item.write(t, tail))
+        one_by_one = partial(iteration.iterate, t, self.view(t), lambda item: item.write(t, tail))
         if self._holds_plain_words:
             at_once = partial(
                 chunks.write_small, t, self.cells, self.count.ref, self.cls is not str
@@ -288,11 +288,12 @@ class Span(Indexed):
             return shape.filled(t, View(lambda: count, lambda _: self.item.read(t, tail)))
         room = t.unchecked("add", count.ref, GROUP - 1)
         fresh = replace(shape.allocated(t, room), count=count)
-        tail.take_bytes(
-            count.ref,
-            partial(chunks.read_small, t, fresh.cells, count.ref, self.cls is not str),
-            lambda: count_up(t, count.ref, lambda at: fresh.put(t, at, self.item.read(t, tail))),
-        )
+
+        def read_item(at: Ref) -> None:
+            fresh.put(t, at, self.item.read(t, tail))
+
+        at_once = partial(chunks.read_small, t, fresh.cells, count.ref, self.cls is not str)
+        tail.take_bytes(count.ref, at_once, lambda: iteration.count_up(t, count.ref, read_item))
         return fresh
 
     @property

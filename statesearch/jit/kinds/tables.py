@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -13,33 +14,35 @@ from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Items, Value, View, ref_of
+from statesearch.jit.kinds import iteration, lists
 from statesearch.jit.kinds.indexed import Indexed
-from statesearch.jit.kinds.iteration import count_up
-from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import dicts, packing, sets, tables
-from statesearch.jit.library.dicts import ITEMS, VALUES, DataDefaultDict, DataMapping
-from statesearch.jit.library.sets import KEYS
+from statesearch.jit.library.table_classes import ITEMS, KEYS, VALUES, DataDefaultDict, DataMapping
 
 if TYPE_CHECKING:
     from statesearch.jit.ir.context import Context
 
 _CHANGING = {"add", "clear", "discard", "pop", "popitem", "remove", "setdefault", "update"}
-_LIBRARIES: dict[type, Mapping[str, Any]] = {
-    frozenset: sets.FROZEN_METHODS,
-    set: sets.METHODS,
-    KEYS: sets.KEYS_METHODS,
-    VALUES: {},
-    ITEMS: {},
-    dict: dicts.METHODS,
-    OrderedDict: dicts.ORDERED_METHODS,
-    defaultdict: dicts.DEFAULT_METHODS,
-    DataDefaultDict: dicts.DATA_DEFAULT_METHODS,
-    Counter: dicts.COUNTER_METHODS,
-    DataMapping: {name: code for name, code in dicts.METHODS.items() if name in dir(Mapping)},
-}
+
+
+@cache
+def _libraries() -> dict[type, Mapping[str, Any]]:
+    return {
+        frozenset: sets.FROZEN_METHODS,
+        set: sets.METHODS,
+        KEYS: sets.KEYS_METHODS,
+        VALUES: {},
+        ITEMS: {},
+        dict: dicts.METHODS,
+        OrderedDict: dicts.ORDERED_METHODS,
+        defaultdict: dicts.DEFAULT_METHODS,
+        DataDefaultDict: dicts.DATA_DEFAULT_METHODS,
+        Counter: dicts.COUNTER_METHODS,
+        DataMapping: {name: code for name, code in dicts.METHODS.items() if name in dir(Mapping)},
+    }
 
 
 @compared_by_fields
@@ -72,7 +75,7 @@ class Table(Value):
         return (defaultdict if self.cls is DataDefaultDict else self.cls,)
 
     def library(self) -> Mapping[str, Any]:
-        return _LIBRARIES[self.cls]
+        return _libraries()[self.cls]
 
     def attribute(self, t: Context, name: str) -> Value:
         if name in _CHANGING and self.cls is not frozenset:
@@ -85,12 +88,12 @@ class Table(Value):
         return Value.special(self, t, name)
 
     def _check_changeable(self, t: Context) -> None:
-        if not isinstance(self.entries, List):
+        if not isinstance(self.entries, lists.List):
             raise self.refusal(t, CHANGES_DATA)
 
     def span(self, t: Context) -> Span:
         entries = self.entries
-        span = entries.snapshot(t) if isinstance(entries, List) else entries
+        span = entries.snapshot(t) if isinstance(entries, lists.List) else entries
         assert isinstance(span, Span)
         return span
 
@@ -124,7 +127,7 @@ class Table(Value):
         before = entries.length(t)
 
         def length() -> Value:
-            if isinstance(entries, List):
+            if isinstance(entries, lists.List):
                 same = t.icmp("eq", ref_of(entries.length(t)), ref_of(before))
                 t.check(same, "changes the size of a set or a dict under its loop")
             return before
@@ -178,7 +181,7 @@ class Table(Value):
             t.get_item(span.get(t, index), Int(0)).write(t, tail)
             t.run_library(packing.sort_in, starts, Int(index), start, Int(tail.position()))
 
-        count_up(t, span.count.ref, write)
+        iteration.count_up(t, span.count.ref, write)
 
     def read(self, t: Context, row: RowReader) -> Value:
         entries = self.entries.read(t, row)

@@ -14,9 +14,8 @@ from statesearch.jit.ir.arithmetic import mix
 from statesearch.jit.ir.builder import Leaf, Ref, is_constant
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import COMPARISONS, NONE, UNSET, Value, View, ref_of, with_article
-from statesearch.jit.kinds import classes
+from statesearch.jit.kinds import classes, iteration
 from statesearch.jit.kinds.indexed import Indexed
-from statesearch.jit.kinds.iteration import ask_to_unroll
 from statesearch.jit.kinds.numbers import Bool, Int, IntOrFloat, Number
 from statesearch.jit.kinds.spans import AnyTuple, Span, family, sequence_binary, store
 from statesearch.jit.library import primitives
@@ -116,7 +115,7 @@ class Tuple(Indexed):
         if all(b is NONE or isinstance(ref, int) for b, ref in zip(bounds, known, strict=True)):
             t.check(int(known[2] != 0), "slices with a step of 0")
             return Tuple(self.fields[slice(*known)])
-        ask_to_unroll(t)
+        iteration.ask_to_unroll(t)
         stored = [t.storable(item) for item in self.fields]
         return Span.blank(t.join_all(stored), tuple).holding(t, stored).get_slice(t, bounds)
 

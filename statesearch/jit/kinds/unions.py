@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.errors import Unsupported
@@ -13,7 +12,7 @@ from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import NONE, Each, Items, Keywords, Value
-from statesearch.jit.kinds.iteration import Unroll, iterate
+from statesearch.jit.kinds import iteration
 from statesearch.jit.kinds.spans import family
 from statesearch.jit.kinds.tuples import Tuple, narrowed
 
@@ -79,8 +78,8 @@ class Union(Value):
         return t.land(exits)
 
     def items(self, t: Context) -> Items:
-        def feed(each: Each, unroll: Unroll) -> None:
-            self.split(t, lambda option: iterate(t, option, each, unroll))
+        def feed(each: Each, unroll: iteration.Unroll) -> None:
+            self.split(t, lambda option: iteration.iterate(t, option, each, unroll))
 
         return feed
 
@@ -138,7 +137,7 @@ class Union(Value):
         (row if fixed else row.tail()).word(self.options.index(option), signed=fixed)
         row.data += own.data
         for other in self.options if fixed else ():
-            row.words += own.words if other is option else [0] * fixed_words(other, row.exact)
+            row.words += own.words if other is option else [0] * other.fixed_words(row.exact)
 
     def decode(self, columns: Columns) -> Iterator[Any]:
         if self._is_fixed(columns.in_tail):
@@ -148,13 +147,6 @@ class Union(Value):
         tail = columns.tail()
         options = [option.decode(tail) for option in self.options]
         return (next(options[tag]) for tag in tail.column(signed=False))
-
-
-def fixed_words(shape: Value, exact: bool) -> int:
-    """How many words of a row, before its tail, a shape takes."""
-    taken = count()
-    shape.decode(Columns(exact, (() for _ in taken), iter(())))
-    return next(taken)
 
 
 def _text_or_number_twice(options: Sequence[Value]) -> bool:

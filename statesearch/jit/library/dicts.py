@@ -18,19 +18,9 @@ from statesearch.jit.library.primitives import (
     same,
     switch_arenas,
 )
-from statesearch.jit.library.sets import KEYS, contains
+from statesearch.jit.library.sets import contains
+from statesearch.jit.library.table_classes import ITEMS, KEYS, VALUES
 from statesearch.jit.library.tables import append, clear, find, pop_entry, remove_at, table_of
-
-VALUES: Any = type({}.values())
-ITEMS: Any = type({}.items())
-
-
-class DataMapping(dict[Any, Any]):
-    """Stands for a mapping of our own that never changes."""
-
-
-class DataDefaultDict(defaultdict[Any, Any]):
-    """The class of a defaultdict that is data. Compiled code adds no key to it."""
 
 
 def _value_at(table: Any, position: int) -> Any:

@@ -7,7 +7,6 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from statesearch.jit.library import sequences
 from statesearch.jit.library.primitives import (
     drop_first,
     may_be_unordered,
@@ -15,6 +14,8 @@ from statesearch.jit.library.primitives import (
     same,
     truncate,
 )
+from statesearch.jit.library.sequences import METHODS as SEQUENCE_METHODS
+from statesearch.jit.library.sequences import index_of
 
 _RUN = 16  # so many items are sorted by insertion, before runs are merged
 
@@ -40,7 +41,7 @@ def insert(items: list[Any], index: int, item: Any, /) -> None:
 
 
 def remove(items: list[Any], item: Any, /) -> None:
-    pop(items, sequences.index_of(items, item))
+    pop(items, index_of(items, item))
 
 
 def reverse(items: list[Any], /) -> None:
@@ -206,7 +207,7 @@ def heapify(heap: list[Any], /) -> None:
 
 
 _SHARED: dict[str, Callable[..., Any]] = {
-    **sequences.METHODS,
+    **SEQUENCE_METHODS,
     "__delitem__": pop,
     "__iadd__": extend_in_place,
     "__imul__": repeat_in_place,

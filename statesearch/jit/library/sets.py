@@ -16,10 +16,9 @@ from statesearch.jit.library.primitives import (
     mixed,
     new_table,
 )
+from statesearch.jit.library.table_classes import KEYS
 from statesearch.jit.library.tables import append, clear, find, pop_entry, remove_at, table_of
 from statesearch.jit.memory import outlined, wrapping
-
-KEYS: Any = type({}.keys())
 
 
 def contains(table: Any, key: Any, /) -> bool:

@@ -66,6 +66,40 @@ def test_dense_and_hashed_tables_of_every_width(origin, stride, dearest, ignore)
     assert outcome(compiled) == outcome(solve(space, engine="interpreted", ignore=ignore))
 
 
+@pytest.mark.parametrize("unit", [1, 100, 0.25])
+def test_dijkstra_with_many_equal_costs_keeps_the_interpreters_order(unit):
+    """Such nodes are expanded in a batch. Free moves and cheaper ways must not upset that."""
+    rng, apart, moves = random.Random(5), 10**12, []
+    for _ in range(40):
+        moves[:] = [
+            [(rng.randrange(300) * apart, rng.randrange(4) * unit) for _ in range(rng.randrange(5))]
+            for _ in range(300)
+        ]
+        goal, limits = rng.randrange(400) * apart, Limits(max_states=rng.randrange(100, 600))
+        space = Space([0, apart], lambda n: moves[n // apart], lambda n, goal=goal: n == goal)
+        compiled = solve(space, "dijkstra", "compiled", limits=limits)
+        assert compiled.stats.engine == "compiled"
+        assert outcome(compiled) == outcome(solve(space, "dijkstra", "interpreted", limits=limits))
+        tables = (distances(space, engine=engine) for engine in ("compiled", "interpreted"))
+        assert list(next(tables).items()) == list(next(tables).items())
+
+
+def test_a_batch_does_not_run_on_into_a_node_that_was_dropped():
+    """Node 3 waits behind node 2, at a cost that has since been beaten."""
+    moves = [[(1, 1), (2, 2), (3, 2)], [(3, 0)], [(4, 0)], [], []]
+    space = Space([0], lambda n: [(m << 40, cost) for m, cost in moves[n >> 40]])
+    table = distances(space, engine="compiled")
+    assert (table[4 << 40], table.stats.engine) == (2, "compiled")
+
+
+def test_texts_that_differ_in_any_one_place_are_told_apart():
+    words = ["a" * at + "b" + "a" * after for at in range(20) for after in range(20 - at)]
+    numbers = {word: number for number, word in enumerate(["", *words])}
+    moves = lambda n: [(numbers[word], 1 + words.index(word)) for word in words]  # noqa: E731
+    table = distances(Space([0], moves), engine="compiled")
+    assert (dict(table), table.stats.engine) == ({n: n for n in range(211)}, "compiled")
+
+
 def test_a_workspace_that_is_used_again_remembers_nothing():
     rng = random.Random(3)
     for _ in range(150):
