@@ -101,11 +101,13 @@ class Staircase:
         if end < len(seconds) and seconds[end] <= second:
             end = bisect_right(seconds, second, end)
         beaten = self._nodes[start:end]
-        firsts[start:end], seconds[start:end], self._nodes[start:end] = (
-            (-first,),
-            (second,),
-            (node,),
-        )
+        if start == len(firsts):  # the most common outcome, and far quicker than with slices
+            firsts.append(-first)
+            seconds.append(second)
+            self._nodes.append(node)
+        else:
+            firsts[start:end], seconds[start:end] = (-first,), (second,)
+            self._nodes[start:end] = (node,)
         return beaten
 
 
@@ -114,15 +116,8 @@ def new_front(example: tuple[Any, ...]) -> Front | Staircase:
     return Staircase() if are_numbers(example, 2) else Front()
 
 
-def checked_dominance(dominance: Callable[[Any], Any], state: object) -> tuple[Any, Any]:
-    """The place and the resources of `state`."""
-    pair = dominance(state)
-    if type(pair) is tuple and len(pair) == 2 and type(pair[1]) is int:
-        try:
-            hash(pair[0])
-            return pair
-        except TypeError:
-            pass
+def checked_pair(dominance: Callable[[Any], Any], state: object, pair: Any) -> tuple[Any, Any]:
+    """The place and the resources that `dominance` has given for `state`."""
     if not isinstance(pair, tuple) or len(pair) != 2:
         cause = f"returned {brief(pair)}; it must return (place, resources)"
     elif problem := unhashable(pair[0]):

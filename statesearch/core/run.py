@@ -160,7 +160,7 @@ class OneCore(StrEnum):
     DENSE = "the states fit a dense table, which one core fills faster"
 
 
-@dataclass
+@dataclass(slots=True)
 class SearchContext:
     """The settings and the counters of one attempt at a search.
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
-from statesearch.core.dominance import Front, Staircase, checked_dominance, flatten, new_front
+from statesearch.core.dominance import Front, Staircase, checked_pair, flatten, new_front
 from statesearch.core.edges import blame
 from statesearch.core.model import Model
 from statesearch.errors import LimitError, SpaceError, brief
@@ -102,7 +102,7 @@ class _GoalFront:
         return list(self._points.values())
 
     def add(self, cost: Cost, path: list[Any]) -> None:
-        _, resources = checked_dominance(self._dominance, path[-1])
+        _, resources = checked_pair(self._dominance, path[-1], self._dominance(path[-1]))
         flat, number = flatten(resources), next(self._numbers)
         self._by_resources = self._by_resources or new_front(flat)
         try:

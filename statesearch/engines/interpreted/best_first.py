@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from math import inf
 from typing import Any
@@ -18,7 +19,8 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
     """Each `yield None` lets the driver look at the limits."""
     frontier = frontier or Frontier(model, context)
     successors, is_goal, domain = model.successors, model.is_goal, context.costs
-    is_plain, is_timed = domain.is_plain, domain.takes_cost
+    is_timed = domain.takes_cost
+    plain_int, plain_float = (int, float) if domain.is_plain else (None, None)
     reached, states, costs = frontier.reached, frontier.states, frontier.costs
     log = context.start_log(frontier.parents)
     for start in model.starts:
@@ -29,7 +31,7 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
         if context.is_late():
             yield None
 
-    while (node := frontier.pop()) is not None:
+    for node in frontier.in_order():
         state, cost = states[node], costs[node]
         is_clock_due = context.generated >= context.clock_at
         if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
@@ -44,10 +46,16 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
             for edge in domain.edges(successors, state, cost) if is_timed else successors(state):
                 context.generated += 1
                 # The usual edge is checked in line, since a call would add a fifth to the time.
-                step = edge[1] if is_plain and type(edge) is tuple and 1 < len(edge) < 4 else None
-                if (type(step) is int and step >= 0) or (type(step) is float and 0.0 <= step < inf):
-                    child = edge[0]
+                if type(edge) is tuple and len(edge) == 2:
+                    child, step = edge
+                elif type(edge) is tuple and len(edge) == 3:
+                    child, step, _ = edge
                 else:
+                    step = None
+                if not (
+                    (type(step) is plain_int and step >= 0)
+                    or (type(step) is plain_float and 0.0 <= step < inf)
+                ):
                     child, step = read_edge(successors, state, edge, domain)
                 rival = reached.get(child)
                 if rival is None or cost + step < costs[rival]:
@@ -70,7 +78,8 @@ class Frontier(SearchTree):
         self.costs: list[Cost] = []
         self.reached: dict[Any, int] = {}  # each state's cheapest node; unused with dominance
         self.dropped: set[int] = set()  # beaten nodes, which are skipped when they leave the heap
-        self.fronts = Fronts(model.dominance, self.dropped) if model.dominance else None
+        floor = None if model.heuristic else lambda: context.lower_bound
+        self.fronts = Fronts(model.dominance, self.dropped, floor) if model.dominance else None
         # Pairs of a key and a node. Among equal keys, Dijkstra takes the oldest. A* negates the
         # node to take the newest, which heads straight for the goal.
         self.heap: list[tuple[Cost, int]] = []
@@ -80,53 +89,49 @@ class Frontier(SearchTree):
 
     def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
         """Queue a cheaper way to `state` than `rival`, unless a hint says no."""
-        context, node = self.context, len(self.states)
+        context, fronts, node = self.context, self.fronts, len(self.states)
         entry = cost, node
-        if self.heuristic:
+        if self.heuristic is not None:
             estimate = checked_estimate(self.heuristic, state, context.costs)
             if estimate == inf and context.admissible:
                 return
             entry = self.key(node, cost, estimate), -node
         if rival is not None:
             self.dropped.add(rival)
-        elif self.fronts and not self.fronts.admit(state, cost, node, self._floor()):
+        elif fronts is not None and not fronts.admit(state, cost, node):
             return
         elif context.stored >= context.max_states:
             context.limit = "max_states"
             return
         else:
             context.stored += 1
-        if not self.fronts:
+        if fronts is None:
             self.reached[state] = node
         self.states.append(state)
         self.costs.append(cost)
         self.parents.append(parent)
         heappush(self.heap, entry)
 
-    def _floor(self) -> Cost | None:
-        """What no later node will cost less than, where that is known."""
-        return None if self.heuristic else self.context.lower_bound
-
-    def pop(self) -> int | None:
-        """The waiting node with the lowest key, which is a lower bound; None at the end."""
-        context = self.context
-        while self.heap:
-            key, node = heappop(self.heap)
-            node = abs(node)
-            if node in self.dropped:
-                self.dropped.remove(node)
+    def in_order(self) -> Iterator[int]:
+        """Each time, the waiting node with the lowest key, which is a lower bound."""
+        context, heap, dropped, costs = self.context, self.heap, self.dropped, self.costs
+        while heap:
+            key, node = heappop(heap)
+            if node < 0:
+                node = -node
+            if node in dropped:
+                dropped.remove(node)
                 continue
             if key > context.lower_bound:
                 context.lower_bound = key
                 if key > context.max_cost:
                     context.limit = "max_cost"
-                    return None
-            if not self.heuristic:
+                    return
+            if self.heuristic is None:
                 self.nearest = node
-            elif key - self.costs[node] < self.nearest_estimate or self.nearest == ROOT:
-                self.nearest, self.nearest_estimate = node, key - self.costs[node]
-            return node
-        return None
+            elif key - costs[node] < self.nearest_estimate or self.nearest == ROOT:
+                self.nearest, self.nearest_estimate = node, key - costs[node]
+            yield node
 
     def key(self, node: int, cost: Cost, estimate: Cost) -> Cost:
         return cost + estimate

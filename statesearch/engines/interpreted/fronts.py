@@ -13,7 +13,7 @@ from statesearch.core.dominance import (
     Front,
     Staircase,
     are_numbers,
-    checked_dominance,
+    checked_pair,
     flatten,
     new_front,
 )
@@ -24,30 +24,48 @@ from statesearch.space import Cost
 _INCOMPARABLE = (TypeError, ValueError, AttributeError)
 
 
-class Fronts:
+class _ByPlace:
     """The nodes that a later one beats are added to `dropped`."""
 
     def __init__(self, dominance: Callable[[Any], Any], dropped: set[int]) -> None:
         self._dominance, self._dropped = dominance, dropped
         self.by_place: dict[Any, Any] = {}
 
-    def admit(self, state: object, cost: Cost, node: int, floor: Cost | None) -> bool:
-        """Add a node unless one that costs no more covers it. None to come costs below `floor`."""
-        place, resources = checked_dominance(self._dominance, state)
-        front = self.by_place.get(place)
+    def _look_up(self, state: object) -> tuple[Any, Any, Any]:
+        """Its place, its resources, and what is known at that place."""
+        pair = self._dominance(state)
+        if type(pair) is not tuple or len(pair) != 2 or type(pair[1]) is not int:
+            checked_pair(self._dominance, state, pair)
+        place, resources = pair
         try:
+            return place, resources, self.by_place.get(place)
+        except TypeError:
+            checked_pair(self._dominance, state, pair)  # which says what cannot be hashed
+            raise
+
+
+class Fronts(_ByPlace):
+    """floor: gives a cost that no node to come is below, where that is known."""
+
+    def __init__(
+        self,
+        dominance: Callable[[Any], Any],
+        dropped: set[int],
+        floor: Callable[[], Cost] | None = None,
+    ) -> None:
+        super().__init__(dominance, dropped)
+        self._floor = floor
+
+    def admit(self, state: object, cost: Cost, node: int) -> bool:
+        """Add a node unless one that costs no more covers it."""
+        place, resources, front = self._look_up(state)
+        try:
+            point = (-cost, resources) if type(resources) is int else (-cost, *flatten(resources))
             if front is None:
-                point = (-cost, *flatten(resources))
-                front = new_front(point)
-                if floor is not None and type(front) is not Staircase:
-                    front = _RisingCosts(point)
+                front = Staircase() if type(resources) is int else new_front(point)
+                if self._floor and type(front) is not Staircase:
+                    front = _RisingCosts(point, self._floor)
                 self.by_place[place] = front
-            elif type(resources) is int:
-                point = -cost, resources
-            else:
-                point = (-cost, *flatten(resources))
-            if type(front) is _RisingCosts:
-                front.floor = floor
             beaten = front.admit(point, node)
         except _INCOMPARABLE:
             raise _incomparable(self._dominance, state, resources) from None
@@ -59,36 +77,35 @@ class Fronts:
 class _RisingCosts:
     """A front for Dijkstra. The cost of a node that is below the floor need not be compared."""
 
-    def __init__(self, example: tuple[Any, ...]) -> None:
-        self.floor: Cost = 0
+    def __init__(self, example: tuple[Any, ...], floor: Callable[[], Cost]) -> None:
+        self._floor = floor
         self._waiting, self._settled = Front(), new_front(example[1:])
 
     def admit(self, point: tuple[Any, ...], node: int) -> list[int] | None:
-        labels = self._waiting.labels
-        self._waiting.labels = [label for label in labels if -label[0][0] >= self.floor]
+        labels, floor = self._waiting.labels, self._floor()
+        self._waiting.labels = [label for label in labels if -label[0][0] >= floor]
         if len(self._waiting.labels) < len(labels):
             for old, old_node in labels:
-                if -old[0] < self.floor:
+                if -old[0] < floor:
                     self._settled.admit(old[1:], old_node)
         return None if self._settled.covers(point[1:]) else self._waiting.admit(point, node)
 
 
-class LayerFronts:
-    """The same for states that arrive in order of cost, so that only resources are compared."""
+class LayerFronts(_ByPlace):
+    """For states that arrive in order of cost, so that only resources are compared.
 
-    def __init__(self, dominance: Callable[[Any], Any], dropped: set[int]) -> None:
-        self._dominance, self._dropped = dominance, dropped
-        self.by_place: dict[Any, Any] = {}  # a front; or for one number, the most and its node
+    With one number, a place has no front but the most of it, and that node.
+    """
 
     def position_for(self, state: object, node: int, layer_start: int) -> int | None:
         """None if `state` is covered. Else `node`, or one in its layer that it is to replace."""
-        place, resources = checked_dominance(self._dominance, state)
-        known = self.by_place.get(place)
+        place, resources, known = self._look_up(state)
         if type(resources) is int and type(known) is tuple and known[0] >= resources:
             return None  # the most common outcome
-        point = (resources,) if type(resources) is int else flatten(resources)
+        is_int = type(resources) is int
+        point = (resources,) if is_int else flatten(resources)
         try:
-            if type(known) is tuple or (known is None and are_numbers(point, 1)):
+            if type(known) is tuple or (known is None and (is_int or are_numbers(point, 1))):
                 (amount,) = point
                 if known is not None and known[0] >= amount:
                     return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from heapq import heappop
 from math import inf
 from typing import Any
@@ -50,7 +51,10 @@ class _InexactFrontier(Frontier):
             raise OptionError(f"the heuristic is a {kind}, so the weight must be one too") from None
         return cost + weighted
 
-    def pop(self) -> int | None:
+    def in_order(self) -> Iterator[int]:
+        return iter(self._pop, None)
+
+    def _pop(self) -> int | None:
         if len(self.heap) > self.context.width * 1.125:
             width = int(self.context.width)
             self.heap = sorted(self._waiting())  # a sorted list is a heap

@@ -119,7 +119,7 @@ class _Pass(SearchTree):
                 self.precedence.add_edge(parent, rival)
             return True
         if self.fronts:
-            if not self.fronts.admit(state, cost, node, None):
+            if not self.fronts.admit(state, cost, node):
                 return True
             self.waiting -= self.beaten
             self.beam -= self.beaten
