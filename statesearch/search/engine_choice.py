@@ -35,13 +35,13 @@ PROMISING_SECONDS = 0.003
 # A run of small searches does so at this many.
 LARGE_RUN_EDGES = 100_000
 
-OVERHEAD_SHARE = 0.25
+OVERHEAD_SHARE = 0.22
 # Work that takes longer is on large data. That slows the interpreter too, by crowding the caches,
 # and compiled code is slow to catch up. So beyond these seconds of the interpreter it gets less.
 LONG_SECONDS, LONG_OVERHEAD_SHARE = 2, 0.12
 # That catching up is lost too if the search then ends. It takes about this share of converting.
 CATCHING_UP = 0.5
-ALLOWANCE_SECONDS = 0.18  # for the whole process
+ALLOWANCE_SECONDS = 0.16  # for the whole process
 ALLOWANCE_REFILL = 0.03  # seconds a second
 # What it takes to start compiled code that has no data to convert, and what is too little to mind.
 START_SECONDS = 0.0002
