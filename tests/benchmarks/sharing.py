@@ -36,10 +36,14 @@ def compare(name, search, cpp=None):
     search(1), search(2)
     with ThreadPoolExecutor(2) as pool, tempfile.TemporaryDirectory() as folder:
         jobs = [lambda: search(1), lambda: search(2), lambda: list(pool.map(search, (1, 1)))]
-        one, two, pair = map(median, zip(*(map(timed, jobs) for _ in range(ROUNDS)), strict=True))
-        line = f"{name}: {one:.2f} s on one thread; two gain {one / two:.2f} times"
-        line += f", and two searches side by side {2 * one / pair:.2f} times"
-        line += f", so the threads get {pair / (2 * two):.0%} of that"
+        rounds = [list(map(timed, jobs)) for _ in range(ROUNDS)]
+        # The host's load drifts, so each ratio is taken within one round.
+        gain = median(one / two for one, two, _ in rounds)
+        most = median(2 * one / pair for one, _, pair in rounds)
+        share = median(pair / (2 * two) for _, two, pair in rounds)
+        one, two, _ = map(median, zip(*rounds, strict=True))
+        line = f"{name}: {one:.2f} s on one thread; two gain {gain:.2f} times"
+        line += f", and two searches side by side {most:.2f} times; the threads get {share:.0%}"
         if cpp:
             command = Workshop(Path(folder), None).cpp(*cpp).command
             runs = (_execute(command, folder, None)[3:] for _ in range(ROUNDS))
