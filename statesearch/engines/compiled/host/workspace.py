@@ -157,11 +157,11 @@ class Workspace:
         region.grow(size, is_dense and self._can_spare_huge_pages())
         field.address, field.length = region.address, length
 
-    def grow_buffer(self, buffer: Array, length: int) -> None:
+    def grow_buffer(self, buffer: Array, length: int, is_dense: bool = False) -> None:
         more = (length - len(buffer)) * _item_bytes(buffer)
         if len(buffer) and not self._can_afford(more):
             raise MemoryError
-        self._attach(buffer, length)
+        self._attach(buffer, length, is_dense)
         self._other_bytes += more
 
     def _can_spare_huge_pages(self) -> bool:

@@ -25,6 +25,8 @@ from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.memory import Array
 from statesearch.space import Cost
 
+# Beside the work that fills an outbox of this size, handing it over costs little.
+OUTBOX_BYTES = 16 << 20
 OUTBOX_SHARE = 16  # an outbox takes at most one part in so many of a shard's memory
 
 
@@ -65,7 +67,6 @@ class Shard:
         context: SearchContext,
         number: int,
         shards: int,
-        outbox_bytes: int,
     ) -> None:
         self.number, self._plan, self._model, self._context = number, plan, model, context
         self.workspace = workspace = Workspace(plan, model, context.record)
@@ -78,10 +79,10 @@ class Shard:
         if number:  # the first shard sends the starts
             kernel.phase = base.TO_TAKE
         self._message = 1 + kernel.COMPARES_COSTS + plan.packing.size
-        size = min(outbox_bytes, context.max_memory() / OUTBOX_SHARE)
+        size = min(OUTBOX_BYTES, context.max_memory() / OUTBOX_SHARE)
         mail.part = max(int(size) // 8 // shards, 8 * self._message)
         mail.nearly_full = mail.part - max(mail.part // 8, self._message)
-        workspace.grow_buffer(mail.outbox, shards * mail.part)
+        workspace.grow_buffer(mail.outbox, shards * mail.part, is_dense=True)
         workspace.grow_buffer(mail.filled, shards)
         workspace.grow_buffer(mail.codes, RECEIVED_AT_ONCE)
         workspace.grow_buffer(mail.rivals, RECEIVED_AT_ONCE)

@@ -17,9 +17,6 @@ from statesearch.engines.compiled.storage.plan import Plan
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Beside the work that fills a thread's outboxes of this size, handing them over costs little.
-OUTBOX_BYTES = 16 << 20
-
 
 class Team(Protocol):
     """Shards, here or on a cluster. Each step gives a report for each shard that took it."""
@@ -111,11 +108,8 @@ class ThreadTeam:
         cores: int,
     ) -> None:
         self.size, self.cores, self.threads = size, cores, Threads(cores)
-        self.shards: dict[int, Shard] = {}
-        outbox_bytes = OUTBOX_BYTES * cores // len(numbers)
-        for number in numbers:
-            share = self.threads.share_of(context, len(numbers))
-            self.shards[number] = Shard(call, plan, model, share, number, size, outbox_bytes)
+        shares = {number: self.threads.share_of(context, len(numbers)) for number in numbers}
+        self.shards = {n: Shard(call, plan, model, share, n, size) for n, share in shares.items()}
 
     def expand(self, key: int, most: int) -> list[ShardReport]:
         return self.threads.map(lambda shard: shard.expand(key, most), list(self.shards.values()))
