@@ -101,7 +101,7 @@ class Staircase:
         if end < len(seconds) and seconds[end] <= second:
             end = bisect_right(seconds, second, end)
         beaten = self._nodes[start:end]
-        if start == len(firsts):  # the most common outcome, and far quicker than with slices
+        if start == len(firsts):  # as for each new place; appending is quicker than slicing
             firsts.append(-first)
             seconds.append(second)
             self._nodes.append(node)

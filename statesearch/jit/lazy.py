@@ -1,6 +1,6 @@
 """Modules that are imported at their first use.
 
-A run whose machine code is cached needs few kinds of value, and none of the library. To import
+A run whose machine code is cached needs few kinds of value, and little of the library. To import
 them all would take longer than many searches do.
 """
 

@@ -100,9 +100,9 @@ class LayerFronts(_ByPlace):
     def position_for(self, state: object, node: int, layer_start: int) -> int | None:
         """None if `state` is covered. Else `node`, or one in its layer that it is to replace."""
         place, resources, known = self._look_up(state)
-        if type(resources) is int and type(known) is tuple and known[0] >= resources:
-            return None  # the most common outcome
         is_int = type(resources) is int
+        if is_int and type(known) is tuple and known[0] >= resources:
+            return None  # the most common outcome
         point = (resources,) if is_int else flatten(resources)
         try:
             if type(known) is tuple or (known is None and (is_int or are_numbers(point, 1))):

@@ -145,7 +145,7 @@ def _no_lane(
     return ref_of(t.land(ends))
 
 
-def _each_chunk(t: Context, count: Ref, each: Callable[[Ref, Ref], object], *changing: int) -> None:
+def _each_chunk(t: Context, count: Ref, each: Callable[[Ref, Ref], object]) -> None:
     """`each` is given the position of the chunk, and which of its lanes are inside."""
     site = t.site("chunks")
     ends: list[OpenPath] = []
@@ -160,7 +160,7 @@ def _each_chunk(t: Context, count: Ref, each: Callable[[Ref, Ref], object], *cha
         each(first, _first_lanes(t, rest))
 
     t.variables[site] = Word(0)
-    t.repeat(site, turn, [site, *changing])
+    t.repeat(site, turn, [site])
     t.land(ends)
     del t.variables[site]
 

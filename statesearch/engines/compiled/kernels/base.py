@@ -13,7 +13,7 @@ from statesearch.engines.compiled.storage.index import Index, hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT, Nodes
 from statesearch.engines.compiled.storage.pending import PendingMoves
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import Array, HalfWords, Record, Words, record, wrapping
+from statesearch.jit.memory import Array, HalfWords, Record, Words, prefetch, record, wrapping
 from statesearch.space import Cost
 
 # What a call of the machine code is to do.
@@ -113,7 +113,9 @@ class KernelState(Record):
     def fetch_rival(self, plan: Plan, code: int) -> int:
         """Start to fetch the node that a move to this hash will most likely meet, and give it."""
         rival = self.index.likely_node(code)
-        self.nodes.prefetch(plan, rival, self.COMPARES_COSTS)
+        self.nodes.prefetch_row(plan, rival)
+        if self.COMPARES_COSTS:
+            prefetch(self.nodes.costs, rival)
         return rival
 
     @wrapping

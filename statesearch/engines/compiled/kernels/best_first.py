@@ -17,7 +17,7 @@ from statesearch.engines.compiled.storage.fronts import NIL, FrontLinks, Point, 
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.engines.compiled.storage.queue import BUCKETS, Queue
-from statesearch.jit.memory import Array, prefetch, record, wrapping
+from statesearch.jit.memory import Array, record, wrapping
 
 
 @record
@@ -37,10 +37,9 @@ class BestFirst(KernelState):
             key, node = self.queue.pop(plan, model.heuristic is not None)
             if node < 0:
                 return EXHAUSTED
-            if not self._is_dropped(node) and self.accept(key, node):
+            if not self.nodes.is_dropped(node) and self.accept(key, node):
                 self.node, self.key, self.bound = node, key, max(self.bound, key)
-                self.nodes.prefetch(plan, self.queue.likely_next(), True)
-                prefetch(self.nodes.marks, self.queue.likely_next())
+                self.nodes.prefetch(plan, self.queue.likely_next())
                 return MAX_COST if self.is_beyond_max_cost() else GO_ON
 
     def may_batch(self, model: Model) -> bool:
@@ -48,10 +47,7 @@ class BestFirst(KernelState):
         if model.heuristic is not None or model.dominance is not None or not self.has_short_batch():
             return False
         node = self.queue.likely_next()
-        return node >= 0 and self.nodes.costs[node] == self.key and not self._is_dropped(node)
-
-    def _is_dropped(self, node: int) -> bool:
-        return self.nodes.marks[node] & DROPPED > 0
+        return node >= 0 and self.nodes.costs[node] == self.key and not self.nodes.is_dropped(node)
 
     def accept(self, key: int, node: int) -> bool:
         """Whether to expand a node that has left the queue."""

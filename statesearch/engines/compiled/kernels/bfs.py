@@ -43,7 +43,7 @@ class BreadthFirst(KernelState):
     def take(self, model: Model, plan: Plan) -> int:
         node = self.node + 1
         if not plan.resources.is_int and len(self.fronts.heads):
-            while node < self.nodes.count and self.nodes.marks[node] & DROPPED:
+            while node < self.nodes.count and self.nodes.is_dropped(node):
                 node += 1
         if node == self.nodes.count:
             return EXHAUSTED

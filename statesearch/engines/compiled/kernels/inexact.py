@@ -80,7 +80,7 @@ class Inexact(BestFirst):
         """Any cheaper path runs through the frontier, or through a node that was passed over."""
         least = min(self.least_set_aside, self.least_not_reopened, self.nodes.costs[self.node])
         for node in range(self.nodes.count):
-            if not self.nodes.marks[node] & DROPPED:
+            if not self.nodes.is_dropped(node):
                 least = min(least, self.bounds[node])
         self.least_at_goal = least
         return GOAL
@@ -91,12 +91,12 @@ class Inexact(BestFirst):
         while heap.size and count < self.width:
             key, order = heap.top()
             heap.remove_top()
-            if not self.nodes.marks[abs(order)] & DROPPED:
+            if not self.nodes.is_dropped(abs(order)):
                 write_words(self.kept, 2 * count, (key, order))
                 count += 1
         for entry in range(1, heap.size + 1):
             node = abs(heap.words[2 * entry + 1])
-            if not self.nodes.marks[node] & DROPPED:
+            if not self.nodes.is_dropped(node):
                 self.nodes.marks[node] |= DROPPED
                 self._set_aside(node, True)
         heap.size = count

@@ -42,13 +42,19 @@ class Nodes(Record):
         return read_words(self.rows, node * plan.packing.size, plan.packing.size)
 
     @wrapping
-    def prefetch(self, plan: Plan, node: int, with_cost: bool) -> None:
+    def prefetch_row(self, plan: Plan, node: int) -> None:
         size = plan.packing.size
         for word in range(0, min(size - 1, _PREFETCHED_WORDS), _LINE_WORDS):
             prefetch(self.rows, node * size + word)
         prefetch(self.rows, node * size + size - 1)
-        if with_cost:
-            prefetch(self.costs, node)
+
+    def prefetch(self, plan: Plan, node: int) -> None:
+        self.prefetch_row(plan, node)
+        prefetch(self.costs, node)
+        prefetch(self.marks, node)
+
+    def is_dropped(self, node: int) -> bool:
+        return self.marks[node] & DROPPED > 0
 
     def state(self, plan: Plan, node: int) -> Any:
         return plan.state_in(self.row(plan, node))

@@ -6,7 +6,6 @@ from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import GO_ON, MAX_COST
 from statesearch.engines.compiled.kernels.best_first import BestFirst
 from statesearch.engines.compiled.kernels.sharded.base import STEP_OVER, Mail, Sharded
-from statesearch.engines.compiled.storage.nodes import DROPPED
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.memory import record, wrapping
 
@@ -22,7 +21,7 @@ class ShardedBestFirst(Sharded, BestFirst):
     def take_from_layer(self, model: Model, plan: Plan) -> int:
         while self.queue.lowest_key() <= self.bound:
             key, node = self.queue.pop(plan, model.heuristic is not None)
-            if not self.nodes.marks[node] & DROPPED:
+            if not self.nodes.is_dropped(node):
                 self.node, self.key = node, key
                 return MAX_COST if self.is_beyond_max_cost() else GO_ON
         return STEP_OVER

@@ -12,7 +12,7 @@ from statesearch.engines.compiled.kernels.base import COSTS_DIFFER, GO_ON, MAX_C
 from statesearch.engines.compiled.kernels.bfs import BreadthFirst
 from statesearch.engines.compiled.kernels.sharded.base import STEP_OVER, Mail, Sharded
 from statesearch.engines.compiled.storage.costs import INFINITY
-from statesearch.engines.compiled.storage.nodes import DROPPED, ROOT
+from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.memory import record, wrapping
 
@@ -31,7 +31,7 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
     def take_from_layer(self, model: Model, plan: Plan) -> int:
         while self.node + 1 < self.layer_end:
             self.node += 1
-            if len(self.fronts.heads) and self.nodes.marks[self.node] & DROPPED:
+            if len(self.fronts.heads) and self.nodes.is_dropped(self.node):
                 continue
             self.note_cost(plan)
             return MAX_COST if self.bound > self.max_cost else GO_ON
