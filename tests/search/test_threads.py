@@ -1,8 +1,10 @@
 """One search on several threads gives what one core does."""
 
 import _thread
+import random
 import threading
 
+import networkx
 import pytest
 
 from search.shared_spaces import (
@@ -14,6 +16,8 @@ from search.shared_spaces import (
     share_at_once,
 )
 from statesearch import LimitError, Limits, OptionError, Space, distances, solve
+from statesearch.questions.survey import survey
+from statesearch.search.cores import Cores
 
 NINE_PANCAKES = [1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804]
 
@@ -33,6 +37,37 @@ def test_against_networkx(monkeypatch, kind, weighted):
                 check_table(distances(space, engine="compiled", threads=threads), space, costs)
 
 
+def test_astar_with_a_heuristic_that_reopens_states(monkeypatch):
+    share_at_once(monkeypatch)
+    for seed in range(10):
+        rng, graph = random.Random(seed), networkx.MultiDiGraph()
+        moves = [
+            [(m, rng.randrange(6)) for m in ((n + 1) % 300, *rng.sample(range(300), 2))]
+            for n in range(300)
+        ]
+        graph.add_weighted_edges_from((n, *move) for n in range(300) for move in moves[n])
+        left = networkx.shortest_path_length(graph, target=299, weight="weight")
+        guesses = [left[n] * rng.randrange(2) for n in range(300)]
+        space = guided(moves, guesses)
+        for threads in (2, 3, 8):
+            result = solve(space, "astar", "compiled", threads=threads)
+            assert (result.cost, result.stats.threads) == (left[0], threads)
+            assert sum(step.cost for step in result.steps) == left[0]
+
+
+def guided(moves, guesses):
+    return Space([0], lambda n: moves[n], lambda n: n == 299, heuristic=lambda n: guesses[n])
+
+
+def test_the_time_limit_stops_every_thread(monkeypatch):
+    share_at_once(monkeypatch)
+    limits = Limits(max_states=1000)
+    solve(pancakes(13), engine="compiled", limits=limits, threads=2)  # which compiles it
+    result = solve(pancakes(13), engine="compiled", limits=Limits(max_seconds=0.5), threads=2)
+    assert (result.limit, result.stats.threads) == ("max_seconds", 2)
+    assert not [each for each in threading.enumerate() if each.name.startswith("statesearch_")]
+
+
 @pytest.mark.parametrize("threads", [2, 3, 8])
 def test_idastar(threads):
     space = pancakes(8)
@@ -46,6 +81,16 @@ def test_idastar(threads):
 def test_wide_layers_are_shared_by_default_settings():
     table = distances(pancakes(9), threads=2)
     assert (list(table.layers().values()), table.stats.threads) == (NINE_PANCAKES, 2)
+
+
+def test_explore_finds_what_one_core_does(monkeypatch):
+    share_at_once(monkeypatch)
+    space = pancakes(7)
+    space.is_goal = lambda stack: stack == (3, 0, 6, 2, 4, 1, 5)
+    one, three = (survey(space, "compiled", None, None, Cores(threads)) for threads in (1, 3))
+    for fact in ("states", "goals", "dead_ends", "layers", "optimal_paths"):
+        assert getattr(three, fact) == getattr(one, fact)
+    assert three.states == 5040
 
 
 def test_tuple_costs_and_the_cost_so_far(monkeypatch):

@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 
+from search.shared_spaces import share_at_once
 from statesearch import Space, distances, solve, tradeoffs
 from statesearch.engines.compiled import engine as compiled_engine
 from statesearch.jit.binding import stored
@@ -123,3 +124,12 @@ def test_a_cache_that_python_has_not_filled_is_no_difference():
     space = Space([0], lambda n: [(n + 1, erosion(n))], lambda n: n == 4000)
     result = solve(space, "dijkstra", "compiled")
     assert (result.cost, result.stats.engine) == (1000 * (0 + 1 + 3 + 2), "compiled")
+
+
+@pytest.mark.parametrize("wrong", [Ladder(shortcut_at=2), Ladder(no_moves_at=0)])
+def test_a_search_on_threads_is_audited(wrong, mistranslate, monkeypatch):
+    share_at_once(monkeypatch)
+    mistranslate(wrong)
+    with pytest.warns(Warning, match="successors"):
+        result = solve(Ladder(), engine="compiled", threads=2)
+    assert (result.cost, result.stats.engine) == (21, "interpreted")
