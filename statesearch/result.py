@@ -11,8 +11,9 @@ from pkgutil import resolve_name
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias
 
 from statesearch.core.costs import NUMBERS, CostDomain
-from statesearch.core.edges import steps_along
+from statesearch.core.edges import SAME_MOVES, blame, steps_along
 from statesearch.core.numbering import Numbering
+from statesearch.core.rounding import MOST_ROUNDING, exceeds
 from statesearch.errors import brief
 from statesearch.space import Cost, S
 
@@ -162,9 +163,26 @@ class Result(Generic[S]):
 
     @cached_property
     def steps(self) -> list[Step[S]]:
-        """The moves of `path`, one fewer than its states."""
-        steps = steps_along(self.space.successors, self.path, self._costs)
-        return [Step(state, self._costs.outward(cost), label) for state, cost, label in steps]
+        """The moves of `path`, one fewer than its states.
+
+        Raises SpaceError if the space no longer gives moves that add up to `cost`.
+        """
+        costs, successors = self._costs, self.space.successors
+        steps = list(steps_along(successors, self.path, costs))
+        total, claimed = sum(step for _, step, _ in steps), costs.inward(self.cost or 0)
+        if exceeds(total, claimed, MOST_ROUNDING) or exceeds(claimed, total, MOST_ROUNDING):
+            cause = (
+                f"begins a path whose steps now add up to {brief(costs.outward(total))},"
+                f" and not to {brief(self.cost)}; {SAME_MOVES}"
+            )
+            raise blame(successors, "successors", self.path[0], cause)
+        return [Step(state, costs.outward(cost), label) for state, cost, label in steps]
+
+    def _drop_bound(self) -> None:
+        """Forget what the search has proved, since that rested on a wrong hint."""
+        side = "upper_bound" if self._costs.is_gain else "lower_bound"
+        setattr(self, side, self._costs.bound(self._costs.lowest))
+        self.optimal = False
 
     def _decode(self, space: Any, numbering: Numbering) -> None:
         """Turn the result of a search by number into one of `space`, in its own states."""

@@ -7,13 +7,13 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from itertools import islice
 from math import inf
 from numbers import Number
 from typing import Any
 
 from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts, is_tuple_cost
-from statesearch.core.objective import takes_cost
 from statesearch.errors import CostError, SpaceError, TupleCostMet, brief
 from statesearch.space import Cost
 
@@ -21,6 +21,10 @@ Moves = Callable[..., Iterable[Any]]  # of a state, and perhaps of the cost so f
 
 SHOWN_STATES = 8
 EDGE_FORM = "yield (state, cost) or (state, cost, label), not a bare state"
+SAME_MOVES = (
+    "it must give the same moves each time, so keep no visited set in it, and give each space"
+    " data of its own"
+)
 
 
 def first_line(method: Callable[..., Any]) -> str:
@@ -102,8 +106,10 @@ def split_edge(
         cause = f"yielded the cost {brief(edge[1])} for the edge to {brief(child)}"
         _raise_if_first_tuple(costs, edge[1], blame(moves, name, state, cause))
         cause += f"; {costs.step_rule(edge[1])}"
-        if _outline(edge) == _outline(state):
+        if outline(edge) == outline(state):
             cause += f"; {EDGE_FORM}"
+        elif any(costs.step(item) is not None for item in (edge[0], edge[-1])):
+            cause += "; the state comes first, then the cost, then any label"
         raise blame(moves, name, state, cause, CostError)
     if problem := unhashable(child):
         raise blame(moves, name, state, f"yielded the state {problem}")
@@ -178,36 +184,19 @@ def steps_along(
         onward = checked_edges(moves, state, costs=costs, paid=paid)
         edges = [edge for edge in onward if edge[0] == following]
         if not edges:
-            cause = f"no longer yields {brief(following)}; has its data changed since the search?"
+            cause = f"no longer yields {brief(following)}; {SAME_MOVES}"
             raise blame(moves, "successors", state, cause)
         yield (cheapest := min(edges, key=operator.itemgetter(1)))
         state, paid = cheapest[0], paid + cheapest[1]
 
 
-def refuse_bare_states(moves: Moves, is_goal: Callable[[Any], object], start: object) -> None:
-    """Catch `yield (row, col)`, which would read as the state `row` at the cost `col`."""
-    if not isinstance(start, tuple) or len(start) not in (2, 3):
-        return
-    paid = (0,) * takes_cost(moves)
-    edges = moves(start, *paid)
-    if not hasattr(edges, "__iter__") or (iter(edges) is edges and not hasattr(edges, "send")):
-        return  # an iterator that the space may hand out again must not be used up
-    sample = list(islice(edges, 8))
-    if not sample or any(_outline(edge) != _outline(start) for edge in sample):
-        return
-
-    def works_as_state(value: object) -> bool:
-        try:
-            return bool(is_goal(value)) or any(True for _ in moves(value, *paid))
-        except Exception:
-            return False
-
-    if not any(works_as_state(edge[0]) for edge in sample):
-        cause = f"yielded {brief(sample[0])}, which looks like a state with no cost; {EDGE_FORM}"
-        raise blame(moves, "successors", start, cause, CostError)
-
-
-def _outline(value: object, depth: int = 4) -> object:
+def outline(value: object, depth: int = 4) -> object:
+    """The types within a value, by which a state is told from an edge."""
     if isinstance(value, tuple) and depth:
-        return tuple(_outline(item, depth - 1) for item in value)
+        return tuple(outline(item, depth - 1) for item in value)
     return Number if isinstance(value, Number) else type(value)
+
+
+def path_cost(moves: Moves, path: list[Any], costs: CostDomain = NUMBERS) -> Cost:
+    """The cost of a path, added up move by move as the searches do."""
+    return reduce(operator.add, (step for _, step, _ in steps_along(moves, path, costs)), 0)

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from typing import Any
 from weakref import WeakSet
 
-from statesearch.core.edges import Moves, refuse_bare_states, unhashable
+from statesearch.core.edges import Moves, unhashable
 from statesearch.errors import OptionError, SpaceError, brief, suggest
 from statesearch.space import states_of
 
@@ -38,7 +38,7 @@ def model_of(
     space: Any, ignore: Iterable[str] = (), check: Callable[[int, Any], None] | None = None
 ) -> Model:
     """Check that `space` follows the protocol, and take its methods and its starts."""
-    return with_starts(methods_of(space, ignore), space, check)
+    return with_starts(methods_of(space, ignore), space.starts(), check)
 
 
 def methods_of(space: Any, ignore: Iterable[str] = ()) -> Model:
@@ -54,19 +54,16 @@ def methods_of(space: Any, ignore: Iterable[str] = ()) -> Model:
     return Model((), **methods)
 
 
-def with_starts(model: Model, space: Any, check: Callable[[int, Any], None] | None) -> Model:
+def with_starts(model: Model, given: Any, check: Callable[[int, Any], None] | None) -> Model:
     """Read the starts. They may be endless, so `check` sees each, with how many there now are."""
     starts: dict[Any, None] = {}
-    for start in states_of("starts", space.starts()):
+    for start in states_of("starts", given):
         if cause := unhashable(start):
             raise SpaceError(f"starts() gave the state {cause}")
         starts[start] = None
         if check:
             check(len(starts), start)
-    model = replace(model, starts=tuple(starts))
-    if starts and not model.is_goal(model.starts[0]):
-        refuse_bare_states(model.successors, model.is_goal, model.starts[0])
-    return model
+    return replace(model, starts=tuple(starts))
 
 
 def _method(space: object, name: str) -> Any:

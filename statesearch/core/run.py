@@ -53,6 +53,9 @@ class Incoming:
             yield self.source[edge], self.cost[edge]
             edge = self.link[edge]
 
+    def sources(self, target: int) -> Iterator[int]:
+        return (source for source, _ in self.edges(target))
+
 
 class Links(NamedTuple):
     """The visits of a search as a graph, in which each is known by its position."""
@@ -206,8 +209,7 @@ class SearchContext:
     @property
     def imminent_bytes(self) -> int:
         """What the tables that are about to double will take, while the old ones are still held."""
-        soon = (table for table in self.tables if _capacity(len(table)) < 1.125 * len(table))
-        return sum(2 * sys.getsizeof(table) for table in soon)
+        return sum(map(imminent_growth, self.tables))
 
     def is_late(self) -> bool:
         """Whether the slice has had its time. Ask once `generated` has reached `clock_at`."""
@@ -223,9 +225,10 @@ class SearchContext:
         return log
 
 
-def _capacity(entries: int) -> int:
-    """A dict doubles when two thirds of its slots are taken."""
-    return (1 << ((entries - 1) * 3 // 2 + 1).bit_length()) * 2 // 3
+def imminent_growth(table: dict[Any, Any]) -> int:
+    """What a dict will take if it is about to double, as it does when two thirds full; else 0."""
+    capacity = (1 << ((len(table) - 1) * 3 // 2 + 1).bit_length()) * 2 // 3
+    return 2 * sys.getsizeof(table) if capacity < 1.125 * len(table) else 0
 
 
 class LimitReached(BaseException):

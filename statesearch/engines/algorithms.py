@@ -51,6 +51,8 @@ class AlgorithmSpec:
     stores_states: if not, it may take exponential time, and its kernel records no visits.
     forms: those that it can take, beside a least sum of fixed numbers.
     is_anytime: whether a path that is not yet proved best is an answer, at a limit.
+    bounds_its_path: whether its lower bound is at least the cost plus heuristic of every state
+        on its path, so that a bound above the path's cost shows an overestimate.
     """
 
     name: str
@@ -65,6 +67,7 @@ class AlgorithmSpec:
     stores_states: bool = True
     forms: tuple[Form, ...] = (Form.TUPLES, Form.COST_SO_FAR, Form.GUESS)
     is_anytime: bool = False
+    bounds_its_path: bool = False
 
     def start(self, model: Model, run: SearchContext) -> Slices:
         """Begin in the interpreted engine."""
@@ -113,7 +116,7 @@ _ROWS = (
         "bfs", "bfs", "bfs", can_share=True, hints=("dominance",), if_costs_differ="dijkstra"
     ),
     AlgorithmSpec("dijkstra", "best_first", "best_first", can_share=True, hints=("dominance",)),
-    AlgorithmSpec("astar", "best_first", "best_first", can_share=True),
+    AlgorithmSpec("astar", "best_first", "best_first", can_share=True, bounds_its_path=True),
     AlgorithmSpec(
         "idastar",
         "idastar",
@@ -121,6 +124,7 @@ _ROWS = (
         can_share=True,
         hints=("heuristic",),
         stores_states=False,
+        bounds_its_path=True,
         forms=(Form.TUPLES, Form.COST_SO_FAR),
     ),
     AlgorithmSpec(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     CellValue = typing_extensions.TypeVar("CellValue", int, str, default=int)
 else:
     CellValue = TypeVar("CellValue", int, str)
+
+_LINE = re.compile(rb"[ -~]+[\r\n]+")  # such as b"S.#\n"
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -37,13 +40,15 @@ class Grid(Generic[CellValue]):
     def __init__(self, rows: Iterable[Iterable[CellValue]]) -> None:
         """`rows` are all of one length. Each is ints or `bytes`; or each is characters or a `str`.
 
+        A row of characters may end in a line break, as the lines of a file do.
+
         Raises ValueError if they are ragged or empty, and TypeError for any other kind of cell.
         """
         if isinstance(rows, str):
             raise TypeError("a grid takes a list of rows, not one string; use text.splitlines()")
         builder = GridBuilder()
-        for row in rows:
-            builder.append(_checked_row(row))
+        for row in _without_line_ends(list(map(_checked_row, rows))):
+            builder.append(row)
         vars(self).update(vars(builder.grid()))
 
     @property
@@ -140,6 +145,23 @@ def flat_grid(cells: bytes | tuple[int, ...] | str, cols: int) -> Grid[Any]:
     grid = object.__new__(Grid)
     vars(grid).update(rows=len(cells) // cols, cols=cols, _cells=cells)
     return grid
+
+
+def _without_line_ends(rows: list[Any]) -> list[Any]:
+    """Also drops the blank lines at the end of a text."""
+    if all(isinstance(row, str) for row in rows):
+        rows = [row.rstrip("\r\n") for row in rows]
+        for number, row in enumerate(rows):
+            if "\n" in row or "\r" in row:
+                raise ValueError(f"row {number} has a line break within it; use text.splitlines()")
+        while rows and not rows[-1]:
+            rows.pop()
+    elif rows and all(isinstance(row, bytes) and _LINE.fullmatch(row) for row in rows[:-1] or rows):
+        raise ValueError(
+            "the rows are bytes that end in a line break; strip them, or if 10 and 13 are"
+            " numbers here, make each row a list"
+        )
+    return rows
 
 
 def _checked_row(row: Iterable[Any]) -> bytes | tuple[int, ...] | str:

@@ -33,6 +33,17 @@ def outlined(function: F) -> F:
     return function
 
 
+def any_order(function: F) -> F:
+    """Marks our own code that sees to it that the order of a set does not show in its result."""
+    function.__any_order__ = True  # type: ignore[attr-defined]
+    return function
+
+
+def takes_any_order(function: Any) -> bool:
+    """Whether a function is marked so, or is in a module whose functions all are."""
+    return hasattr(function, "__any_order__") or "ANY_ORDER" in function.__globals__
+
+
 def may_skip_item(index: int, length: int) -> None:
     """Says that this item, of tuples of this length, is often unused. It then need not compile."""
 

@@ -8,21 +8,23 @@ from math import inf
 from time import perf_counter
 from typing import Any, TypeVar
 
-from statesearch.core.model import Model, model_of
+from statesearch.core.model import Model, methods_of
 from statesearch.core.objective import Form, Objective, takes_cost
-from statesearch.core.run import LimitReached, Visits
+from statesearch.core.run import LimitReached, Visits, imminent_growth
 from statesearch.errors import LimitError
 from statesearch.limits import Limits
-from statesearch.questions.ties import ties
 from statesearch.result import Engine, Progress, Result, Stats, Status
-from statesearch.search.attempt import SLICE_SECONDS
+from statesearch.search.attempt import SECONDS_PER_BYTE, SLICE_SECONDS
 from statesearch.search.cores import ONE_CORE, Cores
+from statesearch.search.doubts import doubt_hints, trial_seconds
 from statesearch.search.driver import PROGRESS_SECONDS, Driver
 from statesearch.search.monitor import UNMEASURED_STATES, LimitMonitor
 from statesearch.search.scope import OnProgress, current_scope
 from statesearch.space import Cost
 
 T = TypeVar("T")
+
+TABLES = 8  # a question holds each state in no more tables than these
 
 
 class QueryBudget:
@@ -49,14 +51,15 @@ class QueryBudget:
             )
         self._monitor = LimitMonitor(limits)
         self._monitor.start()
+        self._monitor.measure(UNMEASURED_STATES)  # growth counts from here
         self.limits = self._monitor.limits
         self.engine: Engine = engine
         self._cores = cores
         self.lower_bound: Cost = 0
         self._question, self._space, self._on_progress = question, space, on_progress
         self._stats = Stats(0, 0, 0, 0.0, 0.0, "", "interpreted", "")
-        self._held = 0  # the bytes of the visits that the latest search has left
         self._next_check = self._reported = -inf
+        self._interval = min(SLICE_SECONDS, SECONDS_PER_BYTE * (self.limits.max_memory or inf))
         self._numbers_only = None if any_costs else question
 
     @property
@@ -66,7 +69,7 @@ class QueryBudget:
     def model(self, space: Any, ignore: Iterable[str]) -> Model:
         """The model of `space`, whose starts are read under the limits."""
         try:
-            model = model_of(space, ignore, self._monitor.check_start)
+            model = self._monitor.read_starts(methods_of(space, ignore), space)
         except LimitReached as reached:
             raise self.limit_error(reached.limit) from None
         if self._numbers_only and takes_cost(model.successors):
@@ -81,41 +84,48 @@ class QueryBudget:
         return self.stats
 
     def driver(self, model: Model, algorithm: str, record: bool = False, **limits: Any) -> Driver:
-        """A search of the space in the time that is left; `limits` replace the caller's."""
-        left = self._left(replace(self.limits, **limits))
+        """A search of the space with what is left; `limits` replace the caller's."""
+        self.measure()
         report = self._report_search if self._on_progress else None
         return Driver(
             self._space,
             model,
             algorithm,
             self.engine,
-            left,
+            replace(self.limits, **limits),
             report,
             record=record,
             numbers_only=self._numbers_only,
             cores=self._cores,
+            monitor=self._monitor,
         )
 
     def search(
         self, model: Model, record: bool = False, **limits: Any
     ) -> tuple[Result[Any], Visits]:
         """Search the space up to its first goal."""
-        self._held = 0
-        driver = self.driver(model, "auto", record, **limits)
-        result, visits = _first(driver)
-        self._held = driver.memory if record else 0
+        result, visits = _first(self.driver(model, "auto", record, **limits))
         self.account(result.stats)
         return result, visits
+
+    def best_path(self, model: Model) -> tuple[Result[Any], float]:
+        """Search, and doubt the heuristic. Also gives the seconds for doubting it further."""
+        result, _ = _first(driver := self.driver(model, "auto"))
+        self.account(result.stats)
+        self.raise_if_limited(result)
+        seconds = trial_seconds(model, result.stats) / 2
+        doubt_hints(driver, result, model, seconds)
+        return result, seconds
 
     def search_held_states(
         self, model: Model, engine: Engine, record: bool = False, max_cost: Cost | None = None
     ) -> tuple[Result[Any], Visits]:
         """Search among states that are already held, so that `max_states` does not apply."""
-        limits = self._left(replace(self.limits, max_states=None, max_cost=max_cost))
-        result, visits = _first(Driver(None, model, "auto", engine, limits, record=record))
-        if result.stats.compile_seconds:
-            self.skip_growth()
-        return result, visits
+        limits = replace(self.limits, max_states=None, max_cost=max_cost)
+        self.measure()
+        return _first(
+            Driver(None, model, "auto", engine, limits, record=record, monitor=self._monitor)
+        )
 
     def account(self, stats: Stats) -> None:
         """Add a search of the space that has ended."""
@@ -127,19 +137,29 @@ class QueryBudget:
             stored=max(before.stored, stats.stored),
             compile_seconds=before.compile_seconds + stats.compile_seconds,
         )
-        self.skip_growth()  # the search has counted its own memory
+
+    def measure(self) -> int:
+        """The bytes by which the process has grown for this question."""
+        states = TABLES * max(self._stats.stored, UNMEASURED_STATES)
+        self._monitor.used = self._monitor.measure(states)
+        return self._monitor.used
 
     def skip_growth(self) -> None:
         """Do not count what was allocated since the last check, as by the compiler."""
         self._monitor.skip_growth()
 
-    def check(self) -> None:
-        """Call this often in work that is no search. Raises LimitError past a limit."""
-        if perf_counter() < self._next_check:
-            return
-        self._next_check = perf_counter() + SLICE_SECONDS
-        used = self._held + self._monitor.measure(max(self._stats.stored, UNMEASURED_STATES))
-        if limit := self._monitor.exceeded(used):
+    def check(self, growing: dict[Any, Any] | None = None) -> None:
+        """Call this often in work that is no search. Raises LimitError past a limit.
+
+        growing: a dict that the work fills, for which there must be room to double.
+        """
+        if perf_counter() >= self._next_check:
+            self._next_check = perf_counter() + self._interval
+            self.reserve(0 if growing is None else imminent_growth(growing))
+
+    def reserve(self, size: int) -> None:
+        """Raise LimitError unless there is time left, and room for so many more bytes."""
+        if limit := self._monitor.exceeded(self.measure(), size):
             raise self.limit_error(limit)
         self._report_search(Progress(0, 0, 0, 0.0, 0, 0, self._stats.engine))
 
@@ -168,24 +188,14 @@ class QueryBudget:
         message = f"{self._question} reached {limit} before its answer was whole"
         return LimitError(message, self.lower_bound)
 
-    def result(self, path: list[Any], cost: Cost, best: Cost, tolerance: float) -> Result[Any]:
-        """One of several paths, of which the cheapest costs `best`."""
-        bound = cost if ties(cost, best, tolerance) else best
+    def result(self, path: list[Any], cost: Cost) -> Result[Any]:
+        """One of several paths. It is `optimal` until `ranked` says otherwise."""
         return Result(
-            self._space, Status.SOLVED, self.stats, cost=cost, lower_bound=bound, trace=path.copy
+            self._space, Status.SOLVED, self.stats, cost=cost, lower_bound=cost, trace=path.copy
         )
 
     def _raised_to(self, bound: Cost) -> Cost:
         return max(self.lower_bound, bound) if self.lower_bound else bound  # 0 is no tuple
-
-    def _left(self, limits: Limits) -> Limits:
-        seconds, memory = limits.max_seconds, limits.max_memory
-        used = self._held and max(self._monitor.used, self._held)
-        return replace(
-            limits,
-            max_seconds=seconds and max(float(seconds) - self._monitor.seconds, 0),
-            max_memory=memory and max(memory - used, 0),
-        )
 
     def _report_search(self, now: Progress) -> None:
         seconds, before = self._monitor.seconds, self._stats
@@ -197,7 +207,7 @@ class QueryBudget:
                 max(before.stored, now.stored),
                 seconds,
                 self._raised_to(now.lower_bound),
-                self._monitor.used + now.memory,
+                self._monitor.used,
                 now.engine,
             )
             self._on_progress(total)

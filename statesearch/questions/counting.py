@@ -41,7 +41,7 @@ def count_paths(
     budget = QueryBudget("count_paths", space, engine, limits, on_progress)
     model = budget.model(space, HINTS)
     visited = whole_graph(replace(model, successors=_at_equal_costs(model.successors)), budget)
-    graph = PathGraph().build(visited.starts, visited.goals, visited.incoming.edges, budget)
+    graph = PathGraph().build(visited.starts, visited.goals, visited.incoming.sources, budget)
     try:
         count = graph.count(budget)
     except CycleFound as cycle:

@@ -54,9 +54,13 @@ class Horizon:
             raise budget.limit_error(end.limit)
         states = visited.table.states(visits.states())
         for rank, (state, cost) in enumerate(zip(states, visits.costs(), strict=True)):
-            budget.check()
+            budget.check(self._ahead)
             self._ahead[state] = cost, rank
         self._ahead[END] = self._ahead[ROOT] = 0, -1
+
+    def costs_to_goal(self) -> dict[Any, Cost]:
+        """For each state, the cost of the cheapest way to a goal that stays inside."""
+        return {state: cost for state, (cost, rank) in self._ahead.items() if rank >= 0}
 
     def bound(self, node: object, paid: Cost, allows: Allows) -> Cost:
         """No path inside costs less, if it comes to `node` at the cost `paid` and goes on."""

@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import Any, Generic
 
-from statesearch.core.edges import Moves, checked_edges
+from statesearch.core.edges import SAME_MOVES, Moves, blame, checked_edges
+from statesearch.core.rounding import error_of_sum
 from statesearch.errors import OptionError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
+from statesearch.questions.doubts import doubt_heuristic
 from statesearch.questions.path_graph import END, CycleFound, PathGraph
-from statesearch.questions.ties import TOLERANCE, check_tolerance, slack, ties, within
+from statesearch.questions.ties import check_tolerance, margin_for, widest_margin, within
 from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.result import Engine, Progress, Stats, Step
 from statesearch.space import Cost, S, Space, StateSpace
@@ -27,6 +30,7 @@ class OptimalDag(Generic[S]):
     """
 
     _successors: Moves | None = None  # a pickle may lack it
+    _tolerance: float | None = None
 
     def __init__(
         self,
@@ -35,11 +39,12 @@ class OptimalDag(Generic[S]):
         stats: Stats,
         limits: Limits | None,
         successors: Moves,
+        tolerance: float | None,
     ) -> None:
         self.cost: float | None = cost
         self.stats = stats
         self._graph, self._limits = graph, limits
-        self._successors = successors
+        self._successors, self._tolerance = successors, tolerance
 
     @cached_property
     def states(self) -> frozenset[S]:
@@ -70,13 +75,24 @@ class OptimalDag(Generic[S]):
             raise OptionError("this graph was stored without its labels; call optimal_dag again")
         if (number := self._numbers.get(state)) is None:
             return []
-        onward = {self._graph.states[each] for each in self._graph.following[number] if each != END}
+        graph = self._graph
+        onward = {graph.states[each]: each for each in graph.following[number] if each != END}
         edges = checked_edges(self._successors, state) if onward else ()
         steps = [Step(*edge) for edge in edges if edge[0] in onward]
-        least: dict[S, float] = {}
+        least = dict.fromkeys(onward, inf)
         for step in steps:
-            least[step.state] = min(step.cost, least.get(step.state, step.cost))
-        return [step for step in steps if ties(step.cost, least[step.state], TOLERANCE)]
+            least[step.state] = min(step.cost, least[step.state])
+        margin = widest_margin(self.cost, self._tolerance)
+        for child, cost in least.items() if graph.paid else ():
+            total, then = graph.paid[number] + cost, graph.paid[onward[child]]
+            if not (within(total, then, margin) and within(then, total, margin)):
+                cause = f"no longer yields {brief(child)} at the same cost; {SAME_MOVES}"
+                raise blame(self._successors, "successors", state, cause)
+        return [step for step in steps if self._ties(step.cost, least[step.state])]
+
+    def _ties(self, cost: Cost, least: Cost) -> bool:
+        error = error_of_sum([cost]) + error_of_sum([least])
+        return within(cost, least, margin_for(least, self._tolerance, error))
 
     @cached_property
     def _numbers(self) -> dict[S, int]:
@@ -113,14 +129,15 @@ def optimal_dag(
     limits: Limits | None = None,
     ignore: Iterable[str] = (),
     on_progress: Callable[[Progress], object] | None = None,
-    tolerance: float = TOLERANCE,
+    tolerance: float | None = None,
 ) -> OptimalDag[S]:
     """Every cheapest path from a start to a goal.
 
     space, engine, on_progress: as for `solve`.
     limits: for all the work behind the answer.
     ignore: "heuristic" switches that hint off. Dominance, which drops ties, is never used.
-    tolerance: two float ways to a state tie when they differ by this share of the optimal cost.
+    tolerance: two float ways to a state tie when they differ by this share of the optimal cost;
+        by default, when they differ by their rounding error.
 
     Raises LimitError at a limit, and whatever `solve` raises.
 
@@ -131,31 +148,31 @@ def optimal_dag(
     check_tolerance(tolerance)
     budget = QueryBudget("optimal_dag", space, engine, limits, on_progress)
     model = replace(budget.model(space, ignore), dominance=None)
-    first, _ = budget.search(model)
-    budget.raise_if_limited(first)
+    first, seconds = budget.best_path(model)
+    doubt_heuristic(model, seconds)
     graph, best = PathGraph(), first.cost
     if first.solved:
         del first  # it holds the search tree
         budget.lower_bound = best
+        margin = widest_margin(best, tolerance)
         # Rounding in cost + heuristic must not hide a state, however low the tolerance.
-        reach = _above(best, tolerance + TOLERANCE if model.heuristic else tolerance)
+        reach = _above(best, margin + (widest_margin(best, None) if model.heuristic else 0))
         end, visits = budget.search(without_goals(model), record=True, max_cost=reach)
         if end.limit not in (None, "max_cost"):
             raise budget.limit_error(end.limit)
-        margin = slack(best, tolerance)
         visited = VisitedGraph(model, visits, budget, margin)
-        goals = [goal for goal in visited.goals if within(visited.costs[goal], best, margin)]
-        graph.build(visited.starts, goals, visited.incoming.edges, budget)
+        graph = visited.cheapest_paths(tolerance, budget)
+        graph.paid = [0, *map(visited.costs.__getitem__, graph.states[1:])]
         for number, state in enumerate(visited.table.states(graph.states[1:]), 1):
             budget.check()
             graph.states[number] = state
-    return OptimalDag(best, graph, budget.close(), limits, model.successors)
+    return OptimalDag(best, graph, budget.close(), limits, model.successors, tolerance)
 
 
-def _above(cost: Cost, tolerance: float) -> Cost:
+def _above(cost: Cost, margin: float) -> Cost:
     """A limit that lets in `cost` and the floats that tie with it."""
     kind = float if isinstance(cost, int) and cost < 2**53 else type(cost)
-    return cost + kind(slack(cost, tolerance))
+    return cost + kind(margin)
 
 
 _Graph = PathGraph  # its name in pickles of version 0.1.0

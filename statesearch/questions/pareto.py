@@ -6,15 +6,18 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
-from statesearch.core.dominance import Front, Staircase, checked_pair, flatten, new_front
+from statesearch.core.costs import NUMBERS
+from statesearch.core.dominance import Front, Staircase, checked_pair, covers, flatten, new_front
 from statesearch.core.edges import blame
 from statesearch.core.model import Model
+from statesearch.core.rounding import MOST_ROUNDING, exceeds
 from statesearch.errors import LimitError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
-from statesearch.questions.ties import TOLERANCE, check_tolerance, ties
+from statesearch.questions.ties import check_tolerance, paths_tie, ranked, widest_margin, within
 from statesearch.result import Engine, Progress, Result, Stats
-from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.search.doubts import blame_hint, goals_without_hints, trial_seconds
+from statesearch.space import S, Space, StateSpace
 
 
 class Tradeoffs(list[Result[S]]):
@@ -27,9 +30,8 @@ class Tradeoffs(list[Result[S]]):
 
 
 class _Point(NamedTuple):
-    cost: Cost
+    result: Result[Any]
     resources: Any
-    path: list[Any]
 
 
 def tradeoffs(
@@ -38,7 +40,7 @@ def tradeoffs(
     engine: Engine = "auto",
     limits: Limits | None = None,
     on_progress: Callable[[Progress], object] | None = None,
-    tolerance: float = TOLERANCE,
+    tolerance: float | None = None,
 ) -> Tradeoffs[S]:
     """The paths to a goal that no other beats on both cost and resources left, cheapest first.
 
@@ -46,7 +48,8 @@ def tradeoffs(
 
     space, engine, on_progress: as for `solve`.
     limits: for all the work behind the answer.
-    tolerance: float costs that differ by this share or less are equal.
+    tolerance: float costs that differ by this share or less are equal; by default, those that
+        differ by their rounding error.
 
     Raises LimitError at a limit, whose `partial` holds the points that were certain by then;
     SpaceError if there is no `dominance`; and whatever `solve` raises.
@@ -62,11 +65,12 @@ def tradeoffs(
         _gather(front, model, budget)
     except LimitError as error:
         # A point that ties with the bound might yet have been beaten.
-        sure = [
-            point for point in front.points() if not ties(budget.lower_bound, point.cost, tolerance)
-        ]
-        error.partial = _listed(sure, budget, tolerance)
+        last = budget.lower_bound
+        costs = [point.result.cost for point in front.points()]
+        sure = sum(not within(last, cost, widest_margin(cost, tolerance)) for cost in costs)
+        error.partial = _listed(front.points()[:sure], budget, tolerance)
         raise
+    _doubt_dominance(front, model, trial_seconds(model, budget.stats))
     budget.close()
     return _listed(front.points(), budget, tolerance)
 
@@ -77,23 +81,35 @@ def _gather(front: _GoalFront, model: Model, budget: QueryBudget) -> None:
         while (found := driver.next_result()).solved:
             budget.lower_bound = max(budget.lower_bound, found.lower_bound)
             budget.check()
-            front.add(found.cost, found.path)
+            front.add(budget.result(found.path, found.cost))
     finally:
         driver.close()
     budget.account(found.stats)
     budget.raise_if_limited(found)
 
 
-def _listed(front: list[_Point], budget: QueryBudget, tolerance: float) -> Tradeoffs[Any]:
-    results = (budget.result(path, cost, front[0].cost, tolerance) for cost, _, path in front)
+def _doubt_dominance(front: _GoalFront, model: Model, seconds: float) -> None:
+    """Raise SpaceError if a search without the hint meets a goal that belongs on the front."""
+    for goal, visits in goals_without_hints(model, NUMBERS, seconds) if seconds else ():
+        left = flatten(front.resources_at(goal.path[-1]))
+        as_cheap = (x for x in front.points() if not exceeds(x.result.cost, goal.cost, front.share))
+        if not any(covers(flatten(point.resources), left) for point in as_cheap):
+            raise blame_hint(model, goal, visits)
+
+
+def _listed(front: list[_Point], budget: QueryBudget, tolerance: float | None) -> Tradeoffs[Any]:
+    results = [ranked(point.result, front[0].result, tolerance) for point in front]
+    for result in results:
+        result.stats = budget.stats
     return Tradeoffs(results, [point.resources for point in front], budget.stats)
 
 
 class _GoalFront:
     """Goals come cheapest first, so a new one can beat only those whose cost ties with its own."""
 
-    def __init__(self, dominance: Callable[[Any], Any], tolerance: float) -> None:
+    def __init__(self, dominance: Callable[[Any], Any], tolerance: float | None) -> None:
         self._dominance, self._tolerance = dominance, tolerance
+        self.share = max(tolerance or 0, MOST_ROUNDING)  # no costs tie that differ by more
         self._points: dict[int, _Point] = {}
         self._numbers = count()
         self._by_resources: Front | Staircase | None = None
@@ -101,8 +117,11 @@ class _GoalFront:
     def points(self) -> list[_Point]:
         return list(self._points.values())
 
-    def add(self, cost: Cost, path: list[Any]) -> None:
-        _, resources = checked_pair(self._dominance, path[-1], self._dominance(path[-1]))
+    def resources_at(self, goal: object) -> Any:
+        return checked_pair(self._dominance, goal, self._dominance(goal))[1]
+
+    def add(self, result: Result[Any]) -> None:
+        resources = self.resources_at(goal := result.path[-1])
         flat, number = flatten(resources), next(self._numbers)
         self._by_resources = self._by_resources or new_front(flat)
         try:
@@ -112,9 +131,9 @@ class _GoalFront:
                 f"returned the resources {brief(resources)}, which cannot be compared with"
                 " those at another goal"
             )
-            raise blame(self._dominance, "dominance", path[-1], cause) from None
+            raise blame(self._dominance, "dominance", goal, cause) from None
         if covered is not None:
-            self._points[number] = _Point(cost, resources, path)
+            self._points[number] = _Point(result, resources)
             for other in covered:
-                if ties(cost, self._points[other].cost, self._tolerance):
+                if paths_tie(result, self._points[other].result, self._tolerance):
                     del self._points[other]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from statesearch.questions.budget import QueryBudget
@@ -19,8 +19,10 @@ class CycleFound(Exception):
 class PathGraph:
     """States by number, in the order of their fewest moves to a goal, and the moves from each.
 
-    `states` holds what `build` was given to know them by.
+    `states` holds what `build` was given to know them by, and `paid` their costs, if known.
     """
+
+    paid: Sequence[Any] = ()
 
     def __init__(self) -> None:
         self.states: list[Any] = [None]
@@ -31,15 +33,15 @@ class PathGraph:
         self,
         starts: Iterable[int],
         goals: list[int],
-        edges_into: Callable[[int], Iterable[tuple[int, Any]]],
+        sources_of: Callable[[int], Iterable[int]],
         budget: QueryBudget,
     ) -> PathGraph:
         """Walk back from the goals. A state that is not met on the way leads to none."""
         numbers = {goal: number for number, goal in enumerate(goals, 1)}
         self.following += [[END] for _ in goals]
         for number, target in enumerate(queue := list(goals), 1):
-            budget.check()
-            for source, _ in edges_into(target):
+            budget.check(numbers)
+            for source in sources_of(target):
                 if source not in numbers:
                     numbers[source] = len(self.following)
                     self.following.append([number])

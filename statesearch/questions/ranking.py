@@ -13,13 +13,16 @@ from itertools import accumulate, count
 from math import inf
 from typing import Any
 
+from statesearch.core.costs import NUMBERS
 from statesearch.core.edges import steps_along
 from statesearch.core.model import Model
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
+from statesearch.questions.doubts import doubt_heuristic
 from statesearch.questions.horizon import END, ROOT, Horizon
-from statesearch.questions.ties import TOLERANCE, check_tolerance
+from statesearch.questions.ties import check_tolerance, ranked
 from statesearch.result import Engine, Progress, Result
+from statesearch.search.doubts import overestimate_at
 from statesearch.space import Cost, S, Space, StateSpace
 
 
@@ -30,14 +33,15 @@ def shortest_paths(
     limits: Limits | None = None,
     ignore: Iterable[str] = (),
     on_progress: Callable[[Progress], object] | None = None,
-    tolerance: float = TOLERANCE,
+    tolerance: float | None = None,
 ) -> Iterator[Result[S]]:
     """Each path from a start to a goal that repeats no state, cheapest first, as it is asked for.
 
     space, engine, on_progress: as for `solve`.
     limits: for all the work behind the answer.
     ignore: "heuristic" switches that hint off. Dominance, which drops ties, is never used.
-    tolerance: a float cost this share above the cheapest, or less, is still `optimal`.
+    tolerance: a float cost this share above the cheapest, or less, is still `optimal`. By default
+        it may be above by the rounding error of the two paths.
 
     The iterator raises LimitError at a limit, and whatever `solve` raises.
 
@@ -49,27 +53,29 @@ def shortest_paths(
     budget = QueryBudget("shortest_paths", space, engine, limits, on_progress)
     model = replace(budget.model(space, ignore), dominance=None)
     budget.driver(model, "auto")  # a bad argument is an error now, not at the first path
-    return budget.lazily(_ranked(model, budget, tolerance))
+    return budget.lazily(_in_order(model, budget, tolerance))
 
 
-def _ranked(model: Model, budget: QueryBudget, tolerance: float) -> Iterator[Result[Any]]:
-    first, _ = budget.search(model)
-    budget.raise_if_limited(first)
+def _in_order(model: Model, budget: QueryBudget, tolerance: float | None) -> Iterator[Result[Any]]:
+    first, seconds = budget.best_path(model)
+    doubt_heuristic(model, seconds)
     budget.close()
     if not first.solved:
         return
-    path, best = first.path, first.cost
-    budget.lower_bound = best
-    yield budget.result(path, best, best, tolerance)
+    budget.lower_bound = first.cost
+    yield budget.result(first.path, first.cost)
 
     branches = _Branches(Horizon(model, budget, first.stats.stored), budget)
-    branches.split(_RankedPath(model, [ROOT, *path, END]), 0, ())
+    branches.split(_RankedPath(model, [ROOT, *first.path, END]), 0, ())
     while route := branches.next_path(model):
-        # Sums of the same floats differ with their order; the costs must still never fall.
-        cost = budget.lower_bound = max(route.costs[-1], budget.lower_bound)
+        path, cost = route.nodes[1:-1], route.costs[-1]
+        for state, paid in zip(path, route.costs[1:], strict=False) if model.heuristic else ():
+            if error := overestimate_at(model, NUMBERS, state, paid, cost):
+                raise error
+        budget.lower_bound = max(cost, budget.lower_bound)
         if budget.limits.max_cost is not None and cost > budget.limits.max_cost:
             raise budget.limit_error("max_cost")
-        yield budget.result(route.nodes[1:-1], cost, best, tolerance)
+        yield ranked(budget.result(path, cost), first, tolerance)
 
 
 class _RankedPath:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -10,9 +9,8 @@ from typing import Any
 from statesearch.core.model import HINTS
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
-from statesearch.questions.path_graph import CycleFound, PathGraph
+from statesearch.questions.path_graph import CycleFound
 from statesearch.questions.reach import Distances, costs_to_goal, whole_graph
-from statesearch.questions.ties import TOLERANCE, slack, within
 from statesearch.questions.visited import VisitedGraph
 from statesearch.result import Engine, Stats
 from statesearch.search.cores import ONE_CORE, Cores
@@ -71,19 +69,7 @@ def survey(
 
 def _optimal_paths(graph: VisitedGraph, budget: QueryBudget) -> int | None:
     """The count of `optimal_dag`, from the edges that are already at hand."""
-    if not graph.goals:
-        return 0
-    costs = graph.costs
-    best = costs[graph.goals[0]]  # they come nearest first
-    margin = slack(best, TOLERANCE)
-
-    def cheapest_ways_into(target: int) -> Iterator[tuple[int, Cost]]:
-        for source, step in graph.incoming.edges(target):
-            if source != target and within(costs[source] + step, costs[target], margin):
-                yield source, step
-
-    goals = [goal for goal in graph.goals if within(costs[goal], best, margin)]
     try:
-        return PathGraph().build(graph.starts, goals, cheapest_ways_into, budget).count(budget)
+        return graph.cheapest_paths(None, budget).count(budget)
     except CycleFound:
         return None

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from statesearch.core.costs import plain_number
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
+from statesearch.core.rounding import rounding_error
 from statesearch.core.run import Incoming, Links, VisitLog, Visits
 from statesearch.questions.budget import QueryBudget
-from statesearch.questions.ties import within
+from statesearch.questions.path_graph import PathGraph
+from statesearch.questions.ties import margin_for, widest_margin, within
 from statesearch.result import Engine, Result
 from statesearch.space import Cost, never
+
+# For each state, what linking takes at once, before it finds any edge.
+LINKING_BYTES = 40
 
 
 def without_goals(model: Model) -> Model:
@@ -29,6 +35,7 @@ class VisitedGraph:
         self, model: Model, visits: Visits, budget: QueryBudget, margin: float | None = None
     ) -> None:
         """With a `margin`, keep only the edges that are a cheapest way to another state."""
+        budget.reserve(LINKING_BYTES * len(visits))
         linker = visits.linker(model)
         budget.skip_growth()
         links = linker(margin is not None, budget.check) if linker else None
@@ -38,6 +45,37 @@ class VisitedGraph:
             links = _links(model, numbers, visits.costs(), budget, margin)
         self.starts, self.goals, self.incoming = links
         self.table, self.costs = visits, visits.costs()
+
+    def cheapest_paths(self, tolerance: float | None, budget: QueryBudget) -> PathGraph:
+        """The moves that lie on a cheapest way to one of the nearest goals."""
+        costs, edges_into = self.costs, self.incoming.edges
+        nearest = min(self.goals, key=costs.__getitem__, default=0)
+        errors = cache(partial(self._rounding_errors, budget))
+
+        def ties(source: int, step: Cost, target: int) -> bool:
+            if (total := costs[source] + step) <= costs[target]:
+                return True
+            if not within(total, costs[target], widest_margin(costs[nearest], tolerance)):
+                return False
+            error = errors()[source] + rounding_error(costs[source], step) + errors()[target]
+            return within(total, costs[target], margin_for(costs[nearest], tolerance, error))
+
+        def sources_of(target: int) -> Iterator[int]:
+            return (s for s, step in edges_into(target) if s != target and ties(s, step, target))
+
+        goals = [goal for goal in self.goals if ties(goal, 0, nearest)]
+        return PathGraph().build(self.starts, goals, sources_of, budget)
+
+    def _rounding_errors(self, budget: QueryBudget) -> Sequence[float]:
+        """How far the cost of each state may be from its true value."""
+        costs, errors = self.costs, array("d", [0]) * len(self.costs)
+        for target in sorted(range(len(costs)), key=costs.__getitem__):
+            budget.check()
+            for source, step in self.incoming.edges(target):
+                if source != target and costs[source] + step == costs[target]:
+                    error = errors[source] + rounding_error(costs[source], step)
+                    errors[target] = max(errors[target], error)
+        return errors
 
     def search_backwards(
         self, budget: QueryBudget, max_cost: Cost | None = None
@@ -57,7 +95,7 @@ def _first_visits(
     log = VisitLog()
     numbers: dict[Any, int] = {}
     for state, cost in zip(visits.states(), visits.costs(), strict=True):
-        budget.check()
+        budget.check(numbers)
         number = numbers.setdefault(state, len(numbers))
         if number == len(log):
             log.add(state, cost)

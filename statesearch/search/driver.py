@@ -5,14 +5,16 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from statesearch.core.costs import CostDomain
-from statesearch.core.edges import blame, decimals_explained, total_overflows
-from statesearch.core.model import HINTS, Model, callers_level, methods_of, with_starts
+from statesearch.core.edges import blame, decimals_explained, path_cost, total_overflows
+from statesearch.core.model import HINTS, Model, callers_level, methods_of
 from statesearch.core.objective import Form, Objective
 from statesearch.core.run import (
     AuditFailed,
@@ -25,7 +27,7 @@ from statesearch.core.run import (
     Visits,
 )
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
-from statesearch.errors import OptionError, TupleCostMet
+from statesearch.errors import OptionError, SpaceError, TupleCostMet
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Reason, Result, Stats, Status
 from statesearch.search.attempt import Attempt
@@ -68,6 +70,7 @@ class Driver:
         on_solution: Callable[[Result[Any]], object] | None = None,
         numbers_only: str | None = None,
         cores: Cores = ONE_CORE,
+        monitor: LimitMonitor | None = None,
         **options: Any,
     ) -> None:
         """Without a `model`, one is made of `space`, and its starts are read under the limits.
@@ -77,30 +80,34 @@ class Driver:
         on_solution: called with each better path of an anytime search.
         numbers_only: the name of the question that asks, if it cannot take tuple costs.
         cores: with more than one, it cannot go on after a goal.
+        monitor: that of the question which asks. It keeps the time and the memory for both.
         options: those of the algorithm, such as `weight`.
         """
         self._space, self._on_progress = space, on_progress
-        self._monitor = LimitMonitor(limits)
+        self._monitor = monitor or LimitMonitor(limits)
+        self._limits = limits = limits or self._monitor.limits
+        self._held = self._monitor.used  # by the question, before this search
+        self._began = self._monitor.seconds
         self._model = model or methods_of(space, ignore)
         self._auto = algorithm == "auto"
         self._on_solution, self._numbers_only = on_solution, numbers_only
         objective = Objective(maximize, admissible, algorithm)
-        costs, limits = objective.costs(self._model.successors), self._monitor.limits
-        self._spec = _spec_for(objective, costs, self._model, options.get("weight"))
+        costs = objective.costs(self._model.successors)
+        self.spec = _spec_for(objective, costs, self._model, options.get("weight"))
         if maximize and limits.max_cost is not None:
             raise OptionError("max_cost limits a cost that is minimised, not a gain; leave it out")
         self._blank = blank = SearchContext(
-            admissible=admissible or not self._spec.view(self._model).heuristic,
-            wants_early_paths=self._spec.is_anytime,
+            admissible=admissible or not self.spec.view(self._model).heuristic,
+            wants_early_paths=self.spec.is_anytime,
             lower_bound=costs.lowest,
             max_states=sys.maxsize if limits.max_states is None else limits.max_states,
-            max_memory=self._monitor.max_memory,
+            max_memory=lambda: self._monitor.max_memory() - self._held,
             memory_is_limited=limits.max_memory is not None,
             time_is_limited=limits.max_seconds is not None,
             check_time=self._monitor.check_time,
             record=record,
             **cores._asdict(),
-            **self._spec.settings(options),
+            **self.spec.settings(options),
         )
         self._use_costs(costs)
         if isinstance(limits.max_cost, tuple):
@@ -113,6 +120,7 @@ class Driver:
         self._options = {"algorithm": algorithm, "ignore": unused, "limits": limits, **options}
         self._options |= {"maximize": maximize, "admissible": admissible}
         self._best: Found | None = None  # of all attempts, where the search goes on past a goal
+        self._last_noted: Found | None = None
         self._target = inf  # the count of expansions at which `advance` returns
         self._reported = -inf
         self._end: Result[Any] | None = None
@@ -125,9 +133,10 @@ class Driver:
         return self._switch.context.visits
 
     @property
-    def memory(self) -> int:
-        """The bytes that the search was last known to hold."""
-        return self._switch.context.memory or self._monitor.used
+    def trusted(self) -> Model:
+        """The model, with only the hints on which the bounds of this search rest."""
+        model = self.spec.view(self._model)
+        return model if self._blank.admissible else replace(model, heuristic=None)
 
     def advance(self, expansions: float = inf) -> Result[Any] | None:
         """Go on to the next goal or to the end; None if that takes more than `expansions`."""
@@ -165,18 +174,18 @@ class Driver:
 
     def _use_costs(self, costs: CostDomain) -> None:
         self._blank.costs = costs
-        self._blank.max_cost = costs.highest(self._monitor.limits.max_cost)
+        self._blank.max_cost = costs.highest(self._limits.max_cost)
 
     def _use_tuples(self, origin: str, length: int) -> None:
         if self._numbers_only:
             raise Form.TUPLES.refusal(self._numbers_only, "solve or distances") from None
-        self._spec.require(Form.TUPLES)
+        self.spec.require(Form.TUPLES)
         self._use_costs(self._blank.costs.of_tuples(length, origin))
 
     def _read_starts(self) -> None:
         self._monitor.start()
         try:
-            self._model = with_starts(self._model, self._space, self._monitor.check_start)
+            self._model = self._monitor.read_starts(self._model, self._space)
         except LimitReached as reached:
             self._switch.context.stored = reached.stored
             self._finish(reached.limit)
@@ -187,10 +196,10 @@ class Driver:
         switch = self._switch
         switch.check_data(only_if_cheap=True)
         while True:
-            attempt = switch.attempt or switch.interpret(self._spec, self._spec.view(self._model))
+            attempt = switch.attempt or switch.interpret(self.spec, self.spec.view(self._model))
             result = None
-            if switch.is_due(attempt, self._monitor.seconds):
-                result = switch.compile(self._spec, self._spec.view(self._model), self._take_turn)
+            if switch.is_due(attempt, self._monitor.seconds - self._began):
+                result = switch.compile(self.spec, self.spec.view(self._model), self._take_turn)
                 self._monitor.skip_growth()
             if result is None and switch.attempt:
                 result = self._step(switch.attempt)
@@ -229,9 +238,11 @@ class Driver:
             if found is not context.best:
                 return self._result(Status.SOLVED, found)
             self._note_best()
-        used = context.memory
-        if used is None:
-            used = self._monitor.measure(max(context.stored, context.expanded), context.latest)
+        if context.memory is None:
+            grown = self._monitor.measure(max(context.stored, context.expanded), context.latest)
+            used = max(grown, self._held)
+        else:
+            used = self._held + context.memory
         if limit := self._monitor.exceeded(used, context.imminent_bytes):
             return self._finish(limit)
         self._report()
@@ -241,9 +252,17 @@ class Driver:
     def _note_best(self) -> None:
         """A new attempt finds the earlier paths again, and those are no news."""
         found = self._switch.context.best
-        if found and (self._best is None or found.cost < self._best.cost):
+        if found is None or found is self._last_noted:
+            return
+        self._last_noted = found
+        if self.spec.is_anytime:
+            # A narrow pass may have cut the cheaper of two parallel edges, which `steps` shows.
+            with suppress(SpaceError):  # the data of a `Search` may have changed
+                path = found.trace()
+                found = Found(path_cost(self._model.successors, path, self._blank.costs), path.copy)
+        if self._best is None or found.cost < self._best.cost:
             self._best = found
-            if self._on_solution and self._spec.is_anytime:
+            if self._on_solution and self.spec.is_anytime:
                 self._on_solution(self._result(Status.SOLVED, found))
 
     def _take_turn(self) -> None:
@@ -257,16 +276,17 @@ class Driver:
             raise Overtaken(self._finish("max_seconds"))
 
     def _change_algorithm(self, state: object) -> None:
-        name, other = self._spec.name, self._spec.if_costs_differ
+        name, other = self.spec.name, self.spec.if_costs_differ
         if not (self._auto and other):
             cause = f"yielded a cost unlike the others; {name} needs equal costs, so use {other}"
             raise blame(self._model.successors, "successors", state, cause) from None
         self._switch.check_data()
-        self._spec = BUILT_IN[other]
+        self.spec = BUILT_IN[other]
         self.close()
 
     @property
-    def _lower_bound(self) -> Cost:
+    def lower_bound(self) -> Cost:
+        """What the attempts have proved so far, if the hints are right."""
         return max(self._switch.earlier_bound, self._switch.context.lower_bound)
 
     def _bounds(self, least: Cost, found: Found | None) -> tuple[Cost, Cost]:
@@ -283,7 +303,7 @@ class Driver:
             self._reported = seconds
             counts = (context.expanded, context.generated, context.stored)
             used, engine = self._monitor.used, self._switch.engine
-            lower, upper = self._bounds(self._lower_bound, self._best)
+            lower, upper = self._bounds(self.lower_bound, self._best)
             self._on_progress(Progress(*counts, seconds, lower, used, engine, upper))
 
     def _finish(self, limit: str | None) -> Result[Any]:
@@ -291,7 +311,7 @@ class Driver:
         self._switch.context.limit = limit
         self.close()
         self._note_best()
-        if self._best and (not limit or self._spec.is_anytime):
+        if self._best and (not limit or self.spec.is_anytime):
             self._end = self._result(Status.SOLVED, self._best)
         else:
             self._end = self._result(Status.LIMIT if limit else Status.UNSOLVABLE, None)
@@ -301,9 +321,9 @@ class Driver:
         context, chooser = self._switch.context, self._switch.chooser
         if found and found.cost in (inf, -inf):
             raise total_overflows(self._model.successors, found.trace()[-2])
-        costs, is_proved = self._blank.costs, self._spec.exact and found is not self._best
+        costs, is_proved = self._blank.costs, self.spec.exact and found is not self._best
         lower, upper = self._bounds(
-            inf if is_proved and found else self._lower_bound, found or self._best
+            inf if is_proved and found else self.lower_bound, found or self._best
         )
         if status is Status.UNSOLVABLE:
             lower = upper = costs.outward(inf)
@@ -313,10 +333,10 @@ class Driver:
             context.stored,
             self._monitor.seconds,
             self._switch.compile_seconds,
-            self._spec.name,
+            self.spec.name,
             self._switch.engine,
             chooser.reason.value.format(chooser.detail)
-            + why_fewer(self._spec, context, self._switch.engine),
+            + why_fewer(self.spec, context, self._switch.engine),
             context.cores,
         )
         return Result(

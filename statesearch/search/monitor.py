@@ -6,7 +6,10 @@ import threading
 from functools import lru_cache
 from math import inf
 from time import perf_counter
+from typing import Any
 
+from statesearch.core.habits import refuse_habits
+from statesearch.core.model import Model, with_starts
 from statesearch.core.run import SURELY_FREE, LimitReached
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
@@ -45,15 +48,20 @@ class LimitMonitor:
         self._spent = self._stopped = 0.0
         self._since: float | None = None
         self._resident: int | None = None
-        self._growth = self._starts_read = 0
+        self._growth = self._starts_read = self._depth = 0
 
     def start(self) -> None:
-        self._since = perf_counter()
-        if self._since - self._stopped > BRIEF_SECONDS:
-            self.skip_growth()
+        """Calls may nest, as when a question runs a search."""
+        self._depth += 1
+        if self._depth == 1:
+            self._since = perf_counter()
+            if self._since - self._stopped > BRIEF_SECONDS:
+                self.skip_growth()
 
     def stop(self) -> None:
-        self._spent, self._since, self._stopped = self.seconds, None, perf_counter()
+        self._depth -= 1
+        if not self._depth:
+            self._spent, self._since, self._stopped = self.seconds, None, perf_counter()
 
     def skip_growth(self) -> None:
         """Do not count what was allocated since the last measurement, as by the compiler."""
@@ -99,7 +107,14 @@ class LimitMonitor:
         worth_asking = self.limits.max_memory is not None or needed > SURELY_FREE
         return "max_memory" if worth_asking and needed > self.max_memory() else None
 
-    def check_start(self, count: int, start: object) -> None:
+    def read_starts(self, model: Model, space: Any) -> Model:
+        """The model with the starts of `space`, at the first of which it has been tried out."""
+        model = with_starts(model, given := space.starts(), self._check_start)
+        if model.starts and self._max_seconds:
+            refuse_habits(model, given, self.check_time)
+        return model
+
+    def _check_start(self, count: int, start: object) -> None:
         """Raise LimitReached unless there is time and room for the start that makes `count`."""
         if self.limits.max_states is not None and count > self.limits.max_states:
             raise LimitReached("max_states", count - 1)

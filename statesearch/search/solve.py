@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic
 
 from statesearch.core.costs import plain_number
+from statesearch.core.model import model_of
 from statesearch.core.numbering import by_number
 from statesearch.core.objective import Objective
-from statesearch.errors import OptionError
+from statesearch.errors import OptionError, SpaceError
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Result
 from statesearch.search.cores import Cores
+from statesearch.search.doubts import doubt_hints, trial_seconds
 from statesearch.search.driver import Driver
 from statesearch.search.engine_choice import missed_compilation
 from statesearch.search.scope import OnProgress, current_scope
@@ -66,13 +69,13 @@ def solve(
     [1, 2, 4, 5, 10]
     """
     objective = Objective(maximize, admissible, algorithm)
-    options = {
+    options: dict[str, Any] = {
         "ignore": ignore,
         "weight": weight,
         "width": width,
         "cores": Cores.checked(threads, cluster),
     }
-    search = _FirstResult(space, objective, engine, limits, on_progress, on_solution, **options)
+    search = FirstResult(space, objective, engine, limits, on_progress, on_solution, **options)
     result = search.advance(inf)
     assert result is not None
     return result
@@ -99,10 +102,17 @@ class Search(Generic[S]):
         admissible: bool = True,
         on_solution: Callable[[Result[S]], object] | None = None,
     ) -> None:
-        options = {"ignore": ignore, "weight": weight, "width": width, "data_may_change": True}
+        options: dict[str, Any] = {"ignore": ignore, "weight": weight, "width": width}
         objective = Objective(maximize, admissible, algorithm)
-        self._search = _FirstResult(
-            space, objective, engine, limits, on_progress, on_solution, **options
+        self._search = FirstResult(
+            space,
+            objective,
+            engine,
+            limits,
+            on_progress,
+            on_solution,
+            data_may_change=True,
+            **options,
         )
 
     def advance(self, expansions: int) -> Result[S] | None:
@@ -116,8 +126,11 @@ class Search(Generic[S]):
         return self._search.advance(count)
 
 
-class _FirstResult:
-    """A driver that stops for good at its first result, within the current scope."""
+class FirstResult:
+    """A driver that stops for good at its first result, within the current scope.
+
+    doubts: whether to look for a wrong hint, which `check` does more thoroughly by itself.
+    """
 
     def __init__(
         self,
@@ -127,6 +140,7 @@ class _FirstResult:
         limits: Limits | None,
         on_progress: OnProgress,
         on_solution: Callable[[Result[Any]], object] | None,
+        doubts: bool = True,
         **options: Any,
     ) -> None:
         self._scope = current_scope.get()
@@ -137,7 +151,8 @@ class _FirstResult:
         if on_solution is not None and not callable(on_solution):
             raise OptionError(f"on_solution must be a function of a Result, not {on_solution!r}")
         self._space, self._on_solution = space, on_solution
-        self._has_told = False
+        self._doubts, self._has_told, self._was_left = doubts, False, False
+        self._again = partial(FirstResult, space, objective, engine, limits, None, None, **options)
         space, self._numbering = by_number(space, signed=objective.is_signed)
         options |= objective._asdict() | {"on_solution": on_solution and self._tell}
         self._driver = Driver(
@@ -147,19 +162,36 @@ class _FirstResult:
 
     def advance(self, expansions: float) -> Result[Any] | None:
         if self._result is None and (result := self._driver.advance(expansions)):
-            self._result = result
             self._driver.close()
+            self._review(result, is_final=True)
+            self._result = result
             if self._on_solution and result.solved and not self._has_told:
-                self._tell(result)
-            elif self._numbering:
-                result._decode(self._space, self._numbering)
+                self._on_solution(result)
             if self._scope:
                 self._scope.leave(result.stats, result.limit, missed_compilation(result))
+        self._was_left = True
         return self._result
 
     def _tell(self, result: Result[Any]) -> None:
         assert self._on_solution is not None
-        if self._numbering:
-            result._decode(self._space, self._numbering)
+        self._review(result, is_final=False)
         self._has_told = True
         self._on_solution(result)
+
+    def _review(self, result: Result[Any], is_final: bool) -> None:
+        """Put a result in the space's own states, and doubt the hints that it rests on."""
+        model = self._driver.trusted
+        if self._numbering:
+            result._decode(self._space, self._numbering)
+        if not (self._doubts and (model.heuristic or model.dominance)):
+            return
+        if self._numbering:
+            model = model_of(self._space)
+        try:
+            seconds = trial_seconds(model, result.stats) if is_final else 0
+            doubt_hints(self._driver, result, model, seconds)
+        except SpaceError:
+            if not self._was_left:
+                raise
+            # The caller may have changed the data, so only a new search can tell.
+            self._again().advance(2 * result.stats.expanded + 1)

@@ -12,7 +12,7 @@ from statesearch.core.objective import Form, Objective
 from statesearch.engines.algorithms import BUILT_IN, default_for
 from statesearch.errors import CompileRefused, SpaceError, brief
 from statesearch.result import Engine, Result, Status
-from statesearch.search.solve import Search
+from statesearch.search.solve import FirstResult
 from statesearch.space import Cost
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
@@ -30,9 +30,9 @@ def agree(space: Any, objective: Objective, oracle: Oracle, is_timed: bool) -> I
     for algorithm, engine, stores_states in _runs(oracle, objective, is_timed):
         rate = EXPANSIONS_PER_STATE if stores_states else EXPANSIONS_PER_UNSTORED_STATE
         budget = SPARE_EXPANSIONS + rate * len(oracle.expansion.states)
-        how = objective._replace(algorithm=algorithm)._asdict()
+        how, limits = objective._replace(algorithm=algorithm), oracle.expansion.budget.left()
         try:
-            search = Search(space, engine=engine, limits=oracle.expansion.budget.left(), **how)
+            search = FirstResult(space, how, engine, limits, None, None, doubts=False)
             result = search.advance(budget)
         except CompileRefused as refusal:
             yield Finding("compiles", f"no: {refusal.args[0]}", "note")

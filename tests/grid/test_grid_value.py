@@ -129,3 +129,27 @@ def test_characters_are_read_as_text(text):
     assert list(cases) == [(Grid(["#S.", "..E"]), 5)]
     with pytest.raises(OptionError, match="needs the characters"):
         read_grids(Source(text), text=True)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["S.\n", ".E\n"],
+        ["S.\r\n", ".E"],
+        ["S.\r", ".E\r", ""],
+        ["S.\n", ".E\n", "\n"],
+        [list("S.\n"), list(".E\n")],
+    ],
+)
+def test_a_line_end_is_no_cell(rows):
+    assert Grid(rows) == Grid(["S.", ".E"])
+
+
+@pytest.mark.parametrize("rows", [["S.\n.E"], [b"S.\n", b".E\n"], [b"01\r\n"]])
+def test_a_line_end_that_cannot_be_dropped_is_named(rows):
+    with pytest.raises(ValueError, match="line break"):
+        Grid(rows)
+
+
+def test_ten_is_a_number_among_bytes():
+    assert Grid([bytes([1, 10]), bytes([2, 10])])[1, 1] == 10

@@ -9,7 +9,7 @@ from statesearch import solve
 from statesearch.engines.compiled import engine
 from statesearch.jit.backend import loader
 
-FALL_BACK = {"join_order": "makes an int of more than 64 bits"}
+FALL_BACK = dict.fromkeys(["bridge_torch", "join_order"], "depends on the order of a set")
 
 
 @pytest.mark.parametrize("name", problems.NAMES)

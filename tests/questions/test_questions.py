@@ -4,8 +4,10 @@ import pickle
 import time
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from itertools import count, islice
 from math import comb, inf
+from operator import add
 
 import networkx as nx
 import pytest
@@ -193,7 +195,10 @@ def test_a_long_corridor_needs_no_recursion():
         ((1e-15, 1e-15, 3e-15), {}, 1),
         ((1e12 + 0.1, 0.2, 1e12 + 0.3), {}, 2),
         ((0.5, 0.5, 1.0005), {"tolerance": 1e-3}, 2),
-        ((0.7, 0.3 + 1e-12, 1), {}, 2),
+        ((0.7, 0.3 + 1e-12, 1), {}, 1),
+        ((1e10, 4.0, 1e10), {}, 1),
+        ((1e15, 1.0, 1e15), {}, 1),
+        ((2**0.5, 2**0.5, 8**0.5), {}, 2),
         ((10**12, 1, 10**12), {}, 1),
         ((10**400, 1, 10**400 + 1), {}, 2),
         ((Fraction(1, 10), Fraction(2, 10), Fraction(3, 10)), {}, 2),
@@ -214,14 +219,24 @@ def test_a_tradeoff_that_ties_within_the_tolerance_is_beaten():
     assert [result.path[-1][1] for result in tradeoffs(space, tolerance=0)] == [0, 1]
 
 
-def test_rounding_never_makes_the_costs_fall():
+def test_each_ranked_path_has_its_own_cost_and_ties_within_rounding():
     def successors(cell):
         row, col = cell
         moves = [((row + 1, col), 0.1), ((row, col + 1), 0.7), ((row + 1, col + 1), 0.8)]
         return [move for move in moves if max(move[0]) < 4]
 
-    costs = [r.cost for r in shortest_paths(Space([(0, 0)], successors, lambda c: c == (3, 3)))]
-    assert costs == sorted(costs) == pytest.approx([2.4] * 63)
+    space = Space([(0, 0)], successors, lambda c: c == (3, 3))
+    results = list(shortest_paths(space))
+    assert [r.cost for r in results] == pytest.approx([2.4] * 63)
+    assert all(r.optimal and r.cost == reduce(add, (s.cost for s in r.steps)) for r in results)
+    assert optimal_dag(space).count() == 63
+
+
+def test_a_long_sum_ties_with_its_true_value():
+    def successors(n):
+        return [(n + 1, 0.1), *[(10_000, 1000.0)] * (n == 0)] if n < 10_000 else []
+
+    assert optimal_dag(Space([0], successors, lambda n: n == 10_000)).count() == 2
 
 
 def test_a_path_may_pass_one_goal_to_end_at_another():

@@ -41,6 +41,7 @@ class _Key(NamedTuple):
     weight_type: type | None
     successors: CodeType | None
     starts: Value  # their shape
+    has_negative_zero: bool
 
     @property
     def name(self) -> tuple[object, ...]:
@@ -127,7 +128,7 @@ def prepare(
     with _explained(model), checking(check):
         states = Layout("state", model.starts)
         code = getattr(model.successors, "__code__", None)
-        key = _Key(kernel, costs, weighting, code, states.shape)
+        key = _Key(kernel, costs, weighting, code, states.shape, states.has_negative_zero)
         if (prepared := _reuse(key, model, memo)) or not build:
             return prepared
         while not _building.acquire(timeout=0.01):

@@ -5,8 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from statesearch.core.costs import NUMBERS, CostDomain
-from statesearch.core.edges import diagnose, read_edge, steps_along
+from statesearch.core.edges import diagnose, path_cost, read_edge
 from statesearch.core.model import Model
 from statesearch.core.run import CostsDiffer, Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import LayerFronts
@@ -75,7 +74,7 @@ def bfs(model: Model, context: SearchContext) -> Slices:
             log.add(state, cost, node)
         if is_goal(state):
             trace = partial(tree.path_to, node)
-            yield Found(path_cost(model, trace(), context.costs) if mixed else cost, trace)
+            yield Found(path_cost(successors, trace(), context.costs) if mixed else cost, trace)
         context.expanded += 1
         try:
             for edge in domain.edges(successors, state, cost) if is_timed else successors(state):
@@ -95,11 +94,3 @@ def bfs(model: Model, context: SearchContext) -> Slices:
         except TypeError:
             diagnose(successors, state, context.costs, cost)
             raise
-
-
-def path_cost(model: Model, path: list[Any], costs: CostDomain = NUMBERS) -> Cost:
-    """The cost of a path, added up move by move as the searches do."""
-    cost: Cost = 0
-    for _, step, _ in steps_along(model.successors, path, costs):
-        cost += step
-    return cost

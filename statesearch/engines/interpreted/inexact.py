@@ -32,9 +32,9 @@ class _InexactFrontier(Frontier):
         self._least_not_reopened: Cost = inf
 
     def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
-        """Greedy search wants any path, so it does not go over the same ground for a better one."""
-        context = self.context
-        if rival is None or context.weight != inf or context.max_cost != inf:
+        """Greedy search wants any path, so it takes a cheaper way only by a parallel edge."""
+        is_greedy = self.context.weight == inf and self.context.max_cost == inf
+        if rival is None or not is_greedy or self.parents[rival] == parent:
             super().add(state, cost, parent, rival)
         else:
             self._least_not_reopened = min(self._least_not_reopened, cost)

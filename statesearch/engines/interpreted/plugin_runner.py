@@ -11,11 +11,10 @@ from math import inf
 from time import perf_counter
 from typing import Any, TypeAlias
 
-from statesearch.core.edges import checked_edges, checked_estimate, unhashable
+from statesearch.core.edges import checked_edges, checked_estimate, path_cost, unhashable
 from statesearch.core.model import Model
 from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.best_first import best_first
-from statesearch.engines.interpreted.bfs import path_cost
 from statesearch.errors import brief
 from statesearch.space import Cost
 
@@ -69,7 +68,7 @@ def supervise(
         context.limit = "algorithm"  # it gave up with states unexpanded, which proves nothing
         return
     states = supervisor.checked(path)
-    cost = path_cost(model, states)
+    cost = path_cost(model.successors, states)
     if cost > context.max_cost:
         context.limit = "max_cost"
     else:

@@ -20,6 +20,7 @@ from statesearch.jit.binding import buffers
 from statesearch.jit.binding.factories import is_constant
 from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.ir.arithmetic import MAX_BITS
+from statesearch.jit.ir.builder import INT_MIN
 from statesearch.jit.ir.value import BLANK, NEVER, NONE, UNSET, Opaque, Value, with_article
 from statesearch.jit.kinds import (
     arrays,
@@ -67,12 +68,13 @@ class Converter:
 
     keep: the memory that the words point to.
     immutable: whether the object will always convert to the same.
+    has_negative_zero: whether a state has one, which its row would hold as 0.0.
     """
 
     def __init__(self, fixed_tuples: bool = False) -> None:
         """With `fixed_tuples`, tuples of one length are held by value, as those of a state are."""
         self.keep: list[object] = []
-        self.immutable = True
+        self.immutable, self.has_negative_zero = True, False
         self.texts: set[str] = set()
         self._fixed_tuples = fixed_tuples
         self._within: list[Hashable] = []
@@ -130,7 +132,7 @@ class Converter:
         if isinstance(shape, Int | Bool):
             return _ints(shape, values, kinds)
         if isinstance(shape, Float):
-            return shape, [buffers.as_words("d", values)]
+            return shape, [self._floats(values)]
         if isinstance(shape, enums.Member):
             return shape, [list(map(enums.code_of, values))]
         int_kinds = {kind for kind in kinds if isinstance(shapes[kind], Int | Bool | enums.Member)}
@@ -138,9 +140,14 @@ class Converter:
         if any(float(value) != int(value) for value in compress(values, are_ints)):
             return _refuse("data that mixes floats with an int above 2**53")
         if isinstance(shape, IntOrFloat):
-            return shape, [buffers.as_words("d", values), array("q", map(not_, are_ints))]
+            return shape, [self._floats(values), array("q", map(not_, are_ints))]
         real, imag = [z.real for z in values], [z.imag for z in values]
-        return shape, [buffers.as_words("d", real), buffers.as_words("d", imag)]
+        return shape, [self._floats(real), self._floats(imag)]
+
+    def _floats(self, values: Sequence[Any]) -> array[int]:
+        words = buffers.as_words("d", values)
+        self.has_negative_zero |= self._fixed_tuples and INT_MIN in words
+        return words
 
     def _texts(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         self.texts.update(values[: _MOST_NAMES - len(self.texts)])

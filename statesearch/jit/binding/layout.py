@@ -43,7 +43,9 @@ class Layout:
         self.needed_room = 0  # what a fault has shown that it should have
         self.assumes = True
         with bugs_refused():
-            self.shape = Converter(fixed_tuples=True).convert(examples)[0].as_compared()
+            converter = Converter(fixed_tuples=True)
+            self.shape = converter.convert(examples)[0].as_compared()
+            self.has_negative_zero = converter.has_negative_zero
             self._examples = examples[:: len(examples) // _KEPT_EXAMPLES + 1]
             self.widen(self.shape, examples)
 

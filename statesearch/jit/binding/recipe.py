@@ -178,13 +178,20 @@ def _passes(read: Read, obj: Any, objects: list[Any]) -> bool:
     match read.guard:
         case "identity":
             return obj is read.expected
-        case "constant":
-            return obj is read.expected or (is_literal(obj) and repr(obj) == repr(read.expected))
         case "alias":
             return obj is objects[read.expected]
-        case "equal":
-            return type(obj) is type(read.expected) and bool(obj == read.expected)
+        case "constant" | "equal":
+            return _is_same(obj, read.expected)
     return type(obj) is read.expected
+
+
+def _is_same(obj: Any, expected: Any) -> bool:
+    """Equal, and alike in all that code could tell: 1 is not True, nor 0.0 the same as -0.0."""
+    if obj is expected or type(obj) is not type(expected):
+        return obj is expected
+    if type(obj) is tuple:
+        return len(obj) == len(expected) and all(map(_is_same, obj, expected))
+    return repr(obj) == repr(expected) if type(obj) in (float, complex) else bool(obj == expected)
 
 
 def is_literal(obj: object, room: int = 64) -> bool:

@@ -7,10 +7,11 @@ from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.binding.layout import Layout, MoreRoom, StopAssuming
+from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.value import NEVER, Value, Word, ref_of
 from statesearch.jit.kinds.joins import join
-from statesearch.jit.kinds.numbers import Int
+from statesearch.jit.kinds.numbers import READS_SIGN, Int
 from statesearch.jit.kinds.tuples import Tuple, narrowed
 from statesearch.jit.library import packing
 
@@ -40,6 +41,8 @@ def fit(t: Context, layout: Layout, value: Value) -> Value:
 def words_of(t: Context, layout: Layout, value: Value) -> Value:
     """`Layout.words`."""
     value, room = fit(t, layout, value), layout.tail_size
+    if layout.has_negative_zero and not layout.exact and t.knows(READS_SIGN):
+        raise Unsupported(f"has a {layout.what} with -0.0, and can tell that from 0.0")
 
     def write(value: Value) -> Value:
         row = _Writer(t, layout)

@@ -23,7 +23,7 @@ from statesearch.jit.kinds.spans import Span, family
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.text import TEXT, Text, as_text
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import primitives, tables
+from statesearch.jit.library import dicts, primitives, tables
 from statesearch.jit.memory import KEPT_START
 
 _BYTES = Span.blank(INT, bytes, "B")
@@ -126,7 +126,15 @@ def _repeated(t: Context, items: Indexed, times: Int) -> Value:
 
 
 def _new_table(t: Context, cls: Host, entries: Value, index: Value, default: Value = NONE) -> Value:
+    if isinstance(entries, List):
+        entries.kind.root().is_table = True
     return Table(entries, Int(ref_of(index)), t.storable(default), cls.obj)
+
+
+def _overwrites_by_chance(t: Context, table: Table) -> Value:
+    is_assignment = t.commuting is dicts.set_item  # and not, say, `+=`
+    in_order = _changeable(t, table.entries).is_filled_in_order(t) if is_assignment else 1
+    return Bool(t.negate(in_order))
 
 
 def _may_fill(t: Context, table: Table) -> Value:
@@ -189,6 +197,9 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     len: lambda t, value, /: t.length(value),
     list: lambda t, items=_NOTHING, /: List.collect(t, items),
     tuple: _tuple,
+    primitives.as_ordered: lambda t, items: (
+        List.collect(t, items.snapshot(t)) if items.kind.may_be_unordered() else items
+    ),
     primitives.by_kind: lambda t, function, value: value.split(t, partial(t.call, function)),
     primitives.concatenated: _concatenated,
     primitives.copied: lambda t, value: t.storable(value).copied(t),
@@ -198,14 +209,23 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     primitives.frozen: _frozen,
     primitives.hashable: _hashable,
     primitives.index_address: lambda t, table: table.index,
+    primitives.in_set_order: lambda t, count: Bool(
+        t.negate(t.runs_in_order(t.set_loops[count.ref :]))
+    ),
+    primitives.is_unordered: lambda t, items: Bool(t.negate(items.is_ordered(t))),
     primitives.kept_dict: _kept_dict,
     primitives.looked_at: _does(lambda t, table: table.looked_at(t)),
     primitives.may_fill: _may_fill,
     primitives.new_table: _new_table,
     primitives.new_text: lambda t, length: TEXT.allocated(t, ref_of(length)),
+    primitives.overwrites_by_chance: _overwrites_by_chance,
     primitives.push_front: lambda t, items, item: _changeable(t, items).push_front(t, item),
     primitives.put_text: _put_text,
     primitives.repeated: _repeated,
+    primitives.set_loops: lambda t: Int(len(t.set_loops)),
+    primitives.set_unordered: _does(
+        lambda t, items, flag: items.set_ordered(t, t.negate(t.truth(flag)))
+    ),
     primitives.switch_arenas: _does(Context.switch_arenas),
     primitives.truncate: lambda t, items, length: _changeable(t, items).truncate(t, length),
 }

@@ -21,6 +21,7 @@ from statesearch.jit.kinds.indexed import Indexed, Range, checked
 from statesearch.jit.kinds.iteration import FOR_TUPLE, Stream, Unroll, iterate
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import INT, Bool, Int, as_index, hint_of, known_int
+from statesearch.jit.kinds.set_order import Unsorted, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
@@ -173,9 +174,42 @@ def _pool(t: Context, iterable: Value) -> Indexed:
     return pool
 
 
+def _of_pools(
+    t: Context, sources: Sequence[Value], arrange: Callable[..., Value], are_unsorted: bool = False
+) -> Value:
+    """`arrange(*pools)`, whose tuples come in a set's order if a pool does.
+
+    are_unsorted: whether the items within each tuple do so too.
+    """
+    is_ordered: Ref = 1
+    pools = []
+    for source in sources:
+        is_known = isinstance(source, Table | List)
+        is_ordered = t.both(is_ordered, source.is_ordered(t) if is_known else 1)  # type: ignore[attr-defined]
+        with t.commuting_as(_pool if is_known else None):
+            pools.append(_pool(t, source))
+    arranged, site = arrange(*pools), t.site("arrangements")
+    if is_ordered == 1:
+        return arranged
+
+    def feed(each: Each, unroll: Unroll) -> None:
+        def turn(item: Value) -> None:
+            is_plain = not are_unsorted or t.knows("needed", site) or item.length(t) == Int(1)
+            each(item if is_plain else Unsorted(item, site))
+
+        loop = partial(iterate, t, arranged, unroll=Unroll(changing=unroll.changing))
+        loop_in_any_order(t, site, is_ordered, loop, turn)
+
+    return Stream.of(t, feed)
+
+
 def _arranged(arrange: Any, t: Context, iterable: Value, r: Value = NONE) -> Value:
+    are_unsorted = arrange is not itertools.permutations
+    return _of_pools(t, [iterable], partial(_arranged_pool, arrange, t, r), are_unsorted)
+
+
+def _arranged_pool(arrange: Any, t: Context, r: Value, pool: Indexed) -> Value:
     """Through a table of positions, where they are few and known now."""
-    pool = _pool(t, iterable)
     width = pool.length(t) if r is NONE else as_index(t, r)
     have, want = hint_of(pool.length(t)), hint_of(width)
     if have and want and 0 <= want.value <= 16 and have.value <= FOR_TUPLE.turns:
@@ -191,7 +225,10 @@ def _arranged(arrange: Any, t: Context, iterable: Value, r: Value = NONE) -> Val
 
 
 def _product(t: Context, *sources: Value, repeat: Value | None = None) -> Value:
-    pools = [_pool(t, each) for each in sources]
+    return _of_pools(t, sources, lambda *pools: _product_of_pools(t, list(pools), repeat))
+
+
+def _product_of_pools(t: Context, pools: list[Indexed], repeat: Value | None) -> Value:
     times = hint_of(as_index(t, repeat or Int(1)))
     if times is None or not 0 <= times.value * len(pools) <= 8:
         many = t.operate("*", Tuple(tuple(pools)), repeat or Int(1))

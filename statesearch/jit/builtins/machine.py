@@ -58,7 +58,7 @@ def _is_float(t: Context, value: Value, or_numpy: Value | None = None, /) -> Val
     return Bool(value.is_float if isinstance(value, IntOrFloat) else int(isinstance(value, Float)))
 
 
-def _may_be_unordered(t: Context, value: Value) -> Value:
+def _may_lack_order(t: Context, value: Value) -> Value:
     """An object that is ordered by its own `__lt__` is trusted to be so consistently."""
 
     def unordered(shape: Value) -> bool:
@@ -177,7 +177,7 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     primitives.hash_of: lambda t, value: Int(t.hash(value)),
     primitives.is_float: _is_float,
     primitives.may_be_numpy: lambda t, x: Bool(int(isinstance(x, Number) and x.flavor.numpy)),
-    primitives.may_be_unordered: _may_be_unordered,
+    primitives.may_lack_order: _may_lack_order,
     primitives.mixed: lambda t, code, word: Int(arithmetic.mix(t, code.ref, word.ref)),
     primitives.move_bytes: _move_bytes,
     primitives.peek: lambda t, address, index: Int(t.load_word(_pointer(t, address), index.ref)),

@@ -12,11 +12,19 @@ from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import COMPARISONS, NONE, OPERATORS, Value, ref_of
 from statesearch.jit.kinds.complexes import Complex
-from statesearch.jit.kinds.numbers import Bool, Float, Int, as_index, as_number, joint_hint
+from statesearch.jit.kinds.numbers import (
+    READS_SIGN,
+    Bool,
+    Float,
+    Int,
+    as_index,
+    as_number,
+    joint_hint,
+)
 from statesearch.jit.kinds.text import Character, as_text, known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import WideInt
-from statesearch.jit.library import iterables, numeric, text
+from statesearch.jit.library import iterables, numeric, primitives, text
 
 # CPython hands these straight to the C library, with so many arguments.
 _FROM_C = {
@@ -95,6 +103,16 @@ def _from_c(name: str, t: Context, /, *values: Value) -> Value:
     return Float(arithmetic.c_function(t, name, *_doubles(t, *values)))
 
 
+def _reading_sign(function: Callable[..., Value]) -> Callable[..., Value]:
+    """Marks the few functions that can tell -0.0 from 0.0, which a row holds alike."""
+
+    def intrinsic(t: Context, /, *values: Value) -> Value:
+        t.facts.stale |= t.note(READS_SIGN)
+        return function(t, *values)
+
+    return intrinsic
+
+
 def _log(t: Context, value: Value, base: Value | None = None, /) -> Value:
     logarithm = _from_c("log", t, value)
     return logarithm if base is None else t.operate("/", logarithm, _from_c("log", t, base))
@@ -153,7 +171,8 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     ord: _ord,
     round: _round,
     math.ceil: partial(_rounded, "ceil", "__ceil__"),
-    math.copysign: _copysign,
+    math.copysign: _reading_sign(_copysign),
+    primitives.with_sign: _copysign,
     math.floor: partial(_rounded, "floor", "__floor__"),
     math.ldexp: _ldexp,
     math.log: _log,
@@ -161,6 +180,7 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     math.trunc: partial(_rounded, "trunc", "__trunc__"),
     operator.index: _index,
     **{getattr(math, name): partial(_from_c, name) for name in _FROM_C},
+    math.atan2: _reading_sign(partial(_from_c, "atan2")),
     **{
         getattr(operator, f"__{name}__"): partial(_operator, symbol)
         for symbol, name in (OPERATORS | COMPARISONS).items()

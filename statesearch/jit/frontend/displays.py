@@ -115,7 +115,9 @@ def comprehension(t: SyntaxWalker, node: _Comprehension) -> Stream:
 
     def feed(each: Each, unroll: Unroll) -> None:
         consumer = t.scope
-        scope = Scope(t.site(node), node, outer.function, outer, consumer)
+        scope = Scope(
+            t.site(node), node, outer.function, outer, consumer, commuting=outer.commuting
+        )
         is_filtered = any(clause.ifs for clause in node.generators)
         if is_filtered or (len(node.generators) > 1 and not unroll.pin):
             unroll = ROLLED._replace(changing=unroll.changing)

@@ -19,6 +19,7 @@ from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import ROLLED, Stream, Unroll
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.memory import takes_any_order
 from statesearch.jit.source import Definition, definition_of, is_foreign, is_ours
 
 YIELDS = (ast.Yield, ast.YieldFrom)
@@ -156,11 +157,13 @@ def _call(
 def _inline(
     t: SyntaxWalker, node: Definition, function: Host, closure: Closure | None, bound: Keywords
 ) -> Value:
-    caller = getattr(t, "scope", None)
+    caller, commuting = getattr(t, "scope", None), None
+    if is_ours(obj := function.obj):
+        commuting = t.commuting or (obj if takes_any_order(obj) else None)
 
     def run(on_yield: Each | None = None, unroll: Unroll = ROLLED) -> Value:
         parent = closure.scope if closure else None
-        scope = Scope(t.site(node), node, function, parent, caller, on_yield, unroll)
+        scope = Scope(t.site(node), node, function, parent, caller, on_yield, unroll, commuting)
         t.open_scope(scope)
         t.variables.update(((scope.site, name), value) for name, value in bound.items())
 
@@ -198,13 +201,13 @@ def _outline(
         result = List.collect(t, result) if is_generator else result
         return Tuple((result, *(t.variables[key] for key in results))) if results else result
 
-    t.effects.reads += keys
+    t.note_reads(*keys)
     # An exception would lose the variables that are passed back, or the items that came before it.
     with t.handled_by((None,) if results or is_generator else t.handlers):
         result = t.call_outlined((node, function, closure and closure.site), body, *given)
     if results:
         result, *values = result.children()
-        t.effects.writes += results
+        t.note_writes(*results)
         t.variables.update(zip(results, values, strict=True))
     return Stream.of(t, t.items(result)) if is_generator else result
 

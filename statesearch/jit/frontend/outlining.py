@@ -95,14 +95,14 @@ class Outliner:
             store(t, "%result", t.coerce(result, shape))
             t.do("ret i64 0")
 
-        trail, loops = t.trail, t.loops
-        self._active[key], t.trail, t.loops = function, site, []
+        outer = t.trail, t.loops, t.set_loops
+        self._active[key], t.trail, t.loops, t.set_loops = function, site, [], []
         try:
             code = Function(function.name, listed([*fixed, *leaves]))
             function.effects = t.in_function(code, translate)
             code.is_recursive = function.is_recursive
         finally:
-            t.trail, t.loops = trail, loops
+            t.trail, t.loops, t.set_loops = outer
             del self._active[key]
         self._done[key, shapes] = function
         return function
@@ -126,8 +126,8 @@ class Outliner:
         ours, theirs = self._t.effects, function.effects
         lists = [part.kind for part in given.parts() if isinstance(part, List)]
         changed = [kind for kind in lists if theirs is None or kind in theirs.writes]
-        ours.reads += lists
-        ours.writes += changed
+        self._t.note_reads(*lists)
+        self._t.note_writes(*changed)
         ours.growths += changed
         ours.births += [part.kind for part in function.result.parts() if isinstance(part, List)]
         if theirs is None or theirs.allocations:

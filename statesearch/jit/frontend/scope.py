@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
@@ -34,6 +34,7 @@ class Scope:
     parent: the scope in whose text this one stands.
     caller: the scope that called.
     unroll: of a generator, what the loop over it has asked for.
+    commuting: the operation that this code is part of, if that commutes with itself.
     """
 
     site: int
@@ -43,6 +44,7 @@ class Scope:
     caller: Scope | None = None
     on_yield: Each | None = None
     unroll: Unroll = ROLLED
+    commuting: Hashable = None
     returns: list[OpenPath] = field(default_factory=list)
     loops: list[LoopExits] = field(default_factory=list)
 

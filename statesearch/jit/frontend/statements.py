@@ -5,11 +5,12 @@ from __future__ import annotations
 import ast
 import sys
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 from statesearch.jit.builtins.unpacking import unpacked, unpacked_around
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.frontend import displays, handling, patterns
+from statesearch.jit.frontend import displays, handling, patterns, reductions
 from statesearch.jit.frontend.expressions import SYMBOLS, slice_bounds
 from statesearch.jit.frontend.functions import YIELDS, Closure, returned
 from statesearch.jit.frontend.scope import LoopExits, Scope, bound_names, count_nodes
@@ -35,6 +36,8 @@ _REFUSED = {
 
 def execute(t: SyntaxWalker, node: ast.stmt) -> None:
     t.at(node)
+    if t.set_loops and reductions.execute(t, node):
+        return
     match node:
         case ast.Assign(targets, value):
             result = t.evaluate(value)
@@ -118,6 +121,9 @@ def _yield_in(t: SyntaxWalker, scope: Scope, value: Value) -> None:
 
 def assign(t: SyntaxWalker, target: ast.expr, value: Value) -> None:
     match target:
+        case ast.Name(name) if t.set_loops:
+            with t.commuting_as(reductions.of_assignment(value)):
+                t.set(name, value)
         case ast.Name(name):
             t.set(name, value)
         case ast.Tuple(targets) | ast.List(targets):
@@ -125,7 +131,9 @@ def assign(t: SyntaxWalker, target: ast.expr, value: Value) -> None:
         case ast.Subscript(owner, ast.Slice() as bounds):
             t.run_library(lists.set_slice, _own_list(t, owner), *slice_bounds(t, bounds), value)
         case ast.Subscript(owner, index):
-            t.set_item(t.evaluate(owner), t.evaluate(index), value)
+            items, key = t.evaluate(owner), t.evaluate(index)
+            with t.commuting_as(reductions.of_assignment(value)):
+                t.set_item(items, key, value)
         case ast.Attribute(owner, name):
             t.evaluate(owner).set_attribute(t, t.scope.mangled(name), value)
 
@@ -160,18 +168,27 @@ def _delete(t: SyntaxWalker, target: ast.expr) -> None:
 
 
 def _augment(t: SyntaxWalker, node: ast.AugAssign) -> None:
-    def updated(old: Value) -> Value:
-        return t.operate(SYMBOLS[type(node.op)], old, t.evaluate(node.value), in_place=True)
-
+    symbol = SYMBOLS[type(node.op)]
+    get: Callable[[], Value]
+    put: Callable[[Value], None]
     match node.target:
         case ast.Name(name):
-            t.set(name, updated(t.get(name)))
+            get, put = partial(t.get, name), partial(t.set, name)
         case ast.Subscript(owner_node, index_node):
             owner, index = t.evaluate(owner_node), t.evaluate(index_node)
-            t.set_item(owner, index, updated(t.get_item(owner, index)))
-        case ast.Attribute(owner_node, name):
-            owner, name = t.evaluate(owner_node), t.scope.mangled(name)
-            owner.set_attribute(t, name, updated(t.attribute(owner, name)))
+            get, put = partial(t.get_item, owner, index), partial(t.set_item, owner, index)
+        case ast.Attribute(owner_node, attribute):
+            owner, attribute = t.evaluate(owner_node), t.scope.mangled(attribute)
+            get = partial(t.attribute, owner, attribute)
+            put = partial(owner.set_attribute, t, attribute)
+    uses = t.effects.uses
+    first, old, last = len(uses), get(), len(uses)
+    new = t.evaluate(node.value)
+    with t.commuting_as(reductions.of_update(symbol, old, new, True) if t.set_loops else None):
+        # Only now is it known what operation the old value was read for.
+        uses[first:last] = [(key, t.commuting) for key, _ in uses[first:last]]
+        put(total := t.operate(symbol, old, new, in_place=True))
+        reductions.check_sum(t, t.commuting, total, getattr(node.target, "id", None))
 
 
 def _changing(t: SyntaxWalker, node: ast.stmt) -> list[Hashable]:

@@ -12,7 +12,7 @@ from statesearch.jit.frontend.scope import Scope
 from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import UNSET, Value
+from statesearch.jit.ir.value import UNSET, OrderDependent, Value
 
 
 class SyntaxWalker(Context):
@@ -44,17 +44,18 @@ class SyntaxWalker(Context):
     def _enter(self, scope: Scope) -> None:
         self.scope, self.trail = scope, scope.site
         self.wrapping, self.in_our_code = scope.wrapping, scope.file is None
+        self.commuting = scope.commuting
 
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:
-        outer, trail = getattr(self, "scope", scope), self.trail
+        outer, trail, commuting = getattr(self, "scope", scope), self.trail, self.commuting
         checkpoint()
         self._enter(scope)
         try:
             yield
         finally:
             self._enter(outer)
-            self.trail = trail
+            self.trail, self.commuting = trail, commuting
 
     def open_scope(self, scope: Scope) -> None:
         for name in scope.names:
@@ -65,16 +66,24 @@ class SyntaxWalker(Context):
         for name in scope.names:
             self.variables.pop((scope.site, name), None)
 
+    def peek(self, name: str) -> Value:
+        """What a variable holds, for a look at its kind."""
+        owner = self.scope.owner(name)
+        return self.variables.get(owner and (owner.site, name), UNSET)
+
     def get(self, name: str) -> Value:
         owner = self.scope.owner(name)
         if owner is None:
             return self._outer(name)
-        self.effects.reads.append(key := (owner.site, name))
+        self.note_reads(key := (owner.site, name))
         value = self.variables.get(key)
         if value is None:
             if self.note("unbound", owner.node, name):
                 raise Restart
             raise Unsupported(f"reads {name} after the call that it belongs to")
+        for each in value.alternatives():
+            if isinstance(each, OrderDependent):
+                raise each.refusal(self)
         if UNSET not in value.alternatives():
             return value
 
@@ -95,5 +104,5 @@ class SyntaxWalker(Context):
         owner = self.scope.owner(name)
         if owner is None:
             raise Unsupported(f"changes {name}, which outlives the call")
-        self.effects.writes.append(key := (owner.site, name))
+        self.note_writes(key := (owner.site, name))
         self.variables[key] = value

@@ -32,6 +32,7 @@ class Effects:
     growths: list[ListType] = field(default_factory=list)  # these now point to newer memory
     reads: list[Hashable] = field(default_factory=list)
     writes: list[Hashable] = field(default_factory=list)
+    uses: list[tuple[Hashable, Hashable]] = field(default_factory=list)  # both, with `commuting`
     finishers: list[Callable[[], None]] = field(default_factory=list)  # they fill placeholders
 
 
@@ -51,6 +52,14 @@ class Arena(Catching):
 
     def logs(self) -> list[list[Any]]:
         return [*super().logs(), *vars(self.effects).values()]
+
+    def note_reads(self, *keys: Hashable) -> None:
+        self.effects.reads += keys
+        self.effects.uses += [(key, self.commuting) for key in keys]
+
+    def note_writes(self, *keys: Hashable) -> None:
+        self.effects.writes += keys
+        self.effects.uses += [(key, self.commuting) for key in keys]
 
     def finish(self) -> None:
         """Fill the placeholders that depend on the whole pass."""

@@ -7,14 +7,26 @@ Python, and then the kind's own instructions, as the interpreter would try a typ
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial, reduce
+from typing import Any, NamedTuple, cast
 
 from statesearch.jit.ir.arena import Arena
 from statesearch.jit.ir.builder import Ref
-from statesearch.jit.ir.facts import Facts
-from statesearch.jit.ir.value import COMPARISONS, NONE, OPERATORS, Hint, Items, Value, Word, ref_of
+from statesearch.jit.ir.facts import Facts, ListType
+from statesearch.jit.ir.flow import Variables
+from statesearch.jit.ir.value import (
+    CHANGES_DATA,
+    COMPARISONS,
+    NONE,
+    OPERATORS,
+    Hint,
+    Items,
+    Value,
+    Word,
+    ref_of,
+)
 
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__", "abs": "__abs__"}
@@ -29,6 +41,15 @@ class OpenLoop(NamedTuple):
     writes: int  # the length of `effects.writes` before it
 
 
+class SetLoop(NamedTuple):
+    """A turn of a loop whose items may come in a set's order. See `kinds.set_order`."""
+
+    is_ordered: Ref  # whether they come in Python's order after all
+    variables: Variables  # as the turn began
+    births: int  # the lengths of those logs of `effects` then
+    uses: int
+
+
 class Context(Arena):
     """One pass over a function and all that it calls. It is `t` everywhere."""
 
@@ -38,6 +59,24 @@ class Context(Arena):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
         self.loops: list[OpenLoop] = []
+        self.set_loops: list[SetLoop] = []
+
+    @contextmanager
+    def commuting_as(self, operation: Hashable) -> Iterator[None]:
+        """Around an operation that commutes with itself, unless it is part of a larger such one."""
+        outer, self.commuting = self.commuting, self.commuting or operation
+        try:
+            yield
+        finally:
+            self.commuting = outer
+
+    def is_older(self, lists: ListType, loop: SetLoop) -> bool:
+        """Whether some of these lists may have been made before that turn."""
+        births = self.effects.births
+        return lists in births[: loop.births] or lists not in births[loop.births :]
+
+    def runs_in_order(self, loops: Iterable[SetLoop]) -> Ref:
+        return reduce(self.both, (loop.is_ordered for loop in loops), cast(Ref, 1))
 
     def open_loop(self, site: int, turns: int | None, unrolled: bool) -> None:
         self.loops.append(OpenLoop(site, turns, unrolled, len(self.effects.writes)))
@@ -193,8 +232,14 @@ class Context(Arena):
         """A binary operator or a comparison."""
         rule = self._compare if symbol in COMPARISONS else self._operate
         if in_place:
-            plainly = lambda each: self.operate(symbol, each, right)  # noqa: E731
-            return self._by_rule(left, f"__i{OPERATORS[symbol]}__", plainly, right)
+            name = f"__i{OPERATORS[symbol]}__"
+
+            def rebind(each: Value) -> Value:
+                if any(hasattr(cls, name) for cls in each.types()):  # Python would change it
+                    raise each.refusal(self, CHANGES_DATA)
+                return self.operate(symbol, each, right)
+
+            return self._by_rule(left, name, rebind, right)
         return self._split_both(left, right, lambda first, second: rule(symbol, first, second))
 
     def holds(self, symbol: str, left: Value, right: Value) -> Ref:

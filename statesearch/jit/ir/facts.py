@@ -46,10 +46,13 @@ class ListType:
         self.length = length  # None once a list may grow or shrink
         self.read_only = False  # whether some of the lists stand for data
         self.escapes = False  # whether a list may outlive the turn of the loop that made it
+        self.is_table = False  # whether the lists hold the entries of sets or dicts
+        self._may_be_unordered = False  # whether a loop over a set fills some of them
         self._facts = facts
         self._parent = self
         self._relied_on = 0  # the last pass whose code depends on the fields above
         self._read_empty = 0  # the last pass that took the lists to have no items at all
+        self._read_ordered = 0  # the last pass that took them all to be in Python's order
 
     def root(self) -> ListType:
         root = self
@@ -84,9 +87,24 @@ class ListType:
     def note_read_empty(self) -> None:
         self.relied_on()._read_empty = self._facts.passes
 
+    def may_be_unordered(self) -> bool:
+        root = self.root()
+        root._read_ordered = self._facts.passes
+        return root._may_be_unordered
+
+    def learn_unordered(self) -> None:
+        root = self.root()
+        self._facts.stale |= not root._may_be_unordered and root._read_ordered == self._facts.passes
+        root._may_be_unordered = True
+
     def merge(self, other: ListType) -> None:
         """Make one type of two whose other fields have been made equal."""
         ours, theirs = self.root(), other.root()
+        if ours._may_be_unordered or theirs._may_be_unordered:
+            ours.learn_unordered()
+            theirs.learn_unordered()
+        ours.is_table |= theirs.is_table
+        ours._read_ordered = max(ours._read_ordered, theirs._read_ordered)
         ours._relied_on = max(ours._relied_on, theirs._relied_on)
         ours._read_empty = max(ours._read_empty, theirs._read_empty)
         ours.escapes |= theirs.escapes

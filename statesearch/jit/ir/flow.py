@@ -26,11 +26,18 @@ _MAX_TRIES = 30
 
 @dataclass(eq=False, slots=True)
 class OpenPath:
-    """A path that waits to be joined with others. Its block has no last instruction yet."""
+    """A path that waits to be joined with others. Its block has no last instruction yet.
+
+    target: the paths among which it waits.
+    commuting: the operation that was under way when it was left.
+    """
 
     block: Block
     variables: Variables
+    target: object = None
+    commuting: Hashable = None
     undone: bool = False
+    is_open: bool = True
 
 
 class Flow(Builder, ABC):
@@ -42,9 +49,10 @@ class Flow(Builder, ABC):
         self.variables: Variables = {}
         self.trail = 0  # the site of the call that is being inlined
         self.nesting = 0  # the branches and loops around the present instruction
+        self.commuting: Hashable = None  # the operation under way, if its order does not matter
         self._visits: dict[Hashable, int] = {}
         self._visited: list[Hashable] = []
-        self._paths: list[OpenPath] = []
+        self.paths: list[OpenPath] = []
 
     @abstractmethod
     def join(self, first: Value, second: Value) -> Value:
@@ -77,15 +85,15 @@ class Flow(Builder, ABC):
     def savepoint(self) -> Callable[[], None]:
         """A function that undoes all that is translated from now on."""
         block, variables, where = self.block, dict(self.variables), self.where
-        paths, visited, nesting = len(self._paths), len(self._visited), self.nesting
+        paths, visited, nesting = len(self.paths), len(self._visited), self.nesting
         logs = [(log, len(log)) for log in self.logs()]
 
         def undo() -> None:
-            for path in self._paths[paths:]:
+            for path in self.paths[paths:]:
                 path.undone = True
             for key in self._visited[visited:]:
                 self._visits[key] -= 1
-            del self._paths[paths:], self._visited[visited:]
+            del self.paths[paths:], self._visited[visited:]
             for log, length in logs:
                 del log[length:]
             self.block, self.variables = block, dict(variables)
@@ -96,8 +104,8 @@ class Flow(Builder, ABC):
     def leave(self, exits: list[OpenPath], value: Value | None = None) -> Unreachable:
         """End this path at `exits`. The caller raises what this returns."""
         self.variables[_RESULT] = value or NONE
-        exits.append(OpenPath(self.block, self.variables))
-        self._paths.append(exits[-1])
+        exits.append(OpenPath(self.block, self.variables, exits, self.commuting))
+        self.paths.append(exits[-1])
         return Unreachable()
 
     def run(self, exits: list[OpenPath], code: Code) -> None:
@@ -146,6 +154,8 @@ class Flow(Builder, ABC):
     def land(self, exits: list[OpenPath]) -> Value:
         """Go on from where these paths meet, with the value that they carry."""
         exits = [path for path in exits if not path.undone]
+        for path in exits:
+            path.is_open = False
         if not exits:
             raise Unreachable
         return self.meet(exits) if len(exits) > 1 else self.reopen(exits[0])
@@ -228,6 +238,7 @@ class Flow(Builder, ABC):
         self.nesting -= 1
 
         for turn in turns:
+            turn.is_open = False
             after = top | turn.variables
             changed = [key for key in top if after[key] is not top[key] and after[key] != top[key]]
             last = self._stored(OpenPath(turn.block, after), dict.fromkeys([*shapes, *changed]))

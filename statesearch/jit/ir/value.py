@@ -57,6 +57,7 @@ class Value:
 
     __slots__ = ()
     in_arena: ClassVar[bool] = False  # whether a leaf may point into the arena
+    is_changeable: ClassVar[bool] = False  # whether it may change while its leaves stay the same
 
     # The value in registers.
 
@@ -345,8 +346,12 @@ class Opaque(Value):
         raise self.error(f"does not compile: it {self.cause}", self.where)
 
 
+class OrderDependent(Opaque):
+    """What a variable holds once a loop over a set has left it to chance. See `set_order`."""
+
+
 class Needed(Exception):
-    """Expressions that were left out as unused are used after all. The argument holds them."""
+    """What was left out as unused is used after all: expressions, or the order of some loops."""
 
 
 @with_fields

@@ -37,6 +37,13 @@ def code_of(member: Any) -> int:
     return int(member._value_ if issubclass(cls, enum.Flag) else _positions(cls)[id(member)])
 
 
+def _all_flags(cls: Any) -> int | None:
+    """What `~` flips in a Flag. None unless each bit of each member is a member too."""
+    if cls._flag_mask_ != cls._singles_mask_:
+        return None
+    return int((~cls(0))._value_) if isinstance(~cls(0), cls) else None
+
+
 def column(cls: type, name: str | None) -> tuple[object, ...]:
     """An attribute of each member, or its `str`."""
     return tuple(str(each) if name is None else getattr(each, name) for each in members_of(cls))
@@ -147,8 +154,12 @@ class Member(Value):
 
     def unary(self, t: Context, symbol: str) -> Value:
         if self._is_flag and symbol == "~":
-            others = t.operate("^", Int(self.ref), Int(self.cls._singles_mask_))
-            return Member(ref_of(others), self.cls)
+            everything = _all_flags(self.cls)
+            if everything is None:
+                raise self.refusal(t, "applies ~ to {}, whose members are not single bits")
+            beyond = t.operate("&", Int(self.ref), Int(~self.cls._flag_mask_))
+            t.check(t.negate(t.truth(beyond)), "applies ~ to a flag with bits of no member")
+            return Member(ref_of(t.operate("^", Int(self.ref), Int(everything))), self.cls)
         return t.unary(symbol, self._mixed_in(t, f"applies {symbol} to"))
 
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
@@ -156,7 +167,7 @@ class Member(Value):
         if alike and symbol in ("==", "!="):
             return t.operate(symbol, Int(self.ref), Int(ref_of(other)))
         if self._is_flag and symbol in BITWISE:
-            if not alike:
+            if not alike or (symbol != "|" and _all_flags(self.cls) is None):
                 raise self.refusal(t, f"applies {symbol} to {{}} and {other.describe()}")
             return Member(ref_of(t.operate(symbol, Int(self.ref), Int(ref_of(other)))), self.cls)
         return None if self._base is object else t.operate(symbol, self.primitive(t), other)

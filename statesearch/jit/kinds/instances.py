@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import MISSING, Field, field, replace
 from itertools import repeat
 from types import MemberDescriptorType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
@@ -191,6 +191,7 @@ class Draft(Value):
     site: int
     cls: type
     loops: int
+    is_changeable: ClassVar[bool] = True
 
     @classmethod
     def of(cls, t: Context, instance: Instance) -> Draft:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +14,7 @@ from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.value import NONE, Each, Items, Opaque, Value, View, Word, ref_of
 from statesearch.jit.kinds.numbers import Int, hint_of
+from statesearch.jit.kinds.set_order import InSetOrder, loop_in_any_order
 
 if TYPE_CHECKING:
     from statesearch.jit.ir.context import Context
@@ -104,7 +106,14 @@ def iterate(t: Context, items: Value | Items, each: Each, unroll: Unroll = ROLLE
     if not isinstance(source, View):
         source(each, unroll)
         return
-    site, length = t.site("loop"), source.length()
+    site = t.site("loop")
+    if isinstance(source.get, InSetOrder):
+        view = replace(source, get=source.get.get)
+        with opened(t, site, None):
+            loop = partial(_rolled, t, site, view, changing=unroll.changing)
+            loop_in_any_order(t, site, source.get.is_ordered, loop, each)
+        return
+    length = source.length()
     hint = hint_of(length)
     known = hint.value if hint and (not hint.words or hint.value <= _LONGEST_PINNED) else None
     forced = t.knows("unrolled", site) or (not source.alike and (source.most or 0) <= 64)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
@@ -15,6 +16,7 @@ from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word, ref_
 from statesearch.jit.kinds.indexed import Indexed, Range, position
 from statesearch.jit.kinds.iteration import FOR_LIST, Unroll, fixed_items, iterate
 from statesearch.jit.kinds.numbers import Int, as_index
+from statesearch.jit.kinds.set_order import SHOWS_ORDER, in_set_order
 from statesearch.jit.kinds.spans import Span, family, sequence_binary
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import lists, octets
@@ -23,7 +25,8 @@ if TYPE_CHECKING:
     from statesearch.jit.ir.context import Context
 
 # The words of a header. ROOM and FRONT count the words from the first item on, and before it.
-ITEMS, LENGTH, ROOM, FRONT, HEADER = range(5)
+# UNORDERED says whether the items are in a set's order.
+ITEMS, LENGTH, ROOM, FRONT, UNORDERED, HEADER = range(6)
 _READ_ONLY = -1  # as ROOM
 _STACK_ROOM = 256  # the words that a list has on the stack, before it moves to the arena
 
@@ -36,6 +39,7 @@ class List(Indexed):
     kind: ListType
     cls: type = list
     in_arena: ClassVar[bool] = True
+    is_changeable: ClassVar[bool] = True
 
     @classmethod
     def empty(cls, t: Context, kind: type = list) -> List:
@@ -90,6 +94,7 @@ class List(Indexed):
         if header:
             room = t.select(escapes, needed, needed + spare)
             _set_header(t, pointer, t.offset(pointer, HEADER), count, room)
+            t.store_word(pointer, UNORDERED, 0)
         return replace(self, pointer=pointer)
 
     def standing_for(self, t: Context, data: Span) -> List:
@@ -139,27 +144,64 @@ class List(Indexed):
     def span(self, t: Context) -> Span:
         """The items as they are at this moment."""
         kind = self.kind.relied_on()
-        t.effects.reads.append(kind)
+        t.note_reads(kind)
         if kind.length is not None:
             return Span(self.pointer, Int(kind.length), kind.item, self.cls)
         items = t.load_word(self.pointer, ITEMS, "ptr")
         return Span(items, Int(t.load_word(self.pointer, LENGTH)), kind.item, self.cls)
 
-    def snapshot(self, t: Context) -> Span:
+    def snapshot(self, t: Context, in_order: bool = True) -> Span:
         """As `span`, for code that goes on to read the items."""
         if self.kind.root().item is NEVER:
             self.kind.note_read_empty()
+        if in_order:
+            self._check_order(t)
         return self.span(t)
+
+    def is_ordered(self, t: Context) -> Ref:
+        """Whether the items are in the order that they would have in Python."""
+        if not self.kind.may_be_unordered():
+            return 1
+        is_short = t.icmp("sle", t.load_word(self.pointer, LENGTH), 1)
+        return t.either(is_short, t.negate(t.load_word(self.pointer, UNORDERED, "i1")))
+
+    def set_ordered(self, t: Context, is_ordered: Ref) -> None:
+        if is_ordered != 1:
+            self.kind.learn(length=None)
+            self.kind.learn_unordered()
+        if self.kind.relied_on().length is None:
+            t.store_word(self.pointer, UNORDERED, t.negate(is_ordered), "i1")
+
+    def is_filled_in_order(self, t: Context) -> Ref:
+        """Whether what is added here comes in Python's order."""
+        return t.runs_in_order(loop for loop in t.set_loops if t.is_older(self.kind, loop))
+
+    def _check_order(self, t: Context) -> None:
+        """Our own functions that are marked `any_order` see to that themselves."""
+        if not (self.kind.root().is_table or isinstance(t.commuting, FunctionType)):
+            t.check(self.is_ordered(t), SHOWS_ORDER)
+
+    def _note_added(self, t: Context, in_order: Ref = 1) -> None:
+        if (in_order := t.both(in_order, self.is_filled_in_order(t))) != 1:
+            self.kind.learn_unordered()
+            self.set_ordered(t, t.both(in_order, self.is_ordered(t)))
 
     def length(self, t: Context) -> Value:
         return self.span(t).count
 
     def view(self, t: Context) -> View:
-        return View(lambda: self.length(t), lambda index: self.snapshot(t).get(t, index))
+        self._check_order(t)
+        return self._view(t)
+
+    def _view(self, t: Context) -> View:
+        return View(lambda: self.length(t), lambda index: self.snapshot(t, False).get(t, index))
 
     def items(self, t: Context) -> Items:
+        view = in_set_order(
+            t, self._view(t), 1 if self.kind.root().is_table else self.is_ordered(t)
+        )
         if self.cls is not deque:
-            return self.view(t)
+            return view
         before = self.span(t).leaves()
 
         def length() -> Value:
@@ -168,7 +210,7 @@ class List(Indexed):
                 t.check(t.emit(f"icmp eq {kind} {old}, {new}"), "changes a deque under its loop")
             return now.count
 
-        return replace(self.view(t), length=length)
+        return replace(view, length=length)
 
     def contains(self, t: Context, item: Value) -> Ref | None:
         return self.span(t).contains(t, item)
@@ -216,7 +258,7 @@ class List(Indexed):
         if resize:
             self.kind.learn(length=None)
         kind = self.kind.relied_on()
-        t.effects.writes.append(kind)
+        t.note_writes(kind)
         if points:
             t.effects.growths.append(kind)
         if kind.read_only:
@@ -230,6 +272,7 @@ class List(Indexed):
 
     def set_item(self, t: Context, index: Value, value: Value) -> None:
         value = self._taken_in(t, value)
+        self._check_order(t)
         self._will_change(t, points=any(part.in_arena for part in self.kind.root().item.parts()))
         span = self.span(t)
         span.put(t, position(t, index, span.count.ref), value)
@@ -267,8 +310,10 @@ class List(Indexed):
 
     def py_append(self, t: Context, item: Value, /) -> Value:
         item = self._taken_in(t, item)
-        span = self._grow(t, 1)
+        with t.commuting_as("append"):
+            span = self._grow(t, 1)
         span.put(t, t.unchecked("sub", span.count.ref, 1), item)
+        self._note_added(t)
         return NONE
 
     def push_front(self, t: Context, item: Value) -> Value:
@@ -277,14 +322,16 @@ class List(Indexed):
         return NONE
 
     def py_extend(self, t: Context, items: Value, /) -> Value:
-        source = items.snapshot(t) if isinstance(items, List) else items
+        source = items.snapshot(t, False) if isinstance(items, List) else items
         needs_checks = self.cls is bytearray and family(source) is not bytes
         if not isinstance(source, Span) or needs_checks:
             iterate(t, source, lambda item: self.py_append(t, item), Unroll(4))
         elif source.item is not NEVER:
             self.admit(t, source.item)
-            span = self._grow(t, source.count.ref)
+            with t.commuting_as("append"):
+                span = self._grow(t, source.count.ref)
             span.put_all(t, t.unchecked("sub", span.count.ref, source.count.ref), source)
+        self._note_added(t, items.is_ordered(t) if isinstance(items, List) else 1)
         return NONE
 
     def truncate(self, t: Context, length: Value) -> Value:

@@ -39,6 +39,7 @@ class Flavor(NamedTuple):
         return Flavor._make((*flags, max(self.low, other.low), min(self.high, other.high), False))
 
 
+READS_SIGN = "the code can tell -0.0 from 0.0"  # a fact
 PLAIN = Flavor()
 SINGLE = Flavor(numpy=True, single=True, sure=True)
 # A row holds 2.0 and 2 alike, and gives back the int. They agree as long as a float is exact.
@@ -238,6 +239,9 @@ class Float(Number):
         ref = self.ref
         if not row.exact:
             t.check(t.emit(f"fcmp ord double {ref}, {ref}"), "has NaN, which equals nothing")
+            if t.knows(READS_SIGN):
+                bits = t.emit(f"bitcast double {ref} to i64")
+                t.check(t.icmp("ne", bits, INT_MIN), "has -0.0, and can tell that from 0.0")
             ref = t.emit(f"fadd double {ref}, {ZERO}")  # -0.0 becomes 0.0
         row.word(_swap_bytes(t, t.emit(f"bitcast double {ref} to i64"), row.exact))
 

@@ -13,10 +13,11 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Items, Value, View, ref_of
+from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Each, Items, Value, View, ref_of
 from statesearch.jit.kinds import iteration, lists
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import Int
+from statesearch.jit.kinds.set_order import SHOWS_ORDER, in_set_order, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import dicts, packing, sets, tables
@@ -80,6 +81,8 @@ class Table(Value):
     def attribute(self, t: Context, name: str) -> Value:
         if name in _CHANGING and self.cls is not frozenset:
             self._check_changeable(t)
+        if name == "popitem" or (name == "pop" and self.cls is set):
+            t.check(self.is_ordered(t), SHOWS_ORDER)
         return Value.attribute(self, t, name)
 
     def special(self, t: Context, name: str) -> Value | None:
@@ -96,6 +99,13 @@ class Table(Value):
         span = entries.snapshot(t) if isinstance(entries, lists.List) else entries
         assert isinstance(span, Span)
         return span
+
+    def is_ordered(self, t: Context) -> Ref:
+        """Whether the entries are in Python's order, as those of data are."""
+        entries = self.entries
+        if self.cls in (set, frozenset) and not getattr(entries, "is_data", False):
+            return t.icmp("sle", ref_of(self.length(t)), 1)
+        return entries.is_ordered(t) if isinstance(entries, lists.List) else 1
 
     def looked_at(self, t: Context) -> None:
         """In Python, `d[key]` adds a missing key to a defaultdict. Compiled code adds nothing to
@@ -123,7 +133,14 @@ class Table(Value):
         if self._has_gaps(t):
             live = t.run_library(tables.live_entries, self).items(t)
             assert not isinstance(live, View)
-            return lambda each, unroll: live(lambda entry: each(pick(entry)), unroll)
+
+            def feed(each: Each, unroll: iteration.Unroll) -> None:
+                def loop(turn: Each) -> None:
+                    live(lambda entry: turn(pick(entry)), unroll)
+
+                loop_in_any_order(t, t.site("gaps"), self.is_ordered(t), loop, each)
+
+            return feed
         before = entries.length(t)
 
         def length() -> Value:
@@ -132,7 +149,8 @@ class Table(Value):
                 t.check(same, "changes the size of a set or a dict under its loop")
             return before
 
-        return replace(entries.view(t).map(pick), length=length)
+        view = replace(entries.view(t).map(pick), length=length)
+        return in_set_order(t, view, self.is_ordered(t))
 
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
         if self.cls in (VALUES, ITEMS, OrderedDict, Counter):
@@ -150,6 +168,8 @@ class Table(Value):
             return self
         if self.cls is defaultdict:
             raise self.refusal(t, "caches {}")
+        if issubclass(self.cls, dict):
+            t.check(self.is_ordered(t), SHOWS_ORDER)
         if self._has_gaps(t):
             return t.run_library(tables.without_gaps, self).copied(t)
         entries = span.copied(t)

@@ -15,12 +15,14 @@ from statesearch.jit.library.primitives import (
     looked_at,
     may_fill,
     new_table,
+    overwrites_by_chance,
     same,
     switch_arenas,
 )
 from statesearch.jit.library.sets import contains
 from statesearch.jit.library.table_classes import ITEMS, KEYS, VALUES
 from statesearch.jit.library.tables import append, clear, find, pop_entry, remove_at, table_of
+from statesearch.jit.memory import any_order
 
 
 def _value_at(table: Any, position: int) -> Any:
@@ -54,11 +56,14 @@ def get_or_default(table: Any, key: Any, /) -> Any:
     return default_of(table)
 
 
+@any_order
 def set_item(table: Any, key: Any, value: Any, /) -> None:
     if (position := find(table, key)) < 0:
         append(table, key, value)
     else:
         entries = entries_of(table)
+        if overwrites_by_chance(table) and not same(entries[position][1], value):
+            raise ValueError("depends on the order of a set, in which it sets one key twice")
         entries[position] = entries[position][0], value
 
 
@@ -104,6 +109,15 @@ def copy(table: Any, /) -> Any:
     return filled(type(table), default_of(table), table)
 
 
+def _merged_into(right: Any, left: Any) -> Any:
+    """`left | right`, where `right` is of a subclass and so decides the class of the result."""
+    if not isinstance(left, dict):
+        return NotImplemented
+    result = right.copy()
+    clear(result)
+    return _updated(_updated(result, left), right)
+
+
 def _view(cls: type, table: Any) -> Any:
     looked_at(table)
     return new_table(cls, entries_of(table), index_address(table))
@@ -144,6 +158,12 @@ def _keys_of_both(left: Any, right: Any) -> list[Any]:
 def _combined(left: Any, right: Any, combine: Callable[[Any, Any], Any]) -> Any:
     counts = [(key, combine(left[key], right[key])) for key in _keys_of_both(left, right)]
     return table_of(Counter, [(key, count) for key, count in counts if count > 0])
+
+
+def _combine_in_place(left: Any, right: Any, name: str) -> Any:
+    result = getattr(left, name)(right)
+    clear(left)
+    return _updated(left, result)
 
 
 def _all_counts(left: Any, right: Any, holds: Callable[[Any, Any], bool]) -> bool:
@@ -191,18 +211,18 @@ _SHARED: dict[str, Callable[..., Any]] = {
     "setdefault": set_default,
     "values": lambda table, /: _view(VALUES, table),
 }
-ORDERED_METHODS = _SHARED | {"update": update}
+ORDERED_METHODS = _SHARED | {"__ior__": _updated, "__ror__": _merged_into, "update": update}
 METHODS = ORDERED_METHODS | {
     "__eq__": lambda left, right: (
         _equal(left, right) if isinstance(right, dict) else NotImplemented
     ),
-    "__ior__": _updated,
     "__ne__": lambda left, right: not left == right,  # noqa: SIM201
     "__or__": lambda left, right: _updated(copy(left), right.items()),
 }
 DEFAULT_METHODS = METHODS | {"__getitem__": get_or_make}
 DATA_DEFAULT_METHODS = {name: _SHARED[name] for name in _SHARED if name != "copy"} | {
-    "__getitem__": get_or_default
+    "__getitem__": get_or_default,
+    "__ror__": _merged_into,
 }
 COUNTER_METHODS = _SHARED | {
     "__add__": lambda left, right: _combined(left, right, lambda a, b: a + b),
@@ -211,6 +231,10 @@ COUNTER_METHODS = _SHARED | {
     "__eq__": lambda left, right: _all_counts(left, right, lambda a, b: a == b),
     "__ge__": lambda left, right: _all_counts(left, right, lambda a, b: a >= b),
     "__getitem__": lambda counter, key, /: get(counter, key, 0),
+    "__iadd__": lambda left, right: _combine_in_place(left, right, "__add__"),
+    "__iand__": lambda left, right: _combine_in_place(left, right, "__and__"),
+    "__ior__": lambda left, right: _combine_in_place(left, right, "__or__"),
+    "__isub__": lambda left, right: _combine_in_place(left, right, "__sub__"),
     "__le__": lambda left, right: _all_counts(left, right, lambda a, b: a <= b),
     "__ne__": lambda left, right: not _all_counts(left, right, lambda a, b: a == b),
     "__or__": lambda left, right: _combined(left, right, lambda a, b: b if a < b else a),

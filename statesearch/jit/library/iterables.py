@@ -8,15 +8,22 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from statesearch.jit.library.primitives import same
+from statesearch.jit.library.primitives import in_set_order, same, set_loops
+from statesearch.jit.memory import any_order
 
 
+@any_order
 def extreme(items: Iterable[Any], key: Any, default: tuple[Any, ...], lowest: bool) -> Any:
-    best = None
+    best, is_tied, outer = None, False, set_loops()
     for item in items:
         rank = item if key is None else key(item)
         if best is None or (rank < best[0] if lowest else rank > best[0]):
             best = (rank,) if key is None else (rank, item)
+            is_tied = is_tied and key is None  # items that tie may have only a partial order
+        elif in_set_order(outer) and not (best[0] < rank if lowest else best[0] > rank):
+            is_tied = is_tied or not same(item, best[-1])
+    if is_tied:
+        raise ValueError("depends on the order of a set, in which min or max meets a tie")
     if best is not None:
         return best[-1]
     if not default:
@@ -38,9 +45,17 @@ def all_true(items: Iterable[object], /) -> bool:
     return True
 
 
+@any_order
 def first(items: Iterable[Any], /, *default: Any) -> Any:
+    found, outer = None, set_loops()
     for item in items:
-        return item
+        if not in_set_order(outer):
+            return item
+        if found is not None and not same(found[0], item):
+            raise ValueError("depends on the order of a set, of which it takes the first item")
+        found = (item,)
+    if found is not None:
+        return found[0]
     if not default:
         raise ValueError("calls next on an empty iterator")
     return default[0]

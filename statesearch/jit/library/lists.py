@@ -8,14 +8,18 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from statesearch.jit.library.primitives import (
+    as_ordered,
     drop_first,
-    may_be_unordered,
+    is_unordered,
+    may_lack_order,
     push_front,
     same,
+    set_unordered,
     truncate,
 )
 from statesearch.jit.library.sequences import METHODS as SEQUENCE_METHODS
 from statesearch.jit.library.sequences import index_of
+from statesearch.jit.memory import any_order
 
 _RUN = 16  # so many items are sorted by insertion, before runs are merged
 
@@ -125,32 +129,51 @@ def _sort_by(items: list[Any], rank: Callable[[Any], Any], reverse: bool) -> Non
         return rank(second) < rank(first) if reverse else rank(first) < rank(second)
 
     _merge_sort(items, before)
-    if may_be_unordered(items):  # what is not totally ordered, only CPython's own steps can sort
+    if may_lack_order(items):  # what is not totally ordered, only CPython's own steps can sort
         for place in range(1, len(items)):
             first, second = items[place - 1], items[place]
             if not (same(rank(first), rank(second)) or before(first, second)):
                 raise ValueError("sorts what has no order, such as NaN or sets")
 
 
-def sorted_list(items: Iterable[Any], /, *, key: Any = None, reverse: bool = False) -> list[Any]:
-    result = list(items)
+def _has_ties(ranks: list[Any], items: list[Any]) -> bool:
+    """Whether sorting has left the order of some unequal items as it found it."""
+    for place in range(1, len(items)):
+        first, second = ranks[place - 1], ranks[place]
+        if not (first < second or second < first or same(items[place - 1], items[place])):
+            return True
+    return False
+
+
+@any_order
+def sorted_list(items: Iterable[Any], /, *, key: Any = None, reverse: bool = False) -> Any:
+    unsorted = list(items)
     if key is None:
-        _sort_by(result, lambda item: item, reverse)
-        return result
-    ranked = [(key(item), place) for place, item in enumerate(result)]
+        _sort_by(unsorted, lambda item: item, reverse)
+        if is_unordered(unsorted) and _has_ties(unsorted, unsorted):
+            raise ValueError("depends on the order of a set, whose items tie when it sorts them")
+        return as_ordered(unsorted)
+    ranked = [(key(unsorted[place]), place) for place in range(len(unsorted))]
     _sort_by(ranked, lambda pair: pair[0], reverse)
-    return [result[place] for _, place in ranked]
+    result = [unsorted[place] for _, place in ranked]
+    if is_unordered(unsorted):
+        set_unordered(result, _has_ties([rank for rank, _ in ranked], result))
+    return result
 
 
+@any_order
 def sort(items: list[Any], /, *, key: Any = None, reverse: bool = False) -> None:
     if key is None:
         _sort_by(items, lambda item: item, reverse)
+        if is_unordered(items):
+            set_unordered(items, _has_ties(items, items))
         return
-    unsorted = items[:]
+    unsorted = items.copy()
     items.clear()  # as in CPython, `key` finds the list empty
     result = sorted_list(unsorted, key=key, reverse=reverse)
     if items:
         raise ValueError("changes a list while sorting it")
+    set_unordered(items, False)
     items.extend(result)
 
 

@@ -8,8 +8,16 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from statesearch.jit.library.primitives import floor_float, is_float, may_be_numpy
-from statesearch.jit.memory import EXACT_IN_DOUBLE, float_bits
+from statesearch.jit.library.primitives import (
+    as_ordered,
+    floor_float,
+    in_set_order,
+    is_float,
+    may_be_numpy,
+    set_loops,
+    with_sign,
+)
+from statesearch.jit.memory import EXACT_IN_DOUBLE, any_order, float_bits
 
 # Since 3.12, `sum` keeps track of the rounding errors of floats; since 3.14, of ints among them.
 COMPENSATES = sys.version_info >= (3, 12)
@@ -42,20 +50,20 @@ def power(base: Any, exp: Any, mod: int | None = None) -> Any:
     return result
 
 
-def float_mod(left: float, right: float) -> float:
+def float_mod(left: float, right: float) -> Any:
     rest = math.fmod(left, right)
     if not rest:
-        return math.copysign(0.0, right)
+        return with_sign(0.0, right)
     return rest + right if (rest < 0) != (right < 0) else rest
 
 
-def float_floordiv(left: float, right: float) -> float:
+def float_floordiv(left: float, right: float) -> Any:
     rest = math.fmod(left, right)
     quotient = (left - rest) / right
     if rest and (rest < 0) != (right < 0):
         quotient -= 1.0
     if not quotient:
-        return math.copysign(0.0, left / right)
+        return with_sign(0.0, left / right)
     whole: float = floor_float(quotient)
     return whole + 1.0 if quotient - whole > 0.5 else whole
 
@@ -73,7 +81,7 @@ def float_hash(number: float) -> int:
 
 def real(number: float) -> float:
     """`float` of a number, and not of a str."""
-    return math.copysign(number, number)
+    return float(with_sign(number, number))
 
 
 def _product_error(left: float, right: float) -> float:
@@ -95,14 +103,26 @@ def round_to(number: Any, digits: int) -> Any:
         raise ValueError("rounds a float that is too large")
     nearest = float(round(scaled))
     if abs(scaled - nearest) == 0.5 and (error := _product_error(number, scale)):
-        nearest = scaled + math.copysign(0.5, error)
-    return math.copysign(nearest / scale, number)
+        nearest = scaled + with_sign(0.5, error)
+    return with_sign(nearest / scale, number)
 
 
+def require_exact(total: Any, is_unordered: bool) -> None:
+    """Unless a sum is of whole numbers or infinite, it depends on the order of its terms."""
+    if is_unordered and not isinstance(total, int):  # noqa: SIM102 (only a float compiles below)
+        if not (isinstance(total, float) and (is_small_whole(total) or math.isinf(total))):
+            raise ValueError(
+                "depends on the order of a set, in which it adds floats; use math.fsum"
+            )
+
+
+@any_order
 def total(items: Iterable[Any], /, start: Any = 0) -> Any:
-    result, error = start, 0.0
+    result, error, outer = start, 0.0, set_loops()
     for item in items:
         before, result = result, result + item
+        if in_set_order(outer):
+            require_exact(result, True)
         if COMPENSATES and may_be_numpy(item) and error:
             raise ValueError("sums NumPy's numbers after Python's floats")
         if COMPENSATES_ALL and isinstance(result, complex):
@@ -124,10 +144,11 @@ def total(items: Iterable[Any], /, start: Any = 0) -> Any:
     return result
 
 
+@any_order
 def exact_sum(items: Iterable[float], /) -> float:
     """`math.fsum`, by Shewchuk's partial sums, which never overlap."""
     partials: list[float] = []
-    for item in items:
+    for item in as_ordered(list(items)):  # the sum is exact, so any order will do
         number, kept = real(item), 0
         for partial in partials:
             large, small = (partial, number) if abs(number) < abs(partial) else (number, partial)
@@ -226,7 +247,7 @@ def is_close(a: float, b: float, *, rel_tol: float = 1e-9, abs_tol: float = 0.0)
 
 
 def split_float(number: float, /) -> tuple[float, float]:
-    return math.fmod(number, 1.0), math.copysign(floor_float(abs(real(number))), number)
+    return math.fmod(number, 1.0), with_sign(floor_float(abs(real(number))), number)
 
 
 METHODS: dict[str, Callable[..., Any]] = {

@@ -30,9 +30,10 @@ mixed = Primitive("mixed")  # (code, word): one step of the hash of a sequence
 by_kind = Primitive("by_kind")  # (function, value): a call for each kind that the value may have
 is_float = Primitive("is_float")  # (value, or_numpy=False): Python's own float
 may_be_numpy = Primitive("may_be_numpy")  # (value)
-may_be_unordered = Primitive("may_be_unordered")  # (value): it holds floats or sets
+may_lack_order = Primitive("may_lack_order")  # (value): it holds floats or sets
 widened = Primitive("widened")  # (number): as an int of more than 64 bits
 floor_float = Primitive("floor_float")  # (number): rounded down, and still a float
+with_sign = Primitive("with_sign")  # (size, sign): `copysign`, where a zero sign makes a zero
 c_hypot = Primitive("c_hypot")  # (x, y): the C library's, which `abs` of a complex uses
 any_class = Primitive("any_class")  # (a, b): `a | b` of two classes
 members = Primitive("members")  # (enum): a tuple of them
@@ -62,6 +63,14 @@ may_fill = Primitive("may_fill")  # (defaultdict that is data): whether a miss c
 kept_dict = Primitive("kept_dict")  # (): one that lasts from call to call, for this place
 switch_arenas = Primitive("switch_arenas")  # (): to the memory that lasts, and back
 copied = Primitive("copied")  # (value): a read-only copy, all the way down
+
+# The order of sets; see `kinds.set_order`.
+set_loops = Primitive("set_loops")  # (): how many are open
+in_set_order = Primitive("in_set_order")  # (count): whether those after so many are in such order
+is_unordered = Primitive("is_unordered")  # (list): whether its items are in a set's order
+as_ordered = Primitive("as_ordered")  # (list): itself, or a copy that is in no set's order
+set_unordered = Primitive("set_unordered")  # (list, flag)
+overwrites_by_chance = Primitive("overwrites_by_chance")  # (dict): a loop over a set assigns here
 
 # Bare memory. An address is an int, and nothing is checked.
 allocate = Primitive("allocate")  # (words)

@@ -20,6 +20,8 @@ from statesearch.jit.library.table_classes import KEYS
 from statesearch.jit.library.tables import append, clear, find, pop_entry, remove_at, table_of
 from statesearch.jit.memory import outlined, wrapping
 
+ANY_ORDER = True  # each function here is as if marked `any_order`
+
 
 def contains(table: Any, key: Any, /) -> bool:
     looked_at(table)
@@ -130,7 +132,8 @@ def _fold(combine: Callable[..., Any], first: Any, others: tuple[Any, ...]) -> A
 def _operator(combine: Callable[..., Any], left: Any, right: Any) -> Any:
     if not (_is_set(right) or isinstance(left, KEYS)):
         return NotImplemented
-    return _like(left, combine(_snapshot(left), _snapshot(right)))
+    result = combine(_snapshot(left), _snapshot(right))
+    return _like(right if isinstance(right, KEYS) else left, result)
 
 
 def _compare(small: Any, large: Any, strictly: bool = False, equally: bool = False) -> Any:
@@ -165,7 +168,7 @@ def difference_update(elements: Any, /, *others: Iterable[Any]) -> None:
 
 
 def _in_place(elements: Any, change: Callable[..., Any], other: Any) -> Any:
-    if not _is_set(other):
+    if not isinstance(other, (set, frozenset)):
         raise TypeError("applies an operator of sets to something else")
     change(other)
     return elements

@@ -25,7 +25,7 @@ from statesearch.jit.library.primitives import (
     same,
     truncate,
 )
-from statesearch.jit.memory import outlined, wrapping
+from statesearch.jit.memory import any_order, outlined, wrapping
 
 SHORT = 8
 # The words of an index's header. All zeros stand for an empty table.
@@ -60,6 +60,7 @@ def new_index(count: int) -> int:
     return index
 
 
+@any_order
 def table_of(cls: type, entries: list[Any], default: Any = None) -> Any:
     """A table of these entries, whose keys are distinct."""
     index = new_index(len(entries))

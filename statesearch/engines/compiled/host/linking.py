@@ -18,7 +18,7 @@ from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.binding.call import Call
 from statesearch.jit.errors import Fault, Unsupported
 from statesearch.jit.frontend.program import compile_call
-from statesearch.jit.memory import Bytes, HalfWords, Words, record, ticks, wrapping
+from statesearch.jit.memory import Bytes, HalfWords, Words, any_order, record, ticks, wrapping
 
 NUMBER, CONNECT = range(2)
 
@@ -132,6 +132,7 @@ def _number(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
     job.is_goal[job.first] = bool(model.is_goal(state))
 
 
+@any_order
 @wrapping
 def _connect(model: Model, plan: Plan, job: LinkingState, node: int) -> None:
     """Link the edges from a node; or, if there is no room for them, say how many they are."""

@@ -59,7 +59,7 @@ class BestFirst(KernelState):
     def is_dead_end(self, estimate: int) -> bool:
         return estimate == INFINITY
 
-    def reopens(self, cost: int) -> bool:
+    def reopens(self, rival: int, parent: int, cost: int) -> bool:
         """Whether to take a cheaper way to a state that has been reached."""
         return True
 
@@ -94,7 +94,9 @@ class BestFirst(KernelState):
             return OUTSIDE_BOX
         newest, point = self.index.node_at(slot), (~cost, *resources)  # more is better
         if model.dominance is None:
-            if newest >= 0 and (self.nodes.costs[newest] <= cost or not self.reopens(cost)):
+            if newest >= 0 and (
+                self.nodes.costs[newest] <= cost or not self.reopens(newest, move.parent, cost)
+            ):
                 return GO_ON
         elif self._is_beaten(model, newest, point, point_of):
             return GO_ON

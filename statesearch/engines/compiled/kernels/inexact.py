@@ -68,9 +68,10 @@ class Inexact(BestFirst):
     def is_dead_end(self, estimate: int) -> bool:
         return estimate == INFINITY and self.admissible > 0
 
-    def reopens(self, cost: int) -> bool:
-        """Greedy search wants any path, so it does not go over the same ground for a better one."""
-        if self.weight != GREEDY or self.max_cost != INFINITY:
+    def reopens(self, rival: int, parent: int, cost: int) -> bool:
+        """Greedy search wants any path, so it takes a cheaper way only by a parallel edge."""
+        is_greedy = self.weight == GREEDY and self.max_cost == INFINITY
+        if not is_greedy or self.nodes.parents[rival] == parent:
             return True
         self.least_not_reopened = min(self.least_not_reopened, cost)
         return False

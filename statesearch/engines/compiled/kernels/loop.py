@@ -8,7 +8,14 @@ from statesearch.engines.compiled.kernels.base import GO_ON, KernelState
 from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import may_skip_item, read_words, ticks, wrapping, write_words
+from statesearch.jit.memory import (
+    any_order,
+    may_skip_item,
+    read_words,
+    ticks,
+    wrapping,
+    write_words,
+)
 
 # A slice also ends after this many turns of the space's own loops.
 TICKS_PER_SLICE = 1 << 22
@@ -71,6 +78,7 @@ def _generate_starts(plan: Plan, kernel: KernelState) -> int:
     return GO_ON
 
 
+@any_order
 @wrapping
 def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
     """If this stops half-way, it is done again. Moves that were stored are then repeats."""
