@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from statesearch.verify.oracle import to_networkx
     from statesearch.verify.report import Finding, Report
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Algorithm",

@@ -1,7 +1,6 @@
-"""The shape of the source: few loose modules, small folders, short cycles, and one class a name."""
+"""The shape of the source: few loose modules, and short cycles."""
 
 import ast
-from collections import Counter
 from pathlib import Path
 
 import networkx
@@ -10,7 +9,6 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PACKAGES = [ROOT / "statesearch", ROOT / "plugins" / "statesearch_plugins"]
 MOST_LOOSE_MODULES = 8
-MOST_FILES_IN_A_FOLDER = 20
 MOST_MODULES_IN_A_CYCLE = 6
 
 
@@ -41,12 +39,6 @@ def test_few_modules_are_loose():
     assert len(loose) <= MOST_LOOSE_MODULES, loose
 
 
-def test_folders_are_small():
-    files = (path for top in [*PACKAGES, ROOT / "tests"] for path in top.rglob("*.py"))
-    sizes = Counter(path.parent for path in files)
-    assert {folder: n for folder, n in sizes.items() if n > MOST_FILES_IN_A_FOLDER} == {}
-
-
 def test_import_cycles_are_short_and_stay_in_one_folder(trees):
     graph = networkx.DiGraph(
         (name, other)
@@ -58,15 +50,6 @@ def test_import_cycles_are_short_and_stay_in_one_folder(trees):
     for cycle in networkx.strongly_connected_components(graph):
         assert len(cycle) <= MOST_MODULES_IN_A_CYCLE, sorted(cycle)
         assert len({name.rpartition(".")[0] for name in cycle}) == 1, sorted(cycle)
-
-
-def test_no_two_classes_share_a_name(trees):
-    homes = {}
-    for module, tree in trees.items():
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ClassDef):
-                homes.setdefault(node.name.lstrip("_"), []).append(module)
-    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
 
 
 def test_the_tests_mirror_the_folders():

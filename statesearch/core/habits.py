@@ -21,25 +21,25 @@ KEEP_PURE = "keep no visited set or used-up iterator in it: the search remembers
 COPY_FIRST = "copy the state, and change the copy"
 
 
-class _Move(NamedTuple):
+class _Yielded(NamedTuple):
     """An edge, with what its state was like at the moment when it was yielded."""
 
     edge: Any
     fingerprint: object
 
 
-def refuse_habits(model: Model, given_starts: object, check_time: Callable[[], None]) -> None:
+def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None]) -> None:
     """Raise SpaceError if `successors` breaks the protocol at the first start.
 
     given_starts: what `starts()` returned.
     """
     start, paid = model.starts[0], (0,) * takes_cost(model.successors)
 
-    def moves_at(state: object) -> list[_Move]:
+    def moves_at(state: object) -> list[_Yielded]:
         moves = []
         for edge in islice(model.successors(state, *paid), MOST_MOVES):
             check_time()
-            moves.append(_Move(edge, _fingerprint(edge[0], start)))
+            moves.append(_Yielded(edge, _fingerprint(edge[0], start)))
         return moves
 
     def works_as_state(value: object) -> bool:
@@ -51,8 +51,10 @@ def refuse_habits(model: Model, given_starts: object, check_time: Callable[[], N
     code = hash(start)
     try:
         first, between, second = moves_at(start), hash(start), moves_at(start)
-    except Exception:
-        if isinstance(given_starts, tuple | list) and works_as_state(tuple(given_starts)):
+    except Exception as error:
+        is_misread = isinstance(error, TypeError | LookupError) and not works_as_state(start)
+        is_several = isinstance(given_starts, tuple | list) and len(given_starts) > 1
+        if is_misread and is_several and works_as_state(tuple(given_starts)):
             shown = brief(tuple(given_starts))
             cause = f"starts must give a collection of states, not {shown}; write [{shown}]"
             raise SpaceError(cause) from None

@@ -33,6 +33,11 @@ class Model:
     goals: Callable[[], Iterable[Any]] | None = None
     predecessors: Moves | None = None
 
+    @property
+    def has_hints(self) -> bool:
+        """Whether it has a method that could lose the answer by being wrong."""
+        return bool(self.heuristic or self.dominance or self.predecessors)
+
 
 def model_of(
     space: Any, ignore: Iterable[str] = (), check: Callable[[int, Any], None] | None = None

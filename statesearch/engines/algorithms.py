@@ -77,9 +77,10 @@ class AlgorithmSpec:
         return search(model, run)
 
     def view(self, model: Model) -> Model:
-        """The model without the hints that this algorithm does not use."""
-        unused: Any = {hint: None for hint in HINTS if hint not in self.hints}
-        return replace(model, **unused) if any(getattr(model, hint) for hint in unused) else model
+        """The model without the optional methods that this algorithm does not use."""
+        used = (*self.hints, *self.needs)
+        unused: Any = {name: None for name in (*HINTS, "predecessors") if name not in used}
+        return replace(model, **unused) if any(getattr(model, name) for name in unused) else model
 
     def applies(self, model: Model, equal_costs: bool) -> bool:
         """Whether it can search this space."""

@@ -113,8 +113,8 @@ class QueryBudget:
         result, _ = _first(driver := self.driver(model, "auto"))
         self.account(result.stats)
         self.raise_if_limited(result)
-        seconds = trial_seconds(model, result.stats) / 2
-        doubt_hints(driver, result, model, seconds)
+        seconds = trial_seconds(driver.trusted, result.stats) / 2
+        doubt_hints(driver, result, driver.trusted, seconds)
         return result, seconds
 
     def search_held_states(

@@ -162,9 +162,10 @@ def optimal_dag(
             raise budget.limit_error(end.limit)
         visited = VisitedGraph(model, visits, budget, margin)
         graph = visited.cheapest_paths(tolerance, budget)
-        graph.paid = [0, *map(visited.costs.__getitem__, graph.states[1:])]
+        graph.paid = paid = [0]
         for number, state in enumerate(visited.table.states(graph.states[1:]), 1):
             budget.check()
+            paid.append(visited.costs[graph.states[number]])
             graph.states[number] = state
     return OptimalDag(best, graph, budget.close(), limits, model.successors, tolerance)
 

@@ -48,6 +48,7 @@ class PathGraph:
                     queue.append(source)
                 elif self.following[numbers[source]][-1] != number:  # not a parallel edge
                     self.following[numbers[source]].append(number)
+        budget.reserve(24 * len(queue))  # for this list, and for the copies that its user makes
         self.states += queue
         self.starts = sorted(numbers[start] for start in starts if start in numbers)
         return self

@@ -65,7 +65,7 @@ def doubt_hints(driver: Driver, result: Result[Any], model: Model, seconds: floa
 
 def trial_seconds(model: Model, stats: Stats) -> float:
     """The time that may go to a search without hints; 0 where the code has been tried enough."""
-    if not (model.heuristic or model.dominance):
+    if not model.has_hints:
         return 0
     methods = model.successors, model.heuristic, model.dominance
     code = tuple(getattr(m, "__code__", None) or id(getattr(m, "__self__", m)) for m in methods)
@@ -168,5 +168,6 @@ def blame_hint(model: Model, lost: Result[Any], visits: Visits) -> SpaceError:
                         " less is better, and write a mask as Bits(mask)"
                     )
                     return blame(dominance, "dominance", state, cause)
-    cause = f"leads to {outcome}, which the search has missed; every method must be pure"
+    rule = "goals and predecessors must mirror it" if model.predecessors else "it must be pure"
+    cause = f"leads to {outcome}, which the search has missed; {rule}"
     return blame(model.successors, "successors", lost.path[0], cause)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import threading
 from functools import lru_cache
 from math import inf
-from time import perf_counter
+from time import perf_counter, process_time, thread_time
 from typing import Any
 
 from statesearch.core.habits import refuse_habits
@@ -22,6 +21,7 @@ UNMEASURED_STATES = 64
 STARTS_PER_MEASUREMENT = 1024
 # A caller that is away for less than this cannot have allocated much.
 BRIEF_SECONDS = 0.0001
+IDLE_SECONDS = 0.002  # nor can threads that have run for less than this
 # For each entry, the bytes that a dict takes beside its old table at the moment when it grows.
 TABLE_GROWTH = 64
 
@@ -46,6 +46,7 @@ class LimitMonitor:
         self._max_seconds = inf if limits.max_seconds is None else limits.max_seconds
         self._max_memory: float | None = limits.max_memory
         self._spent = self._stopped = 0.0
+        self._others = inf  # the processor time of other threads, when it was first read
         self._since: float | None = None
         self._resident: int | None = None
         self._growth = self._starts_read = self._depth = 0
@@ -94,10 +95,16 @@ class LimitMonitor:
         before, self._resident = self._resident, memory.resident()
         if before is not None:
             self._growth = max(self._growth + self._resident - before, 0)
-        if self.limits.max_memory is not None and threading.active_count() > 1:
+        if self.limits.max_memory is not None and self._others_have_worked():
             # The growth may be another thread's.
             return min(self._growth, states * (BYTES_PER_NODE + memory.deep_size(sample)))
         return self._growth
+
+    def _others_have_worked(self) -> bool:
+        """Whether other threads have run since the first measurement. A notebook's are idle."""
+        others = process_time() - thread_time()
+        self._others = min(self._others, others)
+        return others - self._others > IDLE_SECONDS
 
     def exceeded(self, used: int, headroom: int = 0) -> str | None:
         """The limit that has been passed, if any, by work that is about to take `headroom` more."""

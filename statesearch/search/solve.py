@@ -183,12 +183,13 @@ class FirstResult:
         model = self._driver.trusted
         if self._numbering:
             result._decode(self._space, self._numbering)
-        if not (self._doubts and (model.heuristic or model.dominance)):
+        if not (self._doubts and model.has_hints):
             return
         if self._numbering:
-            model = model_of(self._space)
+            model = self._driver.spec.view(model_of(self._space))
         try:
-            seconds = trial_seconds(model, result.stats) if is_final else 0
+            has_time = is_final and result.limit not in ("max_seconds", "max_memory")
+            seconds = trial_seconds(model, result.stats) if has_time else 0
             doubt_hints(self._driver, result, model, seconds)
         except SpaceError:
             if not self._was_left:

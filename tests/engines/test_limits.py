@@ -98,3 +98,44 @@ def test_a_buffer_can_be_resized_once_the_search_has_ended(ask, code):
         walls.append(0)
     finally:
         gc.enable()
+
+
+PEAK_OF_A_QUESTION = """
+import sys
+from itertools import islice
+from statesearch import *
+
+def status(name):
+    return next(int(line.split()[1]) << 10 for line in open("/proc/self/status") if name in line)
+
+def ask(side, **how):
+    moves = lambda s: [(to, 1) for to in ((s[0] + 1, s[1]), (s[0], s[1] + 1)) if max(to) <= side]
+    space = Space([(0, 0)], moves, lambda s: s == (side, side))
+    eval(sys.argv[1], None, {"space": space, "how": {"engine": sys.argv[2], **how}})
+
+ask(240 if sys.argv[2] == "compiled" else 3)  # so that the compiler's memory does not count
+open("/proc/self/clear_refs", "w").write("5")
+before = status("VmRSS")
+try:
+    ask(int(sys.argv[3]), limits=Limits(max_memory=40_000_000))
+except LimitError:
+    print(status("VmHWM") - before)
+"""
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize(
+    "question",
+    [
+        "distances(space, to_goal=True, **how)",
+        "count_paths(space, **how)",
+        "optimal_dag(space, **how)",
+        "list(islice(shortest_paths(space, **how), 3))",
+    ],
+)
+def test_the_peak_of_a_question_stays_near_max_memory(question, engine, tmp_path):
+    (script := tmp_path / "peak.py").write_text(PEAK_OF_A_QUESTION)
+    side = "700" if engine == "compiled" else "400"
+    peak = subprocess.check_output([sys.executable, script, question, engine, side], text=True)
+    assert int(peak) <= 44_000_000

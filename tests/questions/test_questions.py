@@ -3,11 +3,13 @@
 import pickle
 import time
 from decimal import Decimal
+from doctest import DocTestParser
 from fractions import Fraction
 from functools import reduce
 from itertools import count, islice
 from math import comb, inf
 from operator import add
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -412,3 +414,13 @@ def test_a_bad_edge_beyond_the_first_path_is_still_refused():
     space = space_of([("A", "C", 1), ("A", "B", 5), ("B", "C", -9)])
     with pytest.raises(SpaceError, match="the cost -9"):
         list(shortest_paths(space))
+
+
+def test_the_manuals_way_to_the_first_path_in_the_alphabet_keeps_all_that_tie():
+    page = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+    recipe = next(e.source for e in DocTestParser().get_examples(page) if "labels[-1]" in e.source)
+    edges = {0: [(1, 1, "a"), (2, 1, "a")], 1: [(3, 1, "z")], 2: [(3, 1, "b")], 3: []}
+    space = Space([0], edges.get, lambda n: n == 3)
+    names = {"space": space, "dag": optimal_dag(space), "states": {0}, "labels": []}
+    exec(recipe, names)
+    assert names["labels"] == ["a", "b"]

@@ -38,7 +38,7 @@ def spied(space, asked):
 def test_the_visits_are_the_states_that_the_search_took(options):
     asked = []
     result = solve(spied(MAZE, asked), engine="interpreted", **options)
-    taken = asked[1:]  # the first call is a check of the space
+    taken = asked[2:][: result.stats.expanded]  # the other calls are checks of the space
     explored, notes = explore(result, world_of(MAZE))
     assert (list(explored.visits.states()), notes) == (taken, [])
     assert list(explored.layers()) == [state[2] for state in taken]

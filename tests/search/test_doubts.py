@@ -237,3 +237,11 @@ def test_an_unproved_path_costs_what_its_steps_do(how, engine):
     space = Space([0], lambda n: edges[n], lambda n: n == 1, lambda n: guess[n])
     result = solve(space, engine=engine, admissible=False, **how)
     assert result.cost == sum(step.cost for step in result.steps) == 5
+
+
+def test_a_way_back_that_leaves_out_a_move():
+    back = {"G": [("S", 3)], "A": [("B", 1)], "B": [("S", 1)], "S": []}
+    roads = {"S": [("B", 1), ("G", 3)], "B": [("A", 1)], "A": [("G", 0)], "G": []}
+    space = Space(["S"], roads.get, "G".__eq__, goals=["G"], predecessors=back.get)
+    with pytest.raises(SpaceError, match="predecessors must mirror it"):
+        solve(space, "bidirectional")
