@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from numbers import Number
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 from statesearch.core.edges import EDGE_FORM, blame, outline
 from statesearch.core.model import Model
@@ -21,13 +22,6 @@ KEEP_PURE = "keep no visited set or used-up iterator in it: the search remembers
 COPY_FIRST = "copy the state, and change the copy"
 
 
-class _Yielded(NamedTuple):
-    """An edge, with what its state was like at the moment when it was yielded."""
-
-    edge: Any
-    fingerprint: object
-
-
 def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None]) -> None:
     """Raise SpaceError if `successors` breaks the protocol at the first start.
 
@@ -35,12 +29,19 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
     """
     start, paid = model.starts[0], (0,) * takes_cost(model.successors)
 
-    def moves_at(state: object) -> list[_Yielded]:
-        moves = []
+    # An object with no `__hash__` of its own shows a change only in its attributes.
+    is_opaque = cast(object, type(start).__hash__) is object.__hash__
+    fingerprint = partial(_attributes_of, start) if is_opaque else hash
+    fingerprints: list[object] = []  # of the states of the last call, each as it was yielded
+
+    def moves_at(state: object) -> list[Any]:
+        edges = []
+        fingerprints.clear()
         for edge in islice(model.successors(state, *paid), MOST_MOVES):
             check_time()
-            moves.append(_Yielded(edge, _fingerprint(edge[0], start)))
-        return moves
+            edges.append(edge)
+            fingerprints.append(fingerprint(edge[0]))
+        return edges
 
     def works_as_state(value: object) -> bool:
         try:
@@ -59,28 +60,24 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
             cause = f"starts must give a collection of states, not {shown}; write [{shown}]"
             raise SpaceError(cause) from None
         return  # the search will meet the same error, and report it
-    has_changed = any(_fingerprint(edge[0], start) != then for edge, then in second)
-    if has_changed or not code == between == hash(start):
+    now = [fingerprint(edge[0]) for edge in second]
+    if now != fingerprints or not code == between == hash(start):
         cause = f"changes a state in place, which the search has stored; {COPY_FIRST}"
         raise blame(model.successors, "successors", start, cause)
-    edges = [move.edge for move in second]
-    if difference := _difference([move.edge for move in first], edges):
+    if difference := _difference(first, second):
         raise blame(model.successors, "successors", start, difference)
-    mistake = _misplaced_state(edges[:8], start)
-    if mistake and not any(works_as_state(edge[0]) for edge in edges[:8]):
+    mistake = _misplaced_state(second[:8], start)
+    if mistake and not any(works_as_state(edge[0]) for edge in second[:8]):
         raise blame(model.successors, "successors", start, mistake, CostError)
 
 
-def _fingerprint(state: object, start: object) -> object:
-    """An object with no `__hash__` of its own shows a change only in its attributes."""
-    if state is start and type(state).__hash__ is object.__hash__:
-        return brief(list(getattr(state, "__dict__", {}).values()))
-    return hash(state)
+def _attributes_of(start: object, state: object) -> object:
+    return state is start and brief(list(getattr(state, "__dict__", {}).values()))
 
 
 def _difference(first: list[Any], second: list[Any]) -> str | None:
     """How the edges of two calls differ, if they do in more than their order and their labels."""
-    before, after = ([tuple(edge[:2]) for edge in edges] for edges in (first, second))
+    before, after = [edge[:2] for edge in first], [edge[:2] for edge in second]
     if before == after or _tally(before) == _tally(after):
         return None
     kinds: set[Any] = {type(edge[0]) for edge in after if edge[0] is not None}

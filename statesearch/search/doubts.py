@@ -126,7 +126,13 @@ def goals_without_hints(
     # The space may fail at a state that its hints rightly keep the real search away from.
     with suppress(Exception):
         driver = Driver(
-            plain, plain, algorithm, "interpreted", limits, record=True, maximize=costs.is_gain
+            plain,
+            plain,
+            algorithm,
+            "interpreted",
+            limits,
+            record=bool(model.dominance),
+            maximize=costs.is_gain,
         )
         with closing(driver):
             while thread_time() < deadline:
@@ -141,7 +147,7 @@ def _lost_answer(model: Model, result: Result[Any], seconds: float) -> SpaceErro
     bound = costs.inward(result.upper_bound if costs.is_gain else result.lower_bound)
     max_cost = None if costs.is_signed or not bound < inf else costs.outward(bound)
     found, visits = next(goals_without_hints(model, costs, seconds, max_cost), (None, None))
-    if not found or not visits or not exceeds(bound, costs.inward(found.cost)):
+    if not found or visits is None or not exceeds(bound, costs.inward(found.cost)):
         return None
     return blame_hint(model, found, visits)
 

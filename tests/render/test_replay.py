@@ -12,8 +12,14 @@ from statesearch.render import replay as module
 from statesearch.render import sorting
 from statesearch.render.replay import explore, replay
 from statesearch.render.world import world_of
+from statesearch.search import doubts
 
 MAZE = Walls(random_grid(9, 12, 0.3), 2)
+
+
+@pytest.fixture(autouse=True)
+def no_search_without_hints(monkeypatch):
+    monkeypatch.setattr(doubts, "FIRST_SEARCHES", 0)
 
 
 def spied(space, asked):
@@ -38,7 +44,7 @@ def spied(space, asked):
 def test_the_visits_are_the_states_that_the_search_took(options):
     asked = []
     result = solve(spied(MAZE, asked), engine="interpreted", **options)
-    taken = asked[2:][: result.stats.expanded]  # the other calls are checks of the space
+    taken = list(asked)
     explored, notes = explore(result, world_of(MAZE))
     assert (list(explored.visits.states()), notes) == (taken, [])
     assert list(explored.layers()) == [state[2] for state in taken]
