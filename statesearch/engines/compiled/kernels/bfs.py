@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from statesearch.core.dominance import are_numbers, covers
+from statesearch.core.dominance import are_numbers, checked_pair, covers, flatten
 from statesearch.core.model import Model
 from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels.base import (
@@ -154,7 +154,7 @@ class BreadthFirst(KernelState):
     def columns(self, model: Model, plan: Plan) -> list[Array]:
         keeps_costs = plan.costs.domain.takes_cost or self.recording
         columns: list[Array] = [self.nodes.costs] if keeps_costs else []
-        if model.dominance and _needs_fronts(plan.sample_resources()):
+        if _needs_fronts(_first_resources(model)):
             visits = [self.visits] * self.recording
             return [*columns, self.nodes.marks, *visits, *self.fronts.columns()]
         return columns if plan.costs.is_int else [*columns, self.nodes.marks]
@@ -162,6 +162,14 @@ class BreadthFirst(KernelState):
     def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
         super().begin(model, plan, context)
         self.unit = _UNKNOWN
+
+
+def _first_resources(model: Model) -> tuple[Any, ...]:
+    """Those of a start, flat. All states' resources have the same form."""
+    if model.dominance is None:
+        return ()
+    start = model.starts[0]
+    return flatten(checked_pair(model.dominance, start, model.dominance(start))[1])
 
 
 def _needs_fronts(resources: tuple[Any, ...]) -> bool:

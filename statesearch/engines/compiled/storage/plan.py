@@ -141,10 +141,6 @@ class Plan:
             return move.row
         return self.places.words(self.dominance(model, self.state_of(move))[0])
 
-    def sample_resources(self) -> tuple[Any, ...]:
-        """A flat tuple of the form that resources have, once the space has been translated."""
-        return flatten(self.resources.value([0] * self.resources.size))
-
     def axes(self, model: Model) -> int:
         """The number of ints in a place; none where a box could never hold them."""
         if model.dominance is None:
