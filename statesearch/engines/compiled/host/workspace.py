@@ -26,6 +26,8 @@ MAX_LOAD = 0.6
 NODES_PER_CALL = 1 << 18
 # Huge pages round each array up to 2 MB, which a smaller limit than this could not spare.
 HUGE_PAGES_LIMIT = 1 << 27
+# By size. ctypes says "l" for 8 bytes, or for 4 on Windows, and arrays of two codes do not mix.
+_TYPECODES: dict[int, Any] = {1: "b", 4: "i", 8: "q"}
 
 
 class Workspace:
@@ -64,7 +66,7 @@ class Workspace:
 
     def view(self, field: Array) -> Any:
         """The items of an array. It cannot grow while this is alive."""
-        return self._regions[ctypes.addressof(field)].view().cast(field.CELL._type_)
+        return self._regions[ctypes.addressof(field)].view().cast(_TYPECODES[_item_bytes(field)])
 
     @property
     def used(self) -> int:
