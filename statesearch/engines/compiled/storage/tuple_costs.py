@@ -100,7 +100,10 @@ class PackedTuples(IntCosts):
         return CostVector(self._items(word))
 
     def _signed_word(self, value: tuple[Any, ...]) -> int:
-        word = self._word(value)
+        if len(value) != len(self.fields):
+            raise ValueError("gives tuples of different lengths")
+        # Taken by index, the items have a fixed number even where `value` may also be a number.
+        word = self._word(tuple(value[at] for at in range(len(self.fields))))
         return -word if self.domain.is_gain else word
 
     def _word(self, items: tuple[Any, ...]) -> int:
