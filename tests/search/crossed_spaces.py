@@ -73,9 +73,12 @@ def weight(cost):
 
 
 def waited(cost, paid, period):
-    """The cost of a road that opens only at multiples of `period`."""
+    """The cost of a road that opens only at multiples of `period`.
+
+    A tuple has the wait in its second item, or a worse total could lead to a better one.
+    """
     if isinstance(cost, tuple):
-        return cost[0] + -(paid[0] if paid else 0) % period, cost[1]
+        return cost[0], cost[1] + -(paid[0] if paid else 0) % period
     return cost + -paid % period
 
 
