@@ -6,6 +6,8 @@ private. Names load on first use, so that a small run pays only for what it need
 
 from importlib import import_module
 
+from statesearch import processes  # noqa: F401 - a fork may come during any later import
+
 TYPE_CHECKING = False  # importing `typing` would delay the command line's handling of Ctrl-C
 if TYPE_CHECKING:
     from statesearch.drawing import Drawing

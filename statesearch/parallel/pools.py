@@ -16,7 +16,8 @@ from weakref import WeakSet
 
 from statesearch.parallel.cluster import DaskPool
 from statesearch.parallel.shared import SharedData
-from statesearch.parallel.worker import ChunkReply, TaskMessage, run_chunk
+from statesearch.parallel.worker import ChunkReply, TaskMessage, is_abandoned, run_chunk
+from statesearch.processes import IS_FROZEN, python_command
 from statesearch.search import memory
 from statesearch.search.cores import available_cores
 
@@ -85,6 +86,9 @@ class LocalPool:
     def _exchange(
         self, messages: list[TaskMessage], shared: Iterable[SharedData], resend: bool
     ) -> ChunkReply | None:
+        if IS_FROZEN:  # there is no Python to start, so this thread is the worker
+            is_abandoned.set(lambda: self._closed)
+            return run_chunk(messages, _unsent(shared, self._sent, resend))
         mine = self._local
         if getattr(mine, "process", None) is None or mine.process.poll() is not None:
             mine.process, mine.sent = self._start(), WeakSet()
@@ -102,7 +106,7 @@ class LocalPool:
         return reply
 
     def _start(self) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-c", _SERVE, *map(str, sys.path)]
+        command = [*python_command(), "-c", _SERVE, *map(str, sys.path)]
         pipe = subprocess.PIPE
         process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
         self._started.append(process)

@@ -148,4 +148,5 @@ def test_the_oracle_never_checks_us_against_ourselves(preferred, monkeypatch):
 def test_importing_networkx_loads_only_the_list_of_functions():
     script = "import networkx, sys; print(*sorted(m for m in sys.modules if 'statesearch' in m))"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert loaded == ["statesearch", "statesearch.graphs", "statesearch.graphs.backend_info"]
+    modules = ["graphs", "graphs.backend_info", "processes"]
+    assert loaded == ["statesearch", *(f"statesearch.{module}" for module in modules)]

@@ -21,6 +21,7 @@ from typing import IO, cast
 from statesearch.jit.backend import codegen
 from statesearch.jit.backend.failure import BackendFailure
 from statesearch.jit.errors import Unsupported
+from statesearch.processes import no_fork, process_lock, python_command
 
 
 class _Child:
@@ -29,18 +30,19 @@ class _Child:
     def __init__(self) -> None:
         import llvmlite
 
-        # In a program that embeds Python, or a frozen one, the executable is that program.
+        # In a program that embeds Python, the executable is that program.
         folder, name = os.path.split(sys.executable or "")
         if "python" not in name.lower():
             raise OSError(f"sys.executable is {sys.executable!r}, and not Python")
         # -S skips the site packages, which saves time, and -P keeps this folder off the path.
-        command = [sys.executable, "-S", "-P", codegen.__file__]
+        command = [*python_command(), "-S", "-P", codegen.__file__]
         self.process = subprocess.Popen(
             [*command, os.path.dirname(llvmlite.__path__[0])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=folder,  # Windows cannot remove a folder that a process is in
+            env={**os.environ, "PYTHONPATH": ""},  # or a user's queue.py would hide Python's
         )
         self.requests = cast("IO[bytes]", self.process.stdin)
         self.replies = cast("IO[bytes]", self.process.stdout)
@@ -79,7 +81,8 @@ def _take_child() -> _Child:
         while not (child := _idle.pop()).is_usable():
             child.close()
         return child
-    return _Child()
+    with no_fork:  # a fork would inherit a pipe, whose closing Popen waits for
+        return _Child()
 
 
 def warm_up() -> None:
@@ -98,14 +101,18 @@ class Compilation(threading.Thread):
         self._on_success = on_success
         self._outcome: bytes | Unsupported = BackendFailure("could not be compiled")
         self._child: _Child | None = None  # until it has answered
-        self._lock = threading.Lock()
-        self.cancelled = False
+        self._cancelled, self._pid = False, os.getpid()
         try:
             self._child = _take_child()
             self.start()
         except (OSError, RuntimeError) as error:
             self.cancel()
             raise BackendFailure(f"needs LLVM, which could not be started ({error})") from error
+
+    @property
+    def cancelled(self) -> bool:
+        """A fork cancels it for the child, which lacks this thread."""
+        return self._cancelled or self._pid != os.getpid()
 
     def run(self) -> None:
         if sys.platform != "win32":  # writing to a dead child must not end a script that pipes
@@ -119,7 +126,7 @@ class Compilation(threading.Thread):
             fate = "could not be loaded" if code == codegen.NO_LLVM else fate
             self._outcome = BackendFailure(f"needs LLVM, which {fate} (exit code {code})")
             return
-        with self._lock:
+        with process_lock("compilations"):
             self._child = None
             if self.cancelled:
                 child.close()
@@ -139,9 +146,9 @@ class Compilation(threading.Thread):
         return self._outcome
 
     def cancel(self) -> None:
-        with self._lock:
+        with process_lock("compilations"):
             if self._child is not None:
-                self.cancelled = True
+                self._cancelled = True
                 self._child.process.kill()
 
 

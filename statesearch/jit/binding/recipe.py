@@ -7,7 +7,6 @@ guard: the same function, the same constant, data of the same shape.
 from __future__ import annotations
 
 import sys
-import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import field
 from enum import Enum
@@ -18,6 +17,7 @@ from statesearch.jit.binding.converter import Converter
 from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes, enums
+from statesearch.processes import process_lock
 
 
 def _global(function: Any, name: str) -> object:
@@ -64,7 +64,6 @@ class _ImmutableData:
 
     def __init__(self) -> None:
         self._entries: dict[int, tuple[object, Converted]] = {}
-        self._lock = threading.Lock()
 
     def convert(self, obj: object) -> Converted:
         if entry := self._entries.get(id(obj)):
@@ -75,7 +74,7 @@ class _ImmutableData:
         words = [column[0] for column in columns]
         converted = Converted(shape, words, converter.keep, seconds, converter.texts)
         if converter.immutable and converter.keep and not isinstance(obj, bytes):
-            with self._lock:
+            with process_lock("immutable data"):
                 # Two references are the entry's own and the argument of getrefcount.
                 live = [each for each in self._entries.values() if sys.getrefcount(each[0]) > 2]
                 kept = [*live[-self.SIZE :], (obj, converted)]

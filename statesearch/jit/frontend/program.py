@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -21,12 +20,11 @@ from statesearch.jit.ir.value import Needed, Value
 from statesearch.jit.kinds import records
 from statesearch.jit.kinds.spans import store
 from statesearch.jit.memory import Record
+from statesearch.processes import process_lock
 
 _MAX_PASSES = 100
 _PYTHON_FRAMES = 10_000  # inlining recurses
 _RESULT_ROOM = 64
-
-_translating = threading.RLock()
 
 
 def compile_call(
@@ -60,7 +58,7 @@ def compile_call(
         records.write_back(t)
         t.do("ret i64 0")
 
-    with _translating, bugs_refused():
+    with process_lock("translating"), bugs_refused():
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _PYTHON_FRAMES)
         try:
