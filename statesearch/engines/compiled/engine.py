@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -28,6 +27,7 @@ from statesearch.jit.errors import TooLarge, Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.interrupts import checking, checkpoint
 from statesearch.jit.ir.value import Value
+from statesearch.processes import process_lock
 
 MAX_PROGRAMS = 128
 MAX_WEIGHT = 1 << 53
@@ -52,7 +52,6 @@ class _Key(NamedTuple):
 _programs: list[tuple[_Key, Program, Plan]] = []  # the latest last
 _outgrown: dict[_Key, Plan] = {}  # what a plan has learnt, where states have outgrown it
 _fetched: set[object] = set()  # the names whose programs have been read from the disk
-_building = threading.RLock()
 
 
 @compared_by_fields
@@ -131,13 +130,15 @@ def prepare(
         key = _Key(kernel, costs, weighting, code, states.shape, states.has_negative_zero)
         if (prepared := _reuse(key, model, memo)) or not build:
             return prepared
-        while not _building.acquire(timeout=0.01):
+        loader.require()
+        building = process_lock("building")
+        while not building.acquire(timeout=0.01):
             checkpoint()
         try:
             _fetch_stored(key)
             return _reuse(key, model, memo) or _build(key, model, memo)
         finally:
-            _building.release()
+            building.release()
 
 
 @contextmanager

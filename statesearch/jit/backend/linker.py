@@ -14,6 +14,7 @@ from typing import Any
 from statesearch.jit.backend import codegen
 from statesearch.jit.backend.failure import BackendFailure
 from statesearch.jit.errors import Unsupported
+from statesearch.processes import IS_FROZEN, no_fork
 
 NEEDS_LLVM = sys.platform != "linux" or os.uname().machine != "x86_64"
 
@@ -44,10 +45,16 @@ def target() -> str:
     """All that an object file depends on, beside its IR. Raises Unsupported if there is no LLVM."""
     if sys.byteorder != "little" or sys.maxsize < 1 << 32:
         raise Unsupported("needs a 64-bit little-endian Python")
+    if IS_FROZEN or not os.path.isfile(codegen.__file__):
+        raise Unsupported("a frozen or zipped program has no source files to compile", " ")
+    # There code cannot hold whole addresses, nor can the linker keep it near its constants.
+    if sys.platform == "win32" and "(ARM64)" in sys.version:
+        raise Unsupported("LLVM cannot link code safely on Windows on Arm", " ")
     try:
         import llvmlite
 
-        processor = codegen.describe_processor(_llvm()) if NEEDS_LLVM else _cpuinfo()
+        with no_fork:
+            processor = codegen.describe_processor(_llvm()) if NEEDS_LLVM else _cpuinfo()
     except (ImportError, OSError) as error:
         raise Unsupported(f"llvmlite cannot be loaded ({error})", " ") from error
     return repr((llvmlite.__version__, sys.platform, processor, codegen.SETTINGS))
@@ -58,7 +65,8 @@ def link(image: bytes, ir: str) -> Code:
     require_room(8 * len(image))
     try:
         if NEEDS_LLVM:
-            return _link_with_llvm(image, ir)
+            with no_fork:
+                return _link_with_llvm(image, ir)
         from statesearch.jit.backend import elf
 
         return Code(*elf.load(image, "run"))
