@@ -9,8 +9,8 @@ import math
 import os
 import random
 from collections import Counter, namedtuple
-from contextlib import nullcontext
 from itertools import combinations, islice, product
+from unittest import mock
 
 import networkx as nx
 import pytest
@@ -20,6 +20,7 @@ from search.crossed_spaces import COSTS, END, RESOURCES, STATES, World, weight
 from search.shared_spaces import share_at_once
 from statesearch import OptionError, Search, SpaceError
 from statesearch.engines.algorithms import BUILT_IN
+from statesearch.engines.compiled.shards.team import Threads
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.survey import survey
 from statesearch.search import engine_choice
@@ -182,8 +183,8 @@ def test_all_features_meet():
 
 
 @pytest.mark.parametrize("row", ROWS, ids=name)
-def test_interpreted(row, monkeypatch):
-    check(row, "interpreted", monkeypatch)
+def test_interpreted(row):
+    check(row, "interpreted")
 
 
 @pytest.mark.thorough
@@ -196,11 +197,11 @@ def test_compiled(row, monkeypatch, eager_auto):
     with monkeypatch.context() as patch:
         patch.setattr("statesearch.engines.compiled.host.readout.MANY_VISITS", 0)
         patch.setattr("statesearch.engines.compiled.shards.table.MANY_VISITS", 0)
-        check(row, "compiled", patch)
+        check(row, "compiled")
     monkeypatch.setattr(engine_choice, "LARGE_EDGES", 0)
     monkeypatch.setattr(engine_choice, "OVERHEAD_SHARE", math.inf)
     monkeypatch.setattr(engine_choice, "NEGLIGIBLE_SECONDS", math.inf)
-    check(row, "auto", monkeypatch)
+    check(row, "auto")
 
 
 @pytest.mark.parametrize(
@@ -216,24 +217,28 @@ def test_compiled_rows_that_once_failed(row, monkeypatch, eager_auto):
     test_compiled(row, monkeypatch, eager_auto)
 
 
-def check(row, engine, monkeypatch):
-    errors = refusals(row)
+def check(row, engine):
+    ask, errors = globals()[f"check_{row.question.lower()}"], refusals(row)
     is_compiled = engine != "interpreted" and not within(row, NOT_COMPILED)
     if engine == "compiled" and not is_compiled:
         errors.append("not compiled")
-    for seed in range(1 if errors else WORLDS):
+    threads = row.threads if is_compiled and not within(row, ONE_THREAD) else 1
+    for seed in range(WORLDS):
         world = World(row, f"{SEED} {seed} {name(row)}")
-        refusal = pytest.raises((SpaceError, OptionError), match="|".join(errors) or None)
-        with refusal if errors else nullcontext():
-            stats = globals()[f"check_{row.question.lower()}"](world, engine, monkeypatch)
         if errors:
+            with pytest.raises((SpaceError, OptionError), match="|".join(errors)):
+                ask(world, engine)
             return
+        with spy(Threads, "__init__") as started:
+            stats = ask(world, engine)
         assert stats.engine == ("compiled" if is_compiled else "interpreted"), stats.engine_reason
-        threads = row.threads if is_compiled and not within(row, ONE_THREAD) else 1
-        if row.algorithm == "idastar":  # the first thread to come may take every subtree
-            assert 1 <= stats.threads <= threads
-        else:
-            assert stats.threads == threads, stats.engine_reason
+        assert (started.call_args.args[1] if started.called else 1) == threads
+        # Of IDA*'s threads, the first to come may take every subtree.
+        assert stats.threads == threads or row.algorithm == "idastar", stats.engine_reason
+
+
+def spy(cls, method):
+    return mock.patch.object(cls, method, autospec=True, side_effect=getattr(cls, method))
 
 
 def options(row):
@@ -241,7 +246,7 @@ def options(row):
     return {"maximize": row.objective == "gains", "admissible": row.heuristic != "guess", **width}
 
 
-def check_solve(world, engine, _):
+def check_solve(world, engine):
     row = world.row
     result = statesearch.solve(
         world.space, row.algorithm, engine, threads=row.threads, **options(row)
@@ -249,7 +254,7 @@ def check_solve(world, engine, _):
     return check_result(world, result)
 
 
-def check_search(world, engine, _):
+def check_search(world, engine):
     search = Search(world.space, world.row.algorithm, engine, **options(world.row))
     while (result := search.advance(3)) is None:
         pass
@@ -271,7 +276,7 @@ def check_result(world, result):
     assert cost == world.best or not result.optimal
     if row.algorithm == "weighted-astar" and row.heuristic != "guess":
         assert cost <= 2 * world.best
-    if result.stats.threads == 1 and row.threads == 1:  # both engines break ties alike
+    if row.threads == 1:  # both engines break ties alike
         interpreted = statesearch.solve(world.space, row.algorithm, "interpreted", **options(row))
         assert (result.path, repr(result.cost)) == (interpreted.path, repr(interpreted.cost))
     return result.stats
@@ -297,7 +302,7 @@ def check_table(world, table, expected):
     assert {n: weight(table[world.state(n)]) for n in expected} == expected
 
 
-def check_distances(world, engine, _):
+def check_distances(world, engine):
     table = statesearch.distances(world.space, engine=engine, threads=world.row.threads)
     check_table(world, table, world.from_starts)
     for state in table:
@@ -311,7 +316,7 @@ def solvable(world):
     return {n: world.to_goal[n] for n in world.from_starts if n in world.to_goal}
 
 
-def check_to_goal(world, engine, _):
+def check_to_goal(world, engine):
     threads = world.row.threads
     table = statesearch.distances(world.space, engine=engine, threads=threads, to_goal=True)
     check_table(world, table, solvable(world))
@@ -325,7 +330,7 @@ def optimal_paths(world):
     return {path for path, cost in world.paths().items() if cost == world.best}
 
 
-def check_survey(world, engine, _):
+def check_survey(world, engine):
     found = survey(world.space, engine, None, None, Cores(world.row.threads))
     assert found.states == len(world.from_starts) == found.dead_ends + len(solvable(world))
     assert found.goals == len(world.from_starts.keys() & world.goals())
@@ -335,7 +340,7 @@ def check_survey(world, engine, _):
     return found.stats
 
 
-def check_optimal_dag(world, engine, _):
+def check_optimal_dag(world, engine):
     dag, paths = statesearch.optimal_dag(world.space, engine=engine), optimal_paths(world)
     assert (dag.cost, dag.count()) == (world.best if paths else None, len(paths))
     assert {numbers(world, path) for path in dag.paths()} == paths
@@ -343,16 +348,17 @@ def check_optimal_dag(world, engine, _):
     return dag.stats
 
 
-def check_shortest_paths(world, engine, monkeypatch):
-    stats, paths = note_stats(monkeypatch), world.paths()
-    results = list(islice(statesearch.shortest_paths(world.space, engine=engine), 12))
+def check_shortest_paths(world, engine):
+    paths = world.paths()
+    with spy(QueryBudget, "account") as account:  # with no path, there are no stats to read
+        results = list(islice(statesearch.shortest_paths(world.space, engine=engine), 12))
     assert [result.cost for result in results] == sorted(paths.values())[:12]
     found = {numbers(world, result.path): result.cost for result in results}
     assert len(found) == len(results) and found.items() <= paths.items()
-    return stats[-1]
+    return account.call_args.args[1]
 
 
-def check_tradeoffs(world, engine, _):
+def check_tradeoffs(world, engine):
     front = statesearch.tradeoffs(world.space, engine=engine)
     mask, resources = RESOURCES[world.row.dominance]
     points = {(cost, n & mask) for n, cost in world.from_starts.items() if n in world.goals()}
@@ -370,19 +376,7 @@ def check_tradeoffs(world, engine, _):
     return front.stats
 
 
-def check_count_paths(world, engine, monkeypatch):
-    stats = note_stats(monkeypatch)
-    assert statesearch.count_paths(world.space, engine=engine) == len(world.paths())
-    return stats[-1]
-
-
-def note_stats(monkeypatch):
-    """A list that gains the `Stats` of each search, for answers that may have none."""
-    noted, account = [], QueryBudget.account
-
-    def noting(budget, stats):
-        noted.append(stats)
-        account(budget, stats)
-
-    monkeypatch.setattr(QueryBudget, "account", noting)
-    return noted
+def check_count_paths(world, engine):
+    with spy(QueryBudget, "account") as account:
+        assert statesearch.count_paths(world.space, engine=engine) == len(world.paths())
+    return account.call_args.args[1]
