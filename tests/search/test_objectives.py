@@ -289,3 +289,16 @@ def test_slices_and_batches_maximize():
     space = graph_space([("S", "G", 5), ("S", "G", 8)])
     assert Search(space, maximize=True).advance(100).cost == 8
     assert [result.cost for result in solve_many([space], maximize=True)] == [8]
+
+
+@pytest.mark.parametrize("algorithm", ["dijkstra", "beam"])
+def test_a_start_ties_with_a_free_move_among_tuple_costs(engine, algorithm):
+    """Both reach place 1 for nothing, and the move has more left, so the start is dropped."""
+    space = Space(
+        [(0, 5), (1, 0)],
+        lambda s: [((s[0] + 1, s[1]), (s[0], 0))],
+        lambda s: s[0] == 2,
+        dominance=lambda s: s,
+    )
+    result = solve(space, algorithm, engine)
+    assert (result.path, result.stats.expanded) == ([(0, 5), (1, 5), (2, 5)], 2)

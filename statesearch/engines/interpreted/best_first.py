@@ -90,6 +90,9 @@ class Frontier(SearchTree):
     def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
         """Queue a cheaper way to `state` than `rival`, unless a hint says no."""
         context, fronts, node = self.context, self.fronts, len(self.states)
+        paid = cost
+        if parent == ROOT:  # among tuples, the number 0 would not tie with (0, 0)
+            cost = context.costs.inward(context.costs.bound(cost))
         entry = cost, node
         if self.heuristic is not None:
             estimate = checked_estimate(self.heuristic, state, context.costs)
@@ -108,7 +111,7 @@ class Frontier(SearchTree):
         if fronts is None:
             self.reached[state] = node
         self.states.append(state)
-        self.costs.append(cost)
+        self.costs.append(paid)
         self.parents.append(parent)
         heappush(self.heap, entry)
 
