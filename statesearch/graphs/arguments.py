@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import warnings
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
@@ -17,7 +16,7 @@ Heuristic: TypeAlias = Callable[[Any], Cost] | Callable[[Any, Any], Cost]
 
 
 class _DefaultName(str):
-    """Unlike a name that the caller gave, the default may be on no edge without a warning."""
+    """Unlike a name that the caller gave, the default may be on no edge."""
 
 
 DEFAULT_WEIGHT = _DefaultName("weight")
@@ -65,7 +64,7 @@ def open_edges(
             yield cost, label, attributes
 
 
-def warn_of_absent_weight(graph: Any, weight: Weight) -> None:
+def refuse_absent_weight(graph: Any, weight: Weight) -> None:
     """A misspelt attribute would otherwise count edges in silence."""
     if weight is None or weight is DEFAULT_WEIGHT or callable(weight):
         return
@@ -78,9 +77,8 @@ def warn_of_absent_weight(graph: Any, weight: Weight) -> None:
         edges += 1
     if edges:
         names = sorted(map(str, present))
-        hint = suggest(str(weight), names) if names else "weight=None asks for that"
-        message = f"no edge has the attribute {weight!r}, so each costs 1; {hint}"
-        warnings.warn(message, stacklevel=3)
+        hint = suggest(str(weight), names) if names else "weight=None counts each edge as 1"
+        raise OptionError(f"no edge has the attribute {weight!r}; {hint}")
 
 
 def node_heuristic(

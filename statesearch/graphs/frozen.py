@@ -17,7 +17,7 @@ from statesearch.graphs.arguments import (
     Weight,
     end_nodes,
     node_heuristic,
-    warn_of_absent_weight,
+    refuse_absent_weight,
 )
 from statesearch.graphs.copying import ArcTable, copy_matrix, copy_networkx
 from statesearch.space import Cost
@@ -31,8 +31,8 @@ class FrozenGraph:
     weight: as for `from_networkx`. For a matrix, None counts arcs and nothing else applies.
     columns: further edge attributes to copy, for a space of your own.
 
-    Raises OptionError for anything else as a graph, and SpaceError for a weight that is no number.
-    Warns if no edge has the named weight.
+    Raises OptionError for anything else as a graph, or a named weight that no edge has; and
+    SpaceError for a weight that is no number.
 
     Nodes and arcs are numbered from 0, so that a space of your own compiles too:
 
@@ -54,7 +54,7 @@ class FrozenGraph:
             self.numbers, table = copy_matrix(graph, weight, names)
         else:
             self.numbers, table = copy_networkx(graph, weight, names)
-            warn_of_absent_weight(graph, weight)
+            refuse_absent_weight(graph, weight)
         self.nodes = tuple(self.numbers)
         self._adopt(table)
 

@@ -13,7 +13,7 @@ from statesearch.graphs.arguments import (
     end_nodes,
     node_heuristic,
     open_edges,
-    warn_of_absent_weight,
+    refuse_absent_weight,
 )
 from statesearch.space import Cost, Space
 
@@ -43,11 +43,11 @@ def from_networkx(
         function of `(u, v, data)`. An edge whose weight is None or infinite is closed.
     heuristic: a lower bound on the remaining cost, as a function of a node or of `(node, target)`.
 
-    Raises OptionError for an end that is not a node. Warns if no edge has the named weight.
+    Raises OptionError for an end that is not a node, or a named weight that no edge has.
     """
     starts = end_nodes(graph, "source", source, sources)
     goals = end_nodes(graph, "target", target, targets)
-    warn_of_absent_weight(graph, weight)
+    refuse_absent_weight(graph, weight)
     view = GraphView(graph, frozenset(goals), weight)
     estimate = node_heuristic(heuristic, goals)
     return Space(

@@ -3,7 +3,6 @@
 import copyreg
 import math
 import pickle
-import warnings
 from fractions import Fraction
 
 import networkx as nx
@@ -25,6 +24,7 @@ from statesearch import (
     shortest_paths,
     solve,
 )
+from statesearch.graphs.arguments import DEFAULT_WEIGHT
 
 NAMES = [0, "one", (2, "b"), frozenset([3]), 4.5, int]
 nodes = st.sampled_from(NAMES)
@@ -35,7 +35,7 @@ graphs = st.builds(
 )
 
 
-def frozen(graph, *ends, weight="weight", **arguments):
+def frozen(graph, *ends, weight=DEFAULT_WEIGHT, **arguments):
     return FrozenGraph(graph, weight).space(*ends, **arguments)
 
 
@@ -48,10 +48,10 @@ def hiding(u, v, data):
     return None if v == 4.5 else NAMES.index(u) + 2 * NAMES.index(v)
 
 
-@pytest.mark.filterwarnings("ignore:no edge has")
 @settings(max_examples=40)
 @given(graphs, st.sampled_from(["weight", None, hiding]), st.sets(nodes, min_size=1, max_size=2))
 def test_agrees_with_networkx(make, graph, weight, sources):
+    graph.add_edge(4.5, 4.5, weight=1)  # some edge must have a weight that is named
     measure = (lambda *_: 1) if weight is None else weight
     right = nx.multi_source_dijkstra_path_length(graph, sources, weight=measure)
     space = make(graph, weight=weight, sources=sources, targets=["one", int])
@@ -118,16 +118,17 @@ def test_an_infinite_or_absent_weight_closes_the_edge(make, kind, closed):
     assert solve(make(graph, 1, 4)).status == "unsolvable"
 
 
-def test_a_named_weight_on_no_edge_is_told(make):
+def test_a_named_weight_on_no_edge_is_refused(make):
     graph = nx.MultiDiGraph([(1, 2, {"travel_time": 30})])
-    with pytest.warns(UserWarning, match="'traveltime'.*did you mean 'travel_time'"):
+    with pytest.raises(OptionError, match="'traveltime'.*did you mean 'travel_time'"):
         make(graph, 1, 2, weight="traveltime")
+    with pytest.raises(OptionError, match="weight=None counts each edge as 1"):
+        make(nx.path_graph(2), 0, 1, weight="weight")
 
 
 def test_the_default_weight_may_be_on_no_edge():
-    with warnings.catch_warnings(action="error"):
-        from_networkx(nx.path_graph(2), 0, 1)
-        FrozenGraph(nx.path_graph(2))
+    assert solve(from_networkx(nx.path_graph(2), 0, 1)).cost == 1
+    assert solve(FrozenGraph(nx.path_graph(2)).space(0, 1)).cost == 1
 
 
 def test_a_view_is_live_and_a_frozen_graph_is_not():
