@@ -64,6 +64,14 @@ def open_edges(
             yield cost, label, attributes
 
 
+def is_negative(cost: Any) -> bool:
+    """False for what is no cost at all, which a search refuses if it meets it."""
+    try:
+        return bool(cost < ((0,) * len(cost) if isinstance(cost, tuple) else 0))
+    except (TypeError, ValueError, ArithmeticError):
+        return False
+
+
 def refuse_absent_weight(graph: Any, weight: Weight) -> None:
     """A misspelt attribute would otherwise count edges in silence."""
     if weight is None or weight is DEFAULT_WEIGHT or callable(weight):

@@ -10,7 +10,7 @@ from typing import Any
 
 from statesearch.core.costs import plain_number
 from statesearch.errors import OptionError, SpaceError, brief
-from statesearch.graphs.arguments import Weight, open_edges
+from statesearch.graphs.arguments import Weight, is_negative, open_edges
 from statesearch.space import Cost
 
 LARGEST_EXACT_FLOAT = 2**53
@@ -99,7 +99,7 @@ def _table(
 
     if any(isinstance(weight, tuple) for weight in weights[:1]):  # the search checks such costs
         costs: Sequence[Cost] = tuple(weights)
-        arc = next((arc for arc, cost in enumerate(costs) if cost < (0,) * len(cost)), None)
+        arc = next((arc for arc, cost in enumerate(costs) if is_negative(cost)), None)
     else:
         costs = _packed(weights, "weight", edge)
         arc = costs.index(least) if (least := min(costs, default=0)) < 0 else None

@@ -9,8 +9,7 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
-from statesearch.core.numbering import NumberedSpace, Numbering
-from statesearch.errors import SpaceError
+from statesearch.core.numbering import KnownEdges, NumberedSpace, Numbering
 from statesearch.graphs.arguments import (
     DEFAULT_WEIGHT,
     Heuristic,
@@ -104,7 +103,7 @@ class FrozenGraph:
 
 
 @dataclass(frozen=True)
-class GraphSpace(NumberedSpace):
+class GraphSpace(NumberedSpace, KnownEdges):
     """A query on a `FrozenGraph`, in the graph's own nodes."""
 
     graph: FrozenGraph
@@ -127,12 +126,11 @@ class GraphSpace(NumberedSpace):
     def predecessors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
         yield from _labelled_edges(self.graph.reverse(), node)
 
-    def numbered(self, signed: bool) -> tuple[Any, Numbering]:
+    def negative_edge(self) -> str | None:
+        return self.graph.negative_edge
+
+    def numbered(self) -> tuple[Any, Numbering]:
         graph = self.graph
-        if graph.negative_edge and not signed:
-            # The search could end before it met that arc, and call a wrong cost optimal.
-            remedy = 'only algorithm="acyclic" and maximize=True take negative costs'
-            raise SpaceError(f"{graph.negative_edge}; {remedy}")
         space = _NumberSpace(graph, self.sources, self.targets, self.heuristic)
         return space, Numbering(graph.nodes, graph.numbers)
 

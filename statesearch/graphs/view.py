@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from statesearch.core.numbering import KnownEdges
+from statesearch.errors import brief
 from statesearch.graphs.arguments import (
     DEFAULT_WEIGHT,
     Heuristic,
     Weight,
     end_nodes,
+    is_negative,
     node_heuristic,
     open_edges,
     refuse_absent_weight,
@@ -33,7 +36,8 @@ def from_networkx(
 ) -> Space[Any]:
     """The space of the paths in any networkx graph, as a live view: the graph is not copied.
 
-    The search is interpreted. For many queries or a large graph, use `FrozenGraph`.
+    The search is interpreted, after a look at every edge for a negative weight attribute. For many
+    queries or a large graph, use `FrozenGraph`.
 
     graph: directed or not, with parallel edges or without. A move's label is the edge's `label`,
         or else its key in a multigraph.
@@ -56,7 +60,7 @@ def from_networkx(
 
 
 @dataclass(frozen=True)
-class GraphView:
+class GraphView(KnownEdges):
     graph: Any
     targets: frozenset[Any]
     weight: Weight
@@ -76,6 +80,15 @@ class GraphView:
         for tail, data in incoming[node].items():
             for cost, label, _ in open_edges(self.weight, multigraph, tail, node, data):
                 yield tail, cost, label
+
+    def negative_edge(self) -> str | None:
+        if self.weight is None or callable(self.weight):
+            return None
+        # The graph may have changed since the last question, so nothing is remembered.
+        for tail, head, cost in self.graph.edges(data=self.weight, default=1):
+            if is_negative(cost):
+                return f"the edge from {brief(tail)} to {brief(head)} has the cost {brief(cost)}"
+        return None
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         if "target" in fields:  # pickled by version 0.1.0, which had one target

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from statesearch.core.model import Model, methods_of
+from statesearch.core.numbering import refuse_negative_edge
 from statesearch.core.objective import Form, Objective, takes_cost
 from statesearch.core.run import LimitReached, Visits, imminent_growth
 from statesearch.errors import LimitError
@@ -68,6 +69,8 @@ class QueryBudget:
 
     def model(self, space: Any, ignore: Iterable[str]) -> Model:
         """The model of `space`, whose starts are read under the limits."""
+        if self._question != "count_paths":  # the one question that ignores costs
+            refuse_negative_edge(space)
         try:
             model = self._monitor.read_starts(methods_of(space, ignore), space)
         except LimitReached as reached:

@@ -16,13 +16,16 @@ from statesearch import (
     FrozenGraph,
     OptionError,
     Search,
+    Space,
     SpaceError,
+    count_paths,
     cross_check,
     distances,
     from_networkx,
     optimal_dag,
     shortest_paths,
     solve,
+    tradeoffs,
 )
 from statesearch.graphs.arguments import DEFAULT_WEIGHT
 
@@ -154,13 +157,45 @@ def test_bad_arguments(make, arguments, message):
         make(nx.path_graph(2), weight=None, **arguments)
 
 
-def test_a_negative_weight_is_refused_even_where_the_search_would_miss_it():
-    graph = nx.DiGraph()
-    graph.add_weighted_edges_from([("s", "t", 1), ("s", "a", 2), ("a", "t", -5)])
-    with pytest.raises(SpaceError, match="the edge from 'a' to 't' has the cost -5"):
-        solve(frozen(graph, "s", "t"))
+def with_a_rebate(kind=nx.DiGraph, costs=(1, 2, -5)):
+    """The search reaches t before it looks at the edge from a."""
+    graph = kind()
+    graph.add_weighted_edges_from(zip("ssa", "tat", costs, strict=True))
+    return graph
+
+
+@pytest.mark.parametrize(
+    "question",
+    [solve, Search, distances, optimal_dag, lambda space: next(shortest_paths(space)), tradeoffs],
+)
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiDiGraph])
+def test_a_negative_weight_is_refused_even_where_the_search_would_miss_it(make, kind, question):
+    space = make(with_a_rebate(kind), "s", "t")
+    borrowing = Space(["t"], space.successors, dominance=lambda node: (node, 0))
+    for each in (space, borrowing):
+        with pytest.raises(SpaceError, match="the edge from 'a' to 't' has the cost -5"):
+            question(each)
+
+
+def test_a_negative_tuple_is_refused(make):
+    with pytest.raises(SpaceError, match=r"'a' to 't' has the cost \(-5, 9\)"):
+        solve(make(with_a_rebate(costs=[(1, 0), (2, -1), (-5, 9)]), "s", "t"))
+
+
+def test_some_questions_take_a_negative_weight(make):
+    space = make(with_a_rebate(), "s", "t")
+    assert solve(space, "acyclic").cost == -3
+    assert solve(space, maximize=True).cost == 1
+    assert count_paths(space) == 2
+
+
+def test_a_view_refuses_a_weight_that_has_turned_negative():
+    graph = with_a_rebate(costs=(1, 2, None))
+    space = from_networkx(graph, "s", "t")
+    assert solve(space).cost == 1
+    graph["a"]["t"]["weight"] = -5
     with pytest.raises(SpaceError, match="cost -5"):
-        solve(from_networkx(graph, "a", "t"))
+        solve(space)
 
 
 @pytest.mark.parametrize("weight", ["3", math.nan])
