@@ -1,70 +1,81 @@
-"""statesearch as a networkx dispatch backend: which calls it takes, and its form of a graph."""
+"""statesearch as a networkx dispatch backend: which calls it takes, and where it sends them."""
 
 from __future__ import annotations
 
-import inspect
-from numbers import Real
+from functools import partial
+from math import inf
+from time import perf_counter
 from types import SimpleNamespace
 from typing import Any
 
 import networkx as nx
+from networkx.algorithms import shortest_paths
 
-from statesearch.graphs import networkx_api
-from statesearch.graphs.backend_info import FUNCTIONS
-from statesearch.graphs.queries import BackendGraph, is_view
+from statesearch.graphs.backend_info import FUNCTIONS, SEARCHES
+from statesearch.graphs.live import LiveSearch, Transient, view_of
+from statesearch.graphs.queries import BackendGraph
 
 # Below this, networkx has answered in about the time that it takes to start a search here.
 FEWEST_NODES = 1000
+# networkx takes longer to hand a call over than to answer a near one. So once this many calls have
+# followed each other within so many seconds, it keeps them until there is a longer gap.
+QUICK_CALLS, QUICK_SECONDS = 16, 0.002
 
-_FUNCTIONS = {name: getattr(networkx_api, name) for name in FUNCTIONS}
-_SIGNATURES = {name: inspect.signature(function) for name, function in _FUNCTIONS.items()}
-
-
-def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
-    """True, or the reason for declining. Bad weights are declined later, once they are copied."""
-    if name not in _SIGNATURES:
-        return "it is not a search for shortest paths"
-    try:
-        given = _SIGNATURES[name].bind(*args, **kwargs).arguments
-    except TypeError as error:
-        return str(error)
-    if callable(given.get("weight")):
-        return "the weights of a function cannot be cached"
-    if given.get("method") == "bellman-ford" and given.get("weight") is not None:
-        return "Bellman-Ford is not implemented"
-    cutoff = given.get("cutoff")
-    if cutoff is not None and not (isinstance(cutoff, Real) and float(cutoff) >= 0):
-        return "the cutoff is not a number, 0 or more"
-    return True
+_quick_calls, _last_call = 0, -inf
 
 
-def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
-    """True, or the reason why networkx would be faster."""
-    graph = args[0] if args else kwargs["G"]
-    if is_view(graph):
-        return "a view would be copied for each call"
-    return len(graph) >= FEWEST_NODES or "the graph is too small to gain from compiling"
+class _NoConversions(Transient):
+    """networkx would cache the graph here as its own conversion, and warn on each use of that."""
+
+    def __setitem__(self, key: object, graph: object) -> None:
+        pass
 
 
-def convert_from_nx(graph: Any, *_: object, **__: object) -> BackendGraph:
-    return BackendGraph(graph)
+def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    """Under a priority. It gives no reason, which networkx would spend time on logging."""
+    global _quick_calls, _last_call
+    if name not in SEARCHES:
+        return False  # if networkx's function calls one of the searches, it asks again
+    before, _last_call = _last_call, perf_counter()
+    _quick_calls = _quick_calls + 1 if _last_call - before < QUICK_SECONDS else 0
+    return _quick_calls < QUICK_CALLS and len(args[0] if args else kwargs["G"]) >= FEWEST_NODES
 
 
-def convert_to_nx(value: Any, *, name: str | None = None) -> Any:
-    return value.graph if isinstance(value, BackendGraph) else value
+def _call(function: Any, graph: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """Answer in place of `function`, which is networkx's own code without its dispatcher."""
+    if isinstance(graph, BackendGraph):
+        graph = graph.graph
+    if cache := getattr(graph, "__networkx_cache__", None):
+        cache.setdefault("backends", {})["statesearch"] = _NoConversions()
+    if function.__name__ in SEARCHES:
+        return LiveSearch(function, graph, args, kwargs).run()
+    if "bellman-ford" not in args:  # which would call functions that the backend lacks
+        graph = _marked(graph)
+    return function(graph, *args, **kwargs)
+
+
+def _marked(graph: Any) -> Any:
+    """A view for which networkx sends every call to this backend."""
+    return view_of(
+        graph, __networkx_backend__="statesearch", reverse=lambda copy: _marked(graph.reverse(copy))
+    )
+
+
+def _unconverted(graph: Any, *_: object, **__: object) -> Any:
+    return graph
 
 
 def on_start_tests(items: object) -> None:
     """networkx's tests make their graphs with functions that we lack, and would all be skipped."""
     nx.config.fallback_to_nx = True
+    LiveSearch.copies_at_once = True
 
 
 # networkx takes any attribute for a function that the backend implements, so it gets no others.
 interface = SimpleNamespace(
-    can_run=can_run,
     should_run=should_run,
-    convert_from_nx=convert_from_nx,
-    convert_to_nx=convert_to_nx,
+    convert_from_nx=_unconverted,
+    convert_to_nx=_unconverted,
     on_start_tests=on_start_tests,
-    **_FUNCTIONS,
+    **{name: partial(_call, getattr(shortest_paths, name).orig_func) for name in FUNCTIONS},
 )

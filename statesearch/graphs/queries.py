@@ -1,106 +1,66 @@
-"""The three queries behind networkx's functions: one path, all lengths, and all paths."""
+"""What a call of one of networkx's searches asks for."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cache
+from inspect import signature
 from math import inf
 from typing import Any
 
-import networkx as nx
-
-from statesearch.errors import SpaceError, brief
-from statesearch.graphs.arguments import DEFAULT_WEIGHT, Heuristic
-from statesearch.graphs.frozen import FrozenGraph
-from statesearch.limits import Limits
-from statesearch.questions import distances
-from statesearch.result import Result
-from statesearch.search.solve import Search, solve
-from statesearch.space import Cost
-
-# A* calls the user's heuristic in Python for so many nodes, and for this share of the graph. After
-# that, compiled Dijkstra is faster even if it has to visit every node.
-GUIDED_NODES, GUIDED_SHARE = 200, 1 / 500
+_signature = cache(signature)
 
 
-def is_view(graph: Any) -> bool:
-    """networkx does not clear the cache of a view when the graph under it changes."""
-    return hasattr(graph, "_graph")
+@dataclass(frozen=True)
+class Query:
+    """name: networkx's function.
+
+    rows: the graph's dict of each node's neighbours.
+    target: None if every node is asked for.
+    """
+
+    name: str
+    rows: dict[Any, dict[Any, Any]]
+    sources: list[Any]
+    target: Any
+    cutoff: float | None
+    weight: Hashable
+    heuristic: Callable[[Any, Any], Any] | None
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.name != "bidirectional_shortest_path"
+
+    @property
+    def kind(self) -> object:
+        """Queries of one kind run the same compiled code."""
+        return self.is_weighted, self.target is None
+
+    @property
+    def is_plain_dijkstra(self) -> bool:
+        """Whether networkx would visit the very nodes that the compiled search does."""
+        return not (self.heuristic or self.name.startswith("bidirectional"))
+
+
+def read_query(function: Any, graph: Any, args: Any, kwargs: Any) -> Query | None:
+    """The query behind a call, or None if only networkx can answer it."""
+    bound = _signature(function).bind(graph, *args, **kwargs)
+    bound.apply_defaults()
+    name, given = function.__name__, bound.arguments
+    target, cutoff, weight = map(given.get, ("target", "cutoff", "weight"))
+    is_pair = target is not None or name == "dijkstra_path_length"
+    if callable(weight) or (is_pair and target not in graph):
+        return None
+    if cutoff is not None and not (isinstance(cutoff, int | float) and cutoff >= 0):
+        return None
+    if cutoff == inf or (cutoff == 0 and name.startswith("astar")):  # as networkx's A* has it
+        cutoff = None
+    sources = list(given["sources"]) if "sources" in given else [given["source"]]
+    return Query(name, graph._adj, sources, target, cutoff, weight, given.get("heuristic"))
 
 
 class BackendGraph:
-    """What networkx caches. It may hand it back for any weight, so each is copied on first use."""
+    """Version 0.1.0 left this in the cache of a graph that it had searched, and so in pickles."""
 
-    __networkx_backend__ = "statesearch"
-
-    def __init__(self, graph: Any) -> None:
-        self.graph = graph
-        self._copies: dict[Hashable, FrozenGraph | str] = {}  # a str says why there is none
-
-    def frozen(self, weight: Hashable) -> FrozenGraph:
-        """Raises NotImplementedError, on which networkx falls back, for weights we cannot take."""
-        copy = self._copies.get(weight) or self._copy(weight)
-        if not is_view(self.graph):
-            self._copies[weight] = copy
-        if isinstance(copy, str):
-            raise NotImplementedError(copy)
-        return copy
-
-    def _copy(self, weight: Hashable) -> FrozenGraph | str:
-        try:
-            frozen = FrozenGraph(self.graph, DEFAULT_WEIGHT if weight == "weight" else weight)
-        except SpaceError as error:
-            return str(error)
-        return frozen.negative_edge or frozen
-
-    def require(self, node: object, message: str = "Node {} not found in graph") -> None:
-        if node not in self.graph:
-            raise nx.NodeNotFound(message.format(node))
-
-
-def one_path(
-    graph: FrozenGraph,
-    sources: Collection[Any],
-    target: object,
-    cutoff: Cost | None = None,
-    heuristic: Heuristic | None = None,
-) -> Result[Any]:
-    """Raises NetworkXNoPath if there is none within the cutoff."""
-    result, limits = None, None if cutoff is None else Limits(max_cost=cutoff)
-    if isinstance(target, Hashable) and target in graph.numbers:
-        if heuristic is not None:
-            space = graph.space(sources=sources, target=target, heuristic=heuristic)
-            budget = GUIDED_NODES + int(GUIDED_SHARE * len(graph.nodes))
-            result = Search(space, engine="interpreted", limits=limits).advance(budget)
-        result = result or solve(graph.space(sources=sources, target=target), limits=limits)
-    if result and result.limit not in (None, "max_cost"):
-        raise MemoryError(f"the search for {brief(target)} reached {result.limit}")
-    if not result or not result.solved:
-        origin = ", ".join(map(str, sources))
-        raise nx.NetworkXNoPath(f"No path to {target}: it is not reachable from {origin}.")
-    return result
-
-
-def all_lengths(
-    graph: FrozenGraph, sources: Collection[Any], cutoff: Cost | None = None
-) -> dict[Any, Cost]:
-    """Nearest first."""
-    within = None if cutoff == inf else cutoff
-    return dict(distances(graph.space(sources=sources), within=within).items())
-
-
-def all_paths(
-    graph: FrozenGraph, sources: Collection[Any], lengths: dict[Any, Cost]
-) -> dict[Any, list[Any]]:
-    """A path to each node of `lengths`. Extending a parent's is cheaper than tracing each."""
-    heads, costs = graph.heads, graph.costs
-    # For each node number, the best offer so far: its cost, and the path that it extends.
-    offers: dict[int, tuple[Cost, list[Any]]] = {graph.numbers[node]: (0, []) for node in sources}
-    paths = {}
-    for node, length in lengths.items():
-        number = graph.numbers[node]
-        path = paths[node] = [*offers[number][1], node]
-        for arc in graph.arcs(number):
-            head, cost = heads[arc], length + costs[arc]
-            if head not in offers or cost < offers[head][0]:
-                offers[head] = cost, path
-    return paths
+    graph: Any

@@ -123,7 +123,7 @@ def test_an_infinite_or_absent_weight_closes_the_edge(make, kind, closed):
 
 def test_a_named_weight_on_no_edge_is_refused(make):
     graph = nx.MultiDiGraph([(1, 2, {"travel_time": 30})])
-    with pytest.raises(OptionError, match="'traveltime'.*did you mean 'travel_time'"):
+    with pytest.raises(OptionError, match=r"'traveltime'.*did you mean 'travel_time'"):
         make(graph, 1, 2, weight="traveltime")
     with pytest.raises(OptionError, match="weight=None counts each edge as 1"):
         make(nx.path_graph(2), 0, 1, weight="weight")
