@@ -22,7 +22,7 @@ def far(workshop):
             ("networkx", "networkx"),
         )
     ]
-    goals = [targets.within(frozen, 1, scipy), targets.faster(backend, 10, networkx)]
+    goals = [targets.within(frozen, 1, scipy), targets.faster(backend, 15, networkx)]
     return Benchmark(f"50 far paths on {side**2:,} nodes", everyone, goals, timed="queries")
 
 

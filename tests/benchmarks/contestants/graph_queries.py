@@ -21,7 +21,6 @@ def frozen_graph(graph):
 
 
 def backend(graph):
-    nx.config.warnings_to_ignore.add("cache")
     return lambda source, target: nx.dijkstra_path(graph, source, target, backend="statesearch")
 
 
