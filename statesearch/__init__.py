@@ -6,7 +6,8 @@ private. Names load on first use, so that a small run pays only for what it need
 
 from importlib import import_module
 
-from statesearch import processes  # noqa: F401 - a fork may come during any later import
+from statesearch import stored  # noqa: F401 - it finds the modules that old pickles name
+from statesearch.support import processes  # noqa: F401 - a fork may come during any later import
 
 TYPE_CHECKING = False  # importing `typing` would delay the command line's handling of Ctrl-C
 if TYPE_CHECKING:
@@ -113,7 +114,7 @@ _HOMES = {
     "plugin.problem": "Example Problem",
     "plugin.source": "Source",
     "questions": "count_paths distances optimal_dag shortest_paths tradeoffs",
-    "questions.optimal": "OptimalDag",
+    "questions.dag": "OptimalDag",
     "questions.pareto": "Tradeoffs",
     "questions.reach": "Distances",
     "verify.report": "Finding Report",

@@ -7,10 +7,11 @@ from dataclasses import dataclass, fields
 from statesearch.core.costs import is_tuple_cost, plain_number
 from statesearch.errors import OptionError
 from statesearch.space import Cost
+from statesearch.stored import Stored
 
 
 @dataclass(frozen=True)
-class Limits:
+class Limits(Stored):
     """Bounds on one search. A search that meets one ends with the status `limit`.
 
     max_states: the most states to store.

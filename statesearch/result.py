@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import cached_property
 from math import inf
 from pkgutil import resolve_name
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias
 
-from statesearch.core.costs import NUMBERS, CostDomain
+from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts
 from statesearch.core.edges import SAME_MOVES, blame, steps_along
 from statesearch.core.numbering import Numbering
 from statesearch.core.rounding import MOST_ROUNDING, exceeds
 from statesearch.errors import brief
 from statesearch.space import Cost, S
+from statesearch.stored import Stored
 
 EngineUsed: TypeAlias = Literal["compiled", "interpreted"]
 Engine: TypeAlias = Literal["auto", EngineUsed]
@@ -95,7 +96,7 @@ class Progress:
     upper_bound: float = inf
 
 
-class Result(Generic[S]):
+class Result(Stored, Generic[S]):
     """The outcome of a search.
 
     cost: that of the path, or its gain when maximising; None unless solved.
@@ -103,8 +104,6 @@ class Result(Generic[S]):
     lower_bound, upper_bound: the optimum lies between them. Both are infinite when unsolvable.
     limit: what cut the search short, such as "max_states" or "width"; otherwise None.
     """
-
-    _costs = NUMBERS  # a pickle may lack it
 
     def __init__(
         self,
@@ -117,7 +116,6 @@ class Result(Generic[S]):
         trace: Callable[[], list[S]],
         limit: str | None = None,
         options: dict[str, Any] | None = None,
-        reason: Reason | None = None,
         upper_bound: Cost | None = None,
         costs: CostDomain = NUMBERS,
     ) -> None:
@@ -126,13 +124,11 @@ class Result(Generic[S]):
         self.stats = stats
         self.cost: float | None = cost
         self.lower_bound: float = lower_bound
-        if upper_bound is not None:
-            self.upper_bound = upper_bound
+        self.upper_bound: float = next(x for x in (upper_bound, cost, inf) if x is not None)
         self.optimal = status is Status.SOLVED and bool(lower_bound >= self.upper_bound)
         self._costs = costs
         self.limit = limit
         self._trace = trace
-        self._reason = reason
         # The arguments that repeat this search, for a picture of what it explored.
         self._options = options or {}
 
@@ -140,11 +136,6 @@ class Result(Generic[S]):
     def solved(self) -> bool:
         """Whether a path to a goal was found."""
         return self.status is Status.SOLVED
-
-    @cached_property
-    def upper_bound(self) -> float:
-        """The optimum is no higher. Unless maximising, that is the cost of the best known path."""
-        return inf if self.cost is None else self.cost
 
     @cached_property
     def closest(self) -> list[S]:
@@ -189,9 +180,33 @@ class Result(Generic[S]):
         trace: Callable[[], list[Any]] = self._trace
         self.space, self._trace = space, lambda: list(numbering.decode(trace()))
 
-    def __getstate__(self) -> dict[str, Any]:
-        states = self.closest
-        return {**vars(self), "_trace": states.copy}
+    def _to_data(self) -> dict[str, Any]:
+        names = ("space", "cost", "lower_bound", "upper_bound", "optimal", "limit", "closest")
+        steps = vars(self).get("steps")  # once they are read, they need the space no more
+        return {name: getattr(self, name) for name in names} | {
+            "status": str(self.status),
+            "stats": asdict(self.stats),
+            "steps": steps and list(map(tuple, steps)),
+            "costs": asdict(self._costs),
+            "settings": self._options,
+        }
+
+    def _from_data(self, data: dict[str, Any]) -> None:
+        given = {name: data[name] for name in ("cost", "lower_bound", "upper_bound", "limit")}
+        costs = data["costs"]
+        Result.__init__(
+            self,
+            data["space"],
+            Status(data["status"]),
+            Stats(**data["stats"]),
+            trace=data["closest"].copy,
+            options=data["settings"],
+            costs=(TupleCosts if "length" in costs else CostDomain)(**costs),
+            **given,
+        )
+        self.optimal = data["optimal"]
+        if data["steps"]:
+            self.steps = [Step(*step) for step in data["steps"]]
 
     def __repr__(self) -> str:
         if self.solved:

@@ -57,4 +57,4 @@ def test_the_tests_mirror_the_folders():
     tested = {
         path.relative_to(ROOT / "tests").parts[0] for path in ROOT.glob("tests/*/**/test_*.py")
     }
-    assert folders - tested == {"run"}  # which only forwards a name that old pickles hold
+    assert folders <= tested

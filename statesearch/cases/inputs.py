@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from statesearch.core.files import ProtectedFiles
 from statesearch.errors import InputError, StateSearchError
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.source import Source
+from statesearch.support.files import ProtectedFiles
 
 # What lies beside inputs without being one: hidden files, backups, notes, answers, code, pictures.
 _NOT_AN_INPUT = (

@@ -22,8 +22,8 @@ from statesearch.cli.options import (
     set_option,
 )
 from statesearch.cli.process import private_stdout
-from statesearch.core.files import ProtectedFiles
-from statesearch.search import gc_pauses
+from statesearch.support import gc_pauses
+from statesearch.support.files import ProtectedFiles
 
 if TYPE_CHECKING:
     from statesearch.verify.plugin_check import CheckedInput

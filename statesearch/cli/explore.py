@@ -17,7 +17,6 @@ from statesearch.cli.messages import complain
 from statesearch.cli.options import debug_option, plugin_argument
 from statesearch.cli.progress import ProgressLine
 from statesearch.cli.search_flags import LIMITS, flag, reader_of, whole_space_flags
-from statesearch.core.files import ProtectedFiles
 from statesearch.core.objective import Form
 from statesearch.errors import OptionError, StateSearchError, brief
 from statesearch.limits import Limits
@@ -25,8 +24,9 @@ from statesearch.plugin.discovery import load_plugin
 from statesearch.plugin.loaded import is_function
 from statesearch.questions.survey import Survey, survey
 from statesearch.render.text import number, plain
-from statesearch.search import gc_pauses
 from statesearch.search.cores import Cores
+from statesearch.support import gc_pauses
+from statesearch.support.files import ProtectedFiles
 
 SHOWN_LAYERS = 30
 BAR_WIDTH = 30

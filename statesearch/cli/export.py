@@ -19,10 +19,10 @@ from statesearch.cli.options import (
     set_option,
 )
 from statesearch.cli.process import private_stdout
-from statesearch.core.files import ProtectedFiles
 from statesearch.errors import LimitError, OptionError
 from statesearch.plugin.loaded import is_function
 from statesearch.render.text import counted, plain
+from statesearch.support.files import ProtectedFiles
 
 
 @click.command("export")

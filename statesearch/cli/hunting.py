@@ -15,8 +15,8 @@ import click
 from statesearch.cli.messages import say
 from statesearch.cli.options import COUNT
 from statesearch.cli.process import columns, shared_stdout
-from statesearch.core.files import ProtectedFiles, create_file, write_file
 from statesearch.render.text import clipped, plain
+from statesearch.support.files import ProtectedFiles, create_file, write_file
 
 if TYPE_CHECKING:
     from statesearch.result import Result

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from statesearch.cli.messages import DEBUG
-from statesearch.core.files import ProtectedFiles, check_writable
 from statesearch.errors import OptionError, StateSearchError
+from statesearch.support.files import ProtectedFiles, check_writable
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -12,8 +12,8 @@ from statesearch.cases.values import escape_controls
 from statesearch.cli.messages import complain, say
 from statesearch.cli.process import shared_stdout
 from statesearch.cli.progress import ProgressLine
-from statesearch.core.files import ProtectedFiles, write_file
 from statesearch.plugin.loaded import Plugin
+from statesearch.support.files import ProtectedFiles, write_file
 
 NO_ANSWER = "?"
 

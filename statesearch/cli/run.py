@@ -27,13 +27,13 @@ from statesearch.cli.options import (
 from statesearch.cli.printer import Printer
 from statesearch.cli.progress import ProgressLine
 from statesearch.cli.search_flags import flag, reader_of, search_flags, settings_of
-from statesearch.core.files import ProtectedFiles
 from statesearch.errors import OptionError
 from statesearch.parallel.serial import one_by_one
 from statesearch.plugin.discovery import load_plugin
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.source import Source
-from statesearch.search import gc_pauses
+from statesearch.support import gc_pauses
+from statesearch.support.files import ProtectedFiles
 
 
 @click.command("run")

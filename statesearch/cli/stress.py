@@ -25,9 +25,9 @@ from statesearch.cli.options import (
     tolerance_option,
 )
 from statesearch.cli.process import is_program, private_stdout
-from statesearch.core.files import ProtectedFiles
 from statesearch.render.text import counted
 from statesearch.result import Result
+from statesearch.support.files import ProtectedFiles
 
 if TYPE_CHECKING:
     from statesearch.verify.programs.stress import Difference

@@ -22,7 +22,7 @@ from statesearch.cli.search_flags import reader_of, search_flags, settings_of
 from statesearch.parallel.serial import one_by_one
 from statesearch.plugin.discovery import load_plugin
 from statesearch.render.text import counted
-from statesearch.search import gc_pauses
+from statesearch.support import gc_pauses
 
 MOST_DIFFERENCES = 5
 

@@ -8,9 +8,9 @@ from math import inf
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from statesearch.core.context import SearchContext, Slices
 from statesearch.core.model import HINTS, Model
 from statesearch.core.objective import Form
-from statesearch.core.run import SearchContext, Slices
 from statesearch.errors import OptionError
 
 

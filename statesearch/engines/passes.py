@@ -6,9 +6,9 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
+from statesearch.core.context import SearchContext, Slices
 from statesearch.core.edges import cycle_met
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext, Slices
 
 # A narrowed pass gives up after this many layers, for each node of its width, that come no nearer.
 PATIENCE = 32

@@ -13,7 +13,6 @@ from networkx.algorithms import shortest_paths
 
 from statesearch.graphs.backend_info import FUNCTIONS, SEARCHES
 from statesearch.graphs.live import LiveSearch, Transient, view_of
-from statesearch.graphs.queries import BackendGraph
 
 # Below this, networkx has answered in about the time that it takes to start a search here.
 FEWEST_NODES = 1000
@@ -43,7 +42,7 @@ def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool
 
 def _call(function: Any, graph: Any, /, *args: Any, **kwargs: Any) -> Any:
     """Answer in place of `function`, which is networkx's own code without its dispatcher."""
-    if isinstance(graph, BackendGraph):
+    if type(graph) is SimpleNamespace:  # from the cache of a graph that was stored in format 2
         graph = graph.graph
     if cache := getattr(graph, "__networkx_cache__", None):
         cache.setdefault("backends", {})["statesearch"] = _NoConversions()

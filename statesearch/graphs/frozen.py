@@ -5,7 +5,6 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,9 +19,10 @@ from statesearch.graphs.arguments import (
 )
 from statesearch.graphs.copying import ArcTable, copy_matrix, copy_networkx
 from statesearch.space import Cost
+from statesearch.stored import Stored
 
 
-class FrozenGraph:
+class FrozenGraph(Stored):
     """A networkx graph or a SciPy sparse matrix, copied once for many compiled queries.
 
     graph: any networkx graph; or a square sparse matrix, whose nodes are 0 to n - 1 and whose
@@ -72,7 +72,8 @@ class FrozenGraph:
     def reverse(self) -> FrozenGraph:
         """The graph with every arc turned round and the same node numbers. It is made once."""
         if self._reverse is None:
-            reverse = copy(self)
+            reverse = object.__new__(type(self))
+            reverse.nodes, reverse.numbers = self.nodes, self.numbers
             reverse._adopt(self._table.reversed())
             self._reverse = reverse
         return self._reverse
@@ -98,12 +99,20 @@ class FrozenGraph:
         goals = end_nodes(self.numbers, "target", target, targets)
         return GraphSpace(self, starts, frozenset(goals), node_heuristic(heuristic, goals))
 
+    def _to_data(self) -> dict[str, Any]:
+        return {"nodes": self.nodes, "arcs": vars(self._table)}
+
+    def _from_data(self, data: dict[str, Any]) -> None:
+        self.nodes = data["nodes"]
+        self.numbers = {node: number for number, node in enumerate(self.nodes)}
+        self._adopt(ArcTable(**data["arcs"]))
+
     def __repr__(self) -> str:
         return f"<FrozenGraph of {len(self.nodes):,} nodes and {len(self.heads):,} arcs>"
 
 
 @dataclass(frozen=True)
-class GraphSpace(NumberedSpace, KnownEdges):
+class GraphSpace(NumberedSpace, KnownEdges, Stored):
     """A query on a `FrozenGraph`, in the graph's own nodes."""
 
     graph: FrozenGraph

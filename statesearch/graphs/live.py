@@ -16,7 +16,7 @@ import networkx as nx
 from networkx.classes.coreviews import AdjacencyView
 
 from statesearch.errors import StateSearchError
-from statesearch.graphs.queries import Query, read_query
+from statesearch.graphs.query import Query, read_query
 
 if TYPE_CHECKING:
     from statesearch.graphs.snapshot import Snapshot

@@ -12,12 +12,12 @@ from typing import Any, TypeAlias
 
 import networkx as nx
 
-from statesearch.core.run import ABSENT
+from statesearch.core.visits import ABSENT
 from statesearch.errors import LimitError, SpaceError
 from statesearch.graphs.copying import LARGEST_EXACT_FLOAT
 from statesearch.graphs.frozen import FrozenGraph
 from statesearch.graphs.live import view_of
-from statesearch.graphs.queries import Query
+from statesearch.graphs.query import Query
 from statesearch.limits import Limits
 from statesearch.questions import distances
 from statesearch.questions.reach import Distances

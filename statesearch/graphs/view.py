@@ -19,6 +19,7 @@ from statesearch.graphs.arguments import (
     refuse_absent_weight,
 )
 from statesearch.space import Cost, Space
+from statesearch.stored import Stored
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -60,7 +61,7 @@ def from_networkx(
 
 
 @dataclass(frozen=True)
-class GraphView(KnownEdges):
+class GraphView(KnownEdges, Stored):
     graph: Any
     targets: frozenset[Any]
     weight: Weight
@@ -89,8 +90,3 @@ class GraphView(KnownEdges):
             if is_negative(cost):
                 return f"the edge from {brief(tail)} to {brief(head)} has the cost {brief(cost)}"
         return None
-
-    def __setstate__(self, fields: dict[str, Any]) -> None:
-        if "target" in fields:  # pickled by version 0.1.0, which had one target
-            fields["targets"] = frozenset([fields.pop("target")])
-        vars(self).update(fields)

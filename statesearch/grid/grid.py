@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from statesearch.stored import Stored
+
 if TYPE_CHECKING:
     import typing_extensions
 
@@ -20,7 +22,7 @@ _LINE = re.compile(rb"[ -~]+[\r\n]+")  # such as b"S.#\n"
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Grid(Generic[CellValue]):
+class Grid(Stored, Generic[CellValue]):
     """A rectangle of ints, or of characters (`Grid[str]`). A cell takes one byte where it fits.
 
     Its methods are plain Python that compiles like any other; the engines know nothing of it.

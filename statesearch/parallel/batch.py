@@ -14,9 +14,9 @@ from statesearch.errors import OptionError
 from statesearch.parallel.lazy import LazyList
 from statesearch.parallel.serial import attempt, one_by_one
 from statesearch.result import Result
-from statesearch.search import memory
 from statesearch.search.settings import Settings
 from statesearch.space import S, Space, StateSpace
+from statesearch.support import memory
 
 _Outcomes = Iterator[tuple[Any, Result[Any] | Exception]]
 

@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 from statesearch.errors import OptionError
 from statesearch.parallel.shared import SharedData
 from statesearch.parallel.worker import Abandoned, ChunkReply, TaskMessage, is_abandoned, run_chunk
-from statesearch.search import memory
+from statesearch.support import memory
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2

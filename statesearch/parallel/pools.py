@@ -17,9 +17,9 @@ from weakref import WeakSet
 from statesearch.parallel.cluster import DaskPool
 from statesearch.parallel.shared import SharedData
 from statesearch.parallel.worker import ChunkReply, TaskMessage, is_abandoned, run_chunk
-from statesearch.processes import IS_FROZEN, python_command
-from statesearch.search import memory
 from statesearch.search.cores import available_cores
+from statesearch.support import memory
+from statesearch.support.processes import IS_FROZEN, python_command
 
 _SERVE = (
     "import sys; sys.path[:] = sys.argv[1:]; from statesearch.parallel.worker import serve; serve()"

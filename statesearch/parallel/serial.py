@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, TypeVar
 
-from statesearch.search import gc_pauses
+from statesearch.support import gc_pauses
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from statesearch.core.run import CostsDiffer, FellBack, SearchContext
+from statesearch.core.context import CostsDiffer, FellBack, SearchContext
 from statesearch.engines.compiled.kernels import loop
 from statesearch.engines.compiled.shards.shard import ShardReport
 from statesearch.engines.compiled.shards.team import ThreadTeam
@@ -21,7 +21,7 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.frontend.program import compile_call
 from statesearch.parallel.variables import Variable, assigned
 from statesearch.parallel.worker import TaskMessage, load_task, portable
-from statesearch.search import memory
+from statesearch.support import memory
 
 HANDLER = "statesearch_shards"
 

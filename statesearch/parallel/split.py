@@ -11,8 +11,8 @@ from time import monotonic, sleep
 from typing import Any
 from uuid import uuid4
 
+from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.shards.shard import ShardReport
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.errors import OptionError

@@ -26,7 +26,7 @@ from statesearch.errors import StateSearchError
 from statesearch.parallel.pickler import FunctionPickler
 from statesearch.parallel.shared import LruCache, pickle_apart, unpickle
 from statesearch.parallel.variables import Variable, assigned
-from statesearch.search import gc_pauses
+from statesearch.support import gc_pauses
 
 # After this long a worker hands back the rest of a chunk, for others to share.
 HAND_BACK_SECONDS = 0.25

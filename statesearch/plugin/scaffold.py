@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from string import Template
 
-from statesearch.core.files import create_file
 from statesearch.errors import OptionError
 from statesearch.plugin.entries import entries
 from statesearch.plugin.hooks import PROJECT
+from statesearch.support.files import create_file
 
 _FOLDER = Path(__file__).with_name("templates")
 # Each template, with a command that shows it at work.

@@ -8,10 +8,11 @@ from math import inf
 from time import perf_counter
 from typing import Any, TypeVar
 
+from statesearch.core.context import LimitReached, imminent_growth
 from statesearch.core.model import Model, methods_of
 from statesearch.core.numbering import refuse_negative_edge
 from statesearch.core.objective import Form, Objective, takes_cost
-from statesearch.core.run import LimitReached, Visits, imminent_growth
+from statesearch.core.visits import Visits
 from statesearch.errors import LimitError
 from statesearch.limits import Limits
 from statesearch.result import Engine, Progress, Result, Stats, Status

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -18,15 +19,23 @@ from statesearch.questions.ties import check_tolerance, paths_tie, ranked, wides
 from statesearch.result import Engine, Progress, Result, Stats
 from statesearch.search.doubts import blame_hint, goals_without_hints, trial_seconds
 from statesearch.space import S, Space, StateSpace
+from statesearch.stored import Stored
 
 
-class Tradeoffs(list[Result[S]]):
+class Tradeoffs(Stored, list[Result[S]]):
     """A `Result` for each point of the front, cheapest first; `resources` has what each leaves."""
 
     def __init__(self, results: Iterable[Result[S]], resources: list[Any], stats: Stats) -> None:
         super().__init__(results)
         self.resources = resources
         self.stats = stats
+
+    def _to_data(self) -> dict[str, Any]:
+        return {"results": list(self), "resources": self.resources, "stats": asdict(self.stats)}
+
+    def _from_data(self, data: dict[str, Any]) -> None:
+        self.extend(data["results"])
+        self.resources, self.stats = data["resources"], Stats(**data["stats"])
 
 
 class _Point(NamedTuple):

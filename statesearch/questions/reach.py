@@ -5,14 +5,15 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from math import inf
 from typing import Any
 
+from statesearch.core.costs import NUMBERS
 from statesearch.core.model import HINTS, Model
 from statesearch.core.numbering import by_number
-from statesearch.core.run import ABSENT, StateTable, VisitLog
+from statesearch.core.visits import ABSENT, StateTable, VisitLog
 from statesearch.errors import LimitError, OptionError, brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
@@ -20,11 +21,12 @@ from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.result import Engine, Progress, Result, Stats
 from statesearch.search.cores import Cores
 from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.stored import Stored
 
 FEW_LAYERS = 1000
 
 
-class Distances(Mapping[S, float]):
+class Distances(Stored, Mapping[S, float]):
     """States and their costs, nearest first. They stay packed as the engine left them.
 
     stats: the work that it took.
@@ -73,7 +75,7 @@ class Distances(Mapping[S, float]):
     def path(self, state: S) -> list[S]:
         """A cheapest path from a start to `state`; or with `to_goal`, from `state` to a goal.
 
-        Raises KeyError if the state is absent, and OptionError in a table that version 0.1 pickled.
+        Raises KeyError if the state is absent, and OptionError in a table stored with no paths.
         """
         positions = [self._position(state)]
         while (parent := self._table.parent(positions[-1])) != ABSENT:
@@ -88,10 +90,20 @@ class Distances(Mapping[S, float]):
             raise KeyError(state)
         return position
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        parents: Any = list(map(self._table.parent, range(len(self))))
-        log = VisitLog(list(self), list(self._costs), None, None if None in parents else parents)
-        return Distances, (log, self.stats, self._to_goal)
+    def _to_data(self) -> dict[str, Any]:
+        parents = list(map(self._table.parent, range(len(self))))
+        return {
+            "states": list(self),
+            "costs": [tuple(cost) if isinstance(cost, tuple) else cost for cost in self._costs],
+            "parents": None if None in parents else parents,
+            "stats": asdict(self.stats),
+            "to_goal": self._to_goal,
+        }
+
+    def _from_data(self, data: dict[str, Any]) -> None:
+        self._table = VisitLog(data["states"], list(map(NUMBERS.inward, data["costs"])))
+        self._table.parents = data["parents"]
+        self.stats, self._to_goal = Stats(**data["stats"]), data["to_goal"]
 
     def __repr__(self) -> str:
         if len(self) > 20:

@@ -12,7 +12,7 @@ from statesearch.core.costs import plain_number
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
 from statesearch.core.rounding import rounding_error
-from statesearch.core.run import Incoming, Links, VisitLog, Visits
+from statesearch.core.visits import Incoming, Links, VisitLog, Visits
 from statesearch.questions.budget import QueryBudget
 from statesearch.questions.path_graph import PathGraph
 from statesearch.questions.ties import margin_for, widest_margin, within

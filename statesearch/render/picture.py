@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from statesearch.core.files import ProtectedFiles, check_writable, write_file
 from statesearch.errors import OptionError, brief
 from statesearch.render.text import plain
 from statesearch.result import Result
+from statesearch.support.files import ProtectedFiles, check_writable, write_file
 
 SUFFIXES = (".svg", ".png", ".html", ".htm")
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from statesearch.core.costs import CostDomain
 from statesearch.core.model import model_of
-from statesearch.core.run import Visits
+from statesearch.core.visits import Visits
 from statesearch.render.colors import LEVELS
 from statesearch.render.sorting import count_by_cell
 from statesearch.render.text import measure, number

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from time import perf_counter, thread_time
 
-from statesearch.core.run import Found, SearchContext, Slices
+from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.result import EngineUsed
 
 SLICE_SECONDS = 0.01

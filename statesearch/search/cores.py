@@ -8,11 +8,11 @@ from numbers import Integral
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from statesearch.core.run import OneCore, SearchContext
+from statesearch.core.context import OneCore, SearchContext
 from statesearch.engines.algorithms import AlgorithmSpec
 from statesearch.errors import OptionError
 from statesearch.result import EngineUsed
-from statesearch.search import cgroups
+from statesearch.support import cgroups
 
 MAX_THREADS = 1024
 CLUSTER = "statesearch.parallel.split:Cluster"  # found by name, as it builds on this package

@@ -19,7 +19,7 @@ from statesearch.core.dominance import covers
 from statesearch.core.edges import blame, checked_estimate, steps_along
 from statesearch.core.model import Model
 from statesearch.core.rounding import exceeds
-from statesearch.core.run import Visits
+from statesearch.core.visits import Visits
 from statesearch.errors import SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.result import Result, Stats, Status

@@ -12,11 +12,7 @@ from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from statesearch.core.costs import CostDomain
-from statesearch.core.edges import blame, decimals_explained, path_cost, total_overflows
-from statesearch.core.model import HINTS, Model, callers_level, methods_of
-from statesearch.core.objective import Form, Objective
-from statesearch.core.run import (
+from statesearch.core.context import (
     AuditFailed,
     CostsDiffer,
     FellBack,
@@ -24,8 +20,12 @@ from statesearch.core.run import (
     LimitReached,
     Outgrown,
     SearchContext,
-    Visits,
 )
+from statesearch.core.costs import CostDomain
+from statesearch.core.edges import blame, decimals_explained, path_cost, total_overflows
+from statesearch.core.model import HINTS, Model, callers_level, methods_of
+from statesearch.core.objective import Form, Objective
+from statesearch.core.visits import Visits
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
 from statesearch.errors import OptionError, SpaceError, TupleCostMet
 from statesearch.limits import Limits
@@ -350,7 +350,6 @@ class Driver:
             trace=found.trace if found else context.closest,
             limit=context.limit,
             options=self._options,
-            reason=chooser.reason,
         )
 
 

@@ -14,9 +14,9 @@ from time import perf_counter, thread_time
 from types import CodeType
 from typing import TYPE_CHECKING, Any, get_args
 
+from statesearch.core.context import SearchContext
 from statesearch.core.costs import CostDomain
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.algorithms import AlgorithmSpec
 from statesearch.errors import CompileRefused, OptionError, suggest
 from statesearch.result import Engine, Reason, Result
@@ -65,7 +65,7 @@ WORTH_COMPILING, CAME_TO_NOTHING = b"worth compiling", b"came to nothing"
 def missed_compilation(result: Result[Any]) -> bool:
     """Whether a search deserved the compiled engine, and its space kept it from that."""
     large = result.stats.generated >= LARGE_EDGES or result.stats.seconds >= LARGE_SECONDS
-    return large and result._reason in (Reason.NOT_COMPILED, Reason.FELL_BACK)
+    return large and result.stats.engine_reason.startswith(("not compiled", "fell back"))
 
 
 class _Allowance:

@@ -7,12 +7,12 @@ from math import inf
 from time import perf_counter, process_time, thread_time
 from typing import Any
 
+from statesearch.core.context import SURELY_FREE, LimitReached
 from statesearch.core.habits import refuse_habits
 from statesearch.core.model import Model, with_starts
-from statesearch.core.run import SURELY_FREE, LimitReached
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
-from statesearch.search import memory
+from statesearch.support import memory
 
 # What the interpreted engine keeps for a state, beside the state itself.
 BYTES_PER_NODE = 250

@@ -8,17 +8,17 @@ from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from statesearch.core.context import FellBack, NotCompiled, SearchContext
 from statesearch.core.costs import CostDomain
 from statesearch.core.model import Model
-from statesearch.core.run import FellBack, NotCompiled, SearchContext
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
 from statesearch.errors import CompileRefused, SpaceError
 from statesearch.result import Engine, EngineUsed, Reason, Result
 from statesearch.search.attempt import Attempt
 from statesearch.search.cores import kernel_for
 from statesearch.search.engine_choice import EngineChooser
-from statesearch.search.gc_pauses import short_pauses
 from statesearch.space import Cost
+from statesearch.support.gc_pauses import short_pauses
 
 if TYPE_CHECKING:
     from statesearch.engines.compiled.engine import Prepared

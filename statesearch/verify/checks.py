@@ -15,8 +15,8 @@ from statesearch.core.model import Model
 from statesearch.core.objective import Objective
 from statesearch.errors import CostError, LimitError, SpaceError, TupleCostMet, brief
 from statesearch.limits import Limits
-from statesearch.search import gc_pauses
 from statesearch.space import S, Space, StateSpace, TimedSpace
+from statesearch.support import gc_pauses
 from statesearch.verify import agreement, hints, protocol
 from statesearch.verify.ball import ball_of
 from statesearch.verify.budget import CheckBudget, OverBudget

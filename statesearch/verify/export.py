@@ -10,9 +10,9 @@ from typing import Any
 
 import networkx as nx
 
-from statesearch.core.files import ProtectedFiles, write_file
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
+from statesearch.support.files import ProtectedFiles, write_file
 from statesearch.verify.oracle import expanded, graph_of
 
 

@@ -14,16 +14,16 @@ from statesearch.core.costs import NUMBERS
 from statesearch.core.edges import cycle_met
 from statesearch.core.model import HINTS, Model
 from statesearch.core.objective import Form, takes_cost
-from statesearch.graphs.view import GraphView
 from statesearch.limits import Limits
 from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.stored import moved_from
 from statesearch.verify.budget import CheckBudget
 from statesearch.verify.expansion import Expansion
 
 # Sums of floats differ by less than this share when they are added in another order.
 ROUNDING = 1e-10
 
-_GraphView = GraphView  # the name in pickles of version 0.1.0
+__getattr__ = moved_from(__name__)
 
 
 class _StandIn(Enum):

@@ -16,8 +16,8 @@ from statesearch.plugin.problem import Example
 from statesearch.plugin.source import Source
 from statesearch.render.text import counted
 from statesearch.result import Result, Status
-from statesearch.search import gc_pauses
 from statesearch.search.solve import Search, solve
+from statesearch.support import gc_pauses
 from statesearch.verify.answers import LIMITS, answers_to, printed, source_of
 from statesearch.verify.budget import CheckBudget
 from statesearch.verify.checks import check_within

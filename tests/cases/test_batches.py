@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from statesearch.search import memory
+from statesearch.support import memory
 
 MAP = "type octile\nheight 1\nwidth 3\nmap\n...\n"
 

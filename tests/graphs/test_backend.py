@@ -19,7 +19,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statesearch import Space, cross_check
-from statesearch.graphs import backend, live, queries
+from statesearch.graphs import backend, live
 from statesearch.graphs.backend_info import FUNCTIONS, SEARCHES
 from statesearch.graphs.snapshot import Snapshot
 from statesearch.search.scope import current_scope
@@ -264,7 +264,10 @@ def test_a_searched_graph_pickles_without_statesearch(at_once, seen):
 
 
 def test_a_graph_that_the_first_release_searched_still_answers():
-    graph, cached = nx.path_graph(3), queries.BackendGraph()
+    graph, cached = (
+        nx.path_graph(3),
+        pickle.loads(b"cstatesearch.graphs.queries\nBackendGraph\n.")(),
+    )
     cached.graph = graph
     graph.__networkx_cache__["backends"] = {"statesearch": {(False, False): cached}}
     with pytest.warns(UserWarning, match="cache"):
@@ -337,7 +340,7 @@ def loaded_after(statement):
 
 
 def test_importing_networkx_loads_only_the_list_of_functions():
-    modules = ["graphs", "graphs.backend_info", "processes"]
+    modules = ["graphs", "graphs.backend_info", "stored", "support", "support.processes"]
     assert loaded_after("pass") == ["statesearch", *(f"statesearch.{each}" for each in modules)]
 
 

@@ -41,7 +41,7 @@ def edited(cli):
 @pytest.fixture
 def uncompiled(monkeypatch):
     """Refuse to compile, where a test is about something else and has code of its own."""
-    from statesearch.core.run import NotCompiled
+    from statesearch.core.context import NotCompiled
 
     def refuse(*_):
         raise NotCompiled("switched off")

@@ -13,9 +13,10 @@ from pathlib import Path
 import statesearch
 import statesearch.testing
 from statesearch import Algorithm, Limits, Source, Space, from_networkx, solve
+from statesearch.stored import FORMAT
 
 PLUGINS = [
-    *("graph", "health_walk", "k_eliminations", "keys_and_doors", "movingai", "rcsp"),
+    *("graph", "health_walk", "k_eliminations", "keys_and_doors", "maze", "movingai", "rcsp"),
     *("sliding_puzzle", "wall_break_k", "wall_break_once"),
 ]
 
@@ -127,4 +128,4 @@ if __name__ == "__main__":
     version = statesearch.__version__
     Path(f"api-{version}.txt").write_text(released.api_text())
     samples = {name: (result, facts(result)) for name, result in released.results()}
-    Path(f"results-{version}.pickle").write_bytes(pickle.dumps(samples))
+    Path(f"format-{FORMAT}-plugins.pickle").write_bytes(pickle.dumps(samples))

@@ -7,7 +7,7 @@ import pytest
 
 from render.worlds import DETOUR, Walls, hills, random_grid
 from statesearch import Grid, Limits, Space, solve, tradeoffs
-from statesearch.core.run import VisitLog
+from statesearch.core.visits import VisitLog
 from statesearch.render import replay as module
 from statesearch.render import sorting
 from statesearch.render.replay import explore, replay

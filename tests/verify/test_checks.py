@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from statesearch import Bits, Limits, Space, SpaceError, cross_check, from_networkx, solve
-from statesearch.core.run import Found
+from statesearch.core.context import Found
 from statesearch.engines.algorithms import BUILT_IN
 from statesearch.testing import check_space
 

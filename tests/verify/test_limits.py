@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from statesearch import Limits, Space, cross_check
-from statesearch.search import memory
+from statesearch.support import memory
 from statesearch.verify import budget
 
 pytestmark = pytest.mark.usefixtures("uncompiled")

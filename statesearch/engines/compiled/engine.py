@@ -10,10 +10,10 @@ from math import inf
 from types import CodeType
 from typing import NamedTuple
 
+from statesearch.core.context import FellBack, NotCompiled, Outgrown, SearchContext, Slices
 from statesearch.core.costs import CostDomain, TupleCosts
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
-from statesearch.core.run import FellBack, NotCompiled, Outgrown, SearchContext, Slices
 from statesearch.engines.compiled.host.runner import run_compiled
 from statesearch.engines.compiled.kernels import loop
 from statesearch.engines.compiled.storage.plan import Plan
@@ -27,7 +27,7 @@ from statesearch.jit.errors import TooLarge, Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.interrupts import checking, checkpoint
 from statesearch.jit.ir.value import Value
-from statesearch.processes import process_lock
+from statesearch.support.processes import process_lock
 
 MAX_PROGRAMS = 128
 MAX_WEIGHT = 1 << 53

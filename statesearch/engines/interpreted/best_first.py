@@ -7,9 +7,9 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
+from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import checked_estimate, diagnose, read_edge
 from statesearch.core.model import Model
-from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import Fronts
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from statesearch.core.context import CostsDiffer, Found, SearchContext, Slices
 from statesearch.core.edges import diagnose, path_cost, read_edge
 from statesearch.core.model import Model
-from statesearch.core.run import CostsDiffer, Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import LayerFronts
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost

@@ -9,9 +9,9 @@ from math import inf, isclose
 from time import perf_counter
 from typing import Any
 
+from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import Moves, blame, checked_edges, total_overflows, unhashable
 from statesearch.core.model import Model
-from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.errors import SpaceError, brief
 from statesearch.space import Cost, states_of

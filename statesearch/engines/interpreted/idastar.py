@@ -7,9 +7,9 @@ from functools import partial
 from math import inf
 from typing import Any, TypeAlias
 
+from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import checked_estimate, diagnose, read_edge, total_overflows
 from statesearch.core.model import Model
-from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.space import Cost
 
 # A state, its parent node, its cost and its heuristic. A node holds its own path alive.

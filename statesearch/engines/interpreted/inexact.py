@@ -7,8 +7,8 @@ from heapq import heappop
 from math import inf
 from typing import Any
 
+from statesearch.core.context import SearchContext, Slices
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext, Slices
 from statesearch.engines.interpreted.best_first import Frontier, best_first
 from statesearch.engines.interpreted.tree import ROOT
 from statesearch.errors import OptionError

@@ -15,9 +15,9 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
+from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import checked_estimate, diagnose, read_edge
 from statesearch.core.model import Model
-from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.fronts import Fronts
 from statesearch.engines.interpreted.topological import Precedence
 from statesearch.engines.interpreted.tree import ROOT, SearchTree

@@ -11,9 +11,9 @@ from math import inf
 from time import perf_counter
 from typing import Any, TypeAlias
 
+from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import checked_edges, checked_estimate, path_cost, unhashable
 from statesearch.core.model import Model
-from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.interpreted.best_first import best_first
 from statesearch.errors import brief
 from statesearch.space import Cost

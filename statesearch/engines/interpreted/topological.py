@@ -14,8 +14,8 @@ from collections.abc import Generator, Iterator
 from time import perf_counter
 from typing import Any
 
+from statesearch.core.context import SearchContext
 from statesearch.core.edges import Moves, cycle_met
-from statesearch.core.run import SearchContext
 from statesearch.engines.interpreted.tree import ROOT
 
 

@@ -21,7 +21,7 @@ from typing import IO, cast
 from statesearch.jit.backend import codegen
 from statesearch.jit.backend.failure import BackendFailure
 from statesearch.jit.errors import Unsupported
-from statesearch.processes import no_fork, process_lock, python_command
+from statesearch.support.processes import no_fork, process_lock, python_command
 
 
 class _Child:

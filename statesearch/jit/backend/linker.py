@@ -14,7 +14,7 @@ from typing import Any
 from statesearch.jit.backend import codegen
 from statesearch.jit.backend.failure import BackendFailure
 from statesearch.jit.errors import Unsupported
-from statesearch.processes import IS_FROZEN, no_fork
+from statesearch.support.processes import IS_FROZEN, no_fork
 
 NEEDS_LLVM = sys.platform != "linux" or os.uname().machine != "x86_64"
 

@@ -17,7 +17,7 @@ from statesearch.jit.binding.converter import Converter
 from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes, enums
-from statesearch.processes import process_lock
+from statesearch.support.processes import process_lock
 
 
 def _global(function: Any, name: str) -> object:

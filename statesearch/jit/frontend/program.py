@@ -20,7 +20,7 @@ from statesearch.jit.ir.value import Needed, Value
 from statesearch.jit.kinds import records
 from statesearch.jit.kinds.spans import store
 from statesearch.jit.memory import Record
-from statesearch.processes import process_lock
+from statesearch.support.processes import process_lock
 
 _MAX_PASSES = 100
 _PYTHON_FRAMES = 10_000  # inlining recurses

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import pytest
 
 from statesearch import Bits, Limits, Search, Space, distances, solve
+from statesearch.core.context import SearchContext
 from statesearch.core.model import model_of
-from statesearch.core.run import SearchContext
 from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled.engine import prepare
 from statesearch.engines.compiled.host.runner import run_compiled
 from statesearch.engines.compiled.kernels import loop
-from statesearch.search import memory
+from statesearch.support import memory
 
 
 @dataclass(frozen=True)

@@ -20,10 +20,10 @@ from time import perf_counter, thread_time
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
+from statesearch.core.context import AuditFailed
 from statesearch.core.costs import CostDomain
 from statesearch.core.edges import blame, checked_edges, checked_estimate
 from statesearch.core.model import Model
-from statesearch.core.run import AuditFailed
 from statesearch.engines.compiled.host.readout import ancestors, rows_of, states_in
 from statesearch.engines.compiled.host.workspace import Workspace, point
 from statesearch.engines.compiled.kernels import base

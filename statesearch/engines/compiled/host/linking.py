@@ -10,7 +10,7 @@ from itertools import compress
 from typing import Any
 
 from statesearch.core.model import Model
-from statesearch.core.run import Incoming, Linker, Links
+from statesearch.core.visits import Incoming, Linker, Links
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, point, slots_for
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE

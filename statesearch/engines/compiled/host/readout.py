@@ -11,7 +11,7 @@ from typing import Any
 
 from statesearch.core.edges import steps_along
 from statesearch.core.model import Model
-from statesearch.core.run import ABSENT, Linker
+from statesearch.core.visits import ABSENT, Linker
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, Workspace, point
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ROOT, Nodes

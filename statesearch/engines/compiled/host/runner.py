@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from time import perf_counter
 
-from statesearch.core.model import Model
-from statesearch.core.run import (
+from statesearch.core.context import (
     CostsDiffer,
     FellBack,
     Found,
@@ -18,6 +17,7 @@ from statesearch.core.run import (
     SearchContext,
     Slices,
 )
+from statesearch.core.model import Model
 from statesearch.engines.compiled.host.audit import Audit
 from statesearch.engines.compiled.host.readout import NodeVisits, path_to
 from statesearch.engines.compiled.host.workspace import Workspace, point

@@ -9,8 +9,8 @@ from functools import cache
 from math import prod
 from typing import Any
 
+from statesearch.core.context import SURELY_FREE, SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import SURELY_FREE, SearchContext
 from statesearch.engines.compiled.kernels.base import REINDEX, SEARCH, KernelState
 from statesearch.engines.compiled.storage.index import MAX_AXES, SLOT_BITS, Axis
 from statesearch.engines.compiled.storage.pending import HEADER

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from math import ceil
 from typing import Any
 
+from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.index import Index, hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT, Nodes

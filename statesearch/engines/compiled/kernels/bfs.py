@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from statesearch.core.context import SearchContext
 from statesearch.core.dominance import are_numbers, checked_pair, covers, flatten
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels.base import (
     COSTS_DIFFER,
     EXHAUSTED,

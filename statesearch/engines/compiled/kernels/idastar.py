@@ -5,8 +5,8 @@ The index holds only the path, with a chain of nodes for each slot.
 
 from __future__ import annotations
 
+from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels.base import (
     EXHAUSTED,
     GO_ON,

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from math import inf
 
+from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels.base import EXHAUSTED, GOAL
 from statesearch.engines.compiled.kernels.best_first import BestFirst
 from statesearch.engines.compiled.storage.costs import INFINITY

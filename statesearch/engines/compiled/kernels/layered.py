@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from statesearch.core.context import SearchContext
 from statesearch.core.edges import cycle_met
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.base import GO_ON, KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE

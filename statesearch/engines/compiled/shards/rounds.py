@@ -10,8 +10,8 @@ from itertools import count
 from math import ceil, inf
 from typing import Any
 
+from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.model import Model
-from statesearch.core.run import Found, SearchContext, Slices
 from statesearch.engines.compiled.host.audit import check_path
 from statesearch.engines.compiled.host.readout import path_in
 from statesearch.engines.compiled.kernels.sharded.base import WIDE_LAYER

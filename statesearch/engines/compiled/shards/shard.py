@@ -7,8 +7,8 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
+from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.host.audit import Audit
 from statesearch.engines.compiled.host.readout import NodeVisits
 from statesearch.engines.compiled.host.runner import begin, make_way

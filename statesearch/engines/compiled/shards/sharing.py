@@ -6,8 +6,9 @@ from collections.abc import Generator
 from contextlib import closing
 from math import ceil
 
+from statesearch.core.context import Found, OneCore, SearchContext, Slices
 from statesearch.core.model import Model
-from statesearch.core.run import Found, OneCore, SearchContext, Slices, VisitLog
+from statesearch.core.visits import VisitLog
 from statesearch.engines.compiled.host.runner import faults_explained, run_compiled
 from statesearch.engines.compiled.kernels.sharded.base import Sharded
 from statesearch.engines.compiled.shards.rounds import Rounds, TooNarrow

@@ -8,8 +8,8 @@ from itertools import accumulate, count
 from time import perf_counter
 from typing import cast
 
+from statesearch.core.context import Found, OneCore, SearchContext, Slices
 from statesearch.core.model import Model
-from statesearch.core.run import Found, OneCore, SearchContext, Slices
 from statesearch.engines.compiled.host.audit import Audit
 from statesearch.engines.compiled.host.readout import path_to
 from statesearch.engines.compiled.host.runner import begin, found_at, make_way

@@ -10,7 +10,7 @@ from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
 from statesearch.core.model import Model
-from statesearch.core.run import ABSENT, Linker
+from statesearch.core.visits import ABSENT, Linker
 from statesearch.engines.compiled.host.linking import linker_of_rows
 from statesearch.engines.compiled.host.readout import MANY_VISITS, states_in
 from statesearch.engines.compiled.kernels.sharded.base import owner_of

@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, Protocol, TypeVar
 
+from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import SearchContext
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.shards.shard import Shard, ShardReport
 from statesearch.engines.compiled.storage.plan import Plan

@@ -12,8 +12,8 @@ from itertools import accumulate
 from math import floor, inf
 from typing import Any
 
+from statesearch.core.context import NotCompiled
 from statesearch.core.costs import TupleCosts
-from statesearch.core.run import NotCompiled
 from statesearch.core.vector import CostVector
 from statesearch.engines.compiled.storage.costs import INFINITY, IntCosts
 from statesearch.jit.binding.layout import Layout

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from statesearch.core.context import OneCore, SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import OneCore, SearchContext
 from statesearch.engines.compiled.kernels.base import GO_ON, LOOKAHEAD, KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.index import hash_of

@@ -6,8 +6,8 @@ they all meet the subtrees below it in one order. A *ticket* is a subtree's numb
 
 from __future__ import annotations
 
+from statesearch.core.context import OneCore, SearchContext
 from statesearch.core.model import Model
-from statesearch.core.run import OneCore, SearchContext
 from statesearch.engines.compiled.kernels.base import GO_ON, TO_TEST
 from statesearch.engines.compiled.kernels.idastar import IterativeDeepening
 from statesearch.engines.compiled.kernels.sharded.base import NEEDS_TICKET, STEP_OVER, is_wide

@@ -5,13 +5,13 @@ from __future__ import annotations
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from math import inf
 from typing import Any, Generic
 
 from statesearch.core.edges import SAME_MOVES, Moves, blame, checked_edges
-from statesearch.core.rounding import error_of_sum
+from statesearch.core.rounding import MOST_ROUNDING, error_of_sum
 from statesearch.errors import OptionError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.questions.budget import QueryBudget
@@ -21,16 +21,14 @@ from statesearch.questions.ties import check_tolerance, margin_for, widest_margi
 from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.result import Engine, Progress, Stats, Step
 from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.stored import Stored
 
 
-class OptimalDag(Generic[S]):
+class OptimalDag(Stored, Generic[S]):
     """The moves that lie on an optimal path. Zero-cost edges can close cycles among them.
 
     cost: that of each path; None when there is none.
     """
-
-    _successors: Moves | None = None  # a pickle may lack it
-    _tolerance: float | None = None
 
     def __init__(
         self,
@@ -38,7 +36,7 @@ class OptimalDag(Generic[S]):
         graph: PathGraph,
         stats: Stats,
         limits: Limits | None,
-        successors: Moves,
+        successors: Moves | None,
         tolerance: float | None,
     ) -> None:
         self.cost: float | None = cost
@@ -98,14 +96,24 @@ class OptimalDag(Generic[S]):
     def _numbers(self) -> dict[S, int]:
         return {state: number for number, state in enumerate(self._graph.states) if number != END}
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _to_data(self) -> dict[str, Any]:
         """The space itself may not pickle, so its moves go as a table, if their labels allow."""
-        moves = None
+        steps = None
         with suppress(Exception):
             table = {state: list(map(tuple, self.steps(state))) for state in self._numbers}
-            pickle.dumps([label for steps in table.values() for _, _, label in steps])
-            moves = table.get
-        return {**vars(self), "_successors": moves}
+            pickle.dumps([label for moves in table.values() for _, _, label in moves])
+            steps = table
+        own = {"cost": self.cost, "stats": asdict(self.stats), "limits": self._limits}
+        return vars(self._graph) | own | {"steps": steps, "tolerance": self._tolerance}
+
+    def _from_data(self, data: dict[str, Any]) -> None:
+        graph, steps = PathGraph(), data["steps"]
+        graph.states, graph.following = data["states"], data["following"]
+        graph.starts, graph.paid = data["starts"], data.get("paid", ())
+        self.cost, self.stats = data["cost"], Stats(**data["stats"])
+        self._graph, self._limits = graph, data["limits"]
+        self._successors = None if steps is None else steps.get
+        self._tolerance = data.get("tolerance", MOST_ROUNDING)
 
     def paths(self) -> Iterator[list[S]]:
         """Each optimal path that repeats no state, once, as it is asked for."""
@@ -174,6 +182,3 @@ def _above(cost: Cost, margin: float) -> Cost:
     """A limit that lets in `cost` and the floats that tie with it."""
     kind = float if isinstance(cost, int) and cost < 2**53 else type(cost)
     return cost + kind(margin)
-
-
-_Graph = PathGraph  # its name in pickles of version 0.1.0

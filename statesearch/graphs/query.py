@@ -58,9 +58,3 @@ def read_query(function: Any, graph: Any, args: Any, kwargs: Any) -> Query | Non
         cutoff = None
     sources = list(given["sources"]) if "sources" in given else [given["source"]]
     return Query(name, graph._adj, sources, target, cutoff, weight, given.get("heuristic"))
-
-
-class BackendGraph:
-    """Version 0.1.0 left this in the cache of a graph that it had searched, and so in pickles."""
-
-    graph: Any

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from statesearch.search import cgroups
+from statesearch.support import cgroups
 
 # The rest is left for a table that doubles, and for everything else on the machine.
 SAFE_SHARE = 0.6

@@ -1,7 +1,7 @@
 import gc
 import weakref
 
-from statesearch.search import gc_pauses
+from statesearch.support import gc_pauses
 
 
 class Loop:

@@ -1,0 +1,1 @@
+"""What any program needs of its machine. Nothing here knows of search."""
