@@ -28,6 +28,7 @@ CLASSES = {
     "OptimalDag": "questions.dag",
     "Result": "result",
     "Tradeoffs": "questions.pareto",
+    "_NearestTarget": "graphs.arguments",
 }
 
 
@@ -131,7 +132,8 @@ def _upgrade_frozen_graph(old: dict[str, Any]) -> dict[str, Any]:
 
 def _upgrade_view(old: dict[str, Any]) -> dict[str, Any]:
     targets = old["targets"] if "targets" in old else frozenset([old["target"]])
-    return {"graph": old["graph"], "targets": targets, "weight": old["weight"]}
+    weight = str(old["weight"]) if isinstance(old["weight"], str) else old["weight"]
+    return {"graph": old["graph"], "targets": targets, "weight": weight}
 
 
 _UPGRADES: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from statesearch.errors import OptionError, brief, suggest
 from statesearch.space import Cost
+from statesearch.stored import Stored
 
 Weight: TypeAlias = Hashable | Callable[[Any, Any, Any], Cost | None] | None
 Heuristic: TypeAlias = Callable[[Any], Cost] | Callable[[Any, Any], Cost]
@@ -108,7 +109,7 @@ def node_heuristic(
 
 
 @dataclass(frozen=True)
-class _NearestTarget:
+class _NearestTarget(Stored):
     between: Callable[[Any, Any], Cost]
     targets: tuple[Any, ...]
 

@@ -53,7 +53,7 @@ def from_networkx(
     starts = end_nodes(graph, "source", source, sources)
     goals = end_nodes(graph, "target", target, targets)
     refuse_absent_weight(graph, weight)
-    view = GraphView(graph, frozenset(goals), weight)
+    view = GraphView(graph, frozenset(goals), "weight" if weight is DEFAULT_WEIGHT else weight)
     estimate = node_heuristic(heuristic, goals)
     return Space(
         starts, view.successors, view.is_goal, estimate, goals=goals, predecessors=view.predecessors

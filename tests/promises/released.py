@@ -13,6 +13,7 @@ from pathlib import Path
 import statesearch
 import statesearch.testing
 from statesearch import Algorithm, Limits, Source, Space, from_networkx, solve
+from statesearch.plugin.discovery import load_plugin
 from statesearch.stored import FORMAT
 
 PLUGINS = [
@@ -115,8 +116,8 @@ def results():
     for name in PLUGINS:
         problem = importlib.import_module(f"statesearch_plugins.{name}").statesearch_problem()
         for number, example in enumerate(problem.examples):
-            parsed = problem.parse(Source(example.text, "example", Path(), example.options))
-            space = parsed if hasattr(parsed, "starts") else next(iter(parsed))
+            source = Source(example.text, "example", Path(), example.options)
+            space = next(iter(load_plugin(name.replace("_", "-")).cases(source)))
             engine = "interpreted" if number % 2 else "compiled"
             yield f"{name} {number}", solve(space, problem.algorithm, engine)
 
