@@ -23,13 +23,14 @@ if TYPE_CHECKING:
     from statesearch.graphs.frozen import FrozenGraph
     from statesearch.graphs.view import from_networkx
     from statesearch.grid.grid import Grid
+    from statesearch.inputs.grids.reader import read_grids
+    from statesearch.inputs.source import Source
     from statesearch.limits import Limits
     from statesearch.parallel.batch import solve_many
     from statesearch.plugin.algorithm import Algorithm, Task
     from statesearch.plugin.hooks import hookimpl
     from statesearch.plugin.option import Option
     from statesearch.plugin.problem import Example, Problem
-    from statesearch.plugin.source import Source
     from statesearch.questions import (
         Distances,
         OptimalDag,
@@ -40,7 +41,6 @@ if TYPE_CHECKING:
         shortest_paths,
         tradeoffs,
     )
-    from statesearch.reading.reader import read_grids
     from statesearch.render.picture import save_picture
     from statesearch.result import Engine, Progress, Result, Stats, Status, Step
     from statesearch.search.solve import Search, solve
@@ -106,13 +106,13 @@ _HOMES = {
     "graphs.frozen": "FrozenGraph",
     "graphs.view": "from_networkx",
     "grid.grid": "Grid",
-    "reading.reader": "read_grids",
+    "inputs.grids.reader": "read_grids",
     "limits": "Limits",
     "plugin.algorithm": "Algorithm Task",
     "plugin.hooks": "hookimpl",
     "plugin.option": "Option",
     "plugin.problem": "Example Problem",
-    "plugin.source": "Source",
+    "inputs.source": "Source",
     "questions": "count_paths distances optimal_dag shortest_paths tradeoffs",
     "questions.dag": "OptimalDag",
     "questions.pareto": "Tradeoffs",

@@ -70,6 +70,10 @@ MOVED = {
     "statesearch.run": {"VisitLog": "statesearch.core.visits:VisitLog"},
     "statesearch.core.run": {"VisitLog": "statesearch.core.visits:VisitLog"},
     "statesearch.graphs.queries": {"BackendGraph": "types:SimpleNamespace"},
+    "statesearch.plugin.source": {  # a result holds its space, which may hold its input
+        "Source": "statesearch.inputs.source:Source",
+        "_Options": "statesearch.inputs.source:_Options",
+    },
     "statesearch.questions.optimal": {
         "OptimalDag": "statesearch.questions.dag:OptimalDag",
         "_Graph": "types:SimpleNamespace",

@@ -1,1 +1,1 @@
-"""The work behind `statesearch run`: from inputs to cases, and from each case to a report."""
+"""From input files to cases, and from each case to its answer and its report."""

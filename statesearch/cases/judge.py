@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import NamedTuple
 
+from statesearch.cases.comparison import Comparison, Mismatch
 from statesearch.cases.failure import Failure
-from statesearch.cases.inputs import JUDGE_INPUT, inputs_in, is_passed_over
+from statesearch.cases.folders import JUDGE_INPUT, inputs_in, is_passed_over
 from statesearch.cases.solver import Solver
 from statesearch.errors import InputError, StateSearchError
-from statesearch.plugin.source import Source
-from statesearch.verify.comparison import Comparison, Mismatch
+from statesearch.inputs.source import Source
 
 
 class JudgeTest(NamedTuple):

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from statesearch.cases.report import CaseReport, Request, path_lines, path_record
-from statesearch.cases.values import json_cost, json_value, long_numbers
+from statesearch.cases.values import json_cost, json_value
 from statesearch.core.objective import Form
 from statesearch.errors import LimitError, OptionError, SpaceError
 from statesearch.plugin.loaded import Plugin
 from statesearch.questions import optimal_dag, shortest_paths, tradeoffs
-from statesearch.render.text import number, plain
+from statesearch.render.phrases import number
 from statesearch.result import Progress, Result
+from statesearch.support.text import long_numbers, plain
 
 
 class Questions:

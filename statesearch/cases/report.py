@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from statesearch.cases.failure import Failure
-from statesearch.cases.values import json_cost, json_value, long_numbers
-from statesearch.render.text import plain, totals_along
+from statesearch.cases.values import json_cost, json_value
+from statesearch.render.phrases import totals_along
 from statesearch.result import Result, Stats, Status
 from statesearch.search.settings import Settings
+from statesearch.support.text import long_numbers, plain
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from statesearch.cases.comparison import Answer
 from statesearch.cases.failure import ExitCode, Failure
+from statesearch.cases.function_case import FunctionCall
 from statesearch.cases.report import (
     CaseReport,
     Request,
@@ -16,15 +18,13 @@ from statesearch.cases.report import (
     path_lines,
     path_record,
 )
-from statesearch.cases.values import long_numbers
 from statesearch.errors import LimitError, SpaceError
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin, is_function
-from statesearch.render.text import counted, measure, number, proved_bound
+from statesearch.render.phrases import measure, number, proved_bound
 from statesearch.result import Progress, Result, Stats, Status
 from statesearch.search.engine_choice import missed_compilation
-from statesearch.verify.comparison import Answer
-from statesearch.verify.function_case import FunctionCall
+from statesearch.support.text import counted, long_numbers
 
 _ABOUT_A_PATH = ("path", "draw", "picture", "count", "top", "tradeoffs")
 

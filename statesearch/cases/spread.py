@@ -14,8 +14,8 @@ from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
 from statesearch.parallel.cluster import DaskPool
 from statesearch.parallel.ordered import in_order
-from statesearch.parallel.packing import Packer
 from statesearch.parallel.pools import pool_for
+from statesearch.parallel.sender import Packer
 from statesearch.parallel.worker import stop_if_abandoned
 from statesearch.plugin.discovery import is_file_plugin, load_plugin
 from statesearch.plugin.loaded import Plugin

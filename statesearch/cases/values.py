@@ -1,11 +1,9 @@
-"""States and costs of any kind, as valid JSON and as text that is safe for a terminal."""
+"""States and costs of any kind, in the types that JSON has."""
 
 from __future__ import annotations
 
-import sys
-from _thread import RLock
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from math import isfinite
@@ -13,24 +11,9 @@ from typing import Any
 
 from statesearch.core.costs import plain_number
 from statesearch.errors import brief
-from statesearch.render.text import plain
 from statesearch.space import Bits
 
 MAX_DEPTH = 50
-
-_digits_lock = RLock()
-
-
-@contextmanager
-def long_numbers() -> Iterator[None]:
-    """Let an int of any length print. Python's limit stays on while input is read."""
-    with _digits_lock:
-        before = sys.get_int_max_str_digits()
-        sys.set_int_max_str_digits(0)
-        try:
-            yield
-        finally:
-            sys.set_int_max_str_digits(before)
 
 
 def json_cost(cost: Any) -> object:
@@ -80,8 +63,3 @@ def json_value(value: Any, depth: int = MAX_DEPTH) -> object:
 
 def _mixed_sort_key(value: object) -> tuple[bool, object]:
     return (False, value) if isinstance(value, int | float) else (True, str(value))
-
-
-def escape_controls(text: str) -> str:
-    """Text that keeps its lines and tabs, with other control characters made visible."""
-    return "\n".join("\t".join(map(plain, line.split("\t"))) for line in text.split("\n"))

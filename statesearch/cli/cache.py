@@ -6,7 +6,7 @@ import click
 
 from statesearch.errors import OptionError
 from statesearch.jit.backend import disk
-from statesearch.render.text import plain
+from statesearch.support.text import plain
 
 
 @click.command("cache")

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from statesearch.cases.failure import ExitCode
-from statesearch.cli import hunting
+from statesearch.cli import counterexamples
+from statesearch.cli.messages import MOST_LINES, show
 from statesearch.cli.options import (
     COUNT,
     NUMBER,
@@ -37,8 +38,8 @@ DRAWING_SECONDS = 5
 @click.option(
     "--runs", type=POSITIVE, default=200, metavar="N", show_default=True, help="Inputs to generate."
 )
-@hunting.seed_option
-@hunting.save_option
+@counterexamples.seed_option
+@counterexamples.save_option
 @click.option(
     "--max-states", type=COUNT, metavar="N", help="The most to expand.  [default: 200000]"
 )
@@ -70,9 +71,9 @@ def command(
       statesearch check my_puzzle.py
       statesearch check wall-break-once maze.txt
     """
+    from statesearch.inputs.source import read_source
     from statesearch.limits import Limits
     from statesearch.plugin.discovery import load_plugin
-    from statesearch.plugin.source import read_source
     from statesearch.verify.plugin_check import PluginCheck
 
     protected = ProtectedFiles([plugin, *inputs])
@@ -85,15 +86,15 @@ def command(
             with gc_pauses.short_pauses():
                 checks.check_files(sources)
         else:
-            with hunting.hunt_progress(runs) as on_run:
+            with counterexamples.hunt_progress(runs) as on_run:
                 checks.check_generated(runs, seed, options, on_run)
         case = checks.counterexample
         if case is None or case.error is None:
-            hunting.show(out, str(checks))
+            show(out, str(checks))
         if case is not None:
             _show_case(out, case)
             if case.text is not None:
-                hunting.save_input(out, case.text, checks.plugin.name, save, protected)
+                counterexamples.save_input(out, case.text, checks.plugin.name, save, protected)
     if case is not None and case.error is not None:
         raise case.error
     if not checks.report.ok:
@@ -107,8 +108,8 @@ def _show_case(out: TextIO, case: CheckedInput) -> None:
 
     if case.text is not None:
         flags = "".join(f" --set {key}={value}" for key, value in case.source.options.items())
-        hunting.show(out, f"\nIt fails on {case.source.name}{flags and ', with'}{flags}:")
-        hunting.show(out, case.text, hunting.MOST_LINES)
+        show(out, f"\nIt fails on {case.source.name}{flags and ', with'}{flags}:")
+        show(out, case.text, MOST_LINES)
     if case.space is not None and case.kind not in ("states", "costs", "repeatable"):
         with suppress(Exception):  # a second fault, as in draw(), must not hide the first
             limits, signed = Limits(max_seconds=DRAWING_SECONDS), case.objective.is_signed
@@ -116,4 +117,4 @@ def _show_case(out: TextIO, case: CheckedInput) -> None:
                 {"algorithm": "acyclic", "maximize": case.objective.maximize} if signed else {}
             )
             result = solve(case.space, ignore=HINTS, limits=limits, **how)
-            hunting.show_path(out, "The search with no hints", result)
+            counterexamples.show_path(out, "The search with no hints", result)

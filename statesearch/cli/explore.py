@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from statesearch.cases.failure import ExitCode, Failure, most_severe
-from statesearch.cases.inputs import cases_in, inputs_in
-from statesearch.cases.values import json_cost, json_value, long_numbers
+from statesearch.cases.folders import cases_in, inputs_in
+from statesearch.cases.values import json_cost, json_value
 from statesearch.cli import process
 from statesearch.cli.messages import complain
 from statesearch.cli.options import debug_option, plugin_argument
@@ -23,10 +23,11 @@ from statesearch.limits import Limits
 from statesearch.plugin.discovery import load_plugin
 from statesearch.plugin.loaded import is_function
 from statesearch.questions.survey import Survey, survey
-from statesearch.render.text import number, plain
+from statesearch.render.phrases import number
 from statesearch.search.cores import Cores
 from statesearch.support import gc_pauses
 from statesearch.support.files import ProtectedFiles
+from statesearch.support.text import long_numbers, plain
 
 SHOWN_LAYERS = 30
 BAR_WIDTH = 30

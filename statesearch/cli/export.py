@@ -21,8 +21,8 @@ from statesearch.cli.options import (
 from statesearch.cli.process import private_stdout
 from statesearch.errors import LimitError, OptionError
 from statesearch.plugin.loaded import is_function
-from statesearch.render.text import counted, plain
 from statesearch.support.files import ProtectedFiles
+from statesearch.support.text import counted, plain
 
 
 @click.command("export")
@@ -53,9 +53,9 @@ def command(
     Example:
       statesearch export wall-break-once maze.txt maze.graphml
     """
+    from statesearch.inputs.source import read_source
     from statesearch.limits import Limits
     from statesearch.plugin.discovery import load_plugin
-    from statesearch.plugin.source import read_source
     from statesearch.verify.export import check_format, portable_graph, write_graph
 
     check_format(file)

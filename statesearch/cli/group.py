@@ -13,7 +13,7 @@ from statesearch.cases.failure import ExitCode, Failure
 from statesearch.cli import process
 from statesearch.cli.messages import complain, show_warning
 from statesearch.errors import StateSearchError, suggest
-from statesearch.render.text import plain
+from statesearch.support.text import plain
 
 COMMANDS = ("run", "list", "info", "new", "check", "test", "stress", "explore", "export", "cache")
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from statesearch.cases.inputs import CaseLocation
+from statesearch.cases.folders import CaseLocation
 from statesearch.cases.solver import Solver
 from statesearch.cli.messages import say
 from statesearch.cli.printer import Printer
 from statesearch.cli.progress import ProgressLine
-from statesearch.render.text import measure, number, proved_bound
+from statesearch.render.phrases import measure, number, proved_bound
 from statesearch.result import Result
 
 

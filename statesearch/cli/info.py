@@ -10,12 +10,12 @@ from textwrap import indent
 
 import click
 
-from statesearch.cases.values import escape_controls
 from statesearch.cli import process
 from statesearch.cli.options import debug_option, plugin_argument
 from statesearch.plugin.discovery import load_plugin
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.option import Option, as_typed, choices_of
+from statesearch.support.text import escape_controls
 
 
 @click.command("info")

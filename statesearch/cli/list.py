@@ -11,7 +11,7 @@ from statesearch.cli import process
 from statesearch.cli.messages import show_traceback
 from statesearch.cli.options import debug_option
 from statesearch.plugin.discovery import load_plugin, plugin_names
-from statesearch.render.text import plain
+from statesearch.support.text import plain
 
 
 @click.command("list")

@@ -1,12 +1,15 @@
-"""What goes to standard error: one line for each message, with controls escaped."""
+"""Prints messages on standard error, and findings on standard output, with controls escaped."""
 
 from __future__ import annotations
+
+from typing import TextIO
 
 import click
 
 from statesearch.cases.failure import Failure
-from statesearch.render.text import plain
+from statesearch.support.text import clipped, plain
 
+MOST_LINES = 60
 DEBUG = "statesearch.debug"
 _WARNED = "statesearch.warned"
 
@@ -36,3 +39,22 @@ def show_warning(message: Warning | str, *_: object, **__: object) -> None:
     if (text := " ".join(str(message).split())) not in said:
         said.add(text)
         say(f"warning: {text}")
+
+
+def show(out: TextIO, text: str, most: int | None = None) -> None:
+    """Print lines with their control characters escaped; with `most`, only so many."""
+    lines = text.splitlines()
+    for line in lines[:most]:
+        print(
+            plain(line.expandtabs() if most is None else clipped(line.expandtabs(), 500)), file=out
+        )
+    if most is not None and len(lines) > most:
+        print(f"... and {len(lines) - most:,} more lines", file=out)
+
+
+def show_answer(out: TextIO, title: str, answer: str) -> None:
+    """Print an answer after its title, or under it if it has several lines."""
+    answer = answer.strip() or "(nothing)"
+    margin = "\n" + " " * (len(title) - len(title.lstrip()))
+    shown = f"\n{answer}".replace("\n", margin) if "\n" in answer else f" {answer}"
+    show(out, title + shown, MOST_LINES)

@@ -6,8 +6,8 @@ import click
 
 from statesearch import __version__
 from statesearch.cli.options import debug_option
-from statesearch.plugin.scaffold import TEMPLATES, new_file, new_package
-from statesearch.render.text import plain
+from statesearch.cli.scaffold import TEMPLATES, new_file, new_package
+from statesearch.support.text import plain
 
 
 @click.command("new")

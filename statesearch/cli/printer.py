@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TextIO
 
 from statesearch.cases.failure import ExitCode, Failure, most_severe
-from statesearch.cases.inputs import CaseLocation
+from statesearch.cases.folders import CaseLocation
 from statesearch.cases.report import CaseReport
-from statesearch.cases.values import escape_controls
 from statesearch.cli.messages import complain, say
 from statesearch.cli.process import shared_stdout
 from statesearch.cli.progress import ProgressLine
 from statesearch.plugin.loaded import Plugin
 from statesearch.support.files import ProtectedFiles, write_file
+from statesearch.support.text import escape_controls
 
 NO_ANSWER = "?"
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from statesearch.cli.messages import show_warning
 from statesearch.cli.process import columns
-from statesearch.render.text import number
+from statesearch.render.phrases import number
 
 if TYPE_CHECKING:
-    from statesearch.cases.inputs import CaseLocation
+    from statesearch.cases.folders import CaseLocation
     from statesearch.result import Progress
 
 DELAY_SECONDS = 1.0

@@ -13,7 +13,7 @@ from typing import Any, TextIO
 
 import click
 
-from statesearch.cases.inputs import cases_in, inputs_in
+from statesearch.cases.folders import cases_in, inputs_in
 from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
 from statesearch.cli import process
@@ -28,10 +28,10 @@ from statesearch.cli.printer import Printer
 from statesearch.cli.progress import ProgressLine
 from statesearch.cli.search_flags import flag, reader_of, search_flags, settings_of
 from statesearch.errors import OptionError
+from statesearch.inputs.source import Source
 from statesearch.parallel.serial import one_by_one
 from statesearch.plugin.discovery import load_plugin
 from statesearch.plugin.loaded import Plugin
-from statesearch.plugin.source import Source
 from statesearch.support import gc_pauses
 from statesearch.support.files import ProtectedFiles
 

@@ -10,9 +10,9 @@ import click
 
 from statesearch.cli.options import COUNT, NUMBER, POSITIVE, SIZE, encoding_option, set_option
 from statesearch.core.model import HINTS
+from statesearch.inputs.source import MAX_BYTES, MAX_DEPTH, Source, read_source
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
-from statesearch.plugin.source import MAX_BYTES, MAX_DEPTH, Source, read_source
 from statesearch.search.engine_choice import ENGINES
 from statesearch.search.settings import Settings
 

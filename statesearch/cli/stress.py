@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from statesearch.cases.failure import ExitCode
-from statesearch.cli import hunting
+from statesearch.cli import counterexamples
+from statesearch.cli.messages import MOST_LINES, show, show_answer
 from statesearch.cli.options import (
     NUMBER,
     POSITIVE,
@@ -25,9 +26,9 @@ from statesearch.cli.options import (
     tolerance_option,
 )
 from statesearch.cli.process import is_program, private_stdout
-from statesearch.render.text import counted
 from statesearch.result import Result
 from statesearch.support.files import ProtectedFiles
+from statesearch.support.text import counted
 
 if TYPE_CHECKING:
     from statesearch.verify.programs.stress import Difference
@@ -58,8 +59,8 @@ MOST_DRAWINGS = 5
     help="A program of yours that prints an input. Its last argument is a seed.",
 )
 @tolerance_option
-@hunting.seed_option
-@hunting.save_option
+@counterexamples.seed_option
+@counterexamples.save_option
 @set_option
 @debug_option
 def command(
@@ -96,7 +97,7 @@ def command(
     with private_stdout() as out:
         loaded = load_plugin(plugin)
         run = partial(run_child, solution, timeout=timeout)
-        with _unwinding_on_signals(), hunting.hunt_progress(runs) as on_run:
+        with _unwinding_on_signals(), counterexamples.hunt_progress(runs) as on_run:
             stress = Stress(loaded, run, options, tolerance, on_run)
             if maker:
                 generate = partial(generated_input, maker, max(timeout, GENERATOR_SECONDS))
@@ -105,14 +106,14 @@ def command(
                 tried, difference = stress.with_strategy(runs, seed)
         effort = f"{counted(tried, 'input')} (--seed {seed})"
         if difference is None:
-            hunting.show(out, f"No difference from {loaded.name} in {effort}.")
+            show(out, f"No difference from {loaded.name} in {effort}.")
             return
-        hunting.show(out, f"{difference.kind.capitalize()}, found in {effort}.")
+        show(out, f"{difference.kind.capitalize()}, found in {effort}.")
         _show_difference(out, difference)
         if options:
             given = " ".join(f"--set {key}={value}" for key, value in options.items())
-            hunting.show(out, f"The right answer is for {given}, which your program was not given.")
-        hunting.save_input(out, difference.text, loaded.name, save, protected)
+            show(out, f"The right answer is for {given}, which your program was not given.")
+        counterexamples.save_input(out, difference.text, loaded.name, save, protected)
         with loaded.blamed():
             _show_paths(out, difference)
     click.get_current_context().exit(ExitCode.FAULT_FOUND)
@@ -136,25 +137,25 @@ def _show_paths(out: TextIO, difference: Difference) -> None:
         if isinstance(result, Result):
             title = "A right path" if result.solved else "No path"
             which = f" for case {mismatch.case}" if len(difference.answers) > 1 else ""
-            hunting.show_path(out, title + which, result)
+            counterexamples.show_path(out, title + which, result)
 
 
 def _show_difference(out: TextIO, difference: Difference) -> None:
     program = difference.program
     origin = "" if difference.seed is None else f", from the generator's seed {difference.seed}"
-    hunting.show(out, f"\nInput{origin}:")
-    hunting.show(out, difference.text, None if difference.seed is None else hunting.MOST_LINES)
+    show(out, f"\nInput{origin}:")
+    show(out, difference.text, None if difference.seed is None else MOST_LINES)
     print(file=out)
-    hunting.show_answer(out, "Right answer:", difference.answer)
-    hunting.show_answer(out, "Your answer: ", program.output)
+    show_answer(out, "Right answer:", difference.answer)
+    show_answer(out, "Your answer: ", program.output)
     for first in difference.mismatches[:1]:
         if first.note or len(difference.answers) > 1:
             note = first.note and f" ({first.note})"
-            hunting.show(out, f"The first difference is in case {first.case}{note}.")
+            show(out, f"The first difference is in case {first.case}{note}.")
     if program.trouble:
-        hunting.show(out, f"Your program {program.trouble[1]}.")
+        show(out, f"Your program {program.trouble[1]}.")
     if last := program.errors.strip().splitlines()[-LAST_ERROR_LINES:]:
-        hunting.show(out, "\n".join(["Its standard error ends:", *last]), hunting.MOST_LINES)
+        show(out, "\n".join(["Its standard error ends:", *last]), MOST_LINES)
 
 
 @contextmanager

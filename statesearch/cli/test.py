@@ -14,15 +14,15 @@ from statesearch.cases.failure import ExitCode, Failure, most_severe
 from statesearch.cases.judge import JudgeTest, Tester, Verdict, tests_in
 from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
-from statesearch.cli import hunting, process
-from statesearch.cli.messages import complain, say
+from statesearch.cli import process
+from statesearch.cli.messages import complain, say, show, show_answer
 from statesearch.cli.options import debug_option, plugin_argument, tolerance_option
 from statesearch.cli.progress import ProgressLine
 from statesearch.cli.search_flags import reader_of, search_flags, settings_of
 from statesearch.parallel.serial import one_by_one
 from statesearch.plugin.discovery import load_plugin
-from statesearch.render.text import counted
 from statesearch.support import gc_pauses
+from statesearch.support.text import counted
 
 MOST_DIFFERENCES = 5
 
@@ -105,16 +105,16 @@ class _VerdictTable:
 
     def finish(self) -> None:
         counts = ", ".join(f"{count:,} {word}" for word, count in self._tally.items())
-        hunting.show(self._out, f"{counted(self._tally.total(), 'file')}: {counts}")
+        show(self._out, f"{counted(self._tally.total(), 'file')}: {counts}")
 
     def _row(self, mark: str, word: str, test: JudgeTest, rest: str) -> None:
         self._tally[word] += 1
-        hunting.show(self._out, f"{mark:8}{test.input:{self._width}}  {rest}")
+        show(self._out, f"{mark:8}{test.input:{self._width}}  {rest}")
 
     def _show_mismatches(self, test: JudgeTest, verdict: Verdict) -> None:
         for case, ours, theirs, note in verdict.mismatches[:MOST_DIFFERENCES]:
-            hunting.show(self._out, f"  {test.input}: case {case}" + (note and f" ({note})"))
-            hunting.show_answer(self._out, "    judge: ", theirs)
-            hunting.show_answer(self._out, "    plugin:", ours)
+            show(self._out, f"  {test.input}: case {case}" + (note and f" ({note})"))
+            show_answer(self._out, "    judge: ", theirs)
+            show_answer(self._out, "    plugin:", ours)
         if (more := len(verdict.mismatches) - MOST_DIFFERENCES) > 0:
-            hunting.show(self._out, f"  ... and {counted(more, 'more case')}")
+            show(self._out, f"  ... and {counted(more, 'more case')}")

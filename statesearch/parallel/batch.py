@@ -121,8 +121,8 @@ def _on_workers(
     settings: Settings, items: Iterable[Any], jobs: int | None, executor: Executor | None
 ) -> _Outcomes:
     from statesearch.parallel.ordered import in_order
-    from statesearch.parallel.packing import Packer
     from statesearch.parallel.pools import pool_for
+    from statesearch.parallel.sender import Packer
 
     with closing(pool_for(jobs, executor)) as workers:
         job = partial(_solve_on_worker, settings.within(workers.memory_each()))

@@ -11,8 +11,8 @@ from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 from statesearch.errors import StateSearchError
-from statesearch.parallel.packing import PackedTask, Packer
 from statesearch.parallel.pools import Pool
+from statesearch.parallel.sender import PackedTask, Packer
 from statesearch.parallel.serial import attempt
 from statesearch.parallel.worker import ChunkReply
 

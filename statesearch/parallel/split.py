@@ -17,7 +17,7 @@ from statesearch.engines.compiled.shards.shard import ShardReport
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.errors import OptionError
 from statesearch.parallel.cluster import connect
-from statesearch.parallel.packing import Packer
+from statesearch.parallel.sender import Packer
 from statesearch.parallel.shard_host import HANDLER, Raised, ShardHost
 
 POLL_SECONDS, ROLL_CALL_SECONDS = 0.02, 2

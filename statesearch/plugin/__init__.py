@@ -1,1 +1,1 @@
-"""Plugins: `Problem`, `Source`, the hooks, and discovery."""
+"""Plugins: `Problem`, `Option`, the hooks, and discovery."""

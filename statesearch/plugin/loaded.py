@@ -10,10 +10,10 @@ from typing import Any
 from statesearch.core.model import REQUIRED
 from statesearch.core.objective import Objective
 from statesearch.errors import InputError, LimitError, PluginError, brief
+from statesearch.inputs.source import Source, with_declared_options
 from statesearch.plugin.blame import blamed, broken_at
 from statesearch.plugin.option import convert_options
 from statesearch.plugin.problem import Problem, as_printed
-from statesearch.plugin.source import Source, with_declared_options
 from statesearch.result import Result, Status
 
 

@@ -11,7 +11,7 @@ from statesearch.plugin.option import Option
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-    from statesearch.plugin.source import Source
+    from statesearch.inputs.source import Source
     from statesearch.result import Result
 
 

@@ -10,8 +10,8 @@ from statesearch.core.costs import NUMBERS
 from statesearch.errors import LimitError, SpaceError
 from statesearch.limits import Limits
 from statesearch.questions import tradeoffs
+from statesearch.render.phrases import number, short_repr
 from statesearch.render.tables import TextTable
-from statesearch.render.text import number, short_repr
 from statesearch.render.world import World
 from statesearch.result import Engine, Result
 from statesearch.space import Bits

@@ -12,9 +12,9 @@ from statesearch.render.replay import HeatMap, explore, heat_of
 from statesearch.render.route import route_of, summary_of
 from statesearch.render.shapes import Caption, Figure, Raster, Stroke, text_width
 from statesearch.render.tables import TextTable, table_of
-from statesearch.render.text import clipped, plain
 from statesearch.render.world import World
 from statesearch.result import Result
+from statesearch.support.text import clipped, plain
 
 MARGIN = 20
 LINE = 24

@@ -6,9 +6,9 @@ from collections import defaultdict, deque
 from itertools import islice
 from typing import Any, NamedTuple
 
-from statesearch.render.text import clipped, counted, plain
 from statesearch.render.world import World
 from statesearch.result import Result
+from statesearch.support.text import clipped, counted, plain
 
 # The piece that stands where `locate` says, unless another is there.
 LOCATED = "@"

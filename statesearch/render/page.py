@@ -12,16 +12,17 @@ from typing import Any
 from statesearch.errors import OptionError
 from statesearch.render import colors
 from statesearch.render.budgets import budget_table
+from statesearch.render.compression import MAX_SINGLE_STEPS, column, deflated, pack_visits
 from statesearch.render.figure import figure_of
 from statesearch.render.frames import PieceFrame, frames_of
-from statesearch.render.packing import MAX_SINGLE_STEPS, column, deflated, pack_visits
+from statesearch.render.phrases import state_text, tag
 from statesearch.render.replay import Explored, explore
 from statesearch.render.route import route_of, summary_of
 from statesearch.render.svg import img_of
 from statesearch.render.tables import TextTable, table_html, table_of
-from statesearch.render.text import plain, state_text, tag
 from statesearch.render.world import World
 from statesearch.result import Result, Stats
+from statesearch.support.text import plain
 
 MAX_STEPS = 2000
 MAX_LAYERS = 5000

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from statesearch.errors import OptionError, brief
-from statesearch.render.text import plain
 from statesearch.result import Result
 from statesearch.support.files import ProtectedFiles, check_writable, write_file
+from statesearch.support.text import plain
 
 SUFFIXES = (".svg", ".png", ".html", ".htm")
 

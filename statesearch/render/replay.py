@@ -16,8 +16,8 @@ from statesearch.core.costs import CostDomain
 from statesearch.core.model import model_of
 from statesearch.core.visits import Visits
 from statesearch.render.colors import LEVELS
+from statesearch.render.phrases import measure, number
 from statesearch.render.sorting import count_by_cell
-from statesearch.render.text import measure, number
 from statesearch.render.world import World
 from statesearch.result import Result
 from statesearch.search.driver import Driver

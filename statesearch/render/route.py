@@ -9,10 +9,11 @@ from math import copysign, hypot
 from operator import mul
 from typing import Any
 
+from statesearch.render.phrases import outcome, work_summary
 from statesearch.render.shapes import Point
-from statesearch.render.text import counted, listed, outcome, work_summary
 from statesearch.render.world import World
 from statesearch.result import Result
+from statesearch.support.text import counted, listed
 
 Cell = tuple[int, int]
 

@@ -7,18 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from statesearch.render.phrases import measure, number, state_text, tag, totals_along
 from statesearch.render.replay import replay
-from statesearch.render.text import (
-    clipped,
-    counted,
-    measure,
-    number,
-    plain,
-    state_text,
-    tag,
-    totals_along,
-)
 from statesearch.result import Result
+from statesearch.support.text import clipped, counted, plain
 
 MAX_REACHED = 20
 

@@ -12,12 +12,13 @@ from typing import IO, Any, NamedTuple
 from unicodedata import east_asian_width
 
 from statesearch.render.frames import PieceFrame, frames_of
+from statesearch.render.phrases import outcome, work_summary
 from statesearch.render.replay import explore
 from statesearch.render.route import GridRoute, route_of
 from statesearch.render.tables import TextTable, table_of
-from statesearch.render.text import clipped, listed, outcome, plain, work_summary
 from statesearch.render.world import NAMED_TONES, SHADES, World, world_of
 from statesearch.result import Result
+from statesearch.support.text import clipped, listed, plain
 
 MAX_STEPS = 200
 MIN_WIDTH = 10

@@ -11,7 +11,8 @@ from statesearch.core.edges import blame
 from statesearch.drawing import DEFAULT_EVENT, DEFAULT_TERRAIN, Drawing
 from statesearch.errors import SpaceError, brief
 from statesearch.grid.grid import Grid
-from statesearch.render.text import clipped, number, plain
+from statesearch.render.phrases import number
+from statesearch.support.text import clipped, plain
 
 # A tone is a cell's base colour: 0 for open ground, then named terrain, then unnamed values.
 WALL = 1

@@ -1,1 +1,1 @@
-"""What any program needs of its machine. Nothing here knows of search."""
+"""What any program needs: files, text, memory, processes. Nothing here knows of search."""

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from statesearch.cases.comparison import Answer, Comparison
+from statesearch.cases.function_case import FunctionCall
+from statesearch.inputs.source import Source
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin, is_function
-from statesearch.plugin.source import Source
 from statesearch.search.solve import solve
-from statesearch.verify.comparison import Answer, Comparison
-from statesearch.verify.function_case import FunctionCall
 
 # Examples and generated inputs are small: these only end a search that would go on for ever.
 LIMITS = Limits(max_states=20_000_000, max_seconds=30)

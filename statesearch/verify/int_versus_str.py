@@ -23,13 +23,13 @@ from pathlib import Path
 from types import CodeType, FunctionType, WrapperDescriptorType
 from typing import Any
 
+from statesearch.cases.function_case import FunctionCall
 from statesearch.core.model import Model
 from statesearch.core.objective import takes_cost
 from statesearch.errors import brief
+from statesearch.inputs.source import Source
 from statesearch.plugin.loaded import Plugin, is_function
-from statesearch.plugin.source import Source
 from statesearch.verify.budget import CheckBudget
-from statesearch.verify.function_case import FunctionCall
 
 # How much of an input to walk; and how many states while a comparison is suspect.
 SAMPLE_CASES, SAMPLE_STATES = 20, 500

@@ -8,22 +8,22 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
+from statesearch.cases.comparison import Comparison
+from statesearch.cases.function_case import FunctionCall
 from statesearch.core.objective import Objective
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
+from statesearch.inputs.source import Source
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin, is_function
 from statesearch.plugin.problem import Example
-from statesearch.plugin.source import Source
-from statesearch.render.text import counted
 from statesearch.result import Result, Status
 from statesearch.search.solve import Search, solve
 from statesearch.support import gc_pauses
+from statesearch.support.text import counted
 from statesearch.verify.answers import LIMITS, answers_to, printed, source_of
 from statesearch.verify.budget import CheckBudget
 from statesearch.verify.checks import check_within
-from statesearch.verify.comparison import Comparison
-from statesearch.verify.function_case import FunctionCall
-from statesearch.verify.hunt import Hunt
+from statesearch.verify.input_search import Hunt
 from statesearch.verify.int_versus_str import ComparisonProbe
 from statesearch.verify.report import SCOPE, Finding, Report, merge, record
 

@@ -17,7 +17,7 @@ import tracemalloc
 from pathlib import Path
 
 from statesearch import InputError, read_grids
-from statesearch.plugin.source import read_source
+from statesearch.inputs.source import read_source
 
 
 def split_rows(path):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from bundled.running import answers, refusal, results, spaces, texts
 from statesearch import solve
-from statesearch.plugin.source import read_source
+from statesearch.inputs.source import read_source
 
 
 def a_map(*rows):

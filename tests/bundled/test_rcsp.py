@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 
 from bundled.running import answers, refusal, table, texts
-from statesearch.plugin.source import read_source
+from statesearch.inputs.source import read_source
 
 
 def by_trying_every_path(text):

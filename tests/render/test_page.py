@@ -11,7 +11,7 @@ from render import worlds
 from render.browser import Browser
 from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Drawing, Grid, OptionError, Space, save_picture, solve, tradeoffs
-from statesearch.render import budgets, packing, page
+from statesearch.render import budgets, compression, page
 from statesearch.render.replay import replay
 
 NASTY = '</script><!--<script><img src=x onerror="alert(1)">$style\x1b'
@@ -182,16 +182,16 @@ def test_it_fits_a_phone_and_zooms_inside_its_frame(show):
     assert tab.value("document.documentElement.scrollWidth") <= 340
 
 
-@pytest.mark.parametrize("budget", [packing.BUDGET, 900])
+@pytest.mark.parametrize("budget", [compression.BUDGET, 900])
 def test_a_large_search_takes_larger_steps_and_says_what_it_leaves_out(show, monkeypatch, budget):
-    for module in (packing, page):
+    for module in (compression, page):
         monkeypatch.setattr(module, "MAX_SINGLE_STEPS", 10)
-    monkeypatch.setattr(packing, "BUDGET", budget)
-    monkeypatch.setattr(packing, "CHUNK_BYTES", 64)
+    monkeypatch.setattr(compression, "BUDGET", budget)
+    monkeypatch.setattr(compression, "CHUNK_BYTES", 64)
     space = Walls(random_grid(24, 24, 0.36), 5)
     result = solve(space, engine="interpreted")
     tab, visits = show(result), replay(result).visits
-    assert 100 < step(tab) <= packing.LARGE_STEPS
+    assert 100 < step(tab) <= compression.LARGE_STEPS
     notes = tab.text("#notes")
     assert ("only the first" in notes) == (budget == 900)
     kept = int(notes.split("first ")[1].split()[0]) if notes else None

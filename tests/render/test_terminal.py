@@ -7,8 +7,9 @@ import pytest
 from render import worlds
 from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Grid, Limits, Space, shortest_paths, solve
+from statesearch.render.phrases import number
 from statesearch.render.terminal import color_wanted, draw_text
-from statesearch.render.text import number, plain
+from statesearch.support.text import plain
 
 
 def drawn(space, width=80, **options):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from statesearch.cases.comparison import same_answer
 from statesearch.plugin.discovery import load_plugin
-from statesearch.verify.comparison import same_answer
 from statesearch.verify.programs.child import ProgramRun, run_child
 from statesearch.verify.programs.stress import Stress
 from verify import solutions
@@ -35,7 +35,7 @@ def test_a_common_mistake_gets_a_small_counterexample(name, mistake):
 
 @pytest.mark.parametrize("name", ["wall-break-once", "health-walk"])
 def test_some_inputs_need_a_move_up_or_left(name, monkeypatch):
-    monkeypatch.setattr("statesearch.verify.hunt.SHRINK_SECONDS", 0)
+    monkeypatch.setattr("statesearch.verify.input_search.SHRINK_SECONDS", 0)
     _, difference = hunt(name, "never-back", runs=1000)
     assert same_answer(difference.answer, solutions.answer(name, None, difference.text))
 

@@ -1,4 +1,4 @@
-// Unpacks what packing.py packed.
+// Unpacks what compression.py packed.
 
 async function inflate(text) {
   const binary = atob(text);

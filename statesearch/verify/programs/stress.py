@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
+from statesearch.cases.comparison import Answer, Comparison, Mismatch
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
+from statesearch.inputs.source import Source
 from statesearch.plugin.loaded import Plugin
-from statesearch.plugin.source import Source
-from statesearch.verify import hunt
+from statesearch.verify import input_search
 from statesearch.verify.answers import answers_to, printed, source_of
-from statesearch.verify.comparison import Answer, Comparison, Mismatch
 from statesearch.verify.programs.child import ProgramRun
 
 # A generator's inputs cannot be shrunk, so after a difference it is asked for some more.
@@ -69,7 +69,7 @@ class Stress:
                 cause = f"parse refuses {brief(text)}, which inputs() gave: {error.cause}"
                 raise plugin.fault(plugin.problem.inputs, cause) from error
 
-        search = hunt.Hunt(plugin, test, runs, seed, self.on_run)
+        search = input_search.Hunt(plugin, test, runs, seed, self.on_run)
         difference = search.run()
         return search.tried, difference
 
@@ -80,7 +80,7 @@ class Stress:
         smallest, tried, deadline, seen = None, 0, 0.0, set()
         for number in range(runs):
             if smallest is None:
-                tried, deadline = number + 1, monotonic() + hunt.SHRINK_SECONDS
+                tried, deadline = number + 1, monotonic() + input_search.SHRINK_SECONDS
             elif number >= tried + MORE_SEEDS or monotonic() > deadline:
                 break
             text = generate(seed + number)

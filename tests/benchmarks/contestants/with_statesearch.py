@@ -10,8 +10,8 @@ from pathlib import Path
 from common import Stopwatch, grid_moves, main, read_costs, read_puzzle, slide
 
 from statesearch import Grid, Limits, Space, solve
+from statesearch.inputs.source import read_source
 from statesearch.plugin.discovery import load_plugin
-from statesearch.plugin.source import read_source
 
 
 def second_solve(space, algorithm, **facts):

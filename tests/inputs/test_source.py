@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from statesearch import Grid, InputError, Source, read_grids
-from statesearch.plugin.source import read_source
+from statesearch.inputs.source import read_source
 
 
 @pytest.fixture
@@ -160,6 +160,6 @@ import sys
 from statesearch import Source, read_grids
 read_grids(Source("2 2 1\r\n01\r\n00\r\n"), "k")
 read_grids(Source("[[0, 1], [0, 0]]\n1\n"), "k")
-assert "statesearch.reading.grammar" not in sys.modules
+assert "statesearch.inputs.grids.grammar" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -5,9 +5,9 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reading.renderings import cases, certain, dressed, plain
+from inputs.grids.renderings import cases, certain, dressed, plain
 from statesearch import InputError, Source, read_grids
-from statesearch.plugin.decoding import decode
+from statesearch.inputs.decoding import decode
 
 PIECES = [*"0101[]{}(),;=:\n\n \t\"'#-.*x", "k", "grid", "2 3", "Input:", "Output", "/*", "//", "é"]
 PIECES += ["[[0,1],[1,0]]", "01\n10\n", "k = 1", "Explanation:", "np.array(", "Case 1\n", "```"]

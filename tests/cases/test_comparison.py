@@ -3,9 +3,9 @@
 import pytest
 
 from statesearch import Example, PluginError, Problem
+from statesearch.cases.comparison import Answer, Comparison, same_answer
 from statesearch.plugin.loaded import Plugin
 from statesearch.testing import check_plugin
-from statesearch.verify.comparison import Answer, Comparison, same_answer
 
 CASE = "Case #{case}: {answer}"
 

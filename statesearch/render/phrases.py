@@ -1,4 +1,4 @@
-"""Words and numbers as every renderer writes them."""
+"""States, costs and outcomes in words, as every renderer and command writes them."""
 
 from __future__ import annotations
 
@@ -8,31 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from statesearch.core.vector import CostVector
 from statesearch.errors import brief
+from statesearch.support.text import clipped, counted, plain
 
 if TYPE_CHECKING:
     from statesearch.result import Result
 
 
-def plain(text: object) -> str:
-    r"""Text on one line, with escapes and other invisible characters spelt out.
-
-    >>> print(plain("caf\u00e9\x1b[2J\n"))
-    café\x1b[2J\n
-    """
-    words = str(text)
-    if words.isprintable():
-        return words
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in words)
-
-
 def tag(name: str, text: object, attributes: str = "") -> str:
     """An HTML element that holds only text, which is escaped."""
     return f"<{name}{' ' if attributes else ''}{attributes}>{escape(plain(text))}</{name}>"
-
-
-def clipped(text: str, length: int) -> str:
-    """At most `length` characters of a text, with dots where it was cut."""
-    return text if len(text) <= length else text[: max(length - 3, 1)] + "..."
 
 
 def short_repr(value: object) -> str:
@@ -57,17 +41,6 @@ def number(value: Any) -> str:
 
         return f"{Decimal(value):.9e}"
     return clipped(plain(value), 64)
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as `1 move` or `1,200 moves`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: list[str], most: int = 12) -> str:
-    """The first few items, and how many more there are."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
 
 
 def outcome(result: Result[Any]) -> str:

@@ -1,7 +1,8 @@
 """Fuzz the reader with atheris (`pip install atheris`): any bytes give cases or an InputError.
 
 mkdir -p build/corpus
-python tests/reading/fuzz.py build/corpus tests/reading/forms -max_total_time=120 -max_len=400
+python tests/inputs/grids/fuzz.py build/corpus tests/inputs/grids/forms \\
+    -max_total_time=120 -max_len=400
 """
 
 import sys
@@ -9,10 +10,10 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["statesearch"]):
-    import statesearch.reading.grammar
-    import statesearch.reading.typography  # noqa: F401
+    import statesearch.inputs.grids.grammar
+    import statesearch.inputs.grids.typography  # noqa: F401
     from statesearch import Grid, InputError, Source, read_grids
-    from statesearch.plugin.decoding import decode
+    from statesearch.inputs.decoding import decode
 
 PROBLEMS = [
     ((), {"header": True}),

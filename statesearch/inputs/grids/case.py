@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from statesearch.grid.grid import Grid
-from statesearch.reading.errors import ParseError, counted, excerpt
-from statesearch.reading.items import RawValue
-from statesearch.reading.names import Role
-from statesearch.reading.numbers import parse_size
+from statesearch.inputs.grids.errors import ParseError, excerpt
+from statesearch.inputs.grids.items import RawValue
+from statesearch.inputs.grids.names import Role
+from statesearch.inputs.scalars import parse_size
+from statesearch.support.text import counted
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from statesearch.grid.grid import Grid, GridBuilder
-from statesearch.reading.case import SizeHeader
-from statesearch.reading.cells import CellValues, fields, leading_empty_cells
-from statesearch.reading.errors import ParseError, counted
-from statesearch.reading.items import Item, NestedList, TextRow, Title
-from statesearch.reading.numbers import DIMENSIONS, parse_size
+from statesearch.inputs.grids.case import SizeHeader
+from statesearch.inputs.grids.cells import CellValues, fields, leading_empty_cells
+from statesearch.inputs.grids.errors import ParseError
+from statesearch.inputs.grids.items import Item, NestedList, TextRow, Title
+from statesearch.inputs.scalars import DIMENSIONS, parse_size
+from statesearch.support.text import counted
 
 _WORD = re.compile(r"[^\s,;|\[\]\"']++")
 _PROSE = re.compile(r"[^\W\d_]{2}|[^\0-\x7f]")

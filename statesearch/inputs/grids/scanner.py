@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from statesearch.reading.errors import CUT_OFF, ParseError
-from statesearch.reading.items import CaseLabel, Item, TextRow, Title
-from statesearch.reading.labels import LabelMatch
-from statesearch.reading.lines import LineCursor, bullet_length, declares_grid, without_comment
-from statesearch.reading.literals import StatementParser
+from statesearch.inputs.grids.errors import CUT_OFF, ParseError
+from statesearch.inputs.grids.items import CaseLabel, Item, TextRow, Title
+from statesearch.inputs.grids.labels import LabelMatch
+from statesearch.inputs.grids.lines import LineCursor, bullet_length, declares_grid, without_comment
+from statesearch.inputs.grids.literals import StatementParser
 
 _TRUNCATION = re.compile(
     r"^\W{0,3}\.\.\.|truncated|omitted|more (?:lines|rows|char)|view (?:all|more)"

@@ -8,10 +8,10 @@ from typing import Any
 
 from statesearch.errors import OptionError
 from statesearch.grid.grid import Grid
-from statesearch.plugin.source import Source, is_defaulted
-from statesearch.reading import fast_path
-from statesearch.reading.errors import NoGridError, ParseError, excerpt
-from statesearch.reading.numbers import parse_int
+from statesearch.inputs.grids import fast_path
+from statesearch.inputs.grids.errors import NoGridError, ParseError, excerpt
+from statesearch.inputs.scalars import parse_int
+from statesearch.inputs.source import Source, is_defaulted
 
 # How deep a grid may be in comments within comments, as when a commented example is quoted.
 _COMMENT_LAYERS = 3
@@ -122,7 +122,7 @@ class _GridReader:
 
     def cases(self, overrides: Mapping[str, int]) -> list[tuple[Grid, dict[str, int]]]:
         """Read every case before any is used: an error in one may mean others were misread."""
-        from statesearch.reading.typography import normalized, uncommented
+        from statesearch.inputs.grids.typography import normalized, uncommented
 
         text = normalized(self.source.text)
         if not text or text.isspace():
@@ -141,9 +141,9 @@ class _GridReader:
             raise self.source.error(str(error), line, column) from None
 
     def _parse(self, text: str, overridden: list[str]) -> list[tuple[Grid, dict[str, int]]]:
-        from statesearch.reading.cells import CellValues
-        from statesearch.reading.grammar import Grammar
-        from statesearch.reading.names import Vocabulary
+        from statesearch.inputs.grids.cells import CellValues
+        from statesearch.inputs.grids.grammar import Grammar
+        from statesearch.inputs.grids.names import Vocabulary
 
         names = Vocabulary(list(self.least), self.aliases)
         grammar = Grammar(text, names, CellValues(self.cells), self.header, self.source.max_depth)

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from statesearch.errors import InputError, suggest
-from statesearch.plugin.decoding import decode, unify_line_ends
-from statesearch.plugin.tokens import Tokens
+from statesearch.inputs.decoding import decode, unify_line_ends
+from statesearch.inputs.tokens import Tokens
 
 MAX_BYTES = 256_000_000
 MAX_DEPTH = 32

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from statesearch.errors import InputError, StateSearchError
+from statesearch.inputs.source import Source
 from statesearch.plugin.loaded import Plugin
-from statesearch.plugin.source import Source
 from statesearch.support.files import ProtectedFiles
 
 # What lies beside inputs without being one: hidden files, backups, notes, answers, code, pictures.

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 
 from statesearch.grid.grid import Grid
-from statesearch.reading.case import ParsedCase, SizeHeader, one_too_many
-from statesearch.reading.cells import CellValues, fields
-from statesearch.reading.errors import CUT_OFF, NoGridError, ParseError, counted, excerpt
-from statesearch.reading.items import (
+from statesearch.inputs.grids.case import ParsedCase, SizeHeader, one_too_many
+from statesearch.inputs.grids.cells import CellValues, fields
+from statesearch.inputs.grids.errors import CUT_OFF, NoGridError, ParseError, excerpt
+from statesearch.inputs.grids.items import (
     CaseLabel,
     Item,
     NestedList,
@@ -18,11 +18,12 @@ from statesearch.reading.items import (
     TextRow,
     Title,
 )
-from statesearch.reading.lines import LineCursor
-from statesearch.reading.names import SIZE_ROLES, Role, Vocabulary, stem
-from statesearch.reading.numbers import is_number, parse_size
-from statesearch.reading.rows import GridRows, Lookahead
-from statesearch.reading.scanner import Scanner
+from statesearch.inputs.grids.lines import LineCursor
+from statesearch.inputs.grids.names import SIZE_ROLES, Role, Vocabulary, stem
+from statesearch.inputs.grids.rows import GridRows, Lookahead
+from statesearch.inputs.grids.scanner import Scanner
+from statesearch.inputs.scalars import is_number, parse_size
+from statesearch.support.text import counted
 
 
 class Grammar:

@@ -9,8 +9,8 @@ import pytest
 from statesearch import Grid
 from statesearch.parallel import shared, worker
 from statesearch.parallel.ordered import in_order
-from statesearch.parallel.packing import Packer
 from statesearch.parallel.pools import LocalPool
+from statesearch.parallel.sender import Packer
 
 
 class Cell(NamedTuple):

@@ -9,10 +9,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from statesearch.reading.errors import CUT_OFF, ParseError, excerpt
-from statesearch.reading.items import DataItem, NestedList, PendingName, RawValue, TextRow
-from statesearch.reading.labels import announces_answer, label_at
-from statesearch.reading.names import Role, Vocabulary
+from statesearch.inputs.grids.errors import CUT_OFF, ParseError, excerpt
+from statesearch.inputs.grids.items import DataItem, NestedList, PendingName, RawValue, TextRow
+from statesearch.inputs.grids.labels import announces_answer, label_at
+from statesearch.inputs.grids.names import Role, Vocabulary
 
 _TOKEN = re.compile(
     r"""[ \t`]*+(?:

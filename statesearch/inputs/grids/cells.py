@@ -7,9 +7,9 @@ from collections.abc import Container, Sequence
 from itertools import islice
 from typing import TypeAlias
 
-from statesearch.reading.errors import CUT_OFF, ParseError, excerpt
-from statesearch.reading.items import TextRow
-from statesearch.reading.numbers import is_number, parse_int
+from statesearch.inputs.grids.errors import CUT_OFF, ParseError, excerpt
+from statesearch.inputs.grids.items import TextRow
+from statesearch.inputs.scalars import is_number, parse_int
 
 CellRow: TypeAlias = bytes | tuple[int, ...]
 

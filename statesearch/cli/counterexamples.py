@@ -12,16 +12,14 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from statesearch.cli.messages import say
+from statesearch.cli.messages import say, show
 from statesearch.cli.options import COUNT
 from statesearch.cli.process import columns, shared_stdout
-from statesearch.render.text import clipped, plain
 from statesearch.support.files import ProtectedFiles, create_file, write_file
 
 if TYPE_CHECKING:
     from statesearch.result import Result
 
-MOST_LINES = 60
 
 seed_option = click.option(
     "--seed",
@@ -62,25 +60,6 @@ def hunt_progress(runs: int) -> Iterator[Callable[[int, object], None]]:
         yield lambda tried, fault: bar.update(
             task, completed=tried, description="shrinking a failure" if fault else "trying inputs"
         )
-
-
-def show(out: TextIO, text: str, most: int | None = None) -> None:
-    """Print lines with their control characters escaped; with `most`, only so many."""
-    lines = text.splitlines()
-    for line in lines[:most]:
-        print(
-            plain(line.expandtabs() if most is None else clipped(line.expandtabs(), 500)), file=out
-        )
-    if most is not None and len(lines) > most:
-        print(f"... and {len(lines) - most:,} more lines", file=out)
-
-
-def show_answer(out: TextIO, title: str, answer: str) -> None:
-    """Print an answer after its title, or under it if it has several lines."""
-    answer = answer.strip() or "(nothing)"
-    margin = "\n" + " " * (len(title) - len(title.lstrip()))
-    shown = f"\n{answer}".replace("\n", margin) if "\n" in answer else f" {answer}"
-    show(out, title + shown, MOST_LINES)
 
 
 def show_path(out: TextIO, title: str, result: Result[Any]) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from statesearch import InputError, solve
+from statesearch.inputs.source import read_source
 from statesearch.plugin.discovery import load_plugin
-from statesearch.plugin.source import read_source
 
 FORMS = Path(__file__).parent / "forms"
 with (FORMS / "expected.tsv").open(encoding="utf-8") as table:

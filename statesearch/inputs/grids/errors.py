@@ -1,5 +1,7 @@
 """The errors of the grid reader, and the pieces of their messages."""
 
+from statesearch.support.text import clipped
+
 CUT_OFF = "the grid is cut off"
 
 
@@ -18,10 +20,5 @@ class NoGridError(ParseError):
 
 def excerpt(text: str) -> str:
     """A piece of the input, fit for a one-line message."""
-    text = text if len(text) <= 30 else text[:27] + "..."
+    text = clipped(text, 30)
     return text if text.isprintable() and text.split() == [text] else repr(text)
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as "1 row" or "2 rows"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

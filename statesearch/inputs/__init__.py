@@ -1,0 +1,1 @@
+"""Reads an input: its bytes as text, then as tokens, numbers or grids."""

@@ -1,0 +1,1 @@
+from plugin.fixtures import cli  # noqa: F401
