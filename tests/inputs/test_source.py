@@ -50,7 +50,7 @@ def test_legacy_encodings(saved, encoding, above, below):
     ("data", "cause"),
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-        (b"PK\x03\x04\x14", "save a spreadsheet as CSV"),
+        (b"PK\x03\x04\x14\0\6\0", "save a spreadsheet as CSV"),
         (b"0" * 10_000 + b"\0", "binary"),
         ("1 1\n0".encode("utf-16")[:-1], "cut off"),
     ],
@@ -74,6 +74,22 @@ def test_what_is_not_text(saved, data, cause):
 )
 def test_names_are_not_garbled(saved, encoding, text):
     assert read_source(saved(text.encode(encoding))).text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0",
+        "\u221e",
+        "S \u039a\u03b1 1",
+        "\x1b[1m01",
+        "PAR1,PAR2,5",
+        "+AGE- ~{ab~}",
+        '<?xml version="1.0" encoding="windows-1252"?><a>Köln</a>',
+    ],
+)
+def test_valid_utf_8_is_read_as_that(text):
+    assert Source(text.encode()).text == text
 
 
 def test_the_encoding_can_be_named(cli, saved):
