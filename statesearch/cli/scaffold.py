@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import shlex
 import sys
+from importlib.metadata import entry_points
 from pathlib import Path
 from string import Template
 
 from statesearch.errors import OptionError
-from statesearch.plugin.entries import entries
+from statesearch.plugin.discovery import distribution_of
 from statesearch.plugin.hooks import PROJECT
 from statesearch.support.files import create_file
 
@@ -42,9 +43,9 @@ def new_package(wanted: str, template: str, version: str) -> list[str]:
     distribution = module.replace("_", "-")
     if module == "statesearch_plugins":
         raise OptionError(f"the name {name!r} is taken by statesearch; choose another")
-    for entry in entries(PROJECT):
-        if entry.name == name and entry.distribution != distribution:
-            raise OptionError(f"{entry.distribution} has a plugin {name!r}; choose another name")
+    for owner in map(distribution_of, entry_points(group=PROJECT, name=name)):
+        if owner != distribution:
+            raise OptionError(f"{owner} has a plugin {name!r}; choose another name")
     root = folder / name
     files = {
         root / "pyproject.toml": "pyproject.toml",

@@ -6,8 +6,7 @@ import os
 import re
 import sys
 from binascii import crc32
-from functools import reduce
-from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
 from types import ModuleType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -16,12 +15,34 @@ import pluggy
 from statesearch.errors import OptionError, PluginError, brief, suggest
 from statesearch.plugin import hooks
 from statesearch.plugin.blame import blamed, broken, broken_at
-from statesearch.plugin.entries import entries
 from statesearch.plugin.hooks import PROJECT
 from statesearch.plugin.loaded import Plugin
 from statesearch.plugin.problem import Problem
 
 T = TypeVar("T")
+
+
+def _call_hook(name: str, module: str, holder: Any, hook: str) -> object:
+    """Each plugin has a pluggy manager of its own, so that a broken one stops no other.
+
+    holder: the module, or other object, that has the plugin's hooks.
+    """
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(hooks)
+    try:
+        manager.register(holder, name)
+    except pluggy.PluginValidationError:
+        cause = f"a hook must be a plain function with no arguments, as in `def {hook}():`"
+        raise _at(name, module, getattr(holder, hook, None), cause) from None
+    for unknown, caller in vars(manager.hook).items():
+        for found in caller.get_hookimpls():
+            if not caller.has_spec() and not found.optionalhook:
+                hint = suggest(unknown, [hook])
+                raise _at(name, module, found.function, f"{unknown} is not a hook; {hint}")
+    caller = getattr(manager.hook, hook)
+    if not caller.get_hookimpls():
+        raise _missing(name, module, holder, hook)
+    return caller()
 
 
 class HookResult(NamedTuple, Generic[T]):
@@ -35,7 +56,7 @@ class HookResult(NamedTuple, Generic[T]):
 
 def plugin_names(group: str = PROJECT) -> list[str]:
     """The installed plugins, without importing any."""
-    return sorted({entry.name for entry in entries(group)})
+    return sorted(entry_points(group=group).names)
 
 
 def is_file_plugin(name: str) -> bool:
@@ -68,29 +89,33 @@ def load_hook(name: str, group: str, hook: str, kind: type[T]) -> HookResult[T]:
         holder = _import_file(name, origin)
         module = holder.__name__
     else:
-        target, origin = _entry(name, group)
-        module, _, attributes = (part.strip() for part in target.partition(":"))
+        entry = _entry(name, group)
+        origin, module = distribution_of(entry), entry.value.partition(":")[0].strip()
         with blamed(name, module):
-            holder = reduce(getattr, filter(None, attributes.split(".")), import_module(module))
+            holder = entry.load()
     with blamed(name, module):
-        value = _call(name, module, holder, hook)
+        value = _call_hook(name, module, holder, hook)
     if not isinstance(value, kind):
         cause = f"{hook}() returned {brief(value)}; it must return {kind.__name__}(...)"
         raise _at(name, module, getattr(holder, hook, None), cause)
     return HookResult(value, name, origin, module)
 
 
-def _entry(name: str, group: str) -> tuple[str, str]:
-    """The target and the distribution of the only entry point with this name."""
-    installed = entries(group)
-    found = [entry for entry in installed if entry.name == name]
-    # A new bundled plugin must not break a package that had its name first.
-    found = [entry for entry in found if entry.distribution != PROJECT] or found
+def distribution_of(entry: EntryPoint) -> str:
+    """The name of the installed package that declares an entry point."""
+    return entry.dist.name if entry.dist else ""
+
+
+def _entry(name: str, group: str) -> EntryPoint:
+    """The only entry point with this name."""
+    found = list(entry_points(group=group, name=name))
+    if len(found) > 1:  # a new bundled plugin must not break a package that had its name first
+        found = [entry for entry in found if distribution_of(entry) != PROJECT]
     if len(found) > 1:
-        owners = " and ".join(sorted(f"{entry.distribution} ({entry.target})" for entry in found))
+        owners = " and ".join(sorted(f"{distribution_of(each)} ({each.value})" for each in found))
         raise broken(name, f"the name is claimed by {owners}; uninstall or rename one")
     if found:
-        return found[0].target, found[0].distribution
+        return found[0]
     files = [
         file for file in (f"{name}.py", f"{name.replace('-', '_')}.py") if os.path.isfile(file)
     ]
@@ -98,8 +123,8 @@ def _entry(name: str, group: str) -> tuple[str, str]:
         hint = f"did you mean the file {files[0]}?"
     elif os.path.isfile(name):
         hint = "that is a file, but not a .py one; the plugin comes before the input"
-    elif installed:
-        hint = suggest(name, sorted({entry.name for entry in installed}))
+    elif installed := plugin_names(group):
+        hint = suggest(name, installed)
     else:
         hint = "none is installed"
     raise OptionError(f"unknown plugin {name!r}; {hint}")
@@ -130,27 +155,6 @@ def _import_file(name: str, path: str) -> ModuleType:
         sys.modules.pop(title, None)
         raise
     return module
-
-
-def _call(name: str, module: str, holder: Any, hook: str) -> object:
-    """Call a hook. Each plugin has its own manager, so that a broken one stops no other."""
-    manager = pluggy.PluginManager(PROJECT)
-    manager.add_hookspecs(hooks)
-    function = getattr(holder, hook, None)
-    try:
-        manager.register(holder, name)
-    except pluggy.PluginValidationError:
-        cause = f"a hook must be a plain function with no arguments, as in `def {hook}():`"
-        raise _at(name, module, function, cause) from None
-    for unknown, caller in vars(manager.hook).items():
-        for found in () if caller.has_spec() else caller.get_hookimpls():
-            if not found.optionalhook:
-                hint = suggest(unknown, [hook])
-                raise _at(name, module, found.function, f"{unknown} is not a hook; {hint}")
-    caller = getattr(manager.hook, hook)
-    if caller.get_hookimpls():
-        return caller()
-    raise _missing(name, module, holder, hook)
 
 
 def _missing(name: str, module: str, holder: Any, hook: str) -> PluginError:

@@ -1,18 +1,15 @@
 """Finding and loading plugins, sound and broken, and writing new ones."""
 
-import importlib.metadata
 import os
 import pickle
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from statesearch import LimitError, Limits, OptionError, PluginError, Source, solve
 from statesearch.plugin.discovery import load_plugin, plugin_names
-from statesearch.plugin.entries import entries
 
 INPUT = "[[0,1,0],[0,1,0]]\n1\n"
 
@@ -119,21 +116,6 @@ def test_an_installed_plugin_hides_a_bundled_one(edited):
     install("site", "older-dist", "maze = older_maze")
     Path("maze.py").rename("site/older_maze.py")
     assert load_plugin("maze").origin == "older-dist"
-
-
-@pytest.mark.parametrize("zipped", [False, True])
-def test_entries_are_those_of_importlib(cli, zipped):
-    install("early", "same-dist", "new = a.b:c [extra]")
-    install("late", "same-dist", "hidden = d")
-    if zipped:
-        with zipfile.ZipFile("packed.zip", "w") as archive:
-            archive.writestr("z-1.dist-info/METADATA", "Name: z\n")
-            archive.writestr("z-1.dist-info/entry_points.txt", "[statesearch]\nzipped = z\n")
-        sys.path.append(os.path.abspath("packed.zip"))
-    theirs = importlib.metadata.entry_points(group="statesearch")
-    ours = entries("statesearch")
-    assert sorted(ours) == sorted((it.name, it.value.split()[0], it.dist.name) for it in theirs)
-    assert ("zipped" in plugin_names()) == zipped
 
 
 def test_new_overwrites_nothing(cli):

@@ -1,11 +1,12 @@
 """The checks with the compiled engine, and on the bundled plugins."""
 
+from importlib.metadata import distribution
+
 import pytest
 
 from statesearch import Space, cross_check
-from statesearch.plugin.entries import entries
 
-BUNDLED = sorted(each.name for each in entries("statesearch") if each.distribution == "statesearch")
+BUNDLED = sorted(distribution("statesearch").entry_points.select(group="statesearch").names)
 
 
 def test_there_are_ten():
