@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from statesearch.graphs.view import from_networkx
     from statesearch.grid.grid import Grid
     from statesearch.inputs.grids.reader import read_grids
+    from statesearch.inputs.scalars import parse_bool, parse_number
     from statesearch.inputs.source import Source
     from statesearch.limits import Limits
     from statesearch.parallel.batch import solve_many
@@ -90,6 +91,8 @@ __all__ = [
     "from_networkx",
     "hookimpl",
     "optimal_dag",
+    "parse_bool",
+    "parse_number",
     "read_grids",
     "save_picture",
     "shortest_paths",
@@ -112,6 +115,7 @@ _HOMES = {
     "plugin.hooks": "hookimpl",
     "plugin.option": "Option",
     "plugin.problem": "Example Problem",
+    "inputs.scalars": "parse_bool parse_number",
     "inputs.source": "Source",
     "questions": "count_paths distances optimal_dag shortest_paths tradeoffs",
     "questions.dag": "OptimalDag",

@@ -17,7 +17,6 @@ from statesearch import Edge, Example, Option, Problem, Source, hookimpl
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.formats.detection import FORMATS, read_arcs
 from statesearch_plugins._graph.names import find_node
-from statesearch_plugins._graph.settings import switch
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -90,7 +89,7 @@ class Trip:
 
 def parse(source: Source) -> Iterator[Trip]:
     arcs = read_arcs(source)
-    directed = switch(source, "directed")
+    directed = source.options.get("directed")
     if directed and arcs.undirected:
         raise source.error("--set directed=true cannot apply: the file says that it is undirected")
     if directed is False and not arcs.undirected:

@@ -12,6 +12,7 @@ import click
 
 from statesearch.cli.messages import DEBUG
 from statesearch.errors import OptionError, StateSearchError
+from statesearch.inputs.scalars import parse_number, parse_whole
 from statesearch.support.files import ProtectedFiles, check_writable
 
 if TYPE_CHECKING:
@@ -117,27 +118,7 @@ def size(text: str) -> int:
         raise ValueError(text)
     amount, prefix, binary = match.groups()
     unit = (1024 if binary else 1000) ** ("kmgt".index(prefix) + 1) if prefix else 1
-    return round(number(amount) * unit)
-
-
-def number(text: str) -> int | float:
-    """An int where the text is one, so that a large cost stays exact; else a float."""
-    try:
-        return int(text)
-    except ValueError:
-        return float(text)
-
-
-def count(text: str) -> int:
-    """A whole number.
-
-    >>> count("1_000"), count("2e6")
-    (1000, 2000000)
-    """
-    value = number(text)
-    if value != int(value):
-        raise ValueError(text)
-    return int(value)
+    return round(parse_number(amount) * unit)
 
 
 def at_least(least: int, read: Callable[[str], float], wanted: str) -> Callable[[Any], float]:
@@ -145,7 +126,7 @@ def at_least(least: int, read: Callable[[str], float], wanted: str) -> Callable[
 
     def convert(text: Any) -> float:
         try:
-            if (value := read(str(text))) >= least:
+            if (value := read(str(text).strip())) >= least:
                 return value
         except (ValueError, OverflowError):
             pass
@@ -155,9 +136,9 @@ def at_least(least: int, read: Callable[[str], float], wanted: str) -> Callable[
 
 
 SIZE = at_least(0, size, "a size, such as 300MB or 2GiB")
-NUMBER = at_least(0, number, "a number, 0 or more")
-COUNT = at_least(0, count, "a whole number, 0 or more")
-POSITIVE = at_least(1, count, "a whole number, 1 or more")
+NUMBER = at_least(0, parse_number, "a number, 0 or more")
+COUNT = at_least(0, parse_whole, "a whole number, 0 or more")
+POSITIVE = at_least(1, parse_whole, "a whole number, 1 or more")
 
 tolerance_option = click.option(
     "--tolerance",

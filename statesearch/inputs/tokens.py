@@ -3,16 +3,9 @@
 from __future__ import annotations
 
 import builtins
-import re
-from collections.abc import Callable
-from typing import TypeVar
 
 from statesearch.errors import InputError, brief
-
-T = TypeVar("T")
-
-_WHOLE = re.compile(r"[-+]?[0-9]+")
-_REAL = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+from statesearch.inputs.scalars import MAX_DIGITS, parse_number
 
 
 class Tokens:
@@ -38,17 +31,21 @@ class Tokens:
 
     def int(self) -> builtins.int:
         """The next token, as a whole number."""
-        return self._number("a whole number", _WHOLE, int)
+        value = self._number("a whole number")
+        if not isinstance(value, int):
+            raise self._unexpected("a whole number")
+        return value
 
     def float(self) -> builtins.float:
         """The next token, as a float."""
-        return self._number("a number", _REAL, float)
+        self._number("a number")
+        return float(self._words[self._taken - 1])
 
     def ints(self, n: builtins.int) -> list[builtins.int]:
         """The next `n` whole numbers, on however many lines they stand."""
         if n < 0:
             raise self.error(f"a count of numbers cannot be {n}")
-        return [self._number("a whole number", _WHOLE, int) for _ in range(n)]
+        return [self.int() for _ in range(n)]
 
     def line(self, *, raw: bool = False) -> str:
         """The rest of the current line; or, if it has no more tokens, the next that is not blank.
@@ -73,7 +70,8 @@ class Tokens:
     def end(self) -> None:
         """Refuse an input that goes on, as one does whose count of cases is too low."""
         if self.more():
-            raise self._unexpected("the end of the input", self.word())
+            self.word()
+            raise self._unexpected("the end of the input")
 
     def error(self, cause: str) -> InputError:
         """An error to raise, at the line of what was read last."""
@@ -96,17 +94,19 @@ class Tokens:
     def _move_to(self, line: builtins.int) -> None:
         self._line, self._words, self._taken = line, self._lines[line - 1].split(), 0
 
-    def _number(self, expected: str, form: re.Pattern[str], convert: Callable[[str], T]) -> T:
+    def _number(self, expected: str) -> builtins.int | builtins.float:
         word = self._next(expected)
-        if not form.fullmatch(word):
-            raise self._unexpected(expected, word)
-        try:
-            return convert(word)
-        except ValueError:  # Python limits the digits of an int
-            raise self._unexpected(f"{expected} of fewer digits", word) from None
+        if not word.strip("+-.eE0123456789"):  # no judge writes nan, inf or 1_000
+            try:
+                return parse_number(word)
+            except ValueError:
+                if len(word) > MAX_DIGITS:
+                    expected += " of fewer digits"
+        raise self._unexpected(expected)
 
-    def _unexpected(self, expected: str, word: str) -> InputError:
-        cause = f"expected {expected}, not {brief(word)}"
+    def _unexpected(self, expected: str) -> InputError:
+        """The error for the token that was read last."""
+        cause = f"expected {expected}, not {brief(self._words[self._taken - 1])}"
         return InputError(cause, self._name, self._line, self._column(self._taken - 1))
 
     def _column(self, index: builtins.int) -> builtins.int:

@@ -8,11 +8,8 @@ from enum import Enum
 from typing import Any
 
 from statesearch.errors import OptionError, brief, suggest
+from statesearch.inputs.scalars import parse_bool
 
-_BOOLEANS = {
-    **dict.fromkeys(("true", "yes", "on", "1"), True),
-    **dict.fromkeys(("false", "no", "off", "0"), False),
-}
 _EXPECTED: dict[object, str] = {int: "a whole number", float: "a number"}
 
 
@@ -94,7 +91,7 @@ def _declared_name(declared: Mapping[str, Option], key: str) -> str:
 
 def _value(option: Option, key: str, text: str) -> object:
     try:
-        value = _BOOLEANS[text.lower()] if option.convert is bool else option.convert(text)
+        value = parse_bool(text) if option.convert is bool else option.convert(text)
     except (ValueError, TypeError, LookupError, ArithmeticError, OSError) as error:
         expected = _EXPECTED.get(option.convert)
         cause = f"it must be {expected}" if expected else str(error) or "it is not valid"

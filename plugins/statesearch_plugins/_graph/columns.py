@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
-from statesearch import Source
+from statesearch import Source, parse_bool
 from statesearch_plugins._graph.costs import is_number
 from statesearch_plugins._graph.settings import warn
 
@@ -24,12 +24,12 @@ QUANTITY = re.compile(r"\W?\d[\d.,\s]*[^\d\s]{1,7}|\W\d[\d.,]*")  # such as "2.5
 
 # Whether an edge is open (forwards, backwards).
 ONE_WAY, TWO_WAY, REVERSED = (True, False), (True, True), (False, True)
-YES, NO = ("1", "1.0", "true", "t", "yes", "y"), ("0", "0.0", "false", "f", "no", "n")
-NAMED_WAYS = {"directed": ONE_WAY, "undirected": TWO_WAY, "mutual": TWO_WAY}
-IF_ONE_WAY = {**NAMED_WAYS, **dict.fromkeys(YES, ONE_WAY), **dict.fromkeys(NO, TWO_WAY)}
-IF_TWO_WAY = {**dict.fromkeys(YES, TWO_WAY), **dict.fromkeys(NO, ONE_WAY)}
+Meanings = dict[str | bool, tuple[bool, bool]]
+NAMED_WAYS: Meanings = {"directed": ONE_WAY, "undirected": TWO_WAY, "mutual": TWO_WAY}
+IF_ONE_WAY: Meanings = {True: ONE_WAY, False: TWO_WAY, "-1": REVERSED, **NAMED_WAYS}
+IF_TWO_WAY: Meanings = {True: TWO_WAY, False: ONE_WAY}
 DIRECTION_COLUMNS = {
-    **dict.fromkeys(("directed", "isdirected", "oneway"), IF_ONE_WAY | {"-1": REVERSED}),
+    **dict.fromkeys(("directed", "isdirected", "oneway"), IF_ONE_WAY),
     **dict.fromkeys(("undirected", "bidirectional", "twoway"), IF_TWO_WAY),
     "type": NAMED_WAYS,  # as Gephi writes it
 }
@@ -57,11 +57,18 @@ def sounds_like_cost(title: str) -> bool:
     return not COST_WORDS.isdisjoint(words_of(title))
 
 
-def direction_column(columns: Columns) -> tuple[str, dict[str, tuple[bool, bool]]] | None:
+def truth_or_word(cell: str) -> bool | str:
+    try:
+        return parse_bool(cell)
+    except ValueError:
+        return cell.lower()
+
+
+def direction_column(columns: Columns) -> tuple[str, Meanings] | None:
     """The title of a column that says which edges are two-way, and what its values mean."""
     for title, cells in columns.items():
         meanings = DIRECTION_COLUMNS.get("".join(words_of(title)), {})
-        if meanings and any(cell.lower() in meanings for cell in set(cells)):
+        if meanings and any(truth_or_word(cell) in meanings for cell in set(cells)):
             return title, meanings
     return None
 

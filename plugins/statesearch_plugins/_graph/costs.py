@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from statesearch import Source
+from statesearch import Source, parse_number
 from statesearch_plugins._graph.settings import warn
 
 # A number as each convention writes it, with its thousands grouped or not.
@@ -20,9 +20,9 @@ CHOOSE_MARK = "--set decimal=point or --set decimal=comma"
 def number(text: str) -> float | None:
     """An int where the text is one, else a float, else None."""
     try:
-        return int(text) if text.isdecimal() else float(text)
+        return parse_number(text)
     except ValueError:
-        return math.inf if text == "∞" else None
+        return None
 
 
 def is_number(text: str) -> bool:

@@ -19,6 +19,7 @@ from statesearch_plugins._graph.columns import (
     direction_column,
     reverse_column,
     titled,
+    truth_or_word,
 )
 from statesearch_plugins._graph.costs import cost_of, number, with_decimal_points
 from statesearch_plugins._graph.names import LABEL_KEYS, number_names
@@ -166,7 +167,8 @@ def _open_ways(source: Source, table: EdgeTable) -> list[tuple[bool, bool]]:
     if not (direction := direction_column(table.columns)):
         return []
     title, meanings = direction
+    ways = {cell: meanings.get(truth_or_word(cell)) for cell in set(table.columns[title])}
     for cell, line in zip(table.columns[title], table.lines, strict=True):
-        if cell and cell.lower() not in meanings and meanings is not NAMED_WAYS:
+        if cell and not ways[cell] and meanings is not NAMED_WAYS:
             raise source.error(f"{title} must be 1 or 0, true or false, not {cell!r}", line)
-    return [meanings.get(cell.lower(), ONE_WAY) for cell in table.columns[title]]
+    return [ways[cell] or ONE_WAY for cell in table.columns[title]]

@@ -11,7 +11,7 @@ from statesearch_plugins._graph.costs import cost_of, is_number
 from statesearch_plugins._graph.counts import could_be_counts, counted_nodes, is_counts
 from statesearch_plugins._graph.ends import chosen_ends, guessed_ends, known_ends, wanted_ends
 from statesearch_plugins._graph.rows import FileRow
-from statesearch_plugins._graph.settings import switch, warn
+from statesearch_plugins._graph.settings import warn
 
 MOST_ROWS_ABOVE = 20
 
@@ -27,7 +27,7 @@ class TableLayout(NamedTuple):
 
 def find_layout(source: Source, rows: list[FileRow]) -> TableLayout:
     """A header that names the ends comes first; then counts; then any row of words."""
-    has_header = switch(source, "header")
+    has_header = source.options.get("header")
     if has_header is False:
         return TableLayout(None, chosen_ends(source, rows[0]) or (0, 1), rows)
     for at, row in enumerate(rows[:MOST_ROWS_ABOVE]):
@@ -64,7 +64,7 @@ def _ends_in_header(source: Source, rows: list[FileRow], at: int) -> tuple[int, 
     if not ends or (at and _has_number(rows[at])):
         return None
     # This row may be an edge between nodes called u and v. Then those names come again.
-    may_be_edge = len(titles) == 2 and not switch(source, "header")
+    may_be_edge = len(titles) == 2 and not source.options.get("header")
     if may_be_edge and _shares_a_node(rows[at], ends, rows[at + 1 :]):
         return None
     # Or else edges stand above it.

@@ -12,7 +12,7 @@ from sys import intern
 from typing import NamedTuple
 
 from statesearch import Source
-from statesearch_plugins._graph.settings import switch, warn
+from statesearch_plugins._graph.settings import warn
 
 SPACES = " "  # as a separator: any run of white space, or tabs on a line that has them
 TUPLE = r"\((?:[^(),]|\([^()]*\))*,(?:[^()]|\([^()]*\))*\)"
@@ -156,7 +156,7 @@ def _marked_edges(
     source: Source, marked: list[FileRow], rows: list[FileRow], separator: str
 ) -> list[FileRow]:
     """The rows that begin like a comment, but with a name such as `#tea`."""
-    comments = switch(source, "comments")
+    comments = source.options.get("comments")
     width = len(rows[-1].cells) if rows else None
     fitting = [
         row

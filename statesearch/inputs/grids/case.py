@@ -9,8 +9,15 @@ from statesearch.grid.grid import Grid
 from statesearch.inputs.grids.errors import ParseError, excerpt
 from statesearch.inputs.grids.items import RawValue
 from statesearch.inputs.grids.names import Role
-from statesearch.inputs.scalars import parse_size
 from statesearch.support.text import counted
+
+DIMENSIONS = r"(?:[Ss]ize:? ?)?([0-9]++) ?x ?([0-9]++)"  # Size: 7 x 4
+
+
+def parse_size(text: str) -> int | None:
+    """The value of a count of rows, columns or cases; None if `text` is not one."""
+    is_plain = text.isascii() and text.isdigit() and text[0] != "0"
+    return int(text) if is_plain and len(text) < 100 else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from statesearch.inputs.grids.errors import CUT_OFF, ParseError, excerpt
 from statesearch.inputs.grids.items import TextRow
-from statesearch.inputs.scalars import is_number, parse_int
+from statesearch.inputs.scalars import NUMERAL, parse_whole
 
 CellRow: TypeAlias = bytes | tuple[int, ...]
 
@@ -91,7 +91,7 @@ class CellValues:
         text = parts[0]
         if row.bracketed and not (row.values and row.values[0].is_text):
             return False
-        if not self.characters and not text.isdigit() and is_number(text):
+        if not self.characters and not text.isdigit() and NUMERAL.fullmatch(text):
             return False
         if not self.is_cell(text):
             return True
@@ -130,7 +130,7 @@ class CellValues:
         if not self.multi_digit and _PADDED.match(text):  # 01 is two cells that lost their comma
             return None
         try:
-            value = parse_int(text)
+            value = parse_whole(text)
         except ValueError:
             return None
         return value if self._allows(value) else None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from statesearch.grid.grid import Grid
-from statesearch.inputs.grids.case import ParsedCase, SizeHeader, one_too_many
+from statesearch.inputs.grids.case import ParsedCase, SizeHeader, one_too_many, parse_size
 from statesearch.inputs.grids.cells import CellValues, fields
 from statesearch.inputs.grids.errors import CUT_OFF, NoGridError, ParseError, excerpt
 from statesearch.inputs.grids.items import (
@@ -22,7 +22,7 @@ from statesearch.inputs.grids.lines import LineCursor
 from statesearch.inputs.grids.names import SIZE_ROLES, Role, Vocabulary, stem
 from statesearch.inputs.grids.rows import GridRows, Lookahead
 from statesearch.inputs.grids.scanner import Scanner
-from statesearch.inputs.scalars import is_number, parse_size
+from statesearch.inputs.scalars import NUMERAL
 from statesearch.support.text import counted
 
 
@@ -134,7 +134,7 @@ class Grammar:
             raise ParseError(f"{value.name} is not written out as a list of rows", value.pos)
         elif self._names.is_ignored(value.name):
             return
-        elif value.is_text and not is_number(value.text):
+        elif value.is_text and not NUMERAL.fullmatch(value.text):
             if value.text.lower() in ("true", "false"):
                 self._case.unknown = self._case.unknown or value
         elif meaning in SIZE_ROLES:
@@ -272,7 +272,9 @@ class Grammar:
         parts, below = fields(row), self._items.next
         if row.bracketed or len(parts) > 1 or (isinstance(below, TextRow) and not below.after_gap):
             return False
-        return is_number(parts[0]) and not re.match("0[0-9]", parts[0])
+        return bool(NUMERAL.fullmatch(parts[0])) and not re.match(
+            "0[0-9]", parts[0]
+        )  # 01 is two cells
 
     def _refuse_stray_row(self, row: TextRow) -> None:
         """Refuse a row with no header that could belong to the previous case, or be its answer."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
+from statesearch.inputs.grids.case import DIMENSIONS
 from statesearch.inputs.grids.cells import CellValues
 from statesearch.inputs.grids.errors import ParseError
 from statesearch.inputs.grids.labels import LabelMatch, announces_answer, label_at
 from statesearch.inputs.grids.literals import TARGETS
 from statesearch.inputs.grids.names import SIZE_ROLES, Vocabulary
-from statesearch.inputs.scalars import DIMENSIONS
 
 # The rest of a line is scanned again after each label on it. This bound keeps the time linear.
 MAX_MOVES_ON_A_LINE = 60

@@ -10,7 +10,7 @@ from statesearch.errors import OptionError
 from statesearch.grid.grid import Grid
 from statesearch.inputs.grids import fast_path
 from statesearch.inputs.grids.errors import NoGridError, ParseError, excerpt
-from statesearch.inputs.scalars import parse_int
+from statesearch.inputs.scalars import parse_whole
 from statesearch.inputs.source import Source, is_defaulted
 
 # How deep a grid may be in comments within comments, as when a commented example is quoted.
@@ -164,7 +164,7 @@ class _GridReader:
 
     def _number(self, name: str, text: str) -> int:
         try:
-            number = parse_int(text.strip())
+            number = parse_whole(text.strip())
         except ValueError as error:
             raise ValueError(f"{name} is {excerpt(text)}, {error}") from None
         least = self.least[name]

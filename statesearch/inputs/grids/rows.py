@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from statesearch.grid.grid import Grid, GridBuilder
-from statesearch.inputs.grids.case import SizeHeader
+from statesearch.inputs.grids.case import DIMENSIONS, SizeHeader, parse_size
 from statesearch.inputs.grids.cells import CellValues, fields, leading_empty_cells
 from statesearch.inputs.grids.errors import ParseError
 from statesearch.inputs.grids.items import Item, NestedList, TextRow, Title
-from statesearch.inputs.scalars import DIMENSIONS, parse_size
 from statesearch.support.text import counted
 
 _WORD = re.compile(r"[^\s,;|\[\]\"']++")

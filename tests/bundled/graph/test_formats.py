@@ -231,8 +231,3 @@ def test_a_suffix_of_another_format_is_told():
 def test_a_bad_option_names_the_choices(options):
     with pytest.raises(OptionError, match="choose from"):
         spaces("graph", "a b", **AB, **options)
-
-
-def test_parse_takes_options_as_text():
-    (trip,) = plugin.parse(Source("b a 2", options={**AB, "directed": "false"}))
-    assert solve(trip).cost == 2

@@ -11,7 +11,6 @@ from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
 from statesearch_plugins._graph.formats.edge_list import UNDIRECTED
 from statesearch_plugins._graph.rows import split_table
-from statesearch_plugins._graph.settings import switch
 
 ATTRIBUTES = re.compile(r"[ \t,;](\{(?:\}|['\"\d].*:.*\}))[ \t]*(?:#.*)?$", re.MULTILINE)
 EXPECTED = "expected two nodes and a dict: a b {'weight': 2}"
@@ -21,7 +20,7 @@ def read_dict_edges(source: Source) -> Arcs:
     lines = source.text.split("\n")
     table = split_table(source, ATTRIBUTES.sub("", source.text))
     said_undirected = any(UNDIRECTED.match(" ".join(row.cells)) for row in table.comments)
-    two_way = said_undirected and not switch(source, "directed")
+    two_way = said_undirected and not source.options.get("directed")
     edges = []
     for line, cells in table.rows:
         written = ATTRIBUTES.search(lines[line - 1])

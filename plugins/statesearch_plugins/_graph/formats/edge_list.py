@@ -12,7 +12,7 @@ from statesearch_plugins._graph.edges import EdgeTable, arcs_of_table
 from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.header import TableLayout, find_layout
 from statesearch_plugins._graph.rows import FileRow, TableRows
-from statesearch_plugins._graph.settings import switch, warn
+from statesearch_plugins._graph.settings import warn
 
 KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")
 UNDIRECTED = re.compile(r"(?!.*\b(not|no|directed)\b).*\bundirected\b(?![./]\w)", re.IGNORECASE)
@@ -38,7 +38,7 @@ def read_edge_list(source: Source, table: TableRows, bipartite: bool = False) ->
         remedy = "--set format=bipartite makes them left:NAME and right:NAME"
         warn(source, f"{doubt}; {remedy}, and --set format=edges keeps them so", 1)
     two_way = (konect and konect[1] != "asym") or any(map(UNDIRECTED.match, comments))
-    if two_way and not switch(source, "directed"):
+    if two_way and not source.options.get("directed"):
         edges.two_way = [True] * len(edges.tails)
     return arcs_of_table(source, edges)
 

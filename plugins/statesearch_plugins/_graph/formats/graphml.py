@@ -10,14 +10,13 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from statesearch import Source
+from statesearch import Source, parse_bool
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.columns import WEIGHTS
 from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
 from statesearch_plugins._graph.names import LABEL_KEYS
 from statesearch_plugins._graph.settings import warn
 
-BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 FLOAT_TYPES = ("float", "double")
 OTHER_XML = {"gexf": "GEXF", "gxl": "GXL", "osm": "OpenStreetMap XML", "graph": "XGMML"}
 
@@ -37,9 +36,11 @@ def read_graphml(source: Source) -> Arcs:
             tail, head = (document.required(element, end) for end in ("source", "target"))
             # `isDirect` is how Graph Online writes it.
             own = element.get("directed", element.get("isDirect", str(directed)))
-            if own.strip().lower() not in BOOLEANS:
-                raise source.error(f"directed must be true or false, not {own[:40]!r}", line)
-            two_way = not BOOLEANS[own.strip().lower()]
+            try:
+                two_way = not parse_bool(own)
+            except ValueError:
+                cause = f"directed must be true or false, not {own[:40]!r}"
+                raise source.error(cause, line) from None
             edges.append(EdgeRecord(tail, head, document.attributes(element), two_way, line))
         elif element.tag in ("hyperedge", "locator"):
             raise source.error(f"GraphML's <{element.tag}> is not read", line)

@@ -12,7 +12,7 @@ from statesearch_plugins._graph.costs import cost_of, is_number, number, with_de
 from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.names import number_names
 from statesearch_plugins._graph.rows import FileRow
-from statesearch_plugins._graph.settings import switch, warn
+from statesearch_plugins._graph.settings import warn
 
 BLANKS = ("", "-", "\u2013", "\u2014", "x", "X")
 
@@ -103,7 +103,7 @@ def read_matrix(source: Source, matrix: Matrix | None, separator: str = "") -> A
     sides = {
         tail < head for (tail, head), cell in zip(ends, cells, strict=True) if cell and tail != head
     }
-    if len(sides) == 1 and size > 2 and switch(source, "directed") is None:
+    if len(sides) == 1 and size > 2 and source.options.get("directed") is None:
         doubt = "half of the matrix is empty, and its edges are read as one-way"
         warn(source, f"{doubt}; choose with --set directed=true or false")
     unit = counts_edges(source)

@@ -10,7 +10,7 @@ from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
 from statesearch_plugins._graph.ends import known_ends
-from statesearch_plugins._graph.settings import switch, warn
+from statesearch_plugins._graph.settings import warn
 
 EXPECTED = 'expected node-link JSON, such as {"nodes": [...], "edges": [...]}'
 
@@ -70,7 +70,7 @@ def _is_directed(source: Source, data: dict[str, Any]) -> bool:
     said = data.get("directed")
     if said not in (None, True, False):
         raise source.error(f'"directed" must be true or false, not {str(said)[:40]!r}')
-    if said is None and (said := switch(source, "directed")) is None:
+    if said is None and (said := source.options.get("directed")) is None:
         doubt = "the file does not say whether it is directed, and is read as undirected"
         warn(source, f"{doubt}; choose with --set directed=true or false")
     return bool(said)
