@@ -16,7 +16,7 @@ N = int(os.environ["N"])
 result = solve(Space([start], successors, is_goal), engine="compiled")
 assert result.stats.engine == "compiled", result.stats.engine_reason
 assert result.cost == solve(result.space, engine="interpreted").cost
-print(result.cost, any("statesearch.jit." + x in sys.modules for x in ("frontend", "library.text")))
+print(result.cost, "statesearch.jit.frontend" in sys.modules)
 """
 PLAIN = """
 start, is_goal = 0, lambda n: n >= 60

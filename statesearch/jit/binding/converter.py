@@ -22,23 +22,16 @@ from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.ir.arithmetic import MAX_BITS
 from statesearch.jit.ir.builder import INT_MIN
 from statesearch.jit.ir.value import BLANK, NEVER, NONE, UNSET, Opaque, Value, with_article
-from statesearch.jit.kinds import (
-    arrays,
-    classes,
-    complexes,
-    enums,
-    hosts,
-    instances,
-    joins,
-    tables,
-    unions,
-    wide,
-)
+from statesearch.jit.kinds import arrays, classes, enums, hosts, joins, wide
+from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.indexed import Range
+from statesearch.jit.kinds.instances import Instance
 from statesearch.jit.kinds.numbers import BOOL, FLOAT, INT, Bool, Float, Int, IntOrFloat
 from statesearch.jit.kinds.spans import AnyTuple, Span
+from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.text import CHARACTER, TEXT
 from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.kinds.unions import Union
 from statesearch.jit.library import tables as hashing
 from statesearch.jit.library.table_classes import DataDefaultDict, DataMapping
 
@@ -122,7 +115,7 @@ class Converter:
             columns += [[next(words) if flag else 0 for flag in chosen] for words in map(iter, own)]
         if len(options) == 1:
             return options[0], []
-        return unions.Union(BLANK, tuple(options)), columns
+        return Union(BLANK, tuple(options)), columns
 
     def _numbers(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         shapes = {kind: _number_shape(kind) for kind in kinds}
@@ -249,7 +242,7 @@ class Converter:
         del keys, mapped
         entries = Span.blank(NEVER if key is NEVER else Tuple((key, value)), list)
         spans = self._spans(lengths, interleave(columns), 8 * len(columns))
-        shape = tables.Table(entries, INT, default[0], cls)
+        shape = Table(entries, INT, default[0], cls)
         return shape, [*spans, self._indexes(lengths), *default[1]]
 
     def _indexes(self, lengths: Sequence[int]) -> Sequence[int]:
@@ -303,7 +296,7 @@ class Converter:
                 fields.setdefault(name, list(map(dict.get, dicts, repeat(name), repeat(_MISSING))))
         self.immutable &= fields.keys() <= getattr(cls, "__dataclass_fields__", {}).keys()
         shapes, columns = self._fields(list(fields.values()))
-        return instances.Instance(cls, tuple(fields), shapes), columns
+        return Instance(cls, tuple(fields), shapes), columns
 
     def _buffers(self, values: Sequence[Any]) -> ShapedColumns:
         """Buffers are used where they lie, so a change to one is always seen."""
@@ -407,7 +400,7 @@ def _number_shape(cls: Any) -> Value:
     if issubclass(cls, Enum):
         return enums.Member(BLANK, cls)
     if cls is complex:
-        return complexes.Complex(BLANK, BLANK)
+        return Complex(BLANK, BLANK)
     zero: Any = cls()
     return _NUMBERS.get(cls) or arrays.cell_shape(zero.dtype.char, numpy=True)
 

@@ -14,9 +14,9 @@ from statesearch.jit.errors import TooLarge, Unsupported, bugs_refused
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.rows import Columns, Encoder, numbers_in
 from statesearch.jit.ir.value import NEVER, Opaque, Value
-from statesearch.jit.kinds import wide
 from statesearch.jit.kinds.numbers import Bool, Int
 from statesearch.jit.kinds.spans import AnyTuple
+from statesearch.jit.kinds.wide import WideInt
 
 MAX_WORDS = 512
 _MAX_DEPTH = 14
@@ -96,7 +96,7 @@ class Layout:
     @property
     def full_words(self) -> list[bool]:
         """For each word, whether it is a pattern of 64 bits, and not a number that may be small."""
-        fixed = [isinstance(part, wide.WideInt) for part in _fixed_parts(self.shape, self.exact)]
+        fixed = [isinstance(part, WideInt) for part in _fixed_parts(self.shape, self.exact)]
         return fixed + [True] * self.tail_size
 
     def holds(self, values: Sequence[Any]) -> bool:

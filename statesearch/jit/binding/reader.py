@@ -7,13 +7,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from enum import Enum
 from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.binding import buffers, recipe
 from statesearch.jit.binding.recipe import ARGUMENTS, FETCH, Converted, Read
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.builder import float_ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import NONE, Hint, Opaque, Value, with_article
 from statesearch.jit.kinds.classes import is_frozen_mapping
 from statesearch.jit.kinds.complexes import Complex
@@ -25,9 +26,6 @@ from statesearch.jit.kinds.text import Character, literal_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import TOO_WIDE, WideInt
 from statesearch.jit.source import is_ours
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 _DATA = (int, float, complex, str, bytes, list, deque, set, frozenset, dict, range, Enum)
 _GUARDED_BY_IDENTITY = (type, ModuleType, type(int.bit_count), type(object.__init__))

@@ -42,7 +42,7 @@ FETCH: dict[str, Callable[[Any, Any], Any]] = {
     "getter": lambda getter, position: getter.__reduce__()[1][position],
     "declared": classes.declared,
     "inherited": lambda cls, key: classes.declared(cls, *key),
-    "members": lambda cls, name: enums.column(cls, name),
+    "members": enums.column,
     "member": lambda cls, key: getattr(enums.members_of(cls)[key[0]], key[1]),
     "members by name": lambda cls, _: dict(cls.__members__),
     "mixed in": lambda cls, _: tuple(cls._member_type_(each._value_) for each in cls),

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.binding.layout import Layout, MoreRoom, StopAssuming
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import NEVER, Value, Word, ref_of
 from statesearch.jit.kinds.joins import join
 from statesearch.jit.kinds.numbers import READS_SIGN, Int
 from statesearch.jit.kinds.tuples import Tuple, narrowed
 from statesearch.jit.library import packing
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 
 def fit(t: Context, layout: Layout, value: Value) -> Value:

@@ -6,20 +6,17 @@ import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from typing import TYPE_CHECKING
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import BLANK, Value, View
 from statesearch.jit.kinds.indexed import Indexed, position
 from statesearch.jit.kinds.numbers import SINGLE, Bool, Flavor, Float, Int, Number
 from statesearch.jit.kinds.spans import load_cell
 from statesearch.jit.kinds.text import Character
 from statesearch.jit.kinds.tuples import Tuple
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 
 def cell_shape(code: str, numpy: bool = False) -> Number:

@@ -18,13 +18,11 @@ from types import (
     SimpleNamespace,
     WrapperDescriptorType,
 )
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import UNSET, Value, with_article
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 ABSENT = object()
 CACHED = type(functools.cache(len))

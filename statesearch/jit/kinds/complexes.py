@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.arithmetic import MULTIPLIER
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import Value, ref_of
 from statesearch.jit.kinds.numbers import FLOAT, Float
 from statesearch.jit.library import complexes
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 
 @compared_by_fields

@@ -5,20 +5,18 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.arithmetic import BITWISE
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import UNSET, Items, Value, ref_of
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.library import sequences
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 
 @cache

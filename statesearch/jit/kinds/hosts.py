@@ -8,17 +8,15 @@ from abc import ABCMeta
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from types import ModuleType, UnionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields, with_fields
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import Items, Keywords, Value, with_article
 from statesearch.jit.kinds import classes
 from statesearch.jit.library import primitives
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 # As `Host.read_number`: the code is tied to this very object.
 FIXED = -1

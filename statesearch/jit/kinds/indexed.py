@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import NONE, Items, Value, View, Word, ref_of
 from statesearch.jit.kinds.numbers import Int, as_index
 from statesearch.jit.library import octets, sequences
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 OUT_OF_RANGE = "has an index out of range"
 

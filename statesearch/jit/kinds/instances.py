@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import MISSING, Field, field, replace
 from itertools import repeat
 from types import MemberDescriptorType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import COMPARISONS, UNSET, Opaque, Value
-from statesearch.jit.kinds import classes, lists, tables
+from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.equality import compared_names
+from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.spans import Span
+from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import check_fields, compare_all, hash_of_all, narrowed
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 
 @compared_by_fields
@@ -169,14 +169,14 @@ class Ignored(Opaque):
 
 def _settled(t: Context, value: Value) -> Value:
     """A list or a set in a state does not change any more."""
-    return value.copied(t) if any(isinstance(part, lists.List) for part in value.parts()) else value
+    return value.copied(t) if any(isinstance(part, List) for part in value.parts()) else value
 
 
 def _as_hashed(shape: Value) -> Value:
     """A class with a `__hash__` of its own may hold lists and sets, as if they were frozen."""
     if isinstance(shape, Span) and shape.cls is list:
         return replace(shape, item=_as_hashed(shape.item), cls=tuple)
-    if set in shape.types() and isinstance(shape, tables.Table):
+    if set in shape.types() and isinstance(shape, Table):
         return replace(shape, cls=frozenset)
     return shape
 

@@ -6,19 +6,17 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from statesearch.jit.errors import Restart, Unreachable, Unsupported
 from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
+from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import NONE, Each, Items, Opaque, Value, View, Word, ref_of
 from statesearch.jit.kinds.numbers import Int, hint_of
 from statesearch.jit.kinds.set_order import InSetOrder, loop_in_any_order
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
-    from statesearch.jit.ir.flow import OpenPath
 
 
 class Unroll(NamedTuple):

@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.ir.arithmetic import ZERO
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import BLANK, NEVER, Opaque, Value, Word
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.complexes import Complex
@@ -26,9 +27,6 @@ from statesearch.jit.kinds.text import TEXT, Character, Text, in_memory
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.kinds.wide import WideInt
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 _MOST_LENGTHS = 3  # tuples of more lengths than this are joined, whatever their items
 _VAGUE_INT = Int(BLANK, Flavor(vague=True))

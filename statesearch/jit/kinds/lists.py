@@ -6,11 +6,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word, ref_of
 from statesearch.jit.kinds.indexed import Indexed, Range, position
@@ -20,9 +21,6 @@ from statesearch.jit.kinds.set_order import SHOWS_ORDER, in_set_order
 from statesearch.jit.kinds.spans import Span, family, sequence_binary
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import lists, octets
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 # The words of a header. ROOM and FRONT count the words from the first item on, and before it.
 # UNORDERED says whether the items are in a set's order.

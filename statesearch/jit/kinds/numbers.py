@@ -5,20 +5,18 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.arithmetic import BITWISE, FLOATING, OVERFLOW, SIGNED, ZERO
 from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Leaf, Ref, float_ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, Hint, Value, Word, ref_of
 from statesearch.jit.library import numeric, primitives, text
 from statesearch.jit.memory import EXACT_IN_DOUBLE, float_bits, float_from_bits
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 
 class Flavor(NamedTuple):

@@ -5,19 +5,17 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from statesearch.jit import memory
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.indexed import checked
 from statesearch.jit.kinds.numbers import INT, Int, as_index
 from statesearch.jit.kinds.spans import Span
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 _CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 

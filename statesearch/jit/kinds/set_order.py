@@ -10,18 +10,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from statesearch.jit.errors import Unreachable
 from statesearch.jit.fields import compared_by_fields, with_fields
 from statesearch.jit.ir.builder import Leaf, Ref, is_constant
-from statesearch.jit.ir.context import SetLoop
+from statesearch.jit.ir.context import Context, SetLoop
 from statesearch.jit.ir.facts import ListType
+from statesearch.jit.ir.flow import OpenPath, Variables
 from statesearch.jit.ir.value import Each, Items, Needed, OrderDependent, Value, View
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
-    from statesearch.jit.ir.flow import OpenPath, Variables
 
 SHOWS_ORDER = "depends on the order of a set; sort it first, with a key that has no ties"
 

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import field, replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import chunks
 from statesearch.jit.ir.builder import Leaf, Ref, is_constant
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, CHANGES_DATA, COMPARISONS, NEVER, Value, View, ref_of
 from statesearch.jit.kinds import iteration
@@ -21,9 +22,6 @@ from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.numbers import INT, Int, as_index
 from statesearch.jit.library import octets, primitives, sequences
 from statesearch.jit.memory import GROUP
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 _CHANGING = {*vars(deque), "sort"} - {*vars(tuple), "copy", "maxlen"}
 

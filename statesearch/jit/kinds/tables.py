@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Each, Items, Value, View, ref_of
-from statesearch.jit.kinds import iteration, lists
+from statesearch.jit.kinds import iteration
 from statesearch.jit.kinds.indexed import Indexed
+from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.kinds.set_order import SHOWS_ORDER, in_set_order, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
@@ -23,27 +24,20 @@ from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import dicts, packing, sets, tables
 from statesearch.jit.library.table_classes import ITEMS, KEYS, VALUES, DataDefaultDict, DataMapping
 
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
-
 _CHANGING = {"add", "clear", "discard", "pop", "popitem", "remove", "setdefault", "update"}
-
-
-@cache
-def _libraries() -> dict[type, Mapping[str, Any]]:
-    return {
-        frozenset: sets.FROZEN_METHODS,
-        set: sets.METHODS,
-        KEYS: sets.KEYS_METHODS,
-        VALUES: {},
-        ITEMS: {},
-        dict: dicts.METHODS,
-        OrderedDict: dicts.ORDERED_METHODS,
-        defaultdict: dicts.DEFAULT_METHODS,
-        DataDefaultDict: dicts.DATA_DEFAULT_METHODS,
-        Counter: dicts.COUNTER_METHODS,
-        DataMapping: {name: code for name, code in dicts.METHODS.items() if name in dir(Mapping)},
-    }
+_LIBRARIES: dict[type, Mapping[str, Any]] = {
+    frozenset: sets.FROZEN_METHODS,
+    set: sets.METHODS,
+    KEYS: sets.KEYS_METHODS,
+    VALUES: {},
+    ITEMS: {},
+    dict: dicts.METHODS,
+    OrderedDict: dicts.ORDERED_METHODS,
+    defaultdict: dicts.DEFAULT_METHODS,
+    DataDefaultDict: dicts.DATA_DEFAULT_METHODS,
+    Counter: dicts.COUNTER_METHODS,
+    DataMapping: {name: code for name, code in dicts.METHODS.items() if name in dir(Mapping)},
+}
 
 
 @compared_by_fields
@@ -76,7 +70,7 @@ class Table(Value):
         return (defaultdict if self.cls is DataDefaultDict else self.cls,)
 
     def library(self) -> Mapping[str, Any]:
-        return _libraries()[self.cls]
+        return _LIBRARIES[self.cls]
 
     def attribute(self, t: Context, name: str) -> Value:
         if name in _CHANGING and self.cls is not frozenset:
@@ -91,12 +85,12 @@ class Table(Value):
         return Value.special(self, t, name)
 
     def _check_changeable(self, t: Context) -> None:
-        if not isinstance(self.entries, lists.List):
+        if not isinstance(self.entries, List):
             raise self.refusal(t, CHANGES_DATA)
 
     def span(self, t: Context) -> Span:
         entries = self.entries
-        span = entries.snapshot(t) if isinstance(entries, lists.List) else entries
+        span = entries.snapshot(t) if isinstance(entries, List) else entries
         assert isinstance(span, Span)
         return span
 
@@ -105,7 +99,7 @@ class Table(Value):
         entries = self.entries
         if self.cls in (set, frozenset) and not getattr(entries, "is_data", False):
             return t.icmp("sle", ref_of(self.length(t)), 1)
-        return entries.is_ordered(t) if isinstance(entries, lists.List) else 1
+        return entries.is_ordered(t) if isinstance(entries, List) else 1
 
     def looked_at(self, t: Context) -> None:
         """In Python, `d[key]` adds a missing key to a defaultdict. Compiled code adds nothing to
@@ -144,7 +138,7 @@ class Table(Value):
         before = entries.length(t)
 
         def length() -> Value:
-            if isinstance(entries, lists.List):
+            if isinstance(entries, List):
                 same = t.icmp("eq", ref_of(entries.length(t)), ref_of(before))
                 t.check(same, "changes the size of a set or a dict under its loop")
             return before

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import chunks
 from statesearch.jit.ir.arithmetic import SIGNED
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, COMPARISONS, Opaque, Value, View, ref_of
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import INT, Bool, Int
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.library import primitives, text
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 
 class _TextMethods(Indexed):

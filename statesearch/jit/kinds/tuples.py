@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import repeat
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.arithmetic import mix
 from statesearch.jit.ir.builder import Leaf, Ref, is_constant
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import COMPARISONS, NONE, UNSET, Value, View, ref_of, with_article
 from statesearch.jit.kinds import classes, iteration
@@ -19,9 +20,6 @@ from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import Bool, Int, IntOrFloat, Number
 from statesearch.jit.kinds.spans import AnyTuple, Span, family, sequence_binary, store
 from statesearch.jit.library import primitives
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 # By file and line: where `frontend.splices` has met a position that is negative, or past the end.
 irregular_splices: set[str] = set()

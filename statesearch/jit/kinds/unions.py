@@ -5,20 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import NONE, Each, Items, Keywords, Value
 from statesearch.jit.kinds import iteration
 from statesearch.jit.kinds.spans import family
 from statesearch.jit.kinds.tuples import Tuple, narrowed
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
-    from statesearch.jit.ir.flow import OpenPath
 
 
 @compared_by_fields

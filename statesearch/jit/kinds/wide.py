@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statesearch.jit.errors import TooLarge
 from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.arithmetic import BITWISE, CHECKED, MAX_BITS, SIGNED, WiderInts
 from statesearch.jit.ir.builder import INT_MIN, Leaf, Ref
+from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, Opaque, Value
 from statesearch.jit.kinds.numbers import Bool, Int, Number, as_index
 from statesearch.jit.library import text
-
-if TYPE_CHECKING:
-    from statesearch.jit.ir.context import Context
 
 TOO_WIDE = Opaque(f"uses an int of more than {MAX_BITS} bits", error=TooLarge)
 _WORD = (1 << 64) - 1
