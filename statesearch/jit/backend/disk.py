@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import time
 from contextlib import suppress
-from importlib.util import source_hash
 from pathlib import Path
 
 MAX_BYTES = 64_000_000
 
+# Such as "<digest>.code", or "<digest>.code.9f3a0c41.part" while it is being written.
 _ENTRY = r"[0-9a-f]{32,64}\.code(\.[0-9a-f]+\.part)?"
 
 
@@ -23,8 +24,8 @@ def folder() -> Path:
 
 
 def digest(data: bytes) -> str:
-    """128 bits of the hash by which Python checks its own bytecode. hashlib is slow to import."""
-    return (source_hash(data) + source_hash(b"+" + data)).hex()
+    """A hash of 32 hex digits."""
+    return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
 def _checksum(key: str, image: bytes) -> bytes:
