@@ -8,9 +8,8 @@ import struct
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
-
-from statesearch.jit.fields import compared_by_fields
 
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound="type[Record]")
@@ -144,7 +143,7 @@ class Bytes(Array):
     CELL: ClassVar[Any] = ctypes.c_int8
 
 
-@compared_by_fields
+@dataclass(unsafe_hash=True, repr=False)
 class BitFields:
     """Ints packed into words. Each field is its word, its shift, its bits and a bias to add.
 

@@ -6,6 +6,7 @@ import ctypes
 import threading
 from array import array
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +14,6 @@ from statesearch.jit.backend import loader
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Binding, Converted, Recipe
 from statesearch.jit.errors import Fault, bugs_refused
-from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.builder import FAULT_BITS, Remedy
 from statesearch.jit.memory import KEPT_START, Record, Region
 
@@ -23,7 +23,7 @@ KEPT_BYTES = 512 << 20
 _arenas = threading.local()  # nothing in an arena outlives a call, so one serves a whole thread
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Program:
     """Code, and the recipe that says which arguments it fits."""
 

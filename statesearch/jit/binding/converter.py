@@ -400,7 +400,7 @@ def _number_shape(cls: Any) -> Value:
     if issubclass(cls, Enum):
         return enums.Member(BLANK, cls)
     if cls is complex:
-        return Complex(BLANK, BLANK)
+        return Complex(FLOAT, FLOAT)
     zero: Any = cls()
     return _NUMBERS.get(cls) or arrays.cell_shape(zero.dtype.char, numpy=True)
 

@@ -6,12 +6,12 @@ from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from statesearch.jit.binding.converter import Converter
 from statesearch.jit.errors import TooLarge, Unsupported, bugs_refused
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.rows import Columns, Encoder, numbers_in
 from statesearch.jit.ir.value import NEVER, Opaque, Value
 from statesearch.jit.kinds.numbers import Bool, Int
@@ -174,8 +174,10 @@ def _fixed_parts(shape: Value, exact: bool) -> list[Value]:
     return [shape] * (count - len(inner)) + inner
 
 
-@compared_by_fields
+@dataclass(unsafe_hash=True, repr=False)
 class StopAssuming:
+    """A remedy."""
+
     layout: Layout
 
     def __call__(self) -> bool:
@@ -183,8 +185,10 @@ class StopAssuming:
         return True
 
 
-@compared_by_fields
+@dataclass(unsafe_hash=True, repr=False)
 class MoreRoom:
+    """A remedy."""
+
     layout: Layout
     room: int
 

@@ -49,7 +49,7 @@ def literal(t: Context, obj: object) -> Value:
         case float():
             return Float(float_ref(obj))
         case complex():
-            return Complex(float_ref(obj.real), float_ref(obj.imag))
+            return Complex(Float(float_ref(obj.real)), Float(float_ref(obj.imag)))
         case str():
             t.known_texts().add(obj)
             return Character(ord(obj)) if len(obj) == 1 else literal_text(t, obj)

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum
 from time import thread_time
 from typing import Any, NamedTuple
 
 from statesearch.jit.binding.converter import Converter
-from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes, enums
 from statesearch.support.processes import process_lock
@@ -89,7 +88,7 @@ convert = _ImmutableData().convert
 varying: set[Hashable] = set()
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Read:
     """Fetches from what read number `parent` gave; or, if that is None, from `source`.
 
@@ -110,7 +109,7 @@ class Read:
 ARGUMENTS = object()
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Binding:
     """The words that compiled code reads, and the objects that they point into."""
 
@@ -118,7 +117,7 @@ class Binding:
     keep: list[object] = field(default_factory=list)
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Recipe:
     """What code relies on.
 

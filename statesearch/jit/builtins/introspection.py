@@ -11,7 +11,6 @@ from types import UnionType
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import NONE, UNSET, Value, ref_of
 from statesearch.jit.kinds import classes
@@ -173,7 +172,6 @@ def _set_plainly(t: Context, obj: Value, name: Value, value: Value, /) -> Value:
     return _by_name(t, name, obj, lambda known: obj.set_plainly(t, known, value))
 
 
-@compared_by_fields
 class Super(Value):
     """What `super()` gives."""
 

@@ -84,7 +84,8 @@ def _round(t: Context, number: Value, ndigits: Value = NONE) -> Value:
 def _complex(t: Context, real: Value = Int(0), imag: Value = Int(0)) -> Value:  # noqa: B008
     if isinstance(real, Complex) and imag == Int(0):
         return Complex(real.real, real.imag)
-    return Complex(*_doubles(t, real, imag))
+    x, y = _doubles(t, real, imag)
+    return Complex(Float(x), Float(y))
 
 
 def _index(t: Context, value: Value, /) -> Value:

@@ -136,7 +136,7 @@ def _keywords(t: SyntaxWalker, node: ast.Call) -> Keywords:
         if keyword.arg:
             pairs.append((keyword.arg, value))
         elif isinstance(value, KeywordDict):
-            pairs += zip(value.names, value.values.fields, strict=True)
+            pairs += zip(value.names, value.values, strict=True)
         elif isinstance(value, Table) and issubclass(value.cls, dict):
             pairs.append((SPREAD, value))
         else:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import field, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import field
 from typing import Any
 
 from statesearch.jit.builtins.construction import SPREAD
 from statesearch.jit.errors import Restart, Unsupported
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.frontend.scope import Scope, count_nodes, mentioned_names
 from statesearch.jit.frontend.walker import SyntaxWalker
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import NONE, Each, Keywords, Value
+from statesearch.jit.ir.value import CHILD, NONE, Each, Keywords, Value
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import ROLLED, Stream, Unroll
 from statesearch.jit.kinds.lists import List
@@ -31,7 +30,6 @@ _MOST_INLINED_OF_OURS = 32
 Defaults = Callable[[int | str], Value]
 
 
-@compared_by_fields
 class Closure(Value):
     """A function that is defined inside compiled code. Its defaults are its leaves."""
 
@@ -39,7 +37,7 @@ class Closure(Value):
     site: int  # of `scope`
     scope: Scope = field(compare=False)
     keys: tuple[int | str, ...]
-    defaults: Tuple
+    defaults: tuple[Value, ...] = field(metadata=CHILD)
 
     @classmethod
     def of(cls, t: SyntaxWalker, node: Definition) -> Closure:
@@ -47,20 +45,8 @@ class Closure(Value):
         named = zip(signature.kwonlyargs, signature.kw_defaults, strict=True)
         nodes: dict[int | str, ast.expr] = dict(enumerate(signature.defaults))
         nodes |= {arg.arg: default for arg, default in named if default}
-        defaults = Tuple(tuple(map(t.evaluate, nodes.values())))
+        defaults = tuple(map(t.evaluate, nodes.values()))
         return cls(node, t.scope.site, t.scope, tuple(nodes), defaults)
-
-    def leaves(self) -> list[Leaf]:
-        return self.defaults.leaves()
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return self.map_children(lambda child: child.rebuilt(refs))
-
-    def children(self) -> Iterable[Value]:
-        return self.defaults.fields
-
-    def map_children(self, change: Callable[[Value], Value]) -> Value:
-        return replace(self, defaults=Tuple(tuple(map(change, self.defaults.fields))))
 
     def describe(self) -> str:
         return "a function"
@@ -80,29 +66,16 @@ class Closure(Value):
         Value.escape(self)
 
     def call(self, t: Any, args: Sequence[Value], keywords: Keywords) -> Value:
-        defaults = dict(zip(self.keys, self.defaults.fields, strict=True))
+        defaults = dict(zip(self.keys, self.defaults, strict=True))
         bound = _bind(t, self.node.args, defaults.__getitem__, args, keywords)
         return _call(t, self.node, self.scope.function, self, bound)
 
 
-@compared_by_fields
 class KeywordDict(Value):
     """What `**keywords` collects. It can be passed on, or gone over."""
 
     names: tuple[str, ...]
-    values: Tuple
-
-    def leaves(self) -> list[Leaf]:
-        return self.values.leaves()
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return self.map_children(lambda child: child.rebuilt(refs))
-
-    def children(self) -> Iterable[Value]:
-        return self.values.fields
-
-    def map_children(self, change: Callable[[Value], Value]) -> Value:
-        return KeywordDict(self.names, Tuple(tuple(map(change, self.values.fields))))
+    values: tuple[Value, ...] = field(metadata=CHILD)
 
     def describe(self) -> str:
         return "**keywords"
@@ -110,7 +83,7 @@ class KeywordDict(Value):
     def py_items(self, t: Context) -> Value:
         if SPREAD in self.names:
             raise self.refusal(t, "goes over {} that come from a dict")
-        pairs = zip(map(t.constant, self.names), self.values.fields, strict=True)
+        pairs = zip(map(t.constant, self.names), self.values, strict=True)
         return Tuple(tuple(map(Tuple, pairs)))
 
 
@@ -253,7 +226,7 @@ def _bind(
     if SPREAD in others and not (signature.kwarg and bound.keys() >= set(by_name)):
         raise Unsupported("passes a dict as **keywords; name them instead")
     if signature.kwarg:
-        bound[signature.kwarg.arg] = KeywordDict(tuple(others), Tuple(tuple(others.values())))
+        bound[signature.kwarg.arg] = KeywordDict(tuple(others), tuple(others.values()))
     for name in keywords:
         wrong |= name in bound if name in by_name else not signature.kwarg
     bound |= {name: keywords[name] for name in by_name if name in keywords}

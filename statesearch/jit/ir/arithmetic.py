@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING
 
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Ref, float_ref
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ _FOLD: dict[str, Callable[[int, int], int]] = {
 needed_bits: dict[str, int] = {}
 
 
-@compared_by_fields
+@dataclass(unsafe_hash=True, repr=False)
 class WiderInts:
     """The remedy for a mask that has outgrown its width."""
 

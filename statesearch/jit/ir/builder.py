@@ -7,12 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, TypeAlias
 
 from statesearch.jit.errors import Unreachable, Unsupported
-from statesearch.jit.fields import with_fields
 from statesearch.jit.memory import float_bits
 
 # An operand: a register's name, or an int that is known while translating (0 or 1 for an i1).
@@ -53,7 +52,7 @@ def is_constant(ref: Ref) -> bool:
 ZEROS: dict[str, Ref] = {"i64": 0, "i1": 0, "double": float_ref(0.0), "ptr": "null"}
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Block:
     """A basic block. One without a label is a placeholder within another, to be filled later."""
 
@@ -64,7 +63,7 @@ class Block:
         return f"{self.label}:\n" * bool(self.label) + "\n".join(map(str, self.lines))
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Function:
     """A function of the module. It returns 0, or the number of a fault."""
 

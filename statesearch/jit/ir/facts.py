@@ -8,13 +8,12 @@ A *site* is a place in the code after inlining, and has the same number in every
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.value import NEVER, Value
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Facts:
     """Facts only ever widen, so the passes come to an end."""
 

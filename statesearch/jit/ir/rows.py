@@ -10,10 +10,9 @@ plus one, is a LEB128 number, so small ones take a byte and no byte is zero.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.builder import Ref
 
 _WORD = (1 << 64) - 1
@@ -44,7 +43,7 @@ class RowReader(_RowAccess, Protocol):
     def tail(self) -> RowReader: ...
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Encoder:
     """Collects the row of one Python object."""
 
@@ -69,7 +68,7 @@ class Encoder:
         return self if self.in_tail else Encoder(self.exact, True, self.words, self.data)
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Columns:
     """Hands out the words of many rows lazily: a column for each fixed word, and all the tails."""
 

@@ -2,23 +2,27 @@
 
 A value's *leaves* are the machine words that hold it at run time. A *shape* is a value whose
 leaves are blank: it says what kind of thing is there, and not which one.
+
+Each kind is a dataclass, whose fields say where its leaves are:
+
+    class Range(Indexed):
+        start: Ref = field(metadata=I64)  # a leaf of this LLVM type, or a tuple of them
+        count: Int = field(metadata=CHILD)  # a value whose leaves count too, or a tuple of them
+
+Any other field is part of the shape. One that has a default and `compare=False` holds something
+extra that is known of this very value, so a value with other leaves does not inherit it.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass, replace
 from itertools import count, repeat
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    ClassVar,
-    NamedTuple,
-    TypeAlias,
-)
+from operator import attrgetter
+from types import NoneType
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias, dataclass_transform
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields, with_fields
 from statesearch.jit.ir.builder import ZEROS, Leaf, Ref
 from statesearch.jit.ir.rows import Columns
 
@@ -37,6 +41,10 @@ OPERATORS = {
 COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _BLANKS = repeat(BLANK)
 
+# The metadata of a kind's fields.
+I64, I1, DOUBLE, POINTER = ({"holds": llvm_type} for llvm_type in ("i64", "i1", "double", "ptr"))
+CHILD = {"holds": "child"}
+
 Keywords: TypeAlias = "dict[str, Value]"
 Each: TypeAlias = "Callable[[Value], object]"
 
@@ -48,6 +56,7 @@ class Hint(NamedTuple):
     words: frozenset[int]
 
 
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
 class Value:
     """The base of each kind of value. What a kind does not override is refused.
 
@@ -55,18 +64,57 @@ class Value:
     writes instructions, or `NAME` in its `library`, which is written in the subset.
     """
 
-    __slots__ = ()
     in_arena: ClassVar[bool] = False  # whether a leaf may point into the arena
     is_changeable: ClassVar[bool] = False  # whether it may change while its leaves stay the same
+    _compared: ClassVar[attrgetter[object]]  # gets the fields that equality compares
+    _kept: ClassVar[list[tuple[str, str | None]]]  # what `rebuilt` passes on, and what each holds
+    _holders: ClassVar[list[tuple[str, str]]]  # the fields that have leaves
+    _children: ClassVar[list[str]]
+
+    def __init_subclass__(cls) -> None:
+        # `dataclass` compiles each method that it adds, which slows every start. So it adds only
+        # `__init__`, and only to a class that has new fields.
+        if cls.__annotations__:
+            dataclass(eq=False, repr=False)(cls)
+        declared: Sequence[Field[Any]] = fields(cls) if is_dataclass(cls) else ()
+        kept = (each for each in declared if each.compare or each.default is MISSING)
+        cls._compared = attrgetter("__class__", *(each.name for each in declared if each.compare))
+        cls._kept = [(each.name, each.metadata.get("holds")) for each in kept]
+        cls._holders = [(name, holds) for name, holds in cls._kept if holds]
+        cls._children = [name for name, holds in cls._holders if holds == "child"]
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._compared(self) == self._compared(other)
+
+    def __hash__(self) -> int:
+        return hash(self._compared(self))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
     # The value in registers.
 
     def leaves(self) -> list[Leaf]:
-        return []
+        found: list[Leaf] = []
+        for name, holds in self._holders:
+            held = getattr(self, name)
+            for each in held if type(held) is tuple else (held,):
+                found += each.leaves() if holds == "child" else [(holds, each)]
+        return found
 
     def rebuilt(self, refs: Iterator[Ref]) -> Value:
         """A value of the same shape, with these leaves."""
-        return self
+        if not self._holders:
+            return self
+        values = []
+        for name, holds in self._kept:
+            held = getattr(self, name)
+            if holds and type(held) is tuple:
+                held = tuple([x.rebuilt(refs) if holds == "child" else next(refs) for x in held])
+            elif holds:
+                held = held.rebuilt(refs) if holds == "child" else next(refs)
+            values.append(held)
+        return type(self)(*values)
 
     def shape(self) -> Value:
         return self.rebuilt(_BLANKS)
@@ -75,8 +123,12 @@ class Value:
         return self.rebuilt(ZEROS[kind] for kind, _ in self.leaves())
 
     def children(self) -> Iterable[Value]:
-        """The values or shapes directly within this one."""
-        return ()
+        """The values directly within this one. A collection gives the shape of its items."""
+        found: list[Value] = []
+        for name in self._children:
+            held = getattr(self, name)
+            found += held if type(held) is tuple else (held,)
+        return found
 
     def parts(self) -> Iterator[Value]:
         """This value and all that is within it."""
@@ -86,7 +138,13 @@ class Value:
 
     def map_children(self, change: Callable[[Value], Value]) -> Value:
         """With `change` applied to each value whose leaves are among this one's."""
-        return self
+        if not self._children:
+            return self
+        changed = vars(self).copy()
+        for name in self._children:
+            held = changed[name]
+            changed[name] = tuple(map(change, held)) if type(held) is tuple else change(held)
+        return type(self)(**changed)
 
     def storable(self, t: Context) -> Value:
         """A form of this value that its leaves and its shape describe in full."""
@@ -116,8 +174,9 @@ class Value:
     # The value in Python.
 
     def types(self) -> Sequence[type]:
-        """The types that it may have; none if they are not known."""
-        return ()
+        """The types that it may have; none if they are not known. Most kinds have one, as `cls`."""
+        cls = getattr(self, "cls", None)
+        return () if cls is None else (cls,)
 
     def describe(self) -> str:
         """Its kind, for a message."""
@@ -229,11 +288,18 @@ class Value:
         return self
 
     def write(self, t: Context, row: RowWriter) -> None:
-        for child in self.children():
-            child.write(t, row)
+        """By default each child in turn; or if there are none, a word for each leaf."""
+        if self._children:
+            for child in self.children():
+                child.write(t, row)
+        else:
+            for _, ref in self.leaves():
+                row.word(ref)
 
     def read(self, t: Context, row: RowReader) -> Value:
-        return self.map_children(lambda child: child.read(t, row))
+        if self._children:
+            return self.map_children(lambda child: child.read(t, row))
+        return self.rebuilt(row.word() for _ in self.leaves())
 
     def encode(self, obj: Any, row: Encoder) -> None:
         """As `write`, for a Python object. Raises ValueError or TypeError if it does not fit."""
@@ -250,9 +316,8 @@ class Value:
         raise NotImplementedError
 
 
-@compared_by_fields
 class Word(Value):
-    """A bare operand that passes through branches and loops. Python never sees it."""
+    """A bare operand of any LLVM type, to pass through branches and loops. Python never sees it."""
 
     ref: Ref
     kind: str = "i64"
@@ -264,14 +329,11 @@ class Word(Value):
         return Word(next(refs), self.kind)
 
 
-@with_fields
 class Marker(Value):
     """None, or the lack of a value."""
 
     name: str
-
-    def types(self) -> Sequence[type]:
-        return (type(None),)
+    cls = NoneType
 
     def describe(self) -> str:
         return self.name
@@ -311,7 +373,6 @@ UNSET = Marker("an unbound variable")
 NEVER = Marker("an item of an empty collection")
 
 
-@compared_by_fields
 class Opaque(Value):
     """Something that may be passed along, such as a label, and is refused if it is used.
 
@@ -354,7 +415,7 @@ class Needed(Exception):
     """What was left out as unused is used after all: expressions, or the order of some loops."""
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class View:
     """Items by position. `get` needs no check of bounds.
 

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import partial, reduce
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import BLANK, Value, View
+from statesearch.jit.ir.value import BLANK, I64, POINTER, Value, View
 from statesearch.jit.kinds.indexed import Indexed, position
 from statesearch.jit.kinds.numbers import SINGLE, Bool, Flavor, Float, Int, Number
 from statesearch.jit.kinds.spans import load_cell
@@ -34,24 +32,14 @@ def cell_shape(code: str, numpy: bool = False) -> Number:
     return Int(BLANK, Flavor(True, low=0, high=(1 << bits) - 1 if bits < 64 else -1))
 
 
-@compared_by_fields
 class NdArray(Indexed):
-    pointer: Ref
-    sizes: tuple[Ref, ...]
-    strides: tuple[Ref, ...]
+    """`strides` are in bytes, and `code` is the `struct` format of an element."""
+
+    pointer: Ref = field(metadata=POINTER)
+    sizes: tuple[Ref, ...] = field(metadata=I64)
+    strides: tuple[Ref, ...] = field(metadata=I64)
     code: str
     cls: type
-
-    def leaves(self) -> list[Leaf]:
-        return [("ptr", self.pointer), *(("i64", ref) for ref in self.sizes + self.strides)]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        pointer = next(refs)
-        sizes, strides = (tuple([next(refs) for _ in self.sizes]) for _ in range(2))
-        return NdArray(pointer, sizes, strides, self.code, self.cls)
-
-    def types(self) -> Sequence[type]:
-        return (self.cls,)
 
     def describe(self) -> str:
         return "an array"

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import field
 from functools import cache
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.arithmetic import BITWISE
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import UNSET, Items, Value, ref_of
+from statesearch.jit.ir.rows import Columns, Encoder
+from statesearch.jit.ir.value import I64, UNSET, Items, Value, ref_of
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.library import sequences
@@ -47,9 +47,10 @@ def column(cls: type, name: str | None) -> tuple[object, ...]:
     return tuple(str(each) if name is None else getattr(each, name) for each in members_of(cls))
 
 
-@compared_by_fields
 class Member(Value):
-    ref: Ref
+    """A member of the Enum `cls`. `ref` is what `code_of` gives for it."""
+
+    ref: Ref = field(metadata=I64)
     cls: Any
 
     @classmethod
@@ -65,15 +66,6 @@ class Member(Value):
         is_plain = classes.look_up(t, kind, "_missing_") is vars(enum.Enum)["_missing_"]
         with t.handled_by(t.handlers if is_plain else (None,)):
             return cls(ref_of(t.run_library(sequences.index_of, values, value)), kind)
-
-    def leaves(self) -> list[Leaf]:
-        return [("i64", self.ref)]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return Member(next(refs), self.cls)
-
-    def types(self) -> Sequence[type]:
-        return (self.cls,)
 
     @property
     def _is_flag(self) -> bool:
@@ -194,12 +186,6 @@ class Member(Value):
     def check_row(self) -> None:
         if isinstance(classes.declared(self.cls, "__eq__"), type(code_of)):
             raise Unsupported(f"is {self.describe()}, which has its own __eq__")
-
-    def write(self, t: Context, row: RowWriter) -> None:
-        row.word(self.ref)
-
-    def read(self, t: Context, row: RowReader) -> Value:
-        return Member(row.word(), self.cls)
 
     def encode(self, obj: Any, row: Encoder) -> None:
         if self._base is object and type(obj) is not self.cls:

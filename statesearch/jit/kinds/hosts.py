@@ -5,16 +5,22 @@ from __future__ import annotations
 import enum
 import inspect
 from abc import ABCMeta
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import field
 from functools import cache
 from types import ModuleType, UnionType
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields, with_fields
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import Items, Keywords, Value, with_article
+from statesearch.jit.ir.value import (
+    CHILD,
+    Items,
+    Keywords,
+    Value,
+    with_article,
+)
 from statesearch.jit.kinds import classes
 from statesearch.jit.library import primitives
 
@@ -24,7 +30,6 @@ FIXED = -1
 _PLAIN_TYPES = (type, ABCMeta, enum.EnumType, UnionType, type(NotImplemented))
 
 
-@with_fields
 class Host(Value):
     """Its attributes are fetched before the code runs, by Python's own `getattr`.
 
@@ -155,24 +160,14 @@ class Host(Value):
         return None
 
 
-@compared_by_fields
 class BoundMethod(Value):
+    """A function with its first argument."""
+
     function: Value
-    owner: Value
+    owner: Value = field(metadata=CHILD)
 
-    def leaves(self) -> list[Leaf]:
-        return self.owner.leaves()
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return BoundMethod(self.function, self.owner.rebuilt(refs))
-
-    def children(self) -> Iterable[Value]:
-        return (self.owner,)
-
-    def map_children(self, change: Callable[[Value], Value]) -> Value:
-        return (
-            self if isinstance(self.owner, Host) else BoundMethod(self.function, change(self.owner))
-        )
+    def storable(self, t: Context) -> Value:
+        return self if isinstance(self.owner, Host) else Value.storable(self, t)
 
     def describe(self) -> str:
         return "a method"
@@ -184,7 +179,6 @@ class BoundMethod(Value):
         return self.function.call(t, [self.owner, *args], keywords)
 
 
-@compared_by_fields
 class Intrinsic(Value):
     """A function that writes instructions. It is given the translator, after `self` if a method."""
 

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import field
 from typing import Any
 
-from statesearch.jit.fields import compared_by_fields
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import NONE, Items, Value, View, Word, ref_of
+from statesearch.jit.ir.value import (
+    CHILD,
+    I64,
+    NONE,
+    Items,
+    Value,
+    View,
+    Word,
+    ref_of,
+)
 from statesearch.jit.kinds.numbers import Int, as_index
 from statesearch.jit.library import octets, sequences
 
@@ -17,8 +26,6 @@ OUT_OF_RANGE = "has an index out of range"
 
 class Indexed(Value):
     """A value whose items can be had by position."""
-
-    __slots__ = ()
 
     def view(self, t: Context) -> View:
         raise NotImplementedError
@@ -63,11 +70,13 @@ def checked(t: Context, index: Ref, length: Ref) -> Ref:
     return index
 
 
-@compared_by_fields
 class Range(Indexed):
-    start: Ref
-    step: Ref
-    count: Int
+    """`count` ints from `start` on."""
+
+    start: Ref = field(metadata=I64)
+    step: Ref = field(metadata=I64)
+    count: Int = field(metadata=CHILD)
+    cls = range
 
     @classmethod
     def between(cls, t: Context, start: Int, stop: Int, step: Ref) -> Range:
@@ -99,15 +108,6 @@ class Range(Indexed):
         first = start.split(t, lambda each: clip(each, t.select(backwards, high, low)))
         last = stop.split(t, lambda each: clip(each, t.select(backwards, low, high)))
         return cls.between(t, as_index(t, first), as_index(t, last), step)
-
-    def leaves(self) -> list[Leaf]:
-        return [("i64", self.start), ("i64", self.step), ("i64", self.count.ref)]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return Range(next(refs), next(refs), Int(next(refs)))
-
-    def types(self) -> Sequence[type]:
-        return (range,)
 
     def at(self, t: Context, index: Ref) -> Ref:
         return t.unchecked("add", t.unchecked("mul", index, self.step), self.start)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import MISSING, Field, field, replace
 from itertools import repeat
 from types import MemberDescriptorType
-from typing import Any, ClassVar
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import COMPARISONS, UNSET, Opaque, Value
+from statesearch.jit.ir.value import CHILD, COMPARISONS, UNSET, Opaque, Value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.equality import compared_names
 from statesearch.jit.kinds.lists import List
@@ -22,28 +21,12 @@ from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import check_fields, compare_all, hash_of_all, narrowed
 
 
-@compared_by_fields
 class Instance(Value):
     """One that no longer changes. An attribute that only some instances have may be UNSET."""
 
     cls: type
     names: tuple[str, ...] = ()
-    fields: tuple[Value, ...] = ()
-
-    def leaves(self) -> list[Leaf]:
-        return [leaf for item in self.fields for leaf in item.leaves()]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return Instance(self.cls, self.names, tuple([item.rebuilt(refs) for item in self.fields]))
-
-    def children(self) -> Iterable[Value]:
-        return self.fields
-
-    def map_children(self, change: Callable[[Value], Value]) -> Value:
-        return Instance(self.cls, self.names, tuple(map(change, self.fields)))
-
-    def types(self) -> Sequence[type]:
-        return (self.cls,)
+    fields: tuple[Value, ...] = field(default=(), metadata=CHILD)
 
     def own(self, name: str) -> Value:
         return self.fields[self.names.index(name)] if name in self.names else UNSET
@@ -140,7 +123,6 @@ class Instance(Value):
         return obj
 
 
-@compared_by_fields
 class Ignored(Opaque):
     """A field of a state that equality leaves out, such as a note. It is not stored.
 
@@ -181,7 +163,6 @@ def _as_hashed(shape: Value) -> Value:
     return shape
 
 
-@compared_by_fields
 class Draft(Value):
     """A new instance, which may change until it is put somewhere. The variable `site` holds it.
 
@@ -191,7 +172,7 @@ class Draft(Value):
     site: int
     cls: type
     loops: int
-    is_changeable: ClassVar[bool] = True
+    is_changeable = True
 
     @classmethod
     def of(cls, t: Context, instance: Instance) -> Draft:
@@ -205,9 +186,6 @@ class Draft(Value):
         if not isinstance(instance, Instance):
             raise self.refusal(t, "uses {} that is still being changed, in another function")
         return instance
-
-    def types(self) -> Sequence[type]:
-        return (self.cls,)
 
     def storable(self, t: Context) -> Value:
         """Its attributes are copied, so a later change would not show through the copy."""

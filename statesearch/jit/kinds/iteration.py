@@ -9,12 +9,20 @@ from functools import partial
 from typing import NamedTuple
 
 from statesearch.jit.errors import Restart, Unreachable, Unsupported
-from statesearch.jit.fields import with_fields
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.flow import OpenPath
-from statesearch.jit.ir.value import NONE, Each, Items, Opaque, Value, View, Word, ref_of
+from statesearch.jit.ir.value import (
+    NONE,
+    Each,
+    Items,
+    Opaque,
+    Value,
+    View,
+    Word,
+    ref_of,
+)
 from statesearch.jit.kinds.numbers import Int, hint_of
 from statesearch.jit.kinds.set_order import InSetOrder, loop_in_any_order
 
@@ -42,7 +50,6 @@ _LONGEST_UNCOUNTED = 16
 _MOST_COPIES = 24  # of a loop's body, where they let slices stay in registers
 
 
-@with_fields
 class Stream(Value):
     """An iterator, which can be gone over once. The variable `site` says whether it has been.
 
@@ -52,6 +59,7 @@ class Stream(Value):
     site: int
     source: Items
     vague: bool = False
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     @classmethod
     def of(cls, t: Context, source: Items, vague: bool = False) -> Stream:
@@ -63,9 +71,6 @@ class Stream(Value):
 
     def describe(self) -> str:
         return "an iterator"
-
-    def types(self) -> Sequence[type]:
-        return ()
 
     def storable(self, t: Context) -> Value:
         return Opaque("keeps an iterator for later; make a list or a tuple of it", t.where)

@@ -20,7 +20,15 @@ from statesearch.jit.kinds.enums import Member
 from statesearch.jit.kinds.hosts import BoundMethod
 from statesearch.jit.kinds.instances import Instance
 from statesearch.jit.kinds.lists import List
-from statesearch.jit.kinds.numbers import Bool, Flavor, Int, Number, coerce_number, join_numbers
+from statesearch.jit.kinds.numbers import (
+    Bool,
+    Flavor,
+    Float,
+    Int,
+    Number,
+    coerce_number,
+    join_numbers,
+)
 from statesearch.jit.kinds.spans import AnyTuple, Span
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.text import TEXT, Character, Text, in_memory
@@ -243,14 +251,12 @@ def _span_into_span(t: Context, value: Span, shape: Span) -> Value:
 
 def _into_instance(t: Context, value: Instance, shape: Instance) -> Value:
     pairs = zip(shape.names, shape.fields, strict=True)
-    return replace(
-        shape, fields=tuple([coerce(t, value.own(name), field) for name, field in pairs])
-    )
+    return replace(shape, fields=tuple([coerce(t, value.own(name), item) for name, item in pairs]))
 
 
 def _into_complex(t: Context, value: Number, shape: Complex) -> Value:
     t.check(value.fits_double(t), "mixes complex numbers with an int above 2**53")
-    return Complex(value.as_double(t), ZERO, shape.vague)
+    return Complex(Float(value.as_double(t)), Float(ZERO), shape.vague)
 
 
 _COERCIONS: dict[tuple[type, type], Callable[[Context, Any, Any], Value]] = {

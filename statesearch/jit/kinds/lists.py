@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import field, replace
 from types import FunctionType
-from typing import Any, ClassVar
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
-from statesearch.jit.ir.value import NEVER, NONE, Items, Value, View, Word, ref_of
+from statesearch.jit.ir.value import (
+    NEVER,
+    NONE,
+    POINTER,
+    Items,
+    Value,
+    View,
+    Word,
+    ref_of,
+)
 from statesearch.jit.kinds.indexed import Indexed, Range, position
 from statesearch.jit.kinds.iteration import FOR_LIST, Unroll, fixed_items, iterate
 from statesearch.jit.kinds.numbers import Int, as_index
@@ -29,15 +37,14 @@ _READ_ONLY = -1  # as ROOM
 _STACK_ROOM = 256  # the words that a list has on the stack, before it moves to the arena
 
 
-@compared_by_fields
 class List(Indexed):
     """`pointer` leads to a header; or to the items, if the lists of this type never change size."""
 
-    pointer: Ref
+    pointer: Ref = field(metadata=POINTER)
     kind: ListType
     cls: type = list
-    in_arena: ClassVar[bool] = True
-    is_changeable: ClassVar[bool] = True
+    in_arena = True
+    is_changeable = True
 
     @classmethod
     def empty(cls, t: Context, kind: type = list) -> List:
@@ -103,21 +110,12 @@ class List(Indexed):
         _set_header(t, fresh.pointer, items.pointer, items.count.ref, _READ_ONLY)
         return fresh
 
-    def leaves(self) -> list[Leaf]:
-        return [("ptr", self.pointer)]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return List(next(refs), self.kind, self.cls)
-
     def children(self) -> Iterable[Value]:
         return (self.kind.root().item,)
 
     def escape(self) -> None:
         self.kind.root().escapes = True
         Value.escape(self)
-
-    def types(self) -> Sequence[type]:
-        return (self.cls,)
 
     def library(self) -> Mapping[str, Any]:
         if self.cls is bytearray:
@@ -301,9 +299,9 @@ class List(Indexed):
 
     def _move_start(self, t: Context, words: Ref) -> None:
         t.store_word(self.pointer, ITEMS, t.offset(self.span(t).pointer, words), "ptr")
-        for field, opcode in ((ROOM, "sub"), (FRONT, "add")):
+        for word, opcode in ((ROOM, "sub"), (FRONT, "add")):
             t.store_word(
-                self.pointer, field, t.unchecked(opcode, t.load_word(self.pointer, field), words)
+                self.pointer, word, t.unchecked(opcode, t.load_word(self.pointer, word), words)
             )
 
     def py_append(self, t: Context, item: Value, /) -> Value:
@@ -349,5 +347,5 @@ def _set_header(
     t: Context, header: Ref, items: Ref, length: Ref, room: Ref, front: Ref = 0
 ) -> None:
     t.store_word(header, ITEMS, items, "ptr")
-    for field, ref in ((LENGTH, length), (ROOM, room), (FRONT, front)):
-        t.store_word(header, field, ref)
+    for word, ref in ((LENGTH, length), (ROOM, room), (FRONT, front)):
+        t.store_word(header, word, ref)

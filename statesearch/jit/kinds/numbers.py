@@ -8,13 +8,12 @@ from dataclasses import field, replace
 from typing import Any, NamedTuple
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.arithmetic import BITWISE, FLOATING, OVERFLOW, SIGNED, ZERO
 from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Leaf, Ref, float_ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, Hint, Value, Word, ref_of
+from statesearch.jit.ir.value import BLANK, DOUBLE, I1, I64, Hint, Value, Word, ref_of
 from statesearch.jit.library import numeric, primitives, text
 from statesearch.jit.memory import EXACT_IN_DOUBLE, float_bits, float_from_bits
 
@@ -44,13 +43,11 @@ SINGLE = Flavor(numpy=True, single=True, sure=True)
 _FROM_ROW = Flavor(vague=True, low=-EXACT_IN_DOUBLE, high=EXACT_IN_DOUBLE)
 
 
-@compared_by_fields
 class Number(Value):
+    """A real number in one register, whose LLVM type each subclass declares."""
+
     ref: Ref
     flavor: Flavor = PLAIN
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return type(self)(next(refs), self.flavor)
 
     def library(self) -> Mapping[str, Any]:
         return numeric.METHODS
@@ -120,12 +117,11 @@ class Number(Value):
         return not any(self.flavor[:3])
 
 
-@compared_by_fields
 class Int(Number):
-    hint: Hint | None = field(default=None, compare=False)
+    """An int of 64 bits."""
 
-    def leaves(self) -> list[Leaf]:
-        return [("i64", self.ref)]
+    ref: Ref = field(metadata=I64)
+    hint: Hint | None = field(default=None, compare=False)
 
     def types(self) -> Sequence[type]:
         return (int, bool) if self.flavor.boolish else (int,)
@@ -159,12 +155,6 @@ class Int(Number):
         zeros = t.call_external("i64", "llvm.ctlz.i64", self._magnitude(t), ("i1", 0))
         return Int(t.unchecked("sub", 64, zeros))
 
-    def write(self, t: Context, row: RowWriter) -> None:
-        row.word(self.ref)
-
-    def read(self, t: Context, row: RowReader) -> Value:
-        return Int(row.word(), self.flavor)
-
     def encode(self, obj: Any, row: Encoder) -> None:
         if int(obj) != obj:
             raise ValueError(obj)
@@ -174,13 +164,11 @@ class Int(Number):
         return columns.column()
 
 
-@compared_by_fields
 class Bool(Number):
-    def leaves(self) -> list[Leaf]:
-        return [("i1", self.ref)]
+    """True or False."""
 
-    def types(self) -> Sequence[type]:
-        return (bool,)
+    ref: Ref = field(metadata=I1)
+    cls = bool
 
     def as_int(self, t: Context) -> Ref:
         return t.widen_flag(self.ref)
@@ -207,13 +195,11 @@ class Bool(Number):
         return map(bool, columns.column())
 
 
-@compared_by_fields
 class Float(Number):
-    def leaves(self) -> list[Leaf]:
-        return [("double", self.ref)]
+    """A float. NumPy's float32 is held as a double too."""
 
-    def types(self) -> Sequence[type]:
-        return (float,)
+    ref: Ref = field(metadata=DOUBLE)
+    cls = float
 
     def as_double(self, t: Context) -> Ref:
         return self.ref
@@ -266,17 +252,11 @@ def _swapped(bits: int) -> int:
     return int.from_bytes(bits.to_bytes(8, "big", signed=True), "little", signed=True)
 
 
-@compared_by_fields
 class IntOrFloat(Number):
     """Held as a double. The int is one that a double holds exactly."""
 
-    is_float: Ref = BLANK
-
-    def leaves(self) -> list[Leaf]:
-        return [("double", self.ref), ("i1", self.is_float)]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return IntOrFloat(next(refs), self.flavor, next(refs))
+    ref: Ref = field(metadata=DOUBLE)
+    is_float: Ref = field(default=BLANK, metadata=I1)
 
     def types(self) -> Sequence[type]:
         return (int, float, *[bool] * self.flavor.boolish)

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any
 
 from statesearch.jit import memory
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import Value
@@ -20,11 +18,10 @@ from statesearch.jit.kinds.spans import Span
 _CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
-@compared_by_fields
 class RecordArray(Span):
     """A `memory.Array`. A negative index is out of range."""
 
-    in_arena: ClassVar[bool] = False
+    in_arena = False
 
     def get_item(self, t: Context, index: Value) -> Value:
         return self.get(t, checked(t, as_index(t, index).ref, self.count.ref))
@@ -33,7 +30,6 @@ class RecordArray(Span):
         self.put(t, checked(t, as_index(t, index).ref, self.count.ref), as_index(t, value))
 
 
-@compared_by_fields
 class RecordFields(Value):
     """A record at this offset within the one that the code was given.
 
@@ -42,9 +38,6 @@ class RecordFields(Value):
 
     cls: type
     offset: int
-
-    def types(self) -> Sequence[type]:
-        return (self.cls,)
 
     def special(self, t: Context, name: str) -> Value | None:
         found = classes.declared(self.cls, name)
@@ -73,7 +66,7 @@ class RecordFields(Value):
 
 @cache
 def _fields_of(cls: type) -> dict[str, Any]:
-    return dict(field for base in cls.__mro__ for field in vars(base).get("_fields_", ()))
+    return dict(pair for base in cls.__mro__ for pair in vars(base).get("_fields_", ()))
 
 
 def _cell(t: Context, offset: int, kind: str = "i64") -> Ref:

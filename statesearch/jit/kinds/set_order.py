@@ -8,21 +8,28 @@ unless there is only one order because there is only one element.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 
 from statesearch.jit.errors import Unreachable
-from statesearch.jit.fields import compared_by_fields, with_fields
-from statesearch.jit.ir.builder import Leaf, Ref, is_constant
+from statesearch.jit.ir.builder import Ref, is_constant
 from statesearch.jit.ir.context import Context, SetLoop
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.flow import OpenPath, Variables
-from statesearch.jit.ir.value import Each, Items, Needed, OrderDependent, Value, View
+from statesearch.jit.ir.value import (
+    CHILD,
+    Each,
+    Items,
+    Needed,
+    OrderDependent,
+    Value,
+    View,
+)
 
 SHOWS_ORDER = "depends on the order of a set; sort it first, with a key that has no ties"
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class InSetOrder:
     """The `get` of a view whose items may be in a set's order. Only a loop skips the check.
 
@@ -114,30 +121,15 @@ def is_known(value: Value) -> bool:
     return is_plain and all(is_constant(ref) for _, ref in value.leaves())
 
 
-@compared_by_fields
 class Unsorted(Value):
     """A tuple in a set's order, as `combinations` gives. It can be counted and gone over.
 
     site: the loop that made it, which requires an order if the tuple is used in any other way.
     """
 
-    inner: Value
+    inner: Value = field(metadata=CHILD)
     site: int
-
-    def leaves(self) -> list[Leaf]:
-        return self.inner.leaves()
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return Unsorted(self.inner.rebuilt(refs), self.site)
-
-    def children(self) -> Iterable[Value]:
-        return (self.inner,)
-
-    def map_children(self, change: Callable[[Value], Value]) -> Value:
-        return Unsorted(change(self.inner), self.site)
-
-    def types(self) -> Sequence[type]:
-        return (tuple,)
+    cls = tuple
 
     def refusal(self, t: Context | None, message: str = "") -> Exception:
         return Needed(frozenset([self.site]))

@@ -8,15 +8,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import field, replace
 from functools import partial
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import chunks
-from statesearch.jit.ir.builder import Leaf, Ref, is_constant
+from statesearch.jit.ir.builder import Ref, is_constant
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, CHANGES_DATA, COMPARISONS, NEVER, Value, View, ref_of
+from statesearch.jit.ir.value import (
+    BLANK,
+    CHANGES_DATA,
+    CHILD,
+    COMPARISONS,
+    NEVER,
+    POINTER,
+    Value,
+    View,
+    ref_of,
+)
 from statesearch.jit.kinds import iteration
 from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.numbers import INT, Int, as_index
@@ -70,37 +79,28 @@ def store_cell(t: Context, pointer: Ref, code: str, ref: Ref) -> None:
     t.do(f"store {kind} {ref}, ptr {pointer}")
 
 
-@compared_by_fields
 class Span(Indexed):
-    """
+    """`count` items of the shape `item`, from `pointer` on.
+
     cls: its type in Python. A list or a bytearray here is one that may not be changed.
     code: the `struct` format of an item; if empty, an item has a word for each leaf.
     is_data: the memory is never written, so LLVM may move loads from it.
     """
 
-    pointer: Ref
-    count: Int
+    pointer: Ref = field(metadata=POINTER)
+    count: Int = field(metadata=CHILD)
     item: Value
     cls: type
     code: str = ""
     is_data: bool = field(default=False, compare=False)
-    in_arena: ClassVar[bool] = True
+    in_arena = True
 
     @classmethod
     def blank(cls, item: Value, kind: type, code: str = "") -> Span:
         return cls(BLANK, INT, item, kind, code)
 
-    def leaves(self) -> list[Leaf]:
-        return [("ptr", self.pointer), ("i64", self.count.ref)]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return type(self)(next(refs), Int(next(refs)), self.item, self.cls, self.code)
-
     def children(self) -> Iterable[Value]:
         return (self.item,)
-
-    def types(self) -> Sequence[type]:
-        return (self.cls,)
 
     def describe(self) -> str:
         return "a tuple" if self.cls is AnyTuple else Value.describe(self)

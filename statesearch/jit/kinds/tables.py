@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import field, replace
 from itertools import islice
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import CHANGES_DATA, NEVER, NONE, Each, Items, Value, View, ref_of
+from statesearch.jit.ir.value import (
+    CHANGES_DATA,
+    CHILD,
+    NEVER,
+    NONE,
+    Each,
+    Items,
+    Value,
+    View,
+    ref_of,
+)
 from statesearch.jit.kinds import iteration
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.lists import List
@@ -40,7 +49,6 @@ _LIBRARIES: dict[type, Mapping[str, Any]] = {
 }
 
 
-@compared_by_fields
 class Table(Value):
     """A set, a dict, or a view of a dict's keys, values or items.
 
@@ -49,22 +57,10 @@ class Table(Value):
     default: a defaultdict's factory; or for one that is data, what the factory gives.
     """
 
-    entries: Value
-    index: Value
-    default: Value
+    entries: Value = field(metadata=CHILD)
+    index: Value = field(metadata=CHILD)
+    default: Value = field(metadata=CHILD)
     cls: type
-
-    def leaves(self) -> list[Leaf]:
-        return [leaf for part in self.children() for leaf in part.leaves()]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return self.map_children(lambda part: part.rebuilt(refs))
-
-    def children(self) -> Iterable[Value]:
-        return self.entries, self.index, self.default
-
-    def map_children(self, change: Callable[[Value], Value]) -> Value:
-        return Table(change(self.entries), change(self.index), change(self.default), self.cls)
 
     def types(self) -> Sequence[type]:
         return (defaultdict if self.cls is DataDefaultDict else self.cls,)

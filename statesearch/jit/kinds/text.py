@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field
 from typing import Any
 
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import chunks
 from statesearch.jit.ir.arithmetic import SIGNED
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, COMPARISONS, Opaque, Value, View, ref_of
+from statesearch.jit.ir.value import BLANK, COMPARISONS, I64, Opaque, Value, View, ref_of
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import INT, Bool, Int
 from statesearch.jit.kinds.spans import Span
@@ -21,8 +20,6 @@ from statesearch.jit.library import primitives, text
 
 class _TextMethods(Indexed):
     """What both forms of text do alike."""
-
-    __slots__ = ()
 
     def library(self) -> Mapping[str, Any]:
         return text.METHODS
@@ -77,18 +74,11 @@ class _TextMethods(Indexed):
         return self.binary(t, symbol, other) if symbol == "*" else None
 
 
-@compared_by_fields
 class Character(_TextMethods):
-    ref: Ref
+    """A str of length 1, as its code point."""
 
-    def leaves(self) -> list[Leaf]:
-        return [("i64", self.ref)]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return Character(next(refs))
-
-    def types(self) -> Sequence[type]:
-        return (str,)
+    ref: Ref = field(metadata=I64)
+    cls = str
 
     def view(self, t: Context) -> View:
         return View(lambda: Int(1), lambda _: self)
@@ -115,7 +105,6 @@ class Character(_TextMethods):
         return map(chr, columns.column(signed=False))
 
 
-@compared_by_fields
 class Text(_TextMethods, Span):
     """`known` is the text itself, where it is a constant."""
 

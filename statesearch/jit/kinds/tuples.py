@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import partial
 from itertools import repeat
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir.arithmetic import mix
-from statesearch.jit.ir.builder import Leaf, Ref, is_constant
+from statesearch.jit.ir.builder import Ref, is_constant
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import COMPARISONS, NONE, UNSET, Value, View, ref_of, with_article
+from statesearch.jit.ir.value import (
+    CHILD,
+    COMPARISONS,
+    NONE,
+    UNSET,
+    Value,
+    View,
+    ref_of,
+    with_article,
+)
 from statesearch.jit.kinds import classes, iteration
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import Bool, Int, IntOrFloat, Number
@@ -31,25 +39,11 @@ def note_irregular_splice(where: str) -> bool:
     return True
 
 
-@compared_by_fields
 class Tuple(Indexed):
-    fields: tuple[Value, ...]
+    """`cls` is `tuple`, a NamedTuple, or `AnyTuple`."""
+
+    fields: tuple[Value, ...] = field(metadata=CHILD)
     cls: type = tuple
-
-    def leaves(self) -> list[Leaf]:
-        return [leaf for item in self.fields for leaf in item.leaves()]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return Tuple(tuple([item.rebuilt(refs) for item in self.fields]), self.cls)
-
-    def children(self) -> Iterable[Value]:
-        return self.fields
-
-    def map_children(self, change: Callable[[Value], Value]) -> Value:
-        return Tuple(tuple(map(change, self.fields)), self.cls)
-
-    def types(self) -> Sequence[type]:
-        return (self.cls,)
 
     @property
     def named(self) -> bool:

@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import field
 from functools import partial
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.fields import compared_by_fields
-from statesearch.jit.ir.builder import Leaf, Ref
+from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import NONE, Each, Items, Keywords, Value
+from statesearch.jit.ir.value import (
+    CHILD,
+    I64,
+    NONE,
+    Each,
+    Items,
+    Keywords,
+    Value,
+)
 from statesearch.jit.kinds import iteration
 from statesearch.jit.kinds.spans import family
 from statesearch.jit.kinds.tuples import Tuple, narrowed
 
 
-@compared_by_fields
 class Union(Value):
     """`tag` is the position of the option that holds. The leaves of the others are 0."""
 
-    tag: Ref
-    options: tuple[Value, ...]
-
-    def leaves(self) -> list[Leaf]:
-        return [("i64", self.tag), *(leaf for option in self.options for leaf in option.leaves())]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return Union(next(refs), tuple([option.rebuilt(refs) for option in self.options]))
-
-    def children(self) -> Iterable[Value]:
-        return self.options
-
-    def map_children(self, change: Callable[[Value], Value]) -> Value:
-        return Union(self.tag, tuple(map(change, self.options)))
+    tag: Ref = field(metadata=I64)
+    options: tuple[Value, ...] = field(metadata=CHILD)
 
     def alternatives(self) -> Sequence[Value]:
         return self.options

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import field
 from typing import Any
 
 from statesearch.jit.errors import TooLarge
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.arithmetic import BITWISE, CHECKED, MAX_BITS, SIGNED, WiderInts
 from statesearch.jit.ir.builder import INT_MIN, Leaf, Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, Opaque, Value
+from statesearch.jit.ir.rows import Columns, Encoder
+from statesearch.jit.ir.value import BLANK, I64, Opaque, Value
 from statesearch.jit.kinds.numbers import Bool, Int, Number, as_index
 from statesearch.jit.library import text
 
@@ -21,11 +21,11 @@ TOO_WIDE = Opaque(f"uses an int of more than {MAX_BITS} bits", error=TooLarge)
 _WORD = (1 << 64) - 1
 
 
-@compared_by_fields
 class WideInt(Value):
     """In two's complement, the lowest word first. LLVM does arithmetic of any fixed width."""
 
-    words: tuple[Ref, ...]
+    words: tuple[Ref, ...] = field(metadata=I64)
+    cls = int
 
     @staticmethod
     def words_for(number: int) -> int:
@@ -45,15 +45,6 @@ class WideInt(Value):
         words = value.words if isinstance(value, WideInt) else (as_index(t, value).ref,)
         sign = arithmetic.int_binary(t, ">>", words[-1], 63) if len(words) < count else 0
         return cls((*words, *[sign] * (count - len(words))))
-
-    def leaves(self) -> list[Leaf]:
-        return [("i64", word) for word in self.words]
-
-    def rebuilt(self, refs: Iterator[Ref]) -> Value:
-        return WideInt(tuple([next(refs) for _ in self.words]))
-
-    def types(self) -> Sequence[type]:
-        return (int,)
 
     def _fits(self, t: Context) -> Ref:
         narrow = WideInt.extended(t, Int(self.words[0]), len(self.words))
@@ -105,13 +96,6 @@ class WideInt(Value):
 
     def check_row(self) -> None:
         pass
-
-    def write(self, t: Context, row: RowWriter) -> None:
-        for word in self.words:
-            row.word(word)
-
-    def read(self, t: Context, row: RowReader) -> Value:
-        return WideInt(tuple([row.word() for _ in self.words]))
 
     def encode(self, obj: Any, row: Encoder) -> None:
         if int(obj) != obj or self.words_for(int(obj)) > len(self.words):
