@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 from types import CodeType
@@ -24,7 +24,6 @@ from statesearch.jit.binding.call import Call, Program
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Converted
 from statesearch.jit.errors import TooLarge, Unsupported
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.interrupts import checking, checkpoint
 from statesearch.jit.ir.value import Value
 from statesearch.support.processes import process_lock
@@ -54,7 +53,7 @@ _outgrown: dict[_Key, Plan] = {}  # what a plan has learnt, where states have ou
 _fetched: set[object] = set()  # the names whose programs have been read from the disk
 
 
-@compared_by_fields
+@dataclass(eq=False, repr=False)
 class Prepared:
     """Code with its data converted. It can start once `finish` has returned.
 

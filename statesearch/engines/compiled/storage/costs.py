@@ -6,12 +6,12 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import dataclass
 from math import floor, inf, nextafter
 from typing import Any
 
 from statesearch.core.costs import CostDomain
 from statesearch.jit.binding.layout import Layout
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.memory import float_bits, float_from_bits, plain
 from statesearch.space import Cost
 
@@ -20,7 +20,7 @@ _EXACT = float(1 << 53)  # up to here, ints add up as floats to just what they w
 _MAGNITUDE = (1 << 63) - 1
 
 
-@compared_by_fields
+@dataclass(unsafe_hash=True, repr=False)
 class IntCosts:
     """Each cost is its own word."""
 

@@ -7,9 +7,9 @@ checks. A state that outgrows them costs a compilation, so they are generous: th
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.memory import BitFields
 
 WORD = 64
@@ -17,7 +17,7 @@ WORD = 64
 _FLOORS = (4, 8, 16, WORD)
 
 
-@compared_by_fields
+@dataclass(unsafe_hash=True, repr=False)
 class Packing(BitFields):
     """A row is the `size` words of one state. Equal states have equal rows."""
 

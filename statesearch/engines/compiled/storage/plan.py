@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from statesearch.core.dominance import flatten
@@ -11,7 +11,6 @@ from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
 from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for, packing_for
 from statesearch.jit.binding.layout import Layout
-from statesearch.jit.fields import with_fields
 from statesearch.jit.memory import plain
 from statesearch.space import Bits
 
@@ -37,7 +36,7 @@ class Place(NamedTuple):
     key: tuple[int, ...]
 
 
-@with_fields
+@dataclass(eq=False, repr=False)
 class Plan:
     """The class of the kernel, and the layouts, which widen while the space is translated."""
 

@@ -7,7 +7,7 @@ as tuples do. An item keeps to half of its field's range, so that no sum of two 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import accumulate
 from math import floor, inf
 from typing import Any
@@ -17,7 +17,6 @@ from statesearch.core.costs import TupleCosts
 from statesearch.core.vector import CostVector
 from statesearch.engines.compiled.storage.costs import INFINITY, IntCosts
 from statesearch.jit.binding.layout import Layout
-from statesearch.jit.fields import compared_by_fields
 from statesearch.jit.memory import assume, plain
 from statesearch.space import Cost
 
@@ -25,7 +24,7 @@ _BITS = 63
 _MARGIN = 2  # the bits of a field for the sign and for a sum
 
 
-@compared_by_fields
+@dataclass(unsafe_hash=True, repr=False)
 class PackedTuples(IntCosts):
     """The fields are fixed in the code, so an item that outgrows its own costs a compilation.
 
