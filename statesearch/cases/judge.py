@@ -43,7 +43,7 @@ def tests_in(paths: Sequence[str]) -> list[JudgeTest]:
         if not os.path.exists(path):
             raise InputError("there is no such file or folder", path)
         if len(paths) > 1 and os.path.isfile(path) and is_passed_over(os.path.basename(path)):
-            continue  # the shell has made it of `tests/*`
+            continue  # such as 1.ans, where the shell has expanded `tests/*`
         for each in inputs_in([path], only_judge_inputs=True):
             if each.fault:
                 raise each.fault
@@ -65,14 +65,15 @@ def _answer_file(path: str) -> str | None:
 
 
 @dataclass(frozen=True)
-class Tester:
-    """Runs one test, in this process or in a worker."""
+class Tester(Solver):
+    """Runs one test. One with no answers has no verdict."""
 
     read: Callable[[str], Source]
     tolerance: float
-    solver: Solver
 
-    def __call__(self, test: JudgeTest) -> Verdict:
+    def __call__(self, test: JudgeTest) -> Verdict | None:
+        if test.answers is None:
+            return None
         verdict, began = Verdict(), perf_counter()
         try:
             self._run(test, verdict)
@@ -82,17 +83,18 @@ class Tester:
         return verdict
 
     def _run(self, test: JudgeTest, verdict: Verdict) -> None:
-        plugin, answers = self.solver.plugin, self.read(str(test.answers))
+        plugin, answers = self.plugin, self.read(str(test.answers))
         expected = answers.text if answers.data.strip() else ""
         comparison = Comparison(plugin, expected, self.tolerance)
         try:
-            for verdict.cases, case in enumerate(plugin.cases(self.read(test.input)), 1):
+            for case in plugin.cases(self.read(test.input)):
+                verdict.cases += 1
                 place = f"{test.input}: case {verdict.cases}"
                 if isinstance(case, InputError):
                     verdict.failures.append(Failure.of(case))
                     comparison.add(None)
                     continue
-                report, answer = self.solver.answer(case)
+                report, answer = self.answer(case)
                 comparison.add(answer)
                 verdict.failures += [failure.at(place) for failure in report.failures]
                 verdict.notes += [f"{place}: {note}" for note in report.notes]

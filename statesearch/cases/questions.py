@@ -2,39 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from statesearch.cases.job import PluginJob
 from statesearch.cases.report import CaseReport, Request, path_lines, path_record
 from statesearch.cases.values import json_cost, json_value
 from statesearch.core.objective import Form
 from statesearch.errors import LimitError, OptionError, SpaceError
-from statesearch.plugin.loaded import Plugin
 from statesearch.questions import optimal_dag, shortest_paths, tradeoffs
 from statesearch.render.phrases import number
-from statesearch.result import Progress, Result
+from statesearch.result import Result
 from statesearch.support.text import long_numbers, plain
 
 
 class Questions:
     """Each method adds its answer to the report, or the part that is certain before it raises."""
 
-    def __init__(
-        self,
-        space: Any,
-        plugin: Plugin,
-        request: Request,
-        report: CaseReport,
-        on_progress: Callable[[Progress], object] | None,
-    ) -> None:
-        self._space, self._plugin, self._request, self._report = space, plugin, request, report
-        settings = request.settings
-        self._ignore = (*settings.ignore, *["heuristic"] * (not settings.admissible))
+    def __init__(self, job: PluginJob, request: Request, space: Any, report: CaseReport) -> None:
+        self._space, self._plugin, self._request, self._report = space, job.plugin, request, report
+        self._settings = settings = job.settings
+        self._ignore = tuple(settings.ignore)
+        if not settings.admissible:  # these answers must be exact
+            self._ignore += ("heuristic",)
         self._how: dict[str, Any] = {
             "engine": settings.engine,
             "limits": settings.limits,
-            "on_progress": on_progress,
+            "on_progress": job.on_progress,
         }
 
     def count(self) -> None:
@@ -60,7 +55,7 @@ class Questions:
                 raise OptionError(
                     f"--tradeoffs needs the resources of dominance(); {kind} has none"
                 )
-            if not self._request.settings.admissible:
+            if not self._settings.admissible:
                 raise Form.GUESS.refusal("--tradeoffs", "--top")
             try:
                 self._add_front(tradeoffs(self._space, **self._how))
@@ -94,7 +89,7 @@ class Questions:
         report = self._report
         report.record[key] = blank
         try:
-            if self._request.settings.maximize:
+            if self._settings.maximize:
                 raise Form.GAINS.refusal(f"--{key}", f"run without --{key}")
             yield
         except Exception as error:

@@ -9,7 +9,6 @@ from statesearch.cases.failure import Failure
 from statesearch.cases.values import json_cost, json_value
 from statesearch.render.phrases import totals_along
 from statesearch.result import Result, Stats, Status
-from statesearch.search.settings import Settings
 from statesearch.support.text import long_numbers, plain
 
 
@@ -17,7 +16,6 @@ from statesearch.support.text import long_numbers, plain
 class Request:
     """The flags of `run` that bear on one case. `picture` is a suffix, such as ".svg"."""
 
-    settings: Settings
     json: bool = False
     path: bool = False
     stats: bool = False

@@ -10,6 +10,7 @@ from typing import Any
 from statesearch.cases.comparison import Answer
 from statesearch.cases.failure import ExitCode, Failure
 from statesearch.cases.function_case import FunctionCall
+from statesearch.cases.job import PluginJob
 from statesearch.cases.report import (
     CaseReport,
     Request,
@@ -20,9 +21,9 @@ from statesearch.cases.report import (
 )
 from statesearch.errors import LimitError, SpaceError
 from statesearch.limits import Limits
-from statesearch.plugin.loaded import Plugin, is_function
+from statesearch.plugin.loaded import is_function
 from statesearch.render.phrases import measure, number, proved_bound
-from statesearch.result import Progress, Result, Stats, Status
+from statesearch.result import Result, Stats, Status
 from statesearch.search.engine_choice import missed_compilation
 from statesearch.support.text import counted, long_numbers
 
@@ -30,15 +31,12 @@ _ABOUT_A_PATH = ("path", "draw", "picture", "count", "top", "tradeoffs")
 
 
 @dataclass(frozen=True)
-class Solver:
+class Solver(PluginJob):
     """Never raises: what goes wrong is in the report, beside what was found before it."""
 
-    plugin: Plugin
     request: Request
-    on_progress: Callable[[Progress], object] | None = None
-    on_solution: Callable[[Result[Any]], object] | None = None
 
-    def __call__(self, case: Any) -> CaseReport:
+    def __call__(self, case: Any) -> Any:
         return self.answer(case)[0]
 
     def answer(self, case: Any) -> tuple[CaseReport, Answer | None]:
@@ -56,7 +54,7 @@ class Solver:
         return report
 
     def _solve(self, space: Any, report: CaseReport) -> Result[Any]:
-        result = self.request.settings.solve(space, self.on_progress, self.on_solution)
+        result = self.settings.solve(space, self.on_progress, self.on_solution)
         if self.request.stats:
             report.notes.append(_statistics(result.stats))
         if missed_compilation(result):
@@ -67,7 +65,7 @@ class Solver:
     def _call(self, function: Callable[[], object], report: CaseReport) -> object:
         request = self.request
         call = FunctionCall(
-            request.settings.limits or Limits(), request.settings.engine, self.on_progress
+            self.settings.limits or Limits(), self.settings.engine, self.on_progress
         )
         try:
             value = call.run(self.plugin, function)
@@ -135,7 +133,7 @@ class Solver:
             if getattr(self.request, name):
                 from statesearch.cases.questions import Questions
 
-                questions = Questions(space, self.plugin, self.request, report, self.on_progress)
+                questions = Questions(self, self.request, space, report)
                 with self._noting_failure(report):
                     getattr(questions, name)()
 

@@ -86,7 +86,7 @@ def command(
             with gc_pauses.short_pauses():
                 checks.check_files(sources)
         else:
-            with counterexamples.hunt_progress(runs) as on_run:
+            with counterexamples.trying_inputs(runs) as on_run:
                 checks.check_generated(runs, seed, options, on_run)
         case = checks.counterexample
         if case is None or case.error is None:

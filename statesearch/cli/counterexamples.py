@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
@@ -15,6 +14,7 @@ import click
 from statesearch.cli.messages import say, show
 from statesearch.cli.options import COUNT
 from statesearch.cli.process import columns, shared_stdout
+from statesearch.cli.progress import ProgressLine, erase_progress
 from statesearch.support.files import ProtectedFiles, create_file, write_file
 
 if TYPE_CHECKING:
@@ -39,27 +39,24 @@ save_option = click.option(
 
 
 @contextmanager
-def hunt_progress(runs: int) -> Iterator[Callable[[int, object], None]]:
-    """Keep Hypothesis's files out of the user's folder, and show a bar on a terminal."""
+def trying_inputs(runs: int) -> Iterator[Callable[[int, object], None]]:
+    """Keep Hypothesis's files out of the user's folder. Gives an `on_run` that shows progress."""
     from tempfile import TemporaryDirectory
 
     from hypothesis.configuration import set_hypothesis_home_dir
 
-    with ExitStack() as undo:
-        set_hypothesis_home_dir(undo.enter_context(TemporaryDirectory()))
-        undo.callback(set_hypothesis_home_dir, None)
-        if not sys.stderr.isatty():
-            yield lambda _tried, _fault: None
-            return
-        from rich.console import Console
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+    line = ProgressLine(runs)
 
-        columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-        bar = undo.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-        task = bar.add_task("trying inputs", total=runs)
-        yield lambda tried, fault: bar.update(
-            task, completed=tried, description="shrinking a failure" if fault else "trying inputs"
-        )
+    def on_run(tried: int, fault: object) -> None:
+        line.show(f"{'shrinking a failure' if fault else 'trying inputs'} {tried}/{runs}", tried)
+
+    with TemporaryDirectory() as folder:
+        set_hypothesis_home_dir(folder)
+        try:
+            yield on_run
+        finally:
+            set_hypothesis_home_dir(None)
+            erase_progress()
 
 
 def show_path(out: TextIO, title: str, result: Result[Any]) -> None:

@@ -4,29 +4,25 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from contextlib import closing
+from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import click
 
-from statesearch.cases.failure import ExitCode, Failure, most_severe
-from statesearch.cases.folders import cases_in, inputs_in
+from statesearch.cases.failure import Failure
+from statesearch.cases.job import PluginJob
 from statesearch.cases.values import json_cost, json_value
-from statesearch.cli import process
-from statesearch.cli.messages import complain
+from statesearch.cli.batch import open_batch
 from statesearch.cli.options import debug_option, plugin_argument
-from statesearch.cli.progress import ProgressLine
-from statesearch.cli.search_flags import LIMITS, flag, reader_of, whole_space_flags
+from statesearch.cli.search_flags import flag, limits_of, whole_space_flags
 from statesearch.core.objective import Form
-from statesearch.errors import OptionError, StateSearchError, brief
-from statesearch.limits import Limits
-from statesearch.plugin.discovery import load_plugin
+from statesearch.errors import OptionError, brief
 from statesearch.plugin.loaded import is_function
 from statesearch.questions.survey import Survey, survey
 from statesearch.render.phrases import number
 from statesearch.search.cores import Cores
-from statesearch.support import gc_pauses
-from statesearch.support.files import ProtectedFiles
+from statesearch.search.settings import Settings
 from statesearch.support.text import long_numbers, plain
 
 SHOWN_LAYERS = 30
@@ -48,41 +44,36 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     Example:
       statesearch explore sliding-puzzle board.txt
     """
-    code = ExitCode.ANSWERED
-    limits = Limits(**{name: flags.get(name) for name in LIMITS})
     cores = Cores.checked(flags["threads"])
-    with process.private_stdout() as out, gc_pauses.short_pauses():
-        loaded, files = load_plugin(plugin), inputs_in(inputs or ["-"])
-        if loaded.problem.maximize:
+    with open_batch(plugin, flags) as batch:
+        if batch.plugin.problem.maximize:
             raise Form.GAINS.refusal("explore", "run")
-        progress = ProgressLine(len(files))
-        cases = cases_in(files, loaded, reader_of(loaded, flags), ProtectedFiles())
-        with process.abrupt_interrupt(progress.erase), closing(progress):
-            for place, case in cases:
-                record: dict[str, Any] = {"input": place.name, "case": place.case or None}
-                try:
-                    if isinstance(case, Exception):
-                        raise case
-                    if is_function(case):
-                        raise OptionError("this case is a function, so it has no one space")
-                    with loaded.blamed():
-                        found = survey(case, flags["engine"], limits, progress.update, cores)
-                except (StateSearchError, MemoryError) as error:
-                    failure = Failure.of(error).at(str(place), error)
-                    code, lines = most_severe(code, failure.code), []
-                    record["error"] = failure.message
-                    progress.erase()
-                    complain(failure)
+        job = _Surveyor(
+            Settings(engine=flags["engine"], limits=limits_of(flags)), batch.plugin, cores
+        )
+        for place, found in batch.run(job, batch.cases(inputs)):
+            record: dict[str, Any] = {"input": place.name, "case": place.case or None}
+            with long_numbers():
+                if isinstance(found, Exception):
+                    failure = Failure.of(found).at(str(place), found)
+                    batch.fail(failure)
+                    record["error"], lines = failure.message, []
                 else:
-                    with long_numbers():
-                        record |= _record(found)
-                        lines = [plain(str(place)), *_lines(found)]
-                progress.erase()
-                with long_numbers():
-                    for line in [json.dumps(record)] if flags["json"] else lines:
-                        print(line, file=out, flush=True)
-                progress.finished(place)
-    click.get_current_context().exit(code)
+                    record |= _record(found)
+                    lines = [plain(str(place)), *_lines(found)]
+                batch.write([json.dumps(record)] if flags["json"] else lines)
+
+
+@dataclass(frozen=True)
+class _Surveyor(PluginJob):
+    cores: Cores
+
+    def __call__(self, case: Any) -> Survey:
+        if is_function(case):
+            raise OptionError("this case is a function, so it has no one space")
+        settings = self.settings
+        with self.plugin.blamed():
+            return survey(case, settings.engine, settings.limits, self.on_progress, self.cores)
 
 
 def _record(found: Survey) -> dict[str, Any]:
@@ -113,13 +104,13 @@ def _lines(found: Survey) -> Iterator[str]:
     most = max((count for _, count in rows), default=1)
     width = max((len(costs) for costs, _ in rows), default=0)
     for costs, count in rows:
-        bar = "#" * -(-BAR_WIDTH * count // most)
+        bar = "#" * ceil(BAR_WIDTH * count / most)
         yield f"    {costs:>{width}}  {count:>{len(f'{most:,}')},}  {bar}"
 
 
 def _grouped(layers: list[tuple[Any, int]]) -> list[tuple[str, int]]:
     """Neighbouring layers share a row where there are too many for a screen."""
-    size = -(-len(layers) // SHOWN_LAYERS) or 1
+    size = ceil(len(layers) / SHOWN_LAYERS) or 1
     rows = []
     for first in range(0, len(layers), size):
         costs, counts = zip(*layers[first : first + size], strict=True)

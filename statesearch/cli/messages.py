@@ -7,6 +7,7 @@ from typing import TextIO
 import click
 
 from statesearch.cases.failure import Failure
+from statesearch.cli.progress import erase_progress
 from statesearch.support.text import clipped, plain
 
 MOST_LINES = 60
@@ -16,6 +17,7 @@ _WARNED = "statesearch.warned"
 
 def say(message: str) -> None:
     """Print one line on standard error, with control characters made visible."""
+    erase_progress()
     click.echo(plain(message), err=True)
 
 
@@ -43,11 +45,10 @@ def show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 def show(out: TextIO, text: str, most: int | None = None) -> None:
     """Print lines with their control characters escaped; with `most`, only so many."""
-    lines = text.splitlines()
+    erase_progress()
+    lines = text.expandtabs().splitlines()
     for line in lines[:most]:
-        print(
-            plain(line.expandtabs() if most is None else clipped(line.expandtabs(), 500)), file=out
-        )
+        print(plain(line if most is None else clipped(line, 500)), file=out)
     if most is not None and len(lines) > most:
         print(f"... and {len(lines) - most:,} more lines", file=out)
 

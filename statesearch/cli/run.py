@@ -2,38 +2,25 @@
 
 from __future__ import annotations
 
-import sys
-import warnings
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
-from statesearch.cases.folders import cases_in, inputs_in
+from statesearch.cases.folders import CaseLocation
 from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
 from statesearch.cli import process
-from statesearch.cli.improvements import Improvements
+from statesearch.cli.batch import Batch, open_batch
 from statesearch.cli.messages import say
-from statesearch.cli.options import (
-    POSITIVE,
-    debug_option,
-    plugin_argument,
-)
+from statesearch.cli.options import POSITIVE, debug_option, plugin_argument
 from statesearch.cli.printer import Printer
-from statesearch.cli.progress import ProgressLine
-from statesearch.cli.search_flags import flag, reader_of, search_flags, settings_of
+from statesearch.cli.search_flags import flag, search_flags, settings_of
 from statesearch.errors import OptionError
-from statesearch.inputs.source import Source
-from statesearch.parallel.serial import one_by_one
-from statesearch.plugin.discovery import load_plugin
-from statesearch.plugin.loaded import Plugin
-from statesearch.support import gc_pauses
-from statesearch.support.files import ProtectedFiles
+from statesearch.render.phrases import measure, number, proved_bound
+from statesearch.result import Result
 
 
 @click.command("run")
@@ -71,64 +58,67 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
         raise OptionError("give --jobs or --cluster, not both; a cluster has its own workers")
     if flags["split"] and flags["cluster"] is None:
         raise OptionError("--split needs --cluster ADDRESS; for one machine, use --threads")
-    with process.private_stdout() as out, gc_pauses.short_pauses():
-        loaded = load_plugin(plugin)
-        read = partial(_read, reader_of(loaded, flags))
-        files = inputs_in(inputs or ["-"])
-        protected = ProtectedFiles([plugin, *(file.path for file in files)])
-        request = _request(loaded, flags, out, protected)
-        cases, progress = cases_in(files, loaded, read, protected), ProgressLine(len(files))
-        where = flags["jobs"] if flags["cluster"] is None else flags["cluster"]
+    with open_batch(plugin, flags) as batch:
+        cases, cluster = batch.cases(inputs), flags["cluster"]
+        solver = Solver(settings_of(batch.plugin, flags), batch.plugin, _request(batch, flags))
         if flags["split"]:
-            from statesearch.cases.spread import split_over
-
-            request, where = split_over(loaded, request, where), None
-        improvements, on_progress = Improvements(progress), progress.wanted and progress.update
-        solver = Solver(loaded, request, on_progress or None, improvements.note)
-        if where in (None, 1):
-            reports = one_by_one(solver, improvements.following(cases))
-        else:
-            from statesearch.cases.spread import spread
-
-            reports = spread(loaded, request, cases, where, progress.update)
-        printer = Printer(
-            loaded, out, progress, json=request.json, picture=flags["picture"], protected=protected
-        )
-        warnings.showwarning = progress.warn
-
-        def last_words() -> None:
-            progress.erase()
-            improvements.show_best(solver, printer)
-
-        with process.abrupt_interrupt(last_words), closing(progress), closing(reports):
-            for place, outcome in reports:
-                improvements.forget()
-                printer.show(place, outcome)
-            printer.finish()
-    click.get_current_context().exit(printer.code)
+            solver, cluster = _split_over(solver, cluster), None
+        printer = Printer(batch, json=flags["json"], picture=flags["picture"])
+        best = _BestSoFar(batch, solver, printer)
+        solver = replace(solver, on_solution=best.note)
+        for place, outcome in batch.run(solver, best.following(cases), cluster):
+            best.forget()
+            printer.show(place, outcome)
+        printer.finish()
 
 
-def _request(
-    plugin: Plugin, flags: dict[str, Any], out: TextIO, protected: ProtectedFiles
-) -> Request:
+def _request(batch: Batch, flags: dict[str, Any]) -> Request:
     """What to do with each case. Whatever is wrong with the flags is raised here, before any."""
     wanted = ("json", "path", "stats", "count", "top", "tradeoffs", "draw")
-    request = Request(settings_of(plugin, flags), **{name: flags[name] for name in wanted})
+    request = Request(**{name: flags[name] for name in wanted})
     if request.draw:
         from statesearch.render.terminal import color_wanted
 
-        color = not request.json and color_wanted(out)
-        request = replace(request, color=color, columns=process.columns(out))
+        color = not request.json and color_wanted(batch.out)
+        request = replace(request, color=color, columns=process.columns(batch.out))
     if flags["picture"] is not None:
         from statesearch.render.picture import check_picture_path
 
-        check_picture_path(flags["picture"], protected)
+        check_picture_path(flags["picture"], batch.protected)
         request = replace(request, picture=flags["picture"].suffix.lower())
     return request
 
 
-def _read(read: Callable[[str], Source], path: str) -> Source:
-    if path == "-" and sys.stdin is not None and sys.stdin.isatty():
-        keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
-        say(f"Paste the input, then press {keys} on an empty line.")
-    return read(path)
+def _split_over(solver: Solver, address: str) -> Solver:
+    """The solver, with each search split over a cluster."""
+    from statesearch.parallel.split import Cluster
+
+    settings = replace(solver.settings, cluster=Cluster(address, solver.packer()))
+    return replace(solver, settings=settings.checked())
+
+
+class _BestSoFar:
+    """Shows the better paths of an anytime search as they come, and the best of them at Ctrl-C."""
+
+    def __init__(self, batch: Batch, solver: Solver, printer: Printer) -> None:
+        self._batch, self._solver, self._printer = batch, solver, printer
+        self._place = CaseLocation("", 0)
+
+    def following(self, cases: Iterable[tuple[CaseLocation, Any]]) -> Iterator[Any]:
+        """`cases`, with a note of which one is being solved."""
+        for place, case in cases:
+            self._place = place
+            yield place, case
+
+    def note(self, best: Result[Any]) -> None:
+        if best.stats.algorithm != "anytime":
+            return
+        place, unfinished = self._place, self._solver.unfinished
+        self._batch.on_interrupt = lambda: self._printer.show(place, unfinished(best))
+        if self._batch.progress.wanted:
+            found = f"{measure(best)} {number(best.cost)}, {proved_bound(best)}"
+            say(f"{best.stats.seconds:.2f} s: {found}")
+
+    def forget(self) -> None:
+        """The case has its report."""
+        self._batch.on_interrupt = lambda: None

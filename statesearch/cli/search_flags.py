@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,15 +11,13 @@ import click
 
 from statesearch.cli.options import COUNT, NUMBER, POSITIVE, SIZE, encoding_option, set_option
 from statesearch.core.model import HINTS
-from statesearch.inputs.source import MAX_BYTES, MAX_DEPTH, Source, read_source
+from statesearch.inputs.source import MAX_BYTES, MAX_DEPTH
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
 from statesearch.search.engine_choice import ENGINES
 from statesearch.search.settings import Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-LIMITS = ("max_states", "max_seconds", "max_memory", "max_cost")
 
 
 def _algorithms() -> list[str]:
@@ -115,39 +114,30 @@ _FLAGS = [
 ]
 
 
-def search_flags(command: F) -> F:
-    """Give a command these flags."""
-    for option in reversed(_FLAGS):
+def _with_options(options: list[Any], command: F) -> F:
+    for option in reversed(options):
         command = option(command)
     return command
 
 
-def whole_space_flags(command: F) -> F:
-    """Give a command those of the flags that bear on a search of every state."""
-    for option in reversed(_WHOLE_SPACE_FLAGS):
-        command = option(command)
-    return command
+search_flags = partial(_with_options, _FLAGS)
+whole_space_flags = partial(_with_options, _WHOLE_SPACE_FLAGS)  # for a search of every state
+
+
+def limits_of(flags: dict[str, Any]) -> Limits:
+    """The limits among a command's flags."""
+    return Limits(**{field.name: flags.get(field.name) for field in fields(Limits)})
 
 
 def settings_of(plugin: Plugin, flags: dict[str, Any]) -> Settings:
     """How to search. Raises OptionError now for what every search would refuse."""
-    implied = "weighted-astar" if flags["weight"] is not None else flags["width"] and "beam"
+    implied = (
+        "weighted-astar" if flags["weight"] is not None else "beam" if flags["width"] else None
+    )
     return Settings(
-        flags["algorithm"] or implied or plugin.problem.algorithm,
-        limits=Limits(**{name: flags[name] for name in LIMITS}),
+        flags["algorithm"] or implied,
+        limits=limits_of(flags),
         maximize=flags["maximize"] or plugin.problem.maximize,
         admissible=plugin.problem.admissible,
         **{name: flags[name] for name in ("engine", "ignore", "weight", "width", "threads")},
     ).checked()
-
-
-def reader_of(plugin: Plugin, flags: dict[str, Any]) -> Callable[[str], Source]:
-    """How to read a file. Raises OptionError now for a `--set` that every input would refuse."""
-    plugin.options(flags["options"])
-    return partial(
-        read_source,
-        options=flags["options"],
-        max_bytes=flags["max_input"],
-        max_depth=flags["max_depth"],
-        encoding=flags["encoding"],
-    )

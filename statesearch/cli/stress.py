@@ -97,7 +97,7 @@ def command(
     with private_stdout() as out:
         loaded = load_plugin(plugin)
         run = partial(run_child, solution, timeout=timeout)
-        with _unwinding_on_signals(), counterexamples.hunt_progress(runs) as on_run:
+        with _unwinding_on_signals(), counterexamples.trying_inputs(runs) as on_run:
             stress = Stress(loaded, run, options, tolerance, on_run)
             if maker:
                 generate = partial(generated_input, maker, max(timeout, GENERATOR_SECONDS))

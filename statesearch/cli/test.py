@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter
-from contextlib import closing
-from functools import partial
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
 from statesearch.cases.failure import ExitCode, Failure, most_severe
-from statesearch.cases.judge import JudgeTest, Tester, Verdict, tests_in
+from statesearch.cases.folders import CaseLocation
+from statesearch.cases.judge import Tester, Verdict, tests_in
 from statesearch.cases.report import Request
-from statesearch.cases.solver import Solver
-from statesearch.cli import process
-from statesearch.cli.messages import complain, say, show, show_answer
+from statesearch.cli.batch import Batch, open_batch
+from statesearch.cli.messages import show, show_answer
 from statesearch.cli.options import debug_option, plugin_argument, tolerance_option
-from statesearch.cli.progress import ProgressLine
-from statesearch.cli.search_flags import reader_of, search_flags, settings_of
-from statesearch.parallel.serial import one_by_one
-from statesearch.plugin.discovery import load_plugin
-from statesearch.support import gc_pauses
+from statesearch.cli.search_flags import search_flags, settings_of
 from statesearch.support.text import counted
 
 MOST_DIFFERENCES = 5
@@ -44,76 +37,54 @@ def command(plugin: str, paths: tuple[str, ...], tolerance: float, **flags: Any)
       statesearch test my_puzzle.py tests/
       statesearch test my_puzzle.py data/sample data/secret --tolerance 1e-6 --jobs 4
     """
-    with process.private_stdout() as out, gc_pauses.short_pauses():
-        loaded = load_plugin(plugin)
-        request = Request(settings_of(loaded, flags), stats=flags["stats"])
-        tester = partial(Tester, reader_of(loaded, flags), tolerance)
+    with open_batch(plugin, flags) as batch:
+        settings, request = settings_of(batch.plugin, flags), Request(stats=flags["stats"])
+        tester = Tester(settings, batch.plugin, request, batch.read, tolerance)
         tests = tests_in(paths)
-        answered = [(test, test) for test in tests if test.answers]
-        progress = ProgressLine(files=1)
-        if flags["jobs"] in (None, 1):
-            solver = Solver(loaded, request, progress.update if progress.wanted else None)
-            verdicts = one_by_one(tester(solver), answered)
-        else:
-            from statesearch.cases.spread import spread
-
-            verdicts = spread(loaded, request, answered, flags["jobs"], progress.update, tester)
-        table = _VerdictTable(out, width=max(len(test.input) for test in tests))
-        warnings.showwarning = progress.warn
-        with process.abrupt_interrupt(progress.erase), closing(progress), closing(verdicts):
-            for test in tests:
-                outcome = next(verdicts)[1] if test.answers else None
-                progress.erase()
-                table.show(test, outcome)
+        batch.progress.total = len(tests) if len(tests) > 1 else None
+        items = [(CaseLocation(test.input, at), test) for at, test in enumerate(tests, 1)]
+        table = _VerdictTable(batch, width=max(len(test.input) for test in tests))
+        for place, verdict in batch.run(tester, items):
+            table.show(place.name, verdict)
         table.finish()
-    click.get_current_context().exit(table.code)
 
 
 class _VerdictTable:
     """Prints a line for each file, and the differences under it."""
 
-    def __init__(self, out: TextIO, width: int) -> None:
-        self.code = ExitCode.ANSWERED
-        self._out, self._width = out, width
+    def __init__(self, batch: Batch, width: int) -> None:
+        self._batch, self._out, self._width = batch, batch.out, width
         self._tally: Counter[str] = Counter(passed=0)
-        self._advised = False
 
-    def show(self, test: JudgeTest, verdict: Verdict | Exception | None) -> None:
+    def show(self, file: str, verdict: Verdict | Exception | None) -> None:
         if verdict is None:
-            self._row("skipped", "skipped", test, "no .ans or .out file")
+            self._row("skipped", "skipped", file, "no .ans or .out file")
             return
         if isinstance(verdict, Exception):
-            verdict = Verdict(failures=[Failure.of(verdict).at(test.input)])
+            verdict = Verdict(failures=[Failure.of(verdict).at(file)])
         effort = f"{verdict.seconds:.2f} s  {counted(verdict.cases, 'case')}"
         if verdict.mismatches:
-            self._row("FAILED", "failed", test, f"{effort}, {len(verdict.mismatches):,} different")
-            self._show_mismatches(test, verdict)
-            self.code = most_severe(self.code, ExitCode.FAULT_FOUND)
+            self._row("FAILED", "failed", file, f"{effort}, {len(verdict.mismatches):,} different")
+            self._show_mismatches(file, verdict)
+            self._batch.code = most_severe(self._batch.code, ExitCode.FAULT_FOUND)
         elif verdict.failures:
-            self._row("ERROR", "not answered", test, effort)
+            self._row("ERROR", "not answered", file, effort)
         else:
-            self._row("ok", "passed", test, effort)
+            self._row("ok", "passed", file, effort)
         self._out.flush()
-        if verdict.advice and not self._advised:
-            self._advised = True
-            say(verdict.advice)
-        for note in verdict.notes:
-            say(note)
-        for failure in verdict.failures:
-            complain(failure)
-            self.code = most_severe(self.code, failure.code)
+        self._batch.remark(verdict.advice, verdict.notes, verdict.failures)
 
     def finish(self) -> None:
         counts = ", ".join(f"{count:,} {word}" for word, count in self._tally.items())
         show(self._out, f"{counted(self._tally.total(), 'file')}: {counts}")
 
-    def _row(self, mark: str, word: str, test: JudgeTest, rest: str) -> None:
+    def _row(self, mark: str, word: str, file: str, rest: str) -> None:
         self._tally[word] += 1
-        show(self._out, f"{mark:8}{test.input:{self._width}}  {rest}")
+        show(self._out, f"{mark:8}{file:{self._width}}  {rest}")
 
-    def _show_mismatches(self, test: JudgeTest, verdict: Verdict) -> None:
+    def _show_mismatches(self, file: str, verdict: Verdict) -> None:
         for case, ours, theirs, note in verdict.mismatches[:MOST_DIFFERENCES]:
-            show(self._out, f"  {test.input}: case {case}" + (note and f" ({note})"))
+            show(self._out, f"  {file}: case {case}" + (note and f" ({note})"))
             show_answer(self._out, "    judge: ", theirs)
             show_answer(self._out, "    plugin:", ours)
         if (more := len(verdict.mismatches) - MOST_DIFFERENCES) > 0:

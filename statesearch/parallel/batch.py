@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import warnings
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterable
+from concurrent.futures import Executor
 from contextlib import closing
-from functools import partial
 from typing import Any, Literal, overload
 
 from statesearch.errors import OptionError
+from statesearch.parallel.job import Job
 from statesearch.parallel.lazy import LazyList
-from statesearch.parallel.serial import attempt, one_by_one
+from statesearch.parallel.runner import run_jobs
+from statesearch.parallel.sender import Packer
+from statesearch.parallel.worker import stop_if_abandoned
 from statesearch.result import Result
 from statesearch.search.settings import Settings
 from statesearch.space import S, Space, StateSpace
-from statesearch.support import memory
-
-_Outcomes = Iterator[tuple[Any, Result[Any] | Exception]]
 
 
 @overload
@@ -75,14 +73,17 @@ def solve_many(
         raise OptionError(f"jobs must be a whole number, 0 or more, not {jobs!r}")
     if executor is not None and not hasattr(executor, "submit"):
         raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
-    chosen = Settings(**settings).checked()
-    items = ((space, space) for space in spaces)
-    return LazyList(_results(_outcomes(chosen, items, jobs, executor), return_exceptions))
+    job = _Solve(Settings(**settings).checked())
+    return LazyList(_results(job, iter(spaces), jobs, executor, return_exceptions))
 
 
-def _outcomes(
-    settings: Settings, items: Iterable[Any], jobs: int | None, executor: Executor | None
-) -> _Outcomes:
+def _results(
+    job: Job,
+    spaces: Iterable[Any],
+    jobs: int | None,
+    executor: Executor | None,
+    return_exceptions: bool,
+) -> Generator[Result[Any] | Exception, None, None]:
     if executor is not None and _is_shut_down(executor):
         message = (
             "the executor was shut down before the results were read, so it is not used;"
@@ -90,12 +91,13 @@ def _outcomes(
         )
         warnings.warn(message, stacklevel=1)
         executor = None
-    if executor is None and jobs in (None, 1):
-        yield from one_by_one(settings.solve, items)
-    elif isinstance(executor, ThreadPoolExecutor):
-        yield from _on_threads(settings, items, executor, jobs or executor._max_workers)
-    else:
-        yield from _on_workers(settings, items, jobs, executor)
+    with closing(run_jobs(job, ((each, each) for each in spaces), jobs, executor)) as outcomes:
+        for space, outcome in outcomes:
+            if isinstance(outcome, Result):
+                outcome.space = space
+            elif not return_exceptions:
+                raise outcome
+            yield outcome
 
 
 def _is_shut_down(executor: Executor) -> bool:
@@ -105,59 +107,15 @@ def _is_shut_down(executor: Executor) -> bool:
     return getattr(getattr(executor, "_client", executor), "status", None) == "closed"
 
 
-def _results(
-    outcomes: Any, return_exceptions: bool
-) -> Generator[Result[Any] | Exception, None, None]:
-    with closing(outcomes):
-        for space, outcome in outcomes:
-            if isinstance(outcome, Result):
-                outcome.space = space
-            elif not return_exceptions:
-                raise outcome
-            yield outcome
+class _Solve(Job):
+    def __call__(self, space: Any) -> Result[Any]:
+        return self.settings.solve(space)
 
+    def packer(self) -> Packer:
+        return Packer(self._on_worker)
 
-def _on_workers(
-    settings: Settings, items: Iterable[Any], jobs: int | None, executor: Executor | None
-) -> _Outcomes:
-    from statesearch.parallel.ordered import in_order
-    from statesearch.parallel.pools import pool_for
-    from statesearch.parallel.sender import Packer
-
-    with closing(pool_for(jobs, executor)) as workers:
-        job = partial(_solve_on_worker, settings.within(workers.memory_each()))
-        yield from in_order(Packer(job), items, workers)
-
-
-def _solve_on_worker(settings: Settings, space: Any) -> Result[Any]:
-    from statesearch.parallel.worker import stop_if_abandoned
-
-    result = settings.solve(space, stop_if_abandoned)
-    result.closest  # noqa: B018 - the path is traced while the space is still there
-    result.space = None  # the caller has it already
-    return result
-
-
-def _on_threads(
-    settings: Settings, items: Iterable[Any], executor: Executor, size: int
-) -> _Outcomes:
-    """Threads share the spaces themselves, so nothing is pickled."""
-    job = settings.within(memory.default_limit() // size).solve
-    started: deque[tuple[Any, Future[Result[Any] | Exception]]] = deque()
-
-    def collect(leave: int) -> _Outcomes:
-        while started and (len(started) > leave or started[0][1].done()):
-            space, future = started.popleft()
-            yield space, future.result()
-
-    try:
-        for space, _ in items:
-            started.append((space, executor.submit(attempt, job, space)))
-            yield from collect(4 * size)
-        yield from collect(0)
-    except Exception:
-        yield from collect(0)  # what `spaces` raised waits for the results before it
-        raise
-    finally:
-        for _, future in started:
-            future.cancel()
+    def _on_worker(self, space: Any) -> Result[Any]:
+        result = self.settings.solve(space, stop_if_abandoned)
+        result.closest  # noqa: B018 - the path is traced while the space is still there
+        result.space = None  # the caller has it already
+        return result

@@ -54,18 +54,6 @@ class DaskPool:
             warnings.warn("the cluster has no worker yet; waiting for one", stacklevel=1)
             client.wait_for_workers(1)
 
-    @classmethod
-    def of_executor(cls, executor: Any) -> DaskPool:
-        """The cluster of a Dask client, or of the executor that it gave."""
-        if hasattr(executor, "get_executor"):
-            return cls(executor)
-        return cls(executor._client, **executor._kwargs)
-
-    @classmethod
-    def connect(cls, address: str) -> DaskPool:
-        """Connect to a scheduler."""
-        return cls(connect(address), owned=True)
-
     def size(self) -> int:
         """Workers come and go, so they are counted again now and then."""
         self._require_connection()

@@ -11,9 +11,9 @@ from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 from statesearch.errors import StateSearchError
+from statesearch.parallel.job import outcome_of
 from statesearch.parallel.pools import Pool
 from statesearch.parallel.sender import PackedTask, Packer
-from statesearch.parallel.serial import attempt
 from statesearch.parallel.worker import ChunkReply
 
 T = TypeVar("T")
@@ -31,16 +31,16 @@ class _Pending(Generic[T]):
     tag: T
     task: PackedTask | None = None  # None once there is an outcome
     outcome: Any = None
-    suspect: bool = False  # whether a worker has died while it ran this item alone
+    lost_alone: bool = False  # whether a worker has died while it ran only this item
 
     def finish(self, outcome: object) -> None:
         self.task, self.outcome = None, outcome
 
 
 def in_order(
-    packer: Packer, items: Iterable[tuple[T, Any]], pool: Pool, on_wait: Callable[[], object] = bool
+    packer: Packer, items: Iterable[tuple[T, Any]], pool: Pool, on_wait: Callable[[], object]
 ) -> Iterator[tuple[T, Any]]:
-    """Like `one_by_one` with the packer's job, but on workers. `on_wait` is called often."""
+    """Each tag with the outcome of the packer's job on a worker. `on_wait` is called often."""
     batch: _Batch[T] = _Batch(packer, iter(items), pool)
     try:
         while batch.more or batch.cases:
@@ -64,19 +64,19 @@ class _Batch(Generic[T]):
         self.supply_error: Exception | None = None  # raised after the outcomes before it
         self._packer, self._items, self._pool = packer, items, pool
         self._chunk_size = 1
-        self._suspects: deque[_Pending[T]] = deque()
+        self._last_tries: deque[_Pending[T]] = deque()
 
     def step(self) -> None:
         """Start a chunk if there is room for one, else wait a little; take in the replies."""
         room = len(self.running) < 2 * self._pool.size() and len(self.cases) < MOST_WAITING
-        if feed := self.more and room and not self._suspects:
+        if feed := self.more and room and not self._last_tries:
             self._submit(self._next_chunk())
-        elif self._suspects and not self.running:
+        elif self._last_tries and not self.running:
             # The last attempt is made with nothing else at work that could kill the worker.
-            if self._suspects[0].task:
-                self._submit([self._suspects[0]])
+            if self._last_tries[0].task:
+                self._submit([self._last_tries[0]])
             else:
-                self._suspects.popleft()
+                self._last_tries.popleft()
         for future in wait(self.running, 0 if feed else TICK_SECONDS, FIRST_COMPLETED).done:
             self._receive(future, self.running.pop(future))
 
@@ -105,7 +105,7 @@ class _Batch(Generic[T]):
             except Exception as error:
                 message = f"a case cannot be sent to a worker, so it is solved here: {error}"
                 warnings.warn(message, stacklevel=1)
-        return _Pending(tag, outcome=attempt(self._packer.job, item))
+        return _Pending(tag, outcome=outcome_of(self._packer.job, item))
 
     def _submit(self, chunk: list[_Pending[T]], resend: bool = False) -> None:
         if tasks := [case.task for case in chunk if case.task]:
@@ -126,7 +126,7 @@ class _Batch(Generic[T]):
             warnings.warn(message, stacklevel=1)
         for case, outcome in zip(chunk, reply.outcomes, strict=False):
             if case.task:
-                case.finish(attempt(case.task.unpickle_outcome, outcome))
+                case.finish(outcome_of(case.task.unpickle_outcome, outcome))
         fitting = int(CHUNK_SECONDS * len(reply.outcomes) / max(reply.seconds, 1e-6))
         self._chunk_size = max(min(fitting, 2 * self._chunk_size, LARGEST_CHUNK), 1)
         for case in chunk[len(reply.outcomes) :]:
@@ -137,9 +137,9 @@ class _Batch(Generic[T]):
         for case in chunk:
             if len(chunk) > 1:
                 self._submit([case])
-            elif not case.suspect:
-                case.suspect = True
-                self._suspects.append(case)
+            elif not case.lost_alone:
+                case.lost_alone = True
+                self._last_tries.append(case)
             else:
                 cause = str(error).partition(". ")[0] or type(error).__name__
                 case.finish(StateSearchError(f"workers were lost twice on this case: {cause}"))

@@ -11,10 +11,10 @@ import warnings
 from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Any, TypeAlias
 from weakref import WeakSet
 
-from statesearch.parallel.cluster import DaskPool
+from statesearch.parallel.cluster import DaskPool, connect
 from statesearch.parallel.shared import SharedData
 from statesearch.parallel.worker import ChunkReply, TaskMessage, is_abandoned, run_chunk
 from statesearch.search.cores import available_cores
@@ -26,10 +26,15 @@ _SERVE = (
 )
 
 
-def pool_for(jobs: int | None, executor: Executor | None) -> Pool:
-    """The workers behind the arguments of `solve_many`."""
+def pool_for(jobs: int | None, executor: Executor | str | None) -> Pool:
+    """The workers behind the arguments of `run_jobs`."""
+    if isinstance(executor, str):
+        return DaskPool(connect(executor), owned=True)
+    if hasattr(executor, "get_executor"):  # a Dask client
+        return DaskPool(executor)
     if type(executor).__module__.startswith("distributed."):
-        return DaskPool.of_executor(executor)
+        given: Any = executor  # what a client's `get_executor` gave
+        return DaskPool(given._client, **given._kwargs)
     size = jobs or getattr(executor, "_max_workers", None) or available_cores()
     return LocalPool(size, executor)
 

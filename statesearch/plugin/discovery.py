@@ -7,6 +7,7 @@ import re
 import sys
 from binascii import crc32
 from importlib.metadata import EntryPoint, entry_points
+from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -92,7 +93,7 @@ def load_hook(name: str, group: str, hook: str, kind: type[T]) -> HookResult[T]:
         entry = _entry(name, group)
         origin, module = distribution_of(entry), entry.value.partition(":")[0].strip()
         with blamed(name, module):
-            holder = entry.load()
+            holder = resolve_name(f"{entry.module}:{entry.attr or ''}")
     with blamed(name, module):
         value = _call_hook(name, module, holder, hook)
     if not isinstance(value, kind):

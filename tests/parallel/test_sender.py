@@ -34,7 +34,9 @@ class Wire:
 
 
 def through(wire, job, items):
-    return [outcome for _, outcome in in_order(Packer(job), enumerate(items), LocalPool(1, wire))]
+    return [
+        outcome for _, outcome in in_order(Packer(job), enumerate(items), LocalPool(1, wire), bool)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -272,9 +272,8 @@ class Grammar:
         parts, below = fields(row), self._items.next
         if row.bracketed or len(parts) > 1 or (isinstance(below, TextRow) and not below.after_gap):
             return False
-        return bool(NUMERAL.fullmatch(parts[0])) and not re.match(
-            "0[0-9]", parts[0]
-        )  # 01 is two cells
+        # With a leading 0, as in 01, it is a row of two cells.
+        return bool(NUMERAL.fullmatch(parts[0])) and not re.match("0[0-9]", parts[0])
 
     def _refuse_stray_row(self, row: TextRow) -> None:
         """Refuse a row with no header that could belong to the previous case, or be its answer."""

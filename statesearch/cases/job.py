@@ -1,0 +1,31 @@
+"""The base of what `run`, `test` and `explore` do to each of their items."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from statesearch.parallel.job import Job
+from statesearch.plugin.loaded import Plugin
+from statesearch.result import Result
+
+if TYPE_CHECKING:
+    from statesearch.parallel.sender import Packer
+
+
+@dataclass(frozen=True)
+class PluginJob(Job):
+    """A job that uses a plugin. The callbacks are for this process, and stay in it."""
+
+    plugin: Plugin
+    on_solution: Callable[[Result[Any]], object] | None = field(default=None, kw_only=True)
+
+    def packer(self) -> Packer:
+        from statesearch.cases.shipping import ShippedPlugin
+        from statesearch.parallel.sender import Packer
+        from statesearch.parallel.worker import stop_if_abandoned
+
+        plugin = ShippedPlugin(**vars(self.plugin))
+        job = replace(self, plugin=plugin, on_progress=stop_if_abandoned, on_solution=None)
+        return Packer(job, [plugin.module], [plugin.problem.answer, plugin.problem.accepts])
