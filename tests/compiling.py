@@ -8,6 +8,7 @@ from itertools import count
 from statesearch.jit.backend.loader import Loading
 from statesearch.jit.errors import Fault
 from statesearch.jit.frontend.program import compile_call
+from statesearch.jit.lessons import Lessons
 
 OPTIMIZED_ONE_IN = 4  # the other programs run as drafts
 _numbers = count()
@@ -45,12 +46,13 @@ class Compiled:
     def __init__(self, function):
         self.function = function
         self.programs = []
+        self.lessons = Lessons()
 
     def __call__(self, *args):
         calls = (program.bind(args, {}) for program in self.programs)
         call = next(filter(None, calls), None)
         if call is None:
-            call = compile_call(self.function, args)
+            call = compile_call(self.function, args, lessons=self.lessons)
             if zlib.crc32(call.program.ir.encode()) % OPTIMIZED_ONE_IN == 0:
                 call.program.loading = Loading(call.program.ir, draft_will_do=False)
             self.programs.append(call.program)

@@ -6,6 +6,11 @@ import sys
 
 import pytest
 
+from statesearch.jit.binding import stored
+from statesearch.jit.errors import Fault
+from statesearch.jit.frontend.program import compile_call
+from statesearch.jit.lessons import Lessons
+
 SCRIPT = """
 import enum, os, sys
 from dataclasses import dataclass, field
@@ -99,6 +104,21 @@ successors = lambda facts: [(facts - {fact}, 1) for fact in facts]"""
     for seed in range(5):
         monkeypatch.setenv("PYTHONHASHSEED", str(seed))
         assert run(definitions, 0) == f"None {seed == 0}"
+
+
+def test_a_stored_program_teaches_the_process_that_fetches_it():
+    first = compile_call(shifted, [70], lessons=Lessons())
+    stored.store("shifted", first.program, None)
+    [(program, _)] = stored.fetch("shifted", lessons := Lessons())
+    with pytest.raises(Fault):
+        program.bind([70], {})()
+    assert compile_call(shifted, [70], lessons=lessons)() == 1 << 70
+    with pytest.raises(Fault):
+        compile_call(shifted, [70])()
+
+
+def shifted(count):
+    return 1 << count
 
 
 def test_an_edit_to_a_helper_is_seen(run):

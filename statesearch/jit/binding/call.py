@@ -14,7 +14,8 @@ from statesearch.jit.backend import loader
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Binding, Converted, Recipe
 from statesearch.jit.errors import Fault, bugs_refused
-from statesearch.jit.ir.builder import FAULT_BITS, Remedy
+from statesearch.jit.ir.builder import FAULT_BITS
+from statesearch.jit.lessons import Remedy
 from statesearch.jit.memory import KEPT_START, Record, Region
 
 ARENA_BYTES = 64 << 20  # only what is used is ever backed by memory
@@ -72,7 +73,7 @@ class Call:
         if fault:
             vars(own).pop("kept", None)  # the fault may have cut short a change to it
             cause, remedy = program.faults[(fault & FAULT_BITS) - 1]
-            outgrown = bool(remedy and remedy())
+            outgrown = remedy is not None and remedy.learn(*remedy.arguments)
             program.outgrown |= outgrown
             raise Fault(cause, outgrown)
         return program.result.value(own.words[: self._size])

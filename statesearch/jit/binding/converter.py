@@ -19,7 +19,6 @@ from typing import Any, TypeAlias
 from statesearch.jit.binding import buffers
 from statesearch.jit.binding.factories import is_constant
 from statesearch.jit.interrupts import checkpoint
-from statesearch.jit.ir.arithmetic import MAX_BITS
 from statesearch.jit.ir.builder import INT_MIN
 from statesearch.jit.ir.value import BLANK, NEVER, NONE, UNSET, Opaque, Value, with_article
 from statesearch.jit.kinds import arrays, classes, enums, hosts, joins, wide
@@ -32,6 +31,7 @@ from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.text import CHARACTER, TEXT
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
+from statesearch.jit.lessons import MAX_BITS
 from statesearch.jit.library import tables as hashing
 from statesearch.jit.library.table_classes import DataDefaultDict, DataMapping
 

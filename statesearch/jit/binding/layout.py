@@ -6,7 +6,6 @@ from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -66,6 +65,14 @@ class Layout:
             needed = max(max(sizes, default=0) * 5 // 4, 8 * self.room)
             self.room = next(n for n in _ROOMS if 8 * n >= needed or n > MAX_WORDS)
             self.check(shape)
+
+    def stop_assuming(self) -> bool:
+        self.assumes = False
+        return True
+
+    def ask_for_room(self, outgrown_room: int) -> bool:
+        self.needed_room = min(2 * outgrown_room, MAX_WORDS)
+        return outgrown_room < MAX_WORDS
 
     def regrown(self) -> Layout:
         twin = copy(self)
@@ -172,26 +179,3 @@ def _fixed_parts(shape: Value, exact: bool) -> list[Value]:
         [part for child in shape.children() for part in _fixed_parts(child, exact)] if count else []
     )
     return [shape] * (count - len(inner)) + inner
-
-
-@dataclass(unsafe_hash=True, repr=False)
-class StopAssuming:
-    """A remedy."""
-
-    layout: Layout
-
-    def __call__(self) -> bool:
-        self.layout.assumes = False
-        return True
-
-
-@dataclass(unsafe_hash=True, repr=False)
-class MoreRoom:
-    """A remedy."""
-
-    layout: Layout
-    room: int
-
-    def __call__(self) -> bool:
-        self.layout.needed_room = min(2 * self.room, MAX_WORDS)
-        return self.room < MAX_WORDS

@@ -25,6 +25,7 @@ from statesearch.jit.kinds.spans import Span, load
 from statesearch.jit.kinds.text import Character, literal_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import TOO_WIDE, WideInt
+from statesearch.jit.lessons import MAX_BITS, Lessons
 from statesearch.jit.source import is_ours
 
 _DATA = (int, float, complex, str, bytes, list, deque, set, frozenset, dict, range, Enum)
@@ -44,7 +45,7 @@ def literal(t: Context, obj: object) -> Value:
             return Int(obj)
         case int():
             count = WideInt.words_for(obj)
-            fits = 64 * count <= arithmetic.MAX_BITS
+            fits = 64 * count <= MAX_BITS
             return WideInt(tuple(WideInt.words_of(obj, count))) if fits else TOO_WIDE
         case float():
             return Float(float_ref(obj))
@@ -67,8 +68,10 @@ class ObjectReader:
     It serves all the passes of one translation.
     """
 
-    def __init__(self, arguments: Sequence[object], memo: dict[int, Converted]) -> None:
-        self.recipe = recipe.Recipe()
+    def __init__(
+        self, arguments: Sequence[object], memo: dict[int, Converted], lessons: Lessons
+    ) -> None:
+        self.recipe = recipe.Recipe(lessons)
         self.binding = recipe.Binding()
         self.texts: set[str] = set()
         self._arguments = arguments
@@ -100,7 +103,8 @@ class ObjectReader:
                 return self.ours(t, obj)
             read = self._add(host, fetch, key)
             read.name = getattr(host.obj, "__module__", None), fetch, key
-            self._found[entry] = self._take(read, obj, constant and read.name not in recipe.varying)
+            varies = read.name in self.recipe.lessons.varying
+            self._found[entry] = self._take(read, obj, constant and not varies)
         found = self._found[entry]
         if isinstance(found, _Loaded):
             return found.value(t)

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from statesearch.jit.binding.converter import Converter
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes, enums
+from statesearch.jit.lessons import Lessons
 from statesearch.support.processes import process_lock
 
 
@@ -83,17 +84,13 @@ class _ImmutableData:
 
 convert = _ImmutableData().convert
 
-# The reads whose constants have been seen to change. Code that is made from now on takes them as
-# data, so that a global which is set for each search does not cost a compilation each.
-varying: set[Hashable] = set()
-
 
 @dataclass(eq=False, repr=False)
 class Read:
     """Fetches from what read number `parent` gave; or, if that is None, from `source`.
 
     guard: "constant", "identity", "equal", "type", "alias" or "data".
-    name: the read's entry in `varying`.
+    name: the read's entry in `Lessons.varying`.
     """
 
     parent: int | None
@@ -125,6 +122,7 @@ class Recipe:
     is_from_disk: whether it has yet to fit anything in this process.
     """
 
+    lessons: Lessons
     reads: list[Read] = field(default_factory=list)
     pinned: dict[int, int] = field(default_factory=dict)
     is_from_disk: bool = False
@@ -144,7 +142,7 @@ class Recipe:
                 data.append((obj, read.expected))
             elif not _passes(read, obj, objects):
                 if read.guard == "constant" and not self.is_from_disk:
-                    varying.add(read.name)
+                    self.lessons.varying.add(read.name)
                 return None
         self.is_from_disk = False
         return data

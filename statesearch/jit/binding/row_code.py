@@ -6,7 +6,7 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from statesearch.jit.binding.layout import Layout, MoreRoom, StopAssuming
+from statesearch.jit.binding.layout import Layout
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
@@ -14,6 +14,7 @@ from statesearch.jit.ir.value import NEVER, Value, Word, ref_of
 from statesearch.jit.kinds.joins import join
 from statesearch.jit.kinds.numbers import READS_SIGN, Int
 from statesearch.jit.kinds.tuples import Tuple, narrowed
+from statesearch.jit.lessons import Remedy
 from statesearch.jit.library import packing
 
 
@@ -22,7 +23,9 @@ def fit(t: Context, layout: Layout, value: Value) -> Value:
 
     def assume(holds: Ref) -> bool:
         if holds != 0 and layout.assumes:
-            t.check(holds, f"makes a {layout.what} unlike those before", StopAssuming(layout))
+            t.check(
+                holds, f"makes a {layout.what} unlike those before", Remedy(layout.stop_assuming)
+            )
         return holds == 1 or (holds != 0 and layout.assumes)
 
     value = narrowed(t, t.storable(value), layout.shape, assume)
@@ -124,7 +127,8 @@ class _Writer(_Row):
         many = lambda: t.run_library(packing.put_long_number, Int(self.position()), Int(ref))  # noqa: E731
         self._move_to(ref_of(t.choose(t.icmp("ult", ref, 127), one_byte, many, likely=True)))
         cause = f"makes a {self._layout.what} of more than {8 * self._room:,} bytes"
-        t.check(self._is_inside(self.position()), cause, MoreRoom(self._layout, self._room))
+        remedy = Remedy(self._layout.ask_for_room, (self._room,))
+        t.check(self._is_inside(self.position()), cause, remedy)
 
     def finish(self) -> list[Ref]:
         return [*self._words, *(self._t.load_word(self._buffer, at) for at in range(self._room))]

@@ -32,6 +32,7 @@ from statesearch.jit.binding.call import Program
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import ARGUMENTS, Read, is_literal
 from statesearch.jit.kinds.classes import ABSENT, CACHED
+from statesearch.jit.lessons import Lessons
 
 PROGRAMS_PER_NAME = 4
 
@@ -71,11 +72,14 @@ def store(name: object, program: Program, extra: object, home: str | None = None
             disk.write(key, marshal.dumps([entry, *others][:PROGRAMS_PER_NAME]))
 
 
-def fetch(name: object) -> Iterator[tuple[Program, Any]]:
-    """The programs that may fit in this process, each with its `extra`; the newest last."""
+def fetch(name: object, lessons: Lessons) -> Iterator[tuple[Program, Any]]:
+    """The programs that may fit in this process, each with its `extra`; the newest last.
+
+    lessons: what the programs are to add to, in place of those of the process that stored them.
+    """
     for entry in reversed(_entries(_key(name))):
         with suppress(Exception):
-            yield _NamingUnpickler(BytesIO(entry)).load()
+            yield _NamingUnpickler(BytesIO(entry), lessons).load()
 
 
 def _entries(key: str) -> list[bytes]:
@@ -116,6 +120,8 @@ class _NamingPickler(pickle.Pickler):
         }
 
     def persistent_id(self, obj: Any) -> tuple[Any, ...] | None:
+        if isinstance(obj, Lessons):
+            return ("lessons",)
         if isinstance(obj, CodeType):
             return "code", marshal.dumps(obj)
         if isinstance(obj, Enum):
@@ -153,12 +159,15 @@ class _NamingPickler(pickle.Pickler):
 
 
 class _NamingUnpickler(pickle.Unpickler):
-    def __init__(self, file: BytesIO) -> None:
+    def __init__(self, file: BytesIO, lessons: Lessons) -> None:
         super().__init__(file)
+        self._lessons = lessons
         self._class_outline = cache(_class_outline)  # a class is named again at each use
 
     def persistent_load(self, name: tuple[Any, ...]) -> Any:
         match name:
+            case ("lessons",):
+                return self._lessons
             case "mark", number:
                 return _MARKS[number]
             case "code", image:

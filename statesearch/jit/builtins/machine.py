@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 from statesearch.jit import memory
 from statesearch.jit.binding import row_code
@@ -33,6 +32,7 @@ from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.text import known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import WideInt
+from statesearch.jit.lessons import Remedy
 from statesearch.jit.library import primitives
 
 
@@ -165,7 +165,7 @@ def _may_skip_item(t: Context, index: Value, length: Value) -> Value:
 
 
 def _assume(t: Context, holds: Value, cause: Value, learner: Host, number: Value, /) -> Value:
-    remedy = partial(learner.obj.learn, known_int(t, number, "a number"))
+    remedy = Remedy(learner.obj.learn, (known_int(t, number, "a number"),))
     t.check(t.truth(holds), str(known_text(cause)), remedy)
     return NONE
 

@@ -19,6 +19,7 @@ from statesearch.jit.ir.facts import Facts
 from statesearch.jit.ir.value import Needed, Value
 from statesearch.jit.kinds import records
 from statesearch.jit.kinds.spans import store
+from statesearch.jit.lessons import Lessons
 from statesearch.jit.memory import Record
 from statesearch.support.processes import process_lock
 
@@ -33,18 +34,18 @@ def compile_call(
     settings: Sequence[object] = (),
     memo: dict[int, Converted] | None = None,
     wait: bool = True,
+    lessons: Lessons | None = None,
 ) -> Call:
     """Compile `function(*arguments, *settings)`. Raises Unsupported.
 
     Arguments are guarded, so the program can be bound to others like them. Settings are part of
     the code; a `Record` class among them stands for the instance that each call is given.
-    Without `wait`, LLVM may still be at work on `program.loading`.
+    Without `wait`, LLVM may still be at work on `program.loading`. The translation heeds
+    `lessons`, and the program's faults add to them.
     """
     loader.require()
-    reader, result = (
-        ObjectReader(arguments, {} if memo is None else memo),
-        Layout("result", exact=True),
-    )
+    reader = ObjectReader(arguments, {} if memo is None else memo, lessons or Lessons())
+    result = Layout("result", exact=True)
     result.room, result.assumes = _RESULT_ROOM, False
 
     def translate(t: Translator) -> None:

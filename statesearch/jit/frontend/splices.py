@@ -7,12 +7,12 @@ the expression keeps its length, and each item is one choice between two registe
 from __future__ import annotations
 
 import ast
-from functools import partial
 
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds.numbers import Int
-from statesearch.jit.kinds.tuples import Tuple, irregular_splices, note_irregular_splice
+from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.lessons import Remedy
 
 
 def spliced(t: SyntaxWalker, node: ast.expr) -> Value | None:
@@ -38,7 +38,8 @@ def spliced(t: SyntaxWalker, node: ast.expr) -> Value | None:
 
 def _replaced(t: SyntaxWalker, *nodes: ast.expr) -> Value | None:
     where, old = t.where, t.evaluate(nodes[0])
-    if where in irregular_splices or not isinstance(old, Tuple) or old.special(t, "__getitem__"):
+    is_irregular = where in t.lessons.irregular_splices
+    if is_irregular or not isinstance(old, Tuple) or old.special(t, "__getitem__"):
         return None
     at = t.evaluate(nodes[1])
     if type(at) is not Int or isinstance(at.ref, int) or at.flavor.numpy or not old.fields:
@@ -47,7 +48,7 @@ def _replaced(t: SyntaxWalker, *nodes: ast.expr) -> Value | None:
     if (t.evaluate(nodes[3]), t.evaluate(nodes[4])) != (old, at):
         return None
     inside = t.icmp("ult", at.ref, len(old.fields))
-    remedy = partial(note_irregular_splice, where)
+    remedy = Remedy(t.lessons.note_irregular_splice, (where,))
     t.check(inside, "replaces an item that a tuple does not have", remedy)
     items = [t.storable(item) for item in old.fields]
     shape = t.join_all([*items, new])

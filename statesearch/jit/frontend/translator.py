@@ -25,7 +25,7 @@ from statesearch.jit.library import sequences
 
 class Translator(SyntaxWalker):
     def __init__(self, facts: Facts, reader: ObjectReader) -> None:
-        super().__init__(facts)
+        super().__init__(facts, reader.recipe.lessons)
         self._reader = reader
         self._outliner = Outliner(self)
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING
 
 from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Ref, float_ref
+from statesearch.jit.lessons import MAX_BITS, Remedy
 
 if TYPE_CHECKING:
     from statesearch.jit.ir.context import Context
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 OVERFLOW = "makes an int of more than 64 bits"
 BY_ZERO = "divides by zero"
 ZERO = float_ref(0.0)
-MAX_BITS = 1024
 # 2**64 divided by the golden ratio, as a signed word.
 MULTIPLIER = -0x61C8864680B583EB
 
@@ -31,21 +30,6 @@ _FOLD: dict[str, Callable[[int, int], int]] = {
     **{"//": operator.floordiv, "%": operator.mod, "<<": operator.lshift, ">>": operator.rshift},
     **{"&": operator.and_, "|": operator.or_, "^": operator.xor},
 }
-
-# By file and line: the width that a shift there has turned out to need.
-needed_bits: dict[str, int] = {}
-
-
-@dataclass(unsafe_hash=True, repr=False)
-class WiderInts:
-    """The remedy for a mask that has outgrown its width."""
-
-    where: str
-    bits: int
-
-    def __call__(self) -> bool:
-        needed_bits[self.where] = min(2 * self.bits, MAX_BITS)
-        return self.bits < MAX_BITS
 
 
 def fold(symbol: str, left: int, right: int) -> int | None:
@@ -108,7 +92,7 @@ def _shift(t: Context, symbol: str, left: Ref, right: Ref) -> Ref:
     t.check(t.icmp("sge", right, 0), "shifts by a negative count")
     if symbol == ">>":
         return t.emit(f"ashr i64 {left}, {t.select(t.icmp('slt', right, 63), right, 63)}")
-    remedy = None if t.in_our_code else WiderInts(t.where, 64)
+    remedy = None if t.in_our_code else Remedy(t.lessons.widen_ints, (t.where, 64))
     if isinstance(left, int) and left > 0:
         t.check(t.icmp("slt", right, 64 - left.bit_length()), OVERFLOW, remedy)
         return t.emit(f"shl nuw nsw i64 {left}, {right}")

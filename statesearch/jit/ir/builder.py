@@ -12,14 +12,13 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from statesearch.jit.errors import Unreachable, Unsupported
+from statesearch.jit.lessons import Remedy
 from statesearch.jit.memory import float_bits
 
 # An operand: a register's name, or an int that is known while translating (0 or 1 for an i1).
 Ref: TypeAlias = str | int
 # An operand with its LLVM type. In memory, each takes one word.
 Leaf: TypeAlias = tuple[str, Ref]
-# Called when a fault has happened, so that the next compilation has more room.
-Remedy: TypeAlias = Callable[[], bool]
 
 INT_MIN, INT_MAX = -(1 << 63), (1 << 63) - 1
 MAX_INSTRUCTIONS = 200_000

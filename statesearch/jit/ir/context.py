@@ -27,6 +27,7 @@ from statesearch.jit.ir.value import (
     Word,
     ref_of,
 )
+from statesearch.jit.lessons import Lessons
 
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__", "abs": "__abs__"}
@@ -56,8 +57,9 @@ class Context(Arena):
     wrapping = False  # whether ints wrap around here, and loops go uncounted
     in_our_code = True
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, lessons: Lessons) -> None:
         super().__init__(facts)
+        self.lessons = lessons
         self.loops: list[OpenLoop] = []
         self.set_loops: list[SetLoop] = []
 
@@ -69,6 +71,10 @@ class Context(Arena):
             yield
         finally:
             self.commuting = outer
+
+    def int_bits(self) -> int:
+        """The width of what `<<` and `**` give here."""
+        return max(self.facts.int_bits, self.lessons.needed_bits.get(self.where, 0))
 
     def is_older(self, lists: ListType, loop: SetLoop) -> bool:
         """Whether some of these lists may have been made before that turn."""

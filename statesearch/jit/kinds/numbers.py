@@ -456,7 +456,7 @@ def _wide_result(t: Context, symbol: str, left: Ref, right: Ref) -> Value | None
         symbol, left = "<<", 1
     if symbol != "<<" or t.in_our_code:
         return None
-    if max(t.facts.int_bits, arithmetic.needed_bits.get(t.where, 0)) == 64:
+    if t.int_bits() == 64:
         return None
     return t.operate("<<", t.run_library(primitives.widened, Int(left)), Int(right))
 

@@ -29,15 +29,6 @@ from statesearch.jit.kinds.numbers import Bool, Int, IntOrFloat, Number
 from statesearch.jit.kinds.spans import AnyTuple, Span, family, sequence_binary, store
 from statesearch.jit.library import primitives
 
-# By file and line: where `frontend.splices` has met a position that is negative, or past the end.
-irregular_splices: set[str] = set()
-
-
-def note_irregular_splice(where: str) -> bool:
-    """A stored program names this remedy, so it lies where a warm run need load no frontend."""
-    irregular_splices.add(where)
-    return True
-
 
 class Tuple(Indexed):
     """`cls` is `tuple`, a NamedTuple, or `AnyTuple`."""

@@ -9,12 +9,13 @@ from typing import Any
 
 from statesearch.jit.errors import TooLarge
 from statesearch.jit.ir import arithmetic
-from statesearch.jit.ir.arithmetic import BITWISE, CHECKED, MAX_BITS, SIGNED, WiderInts
+from statesearch.jit.ir.arithmetic import BITWISE, CHECKED, SIGNED
 from statesearch.jit.ir.builder import INT_MIN, Leaf, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import BLANK, I64, Opaque, Value
 from statesearch.jit.kinds.numbers import Bool, Int, Number, as_index
+from statesearch.jit.lessons import MAX_BITS, Remedy
 from statesearch.jit.library import text
 
 TOO_WIDE = Opaque(f"uses an int of more than {MAX_BITS} bits", error=TooLarge)
@@ -128,7 +129,7 @@ def _binary(t: Context, symbol: str, left: Value, right: Value) -> Value | None:
         return t.operate(symbol, left.primitive(t), right.primitive(t))
     if symbol == "@" or any(isinstance(x, Number) and x.flavor.numpy for x in (left, right)):
         return None if symbol == "@" else t.operate(symbol, left.primitive(t), right.primitive(t))
-    learnt = max(t.facts.int_bits, arithmetic.needed_bits.get(t.where, 0)) // 64
+    learnt = t.int_bits() // 64
     count = max(len(left.leaves()), len(right.leaves()), learnt)
     if (symbol in BITWISE or symbol == "<<") and 64 * count > t.facts.int_bits:
         t.facts.int_bits, t.facts.stale = 64 * count, True  # other shifts make masks like this one
@@ -155,7 +156,8 @@ def _is_small(*operands: Value) -> bool:
 
 
 def _overflow(t: Context, fits: Ref, bits: int) -> None:
-    t.check(fits, f"makes an int of more than {bits} bits", WiderInts(t.where, bits))
+    remedy = Remedy(t.lessons.widen_ints, (t.where, bits))
+    t.check(fits, f"makes an int of more than {bits} bits", remedy)
 
 
 def _shift(t: Context, symbol: str, value: WideInt, count: Ref) -> Value:

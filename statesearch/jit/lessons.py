@@ -1,0 +1,40 @@
+"""What running compiled code has shown, so that the next translation can do better."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+MAX_BITS = 1024  # of an int
+
+
+class Remedy(NamedTuple):
+    """What to call after a fault. It answers whether code that is compiled again would help."""
+
+    learn: Callable[..., bool]
+    arguments: tuple[object, ...] = ()
+
+
+class Lessons:
+    """Give the same one to each translation that is to learn from the earlier ones.
+
+    A place in the source is written as in a message, such as "walls.py:18".
+
+    needed_bits: by place, the width that a shift there has turned out to need.
+    irregular_splices: where `frontend.splices` has met a position that is negative or too large.
+    varying: the names of the reads whose constants have changed. New code takes these as data, so
+        that a global which is set for each search does not cost a compilation each time.
+    """
+
+    def __init__(self) -> None:
+        self.needed_bits: dict[str, int] = {}
+        self.irregular_splices: set[str] = set()
+        self.varying: set[Hashable] = set()
+
+    def widen_ints(self, where: str, outgrown_bits: int) -> bool:
+        self.needed_bits[where] = min(2 * outgrown_bits, MAX_BITS)
+        return outgrown_bits < MAX_BITS
+
+    def note_irregular_splice(self, where: str) -> bool:
+        self.irregular_splices.add(where)
+        return True
