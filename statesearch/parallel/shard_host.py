@@ -16,6 +16,7 @@ from statesearch.core.context import CostsDiffer, FellBack, SearchContext
 from statesearch.engines.compiled.kernels import loop
 from statesearch.engines.compiled.shards.shard import ShardReport
 from statesearch.engines.compiled.shards.team import ThreadTeam
+from statesearch.engines.compiled.storage.plan import LESSONS
 from statesearch.errors import brief
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.frontend.program import compile_call
@@ -75,7 +76,7 @@ class ShardHost:
         form = plan.form()
         with assigned(variables):
             try:
-                call = compile_call(loop.run, [model], [plan, plan.kernel])
+                call = compile_call(loop.run, [model], [plan, plan.kernel], lessons=LESSONS)
             except Unsupported as refusal:
                 raise FellBack(f"on a worker, {refusal}") from None
         if plan.form() != form:

@@ -16,7 +16,7 @@ from statesearch.core.edges import first_line
 from statesearch.core.model import Model
 from statesearch.engines.compiled.host.runner import run_compiled
 from statesearch.engines.compiled.kernels import loop
-from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.engines.compiled.storage.plan import LESSONS, Plan
 from statesearch.engines.passes import passes
 from statesearch.jit.backend import loader
 from statesearch.jit.binding import stored
@@ -176,7 +176,7 @@ def _reuse(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared | No
 def _fetch_stored(key: _Key) -> None:
     if key.name not in _fetched:
         _fetched.add(key.name)
-        for program, (known, plan) in stored.fetch(key.name):
+        for program, (known, plan) in stored.fetch(key.name, LESSONS):
             _programs.append((known, program, plan))
 
 
@@ -187,7 +187,7 @@ def _build(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared:
     from statesearch.jit.frontend.program import compile_call
 
     plan = new_plan(key.kernel, model, key.costs, key.weight_type, _outgrown.get(key))
-    call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False)
+    call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False, lessons=LESSONS)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
     home = getattr(model.successors, "__module__", None)
     stored.store(key.name, call.program, (key, replace(plan, sample=())), home)

@@ -61,7 +61,7 @@ def mistranslate(monkeypatch):
         compile_call = program.compile_call
         monkeypatch.setattr(program, "compile_call", compile_wrongly)
         monkeypatch.setattr(stored, "store", lambda *_: None)
-        monkeypatch.setattr(stored, "fetch", lambda name: ())
+        monkeypatch.setattr(stored, "fetch", lambda *_: ())
         monkeypatch.setattr(compiled_engine, "_programs", [])
 
     return plant

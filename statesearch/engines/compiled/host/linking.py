@@ -14,7 +14,7 @@ from statesearch.core.visits import Incoming, Linker, Links
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, point, slots_for
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
-from statesearch.engines.compiled.storage.plan import Move, Plan
+from statesearch.engines.compiled.storage.plan import LESSONS, Move, Plan
 from statesearch.jit.binding.call import Call
 from statesearch.jit.errors import Fault, Unsupported
 from statesearch.jit.frontend.program import compile_call
@@ -47,7 +47,7 @@ def linker(plan: Plan, kernel: KernelState, model: Model, memory: object) -> Lin
     memory: whatever keeps the kernel's arrays alive.
     """
     try:
-        call = compile_call(_run, [model], [plan, LinkingState])
+        call = compile_call(_run, [model], [plan, LinkingState], lessons=LESSONS)
     except Unsupported:
         return None
     return partial(_links, call, plan, kernel, memory)

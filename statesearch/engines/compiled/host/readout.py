@@ -15,7 +15,7 @@ from statesearch.core.visits import ABSENT, Linker
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, Workspace, point
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ROOT, Nodes
-from statesearch.engines.compiled.storage.plan import Place, Plan
+from statesearch.engines.compiled.storage.plan import LESSONS, Place, Plan
 from statesearch.jit.errors import Fault, Unsupported
 from statesearch.jit.memory import plain
 from statesearch.space import Cost
@@ -198,7 +198,7 @@ class NodeVisits:
 
         kernel, count = self._kernel, len(self)
         width = len(function(next(self.states())))
-        call = compile_call(_project, [function], [self._plan, KernelState, width])
+        call = compile_call(_project, [function], [self._plan, KernelState, width], lessons=LESSONS)
         words = array("q", [0]) * (count * width)
         point(kernel.output, words)
         for first in range(0, count, NODES_PER_CALL):

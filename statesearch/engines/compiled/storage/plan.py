@@ -11,11 +11,15 @@ from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
 from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for, packing_for
 from statesearch.jit.binding.layout import Layout
+from statesearch.jit.lessons import Lessons
 from statesearch.jit.memory import plain
 from statesearch.space import Bits
 
 # The layouts that faults can teach.
 LEARNING = ("states", "places", "resources")
+
+# What the translator has learnt in this process, for all the code that is made for a space.
+LESSONS = Lessons()
 
 
 class Move(NamedTuple):
