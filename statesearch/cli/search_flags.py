@@ -131,11 +131,13 @@ def limits_of(flags: dict[str, Any]) -> Limits:
 
 def settings_of(plugin: Plugin, flags: dict[str, Any]) -> Settings:
     """How to search. Raises OptionError now for what every search would refuse."""
-    implied = (
-        "weighted-astar" if flags["weight"] is not None else "beam" if flags["width"] else None
-    )
+    algorithm = plugin.problem.algorithm
+    if flags["weight"] is not None:
+        algorithm = "weighted-astar"
+    elif flags["width"]:
+        algorithm = "beam"
     return Settings(
-        flags["algorithm"] or implied,
+        flags["algorithm"] or algorithm,
         limits=limits_of(flags),
         maximize=flags["maximize"] or plugin.problem.maximize,
         admissible=plugin.problem.admissible,
