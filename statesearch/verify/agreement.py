@@ -16,7 +16,7 @@ from statesearch.search.solve import FirstResult
 from statesearch.space import Cost
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
-from statesearch.verify.timed import timed_path
+from statesearch.verify.timed import TimedState
 
 # Expansions are counted, not seconds, so that a check gives the same report every time.
 SPARE_EXPANSIONS = 500
@@ -65,11 +65,13 @@ def _runs(
     has = {Form.TUPLES: isinstance(domain, TupleCosts), Form.COST_SO_FAR: is_timed}
     has[Form.GUESS] = is_guess
     if domain.is_signed:
-        specs = [BUILT_IN["acyclic"], *[BUILT_IN["anytime"]] * objective.maximize]
+        specs = [BUILT_IN["acyclic"]]
+        if objective.maximize:
+            specs.append(BUILT_IN["anytime"])
     else:  # the passes of `anytime` may be very many, so it runs only where it was chosen
         chosen = ("anytime",) if objective.algorithm == "anytime" else ()
         specs = [x for x in BUILT_IN.values() if x.kernel != "layered" or x.name in chosen]
-    # With more totals than the check has tried, a timed space may have more costs too.
+    # A timed space may have other costs at totals that the check has not tried.
     equal_costs = len(oracle.expansion.costs) <= 1 and not is_timed
     for spec in specs:
         takes_all = all(form in spec.forms for form in has if has[form])
@@ -85,24 +87,32 @@ def _fault(result: Result[Any], oracle: Oracle, is_timed: bool) -> str | None:
     truth, expansion = oracle.cost, oracle.expansion
     inward = expansion.domain.inward
     claim = inward(result.cost) if result.solved else inf
-    # A heuristic that is a guess proves no optimum, but its bound must still hold.
+    # With an inadmissible heuristic the path may not be optimal, but the bound must still hold.
     proved = result.upper_bound if expansion.domain.is_gain else result.lower_bound
     least = claim if result.optimal or not result.solved else inward(proved)
     if oracle.exceeds(least, truth) or oracle.exceeds(truth, claim):
         found = _outcome(oracle, claim)
         return f"networkx finds {_outcome(oracle, truth)}, but these find {found}"
-    if not result.solved:
-        return None
-    path = [*timed_path(result)] if is_timed else result.path
-    if not path or path[0] not in expansion.model.starts:
+    return _replay(result.path, claim, oracle, is_timed) if result.solved else None
+
+
+def _replay(path: list[Any], claim: Cost, oracle: Oracle, is_timed: bool) -> str | None:
+    """What is wrong with a path, if anything, when it is walked by the cheapest moves."""
+    expansion, model = oracle.expansion, oracle.expansion.model
+    node = path[0] if path else None
+    if is_timed:
+        node = TimedState(node, 0)
+    if not path or node not in model.starts:
         return "the path does not begin at a start"
-    total = 0
+    total: Cost = 0
     for state, following in pairwise(path):
-        step = expansion.cheapest(expansion.model.successors, state).get(following)
-        if step is None:
+        moves = expansion.cheapest(model.successors, node)
+        heads = [head for head in moves if (head.state if is_timed else head) == following]
+        if not heads:
             return f"the path goes from {brief(state)} to {brief(following)}, which is no move"
-        total += step
-    if not expansion.model.is_goal(path[-1]):
+        node = min(heads, key=moves.__getitem__)
+        total += moves[node]
+    if not model.is_goal(node):
         return f"the path ends at {brief(path[-1])}, which is no goal"
     if oracle.exceeds(total, claim):
         shown = expansion.domain.outward

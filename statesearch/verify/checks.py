@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
 from typing import Any
@@ -15,15 +14,15 @@ from statesearch.core.model import Model
 from statesearch.core.objective import Objective
 from statesearch.errors import CostError, LimitError, SpaceError, TupleCostMet, brief
 from statesearch.limits import Limits
-from statesearch.space import S, Space, StateSpace, TimedSpace
+from statesearch.space import Cost, S, Space, StateSpace, TimedSpace
 from statesearch.support import gc_pauses
 from statesearch.verify import agreement, hints, protocol
-from statesearch.verify.ball import ball_of
 from statesearch.verify.budget import CheckBudget, OverBudget
 from statesearch.verify.expansion import Expansion
-from statesearch.verify.oracle import Oracle
+from statesearch.verify.oracle import ROUNDING, Oracle
 from statesearch.verify.report import Finding, Report, record
 from statesearch.verify.timed import TimeExpansion
+from statesearch.verify.walk import Walk
 
 
 def cross_check(
@@ -60,106 +59,138 @@ def check_within(
         with decimals_explained(getattr(space, "successors", None)), gc_pauses.short_pauses():
             model = budget.model(space)
             domain = objective.costs(model.successors)
-            check = partial(_check, space, model, objective, budget, endless_past)
+            checks = _Checks(space, model, objective, budget, endless_past, report)
             try:
-                check(domain, report)
-            except TupleCostMet as met:
+                checks.run(domain)
+            except TupleCostMet as met:  # begin again, now that the costs are known to be tuples
                 origin, length = met.args
-                check(domain.of_tuples(length, origin), report := Report())
+                report = checks.report = Report()
+                checks.run(domain.of_tuples(length, origin))
     except LimitError as error:
-        record(report, [not_checked(error)])
+        message = f"{error}; check a smaller input, or raise the limit"
+        record(report, [Finding("size", message, "not checked")])
     except SpaceError as error:
         record(report, [Finding("costs" if isinstance(error, CostError) else "states", str(error))])
     return report
 
 
-def not_checked(error: LimitError) -> Finding:
-    return Finding("size", f"{error}; check a smaller input, or raise the limit", "not checked")
+@dataclass
+class _Checks:
+    """The checks of one space, in order. Each adds to `report`."""
 
+    space: Any
+    model: Model
+    objective: Objective
+    budget: CheckBudget
+    endless_past: int | None
+    report: Report
 
-def _check(
-    space: Any,
-    model: Model,
-    objective: Objective,
-    budget: CheckBudget,
-    endless_past: int | None,
-    domain: CostDomain,
-    report: Report,
-) -> None:
-    # With negative costs, no part of a space is enough to check its answer.
-    may_be_endless = endless_past is not None and not domain.is_signed
-    timed, too_large = None, None
-    if domain.takes_cost:
-        most = endless_past if may_be_endless and endless_past else budget.max_states + 1
-        timed = TimeExpansion(space, model, domain, budget, most)
-        if model.dominance:
+    def run(self, domain: CostDomain) -> None:
+        # With negative costs, no part of a space is enough to check its answer.
+        most = None if domain.is_signed else self.endless_past
+        if domain.takes_cost:
+            timed = self._timed(domain, most)
+            fixed = replace(domain, takes_cost=False)
+            expansion = Expansion(timed.model, self.budget, within=timed.paid, domain=fixed)
+        else:
+            timed, expansion = None, Expansion(self.model, self.budget, most, domain=domain)
+        too_large = self._expand(expansion)
+        self._check("costs", protocol.costs_add_up(expansion))
+        space = timed.space if timed else self.space
+        self._check("repeatable", protocol.repeatable(space, expansion))
+        if too_large:
+            # The part that was reached may be enough to show an overestimate.
+            heuristic = expansion.model.heuristic
+            if heuristic and self.objective.admissible and not self.report.failures:
+                self._check("heuristic", hints.admissible(Oracle(expansion), heuristic))
+            if self.report.failures or most is None:
+                raise too_large
+            expansion = self._within_the_answer(expansion, too_large)
+        elif self.report.failures:
+            return  # there may be no one graph for the oracle to search
+        oracle = Oracle(expansion)
+        if timed:
+            self._check("costs", timed.worse_is_never_better(oracle))
+        self._check_hints(oracle)
+        if too_large and self.report.failures:
+            return  # a wrong hint may send the algorithms off for ever
+        self.report.checked.add("algorithms")
+        if self.model.starts:
+            self.report.checked.add("compiles")
+        record(self.report, agreement.agree(self.space, self.objective, oracle, timed is not None))
+
+    def _timed(self, domain: CostDomain, most: int | None) -> TimeExpansion:
+        most = most or self.budget.max_states + 1
+        timed = TimeExpansion(self.space, self.model, domain, self.budget, most)
+        if self.model.dominance:
             message = "with the cost so far, it is checked only by the answers of the algorithms"
-            record(report, [Finding("dominance", message, "note")])
-        model, domain = timed.model, replace(domain, takes_cost=False)
-        expansion = Expansion(model, budget, within=timed.paid, domain=domain)
+            self._note("dominance", message)
         if timed.is_cut:
             message = "the space may be endless; checked the states up to the cost of the answer"
-            record(report, [Finding("size", message, "note")])
-    else:
-        expansion = Expansion(model, budget, endless_past if may_be_endless else None, None, domain)
-    heuristic = model.heuristic if objective.admissible else None
-    try:
-        expansion.expand(past_goals=domain.is_signed)
-    except OverBudget as error:
-        too_large = error.with_traceback(None)  # what was reached may still show a fault
-    report.checked.add("states")
-    for number, error_text in islice(expansion.closed.items(), 1):
-        message = (
-            f"successors({brief(expansion.states[number])}) raised {error_text};"
-            " solve stops at that goal, but distances and other questions go on"
-        )
-        record(report, [Finding("states", message, "note")])
-    _run(report, "costs", protocol.costs_add_up(expansion))
-    _run(report, "repeatable", protocol.repeatable(timed.space if timed else space, expansion))
-    if too_large and heuristic and not report.failures:
-        _run(report, "heuristic", hints.admissible(Oracle(expansion), heuristic))
-    # After a failure there may be no one graph for the oracle to search.
-    if report.failures or (too_large and not may_be_endless):
-        record(report, [not_checked(too_large)] if too_large else [])
-        return
-    if too_large:
-        expansion = _within_the_answer(expansion, too_large, report)
+            self._note("size", message)
+        return timed
 
-    oracle = Oracle(expansion)
-    if timed:
-        _run(report, "costs", timed.never_rewarded(oracle))
-    if heuristic:
-        _run(report, "heuristic", hints.admissible(oracle, heuristic))
-    if model.dominance:
-        _run(report, "dominance", hints.sound(oracle, model.dominance))
-    if model.goals or model.predecessors:
-        _run(report, "predecessors", protocol.mirrored(expansion))
-    if too_large and report.failures:
-        return  # a wrong hint may send the algorithms off for ever
-    report.checked.update(["algorithms", "compiles"] if model.starts else ["algorithms"])
-    record(report, agreement.agree(space, objective, oracle, timed is not None))
+    def _expand(self, expansion: Expansion) -> OverBudget | None:
+        """Returns the error that says that the space is too large, if it is."""
+        too_large = None
+        try:
+            expansion.expand(past_goals=expansion.domain.is_signed)
+        except OverBudget as error:
+            too_large = error.with_traceback(None)
+        self.report.checked.add("states")
+        for number, raised in islice(expansion.failed_goals.items(), 1):
+            message = (
+                f"successors({brief(expansion.states[number])}) raised {raised};"
+                " solve stops at that goal, but distances and other questions go on"
+            )
+            self._note("states", message)
+        return too_large
 
+    def _within_the_answer(self, unfinished: Expansion, too_large: OverBudget) -> Expansion:
+        """Expand the states that cost no more than the answer, or raise OverBudget.
 
-def _within_the_answer(unfinished: Expansion, too_large: OverBudget, report: Report) -> Expansion:
-    """Expand the states that cost no more than the answer, or raise OverBudget."""
-    ball = ball_of(unfinished)
-    expansion = Expansion(unfinished.model, unfinished.budget, None, ball.costs, unfinished.domain)
-    expansion.expand(past_goals=False)
-    if ball.radius != inf:  # with no goal, it is the whole space
-        message = (
-            f"{too_large}, and may be endless; checked the {len(ball.costs):,} that lie within"
-            f" the cost of the answer, {ball.radius}"
-        )
-        record(report, [Finding("size", message, "note")])
-    return expansion
+        Every optimal path stays among them, so they are enough to check the answer.
+        """
+        model, budget = unfinished.model, self.budget
+        costs: dict[Any, Cost] = {}
+        answer: Cost = inf
+        walk = Walk(model.starts)
+        for state, cost in walk:
+            if cost > (answer * (1 + ROUNDING) if isinstance(answer, float) else answer):
+                break
+            costs[state] = cost
+            budget.admit(len(costs), budget.max_states)
+            if is_goal := bool(model.is_goal(state)):
+                answer = min(answer, cost)
+            for child, step in unfinished.moves_or_none(state, is_goal).items():
+                walk.reach(child, cost + step)
+            if len(walk.states) > unfinished.max_edges:
+                raise unfinished.too_many_edges()
+        expansion = Expansion(model, budget, within=costs, domain=unfinished.domain)
+        expansion.expand(past_goals=False)
+        if answer != inf:  # with no goal, this is the whole space
+            part = f"the {len(costs):,} that lie within the cost of the answer, {answer}"
+            self._note("size", f"{too_large}, and may be endless; checked {part}")
+        return expansion
 
+    def _check_hints(self, oracle: Oracle) -> None:
+        model = oracle.expansion.model
+        if model.heuristic and self.objective.admissible:
+            self._check("heuristic", hints.admissible(oracle, model.heuristic))
+        if model.dominance:
+            self._check("dominance", hints.sound(oracle, model.dominance))
+        if model.goals or model.predecessors:
+            self._check("predecessors", protocol.mirrored(oracle.expansion))
 
-def _run(report: Report, check: str, findings: Iterator[Finding]) -> None:
-    """Run one check as far as its first finding."""
-    try:
-        record(report, islice(findings, 1))
-    except TupleCostMet:
-        raise
-    except SpaceError as error:
-        record(report, [Finding(check, str(error))])
-    report.checked.add(check)
+    def _check(self, name: str, findings: Iterator[Finding]) -> None:
+        """Run one check as far as its first finding."""
+        try:
+            record(self.report, islice(findings, 1))
+        except TupleCostMet:
+            raise
+        except SpaceError as error:
+            record(self.report, [Finding(name, str(error))])
+        self.report.checked.add(name)
+
+    def _note(self, name: str, message: str) -> None:
+        record(self.report, [Finding(name, message, "note")])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from statesearch.core.costs import NUMBERS, CostDomain
 from statesearch.core.edges import Moves, blame, checked_edges
@@ -11,15 +11,13 @@ from statesearch.errors import StateSearchError
 from statesearch.space import Cost
 from statesearch.verify.budget import CheckBudget, OverBudget
 from statesearch.verify.snapshot import snapshot
+from statesearch.verify.walk import Walk
 
 # With `max_states`, these bound the edges, since one state may have endless successors.
 EDGES_PER_STATE = 20
 SPARE_EDGES = 1_000_000
 # A snapshot may be costly, so later states are known by their hash alone.
 SNAPSHOTS = 2_000
-
-# The cheapest edge to each neighbour, as its cost and its label.
-Cheapest: TypeAlias = dict[Any, tuple[Cost, object]]
 
 
 class Expansion:
@@ -33,28 +31,28 @@ class Expansion:
         within: dict[Any, Cost] | None = None,
         domain: CostDomain = NUMBERS,
     ) -> None:
-        """Take at most `most` states; and given the costs of those `within` a ball, only these.
+        """Take at most `most` states; and given `within`, only those that it has a cost for.
 
         Costs are kept as `domain` has them, so that the lowest is best.
         """
         self.domain = domain
         self.model, self.budget, self.within = model, budget, within
         self.tick = budget.tick
-        self.states: list[Any] = []
-        self.numbers: dict[Any, int] = {}
-        self.edges: list[Cheapest] = []  # keyed by number
+        self._walk = Walk()
+        self.states, self.numbers = self._walk.states, self._walk.numbers
+        self.edges: list[dict[int, tuple[Cost, object]]] = []  # the cheapest, as (cost, label)
         self.goals: set[int] = set()
         self.costs: set[Cost] = set()  # also those of parallel edges that are not kept
         self.cost_types: set[type] = set()
-        self.twins: list[Any] = []  # equal to a known state, yet with other contents
-        self.closed: dict[int, str] = {}  # the goals at which `successors` raised, and what
+        self.lookalikes: list[Any] = []  # equal to a known state, yet with other contents
+        self.failed_goals: dict[int, str] = {}  # where `successors` raised at a goal, and what
         self.whole = False
         self.max_states = budget.max_states
         self.max_edges = self.max_states * EDGES_PER_STATE + SPARE_EDGES
         self._most = min(self.max_states, most or self.max_states)
         self._hashes: list[int] = []
         self._snapshots: list[object] = []
-        self._twins_seen: set[tuple[int, str]] = set()
+        self._lookalikes_seen: set[tuple[int, str]] = set()
         self._edge_count = 0
 
     def expand(self, *, past_goals: bool = True) -> None:
@@ -64,51 +62,54 @@ class Expansion:
         """
         for start in self.model.starts:
             self._number(start)
-        for number, state in enumerate(self.states):
-            edges: Cheapest = {}
-            self.edges.append(edges)
+        for number, (state, _) in enumerate(self._walk):
+            self.edges.append({})
             self.tick()
             self.refuse_mutation(number, "successors", "got a state that changed after its yield")
             if self.model.is_goal(state):
                 self.goals.add(number)
             self.refuse_mutation(number, "is_goal")
             try:
-                moves = checked_edges(self.model.successors, state, costs=self.domain)
-                for child, cost, label in moves:
-                    self.tick()
-                    if child is state:
-                        self.refuse_mutation(number, "successors")
-                    if self.within is None or child in self.within:
-                        _keep_cheaper(edges, self._number(child), cost, label)
-                    self.costs.add(cost)
-                    self.cost_types.add(type(cost))
-                    self._edge_count += 1
-                    if self._edge_count > self.max_edges:
-                        raise self.too_many_edges()
+                self._add_edges(number, state)
             except (StateSearchError, MemoryError):
                 raise
             except Exception as error:
                 if past_goals or number not in self.goals:
                     raise
-                self.closed[number] = repr(error)
+                self.failed_goals[number] = repr(error)
             self.refuse_mutation(number, "successors")
         self.whole = True
+
+    def _add_edges(self, number: int, state: object) -> None:
+        edges = self.edges[number]
+        for child, cost, label in checked_edges(self.model.successors, state, costs=self.domain):
+            self.tick()
+            if child is state:
+                self.refuse_mutation(number, "successors")
+            if self.within is None or child in self.within:
+                head = self._number(child)
+                if head not in edges or cost < edges[head][0]:
+                    edges[head] = cost, label
+            self.costs.add(cost)
+            self.cost_types.add(type(cost))
+            self._edge_count += 1
+            if self._edge_count > self.max_edges:
+                raise self.too_many_edges()
 
     def too_many_edges(self) -> OverBudget:
         return OverBudget(f"the space has more than {self.max_edges:,} edges")
 
     def cheapest(self, method: Moves, state: object, name: str = "successors") -> dict[Any, Cost]:
         """Call `method` afresh: the least cost for each state that it yields."""
-        edges: Cheapest = {}
+        least: dict[Any, Cost] = {}
         self.tick()
-        for count, (child, cost, label) in enumerate(
-            checked_edges(method, state, name, self.domain)
-        ):
+        for count, (child, cost, _) in enumerate(checked_edges(method, state, name, self.domain)):
             self.tick()
             if count > self.max_edges:
                 raise OverBudget(f"{name} yields more than {self.max_edges:,} edges for one state")
-            _keep_cheaper(edges, child, cost, label)
-        return {child: cost for child, (cost, _) in edges.items()}
+            if child not in least or cost < least[child]:
+                least[child] = cost
+        return least
 
     def moves_or_none(self, state: object, may_fail: bool) -> dict[Any, Cost]:
         """`cheapest` for `successors`. If that `may_fail`, as at a goal, a failure gives none."""
@@ -119,12 +120,12 @@ class Expansion:
                 raise
             return {}
 
-    def afresh(self, state: object) -> dict[Any, Cost]:
+    def fresh_moves(self, state: object) -> dict[Any, Cost]:
         """`cheapest` for `successors`, less the states that are not within the check."""
         moves, within = self.cheapest(self.model.successors, state), self.within
         return moves if within is None else {x: cost for x, cost in moves.items() if x in within}
 
-    def known(self, number: int) -> dict[Any, Cost]:
+    def recorded_moves(self, number: int) -> dict[Any, Cost]:
         """What `cheapest` gave for the successors of a state when it was expanded."""
         return {self.states[child]: cost for child, (cost, _) in self.edges[number].items()}
 
@@ -137,29 +138,26 @@ class Expansion:
             cause += "; states must not be mutated, so make a new one for each move"
             raise blame(getattr(self.model, name), name, state, cause)
 
-    def note_twin(self, state: object, number: int) -> None:
+    def note_lookalike(self, state: object, number: int) -> None:
         """Keep a state that equals the one of this number, if its contents are new."""
-        if number >= SNAPSHOTS or len(self.twins) >= SNAPSHOTS:
+        if number >= SNAPSHOTS or len(self.lookalikes) >= SNAPSHOTS:
             return
         contents = snapshot(state)
-        if contents != self._snapshots[number] and (number, repr(contents)) not in self._twins_seen:
-            self._twins_seen.add((number, repr(contents)))
-            self.twins.append(state)
+        if contents == self._snapshots[number]:
+            return
+        if (number, repr(contents)) not in self._lookalikes_seen:
+            self._lookalikes_seen.add((number, repr(contents)))
+            self.lookalikes.append(state)
 
     def _number(self, state: object) -> int:
         number = self.numbers.get(state)
         if number is not None:
-            self.note_twin(state, number)
+            self.note_lookalike(state, number)
             return number
         self.budget.admit(len(self.states) + 1, self._most)
-        number = self.numbers[state] = len(self.states)
-        self.states.append(state)
+        number = len(self.states)
+        self._walk.reach(state)
         self._hashes.append(hash(state))
         if number < SNAPSHOTS:
             self._snapshots.append(snapshot(state))
         return number
-
-
-def _keep_cheaper(edges: Cheapest, child: object, cost: Cost, label: object) -> None:
-    if child not in edges or cost < edges[child][0]:
-        edges[child] = cost, label

@@ -41,7 +41,9 @@ def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Find
         )
         yield Finding("heuristic", str(blame(heuristic, "heuristic", states[number], cause)))
         return
-    for tail, edges in enumerate(() if domain.is_signed else expansion.edges):
+    if domain.is_signed:
+        return  # A* does not run, so consistency does not matter
+    for tail, edges in enumerate(expansion.edges):
         expansion.tick()
         for head, (cost, _) in edges.items():
             before, after = estimates[tail], estimates[head]
@@ -60,15 +62,15 @@ def _at(oracle: Oracle, cost: Cost) -> str:
     return f"with the gain {domain.outward(cost)}" if domain.is_gain else f"at the cost {cost}"
 
 
-class _Holder(NamedTuple):
-    """A state with its resources: as they were given, and flattened."""
+class _Resources(NamedTuple):
+    """Those of the state with this number: as they were given, and flattened."""
 
     number: int
     given: object
     amounts: tuple[Any, ...]
     sets: tuple[Any, ...]  # frozensets, or the masks of Bits
 
-    def has_all_of(self, other: _Holder) -> bool:
+    def has_all_of(self, other: _Resources) -> bool:
         amounts = zip(self.amounts, other.amounts, strict=True)
         sets = zip(self.sets, other.sets, strict=True)
         return not any(a < b for a, b in amounts) and all(a | b == a for a, b in sets)
@@ -77,17 +79,18 @@ class _Holder(NamedTuple):
 def sound(oracle: Oracle, dominance: Callable[[Any], Any]) -> Iterator[Finding]:
     """At each place, go from the states nearest to a goal to the farthest.
 
-    In a ball, a state may seem far from a goal only because its best way leads outside. That cannot
-    be so if it was reached as cheaply as a state on an optimal path, so only such pairs count.
+    Where only part of a space is checked, a state may seem far from a goal just because its best
+    way leaves that part. So it is compared only with states on an optimal path that cost as much
+    or more to reach.
     """
     states, paid = oracle.expansion.states, oracle.expansion.within
-    for place, holders in _places(oracle, dominance).items():
-        # Whoever has all of some nearer state's resources has all of one of these.
-        poorest: list[_Holder] = []
-        for equally_far in _by_distance(oracle, holders):
+    for place, rivals in _places(oracle, dominance).items():
+        # The minimal resources among the states nearer to a goal. Comparing with these is enough.
+        minimal: list[_Resources] = []
+        for equally_far in _by_distance(oracle, rivals):
             for rich in equally_far:
                 oracle.expansion.tick()
-                for poor in filter(rich.has_all_of, poorest):
+                for poor in filter(rich.has_all_of, minimal):
                     if paid is None or paid[states[rich.number]] <= paid[states[poor.number]]:
                         yield Finding("dominance", _unsound(oracle, place, rich, poor))
                         return
@@ -95,29 +98,30 @@ def sound(oracle: Oracle, dominance: Callable[[Any], Any]) -> Iterator[Finding]:
                 oracle.expansion.tick()
                 if paid is not None:
                     total = paid[states[new.number]] + oracle.remaining[new.number]
-                    poorest += [] if oracle.exceeds(total, oracle.cost) else [new]
-                elif not any(map(new.has_all_of, poorest)):
-                    poorest = [*(old for old in poorest if not old.has_all_of(new)), new]
+                    if not oracle.exceeds(total, oracle.cost):
+                        minimal.append(new)
+                elif not any(map(new.has_all_of, minimal)):
+                    minimal = [*(old for old in minimal if not old.has_all_of(new)), new]
 
 
-def _by_distance(oracle: Oracle, holders: list[_Holder]) -> list[list[_Holder]]:
+def _by_distance(oracle: Oracle, rivals: list[_Resources]) -> list[list[_Resources]]:
     """Groups of states that are equally far from a goal, the nearest first."""
     ranks: dict[int, tuple[Cost, float]] = {}
     level: Cost = -1
     free_moves = any(cost <= 0 for cost in oracle.expansion.costs)
-    for number in sorted((holder.number for holder in holders), key=oracle.remaining.__getitem__):
+    for number in sorted((rival.number for rival in rivals), key=oracle.remaining.__getitem__):
         if not ranks or oracle.exceeds(oracle.remaining[number], level):
             level = oracle.remaining[number]
         ranks[number] = level, oracle.moves[number] if free_moves else 0
 
-    def rank(holder: _Holder) -> tuple[Cost, float]:
-        return ranks[holder.number]
+    def rank(rival: _Resources) -> tuple[Cost, float]:
+        return ranks[rival.number]
 
-    return [list(group) for _, group in groupby(sorted(holders, key=rank), rank)]
+    return [list(group) for _, group in groupby(sorted(rivals, key=rank), rank)]
 
 
-def _places(oracle: Oracle, dominance: Callable[[Any], Any]) -> dict[Any, list[_Holder]]:
-    places: dict[Any, list[_Holder]] = defaultdict(list)
+def _places(oracle: Oracle, dominance: Callable[[Any], Any]) -> dict[Any, list[_Resources]]:
+    places: dict[Any, list[_Resources]] = defaultdict(list)
     shapes: dict[Any, object] = {}
     for number, state in enumerate(oracle.expansion.states):
         oracle.expansion.tick()
@@ -138,7 +142,7 @@ def _places(oracle: Oracle, dominance: Callable[[Any], Any]) -> dict[Any, list[_
         except ValueError as error:
             cause = f"returned the resources {brief(given)}; {error}"
             raise blame(dominance, "dominance", state, cause) from None
-        places[place].append(_Holder(number, given, tuple(amounts), tuple(sets)))
+        places[place].append(_Resources(number, given, tuple(amounts), tuple(sets)))
     return places
 
 
@@ -158,7 +162,7 @@ def _flatten(resources: object, amounts: list[Any], sets: list[Any]) -> object:
     return float
 
 
-def _unsound(oracle: Oracle, place: object, rich: _Holder, poor: _Holder) -> str:
+def _unsound(oracle: Oracle, place: object, rich: _Resources, poor: _Resources) -> str:
     far, near = oracle.remaining[rich.number], oracle.remaining[poor.number]
     if oracle.expansion.within is not None and oracle.exceeds(far, near):
         loss = f"the second reaches a goal {_at(oracle, near)}, and the first does not"

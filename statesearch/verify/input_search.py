@@ -41,7 +41,7 @@ class _Stop(BaseException):
 
 
 @dataclass
-class Hunt(Generic[F]):
+class InputSearch(Generic[F]):
     """A search for an input on which `test` finds a fault. The seed decides every input.
 
     on_run: called after each new input with the number tried so far and the smallest fault.

@@ -30,10 +30,10 @@ from statesearch.errors import brief
 from statesearch.inputs.source import Source
 from statesearch.plugin.loaded import Plugin, is_function
 from statesearch.verify.budget import CheckBudget
+from statesearch.verify.walk import Walk
 
-# How much of an input to walk; and how many states while a comparison is suspect.
-SAMPLE_CASES, SAMPLE_STATES = 20, 500
-MOST_STATES = 20_000
+SAMPLE_CASES, SAMPLE_STATES = 20, 500  # how much of an input to walk
+MOST_STATES = 20_000  # the walk goes on up to this while a comparison is suspect
 
 # Stands in the rewritten code for the probe, since a syntax tree can hold only plain constants.
 _PLACEHOLDER = "<statesearch comparison probe>"
@@ -103,9 +103,9 @@ class ComparisonProbe:
                     self._walk(budget.model(case), budget)
 
     def _walk(self, model: Model, budget: CheckBudget) -> None:
-        states, seen = list(model.starts), set(model.starts)
-        paid = [0] * takes_cost(model.successors)
-        for count, state in enumerate(states):
+        walk = Walk(model.starts, MOST_STATES)
+        paid = (0,) if takes_cost(model.successors) else ()
+        for count, (state, _) in enumerate(walk):
             if count % SAMPLE_STATES == SAMPLE_STATES - 1 and not self.is_undecided:
                 return
             for hint in filter(None, (model.heuristic, model.dominance)):
@@ -114,9 +114,7 @@ class ComparisonProbe:
             with suppress(LookupError):  # as at a goal that has no moves
                 for child, *_ in islice(model.successors(state, *paid), MOST_STATES):
                     budget.tick()
-                    if child not in seen and len(seen) < MOST_STATES:
-                        seen.add(child)
-                        states.append(child)
+                    walk.reach(child)
 
     @contextmanager
     def _watching(self) -> Iterator[None]:

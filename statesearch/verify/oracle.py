@@ -23,27 +23,20 @@ from statesearch.verify.expansion import Expansion
 # Sums of floats differ by less than this share when they are added in another order.
 ROUNDING = 1e-10
 
-__getattr__ = moved_from(__name__)
+__getattr__ = moved_from(__name__)  # old pickles name a class that was here
 
 
-class _StandIn(Enum):
-    """networkx refuses None as a node."""
-
-    NONE = None
-
-
-def to_networkx(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> nx.DiGraph[Any]:
-    """Every reachable state as a node of a `DiGraph`, whatever the hints say.
-
-    Nodes have the attributes `start` and `goal`; edges have `weight`, and `label` where the move
-    has one. Of parallel edges the cheapest is kept. The state None becomes a stand-in whose
-    `value` is None.
-
-    Raises LimitError if `space` is past `limits`, by default 200,000 states, and SpaceError if it
-    breaks the protocol.
-    """
-    expansion = expanded(space, limits)
-    return graph_of(expansion, [_StandIn.NONE if s is None else s for s in expansion.states])
+def costs_to_goals(
+    backward: nx.DiGraph[int], goals: set[int], weight: Callable[..., Cost | None]
+) -> list[Cost]:
+    """The true cost from each state to a goal: networkx's Dijkstra over the reversed edges."""
+    found: dict[Any, Cost] = {}
+    if goals:
+        # The user may prefer statesearch as networkx's backend, which would check nothing.
+        found = nx.multi_source_dijkstra_path_length(
+            backward, goals, weight=weight, backend="networkx"
+        )
+    return [found.get(number, inf) for number in backward]
 
 
 class Oracle:
@@ -59,9 +52,8 @@ class Oracle:
             for head, (cost, _) in edges.items():
                 expansion.tick()
                 self._backward.add_edge(head, tail, weight=cost)
-        sizes = (abs(item) for cost in expansion.costs for item in _items(cost))
-        self._least = min(filter(None, sizes), default=1)
-        self._largest = max((abs(x) for cost in expansion.costs for x in _items(cost)), default=1)
+        sizes = [abs(item) for cost in expansion.costs for item in _items(cost)]
+        self._least, self._largest = min(filter(None, sizes), default=1), max(sizes, default=1)
         if expansion.domain.is_signed:
             self.remaining = self._in_topological_order()
         else:
@@ -108,7 +100,9 @@ class Oracle:
             expansion.tick()
             edges = expansion.edges[tail].items() if tail < len(expansion.edges) else ()
             ways = [cost + remaining[head] for head, (cost, _) in edges if remaining[head] != inf]
-            remaining[tail] = min([0] * (tail in expansion.goals) + ways, default=inf)
+            if tail in expansion.goals:
+                ways.insert(0, 0)
+            remaining[tail] = min(ways, default=inf)
         return remaining
 
     def _to_goals(self, weigh: Callable[[int, int, dict[str, Any]], Cost | None]) -> list[Cost]:
@@ -116,14 +110,7 @@ class Oracle:
             self.expansion.tick()  # so the limits hold inside networkx too
             return weigh(head, tail, data)
 
-        goals = self.expansion.goals
-        found: dict[Any, Cost] = {}
-        if goals:
-            # The user may prefer statesearch as networkx's backend, which would check nothing.
-            found = nx.multi_source_dijkstra_path_length(
-                self._backward, goals, weight=weight, backend="networkx"
-            )
-        return [found.get(number, inf) for number in self._backward]
+        return costs_to_goals(self._backward, self.expansion.goals, weight)
 
 
 def refuse_cycles(model: Model, graph: nx.DiGraph[int], states: Sequence[Any]) -> None:
@@ -134,6 +121,26 @@ def refuse_cycles(model: Model, graph: nx.DiGraph[int], states: Sequence[Any]) -
 
 def _items(cost: Cost) -> tuple[Cost, ...]:
     return cost if isinstance(cost, tuple) else (cost,)
+
+
+class _StandIn(Enum):
+    """networkx refuses None as a node."""
+
+    NONE = None
+
+
+def to_networkx(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> nx.DiGraph[Any]:
+    """Every reachable state as a node of a `DiGraph`, whatever the hints say.
+
+    Nodes have the attributes `start` and `goal`; edges have `weight`, and `label` where the move
+    has one. Of parallel edges the cheapest is kept. The state None becomes a stand-in whose
+    `value` is None.
+
+    Raises LimitError if `space` is past `limits`, by default 200,000 states, and SpaceError if it
+    breaks the protocol.
+    """
+    expansion = expanded(space, limits)
+    return graph_of(expansion, [_StandIn.NONE if s is None else s for s in expansion.states])
 
 
 def expanded(space: Any, limits: Limits | None) -> Expansion:

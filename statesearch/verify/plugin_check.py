@@ -23,7 +23,7 @@ from statesearch.support.text import counted
 from statesearch.verify.answers import LIMITS, answers_to, printed, source_of
 from statesearch.verify.budget import CheckBudget
 from statesearch.verify.checks import check_within
-from statesearch.verify.input_search import Hunt
+from statesearch.verify.input_search import InputSearch
 from statesearch.verify.int_versus_str import ComparisonProbe
 from statesearch.verify.report import SCOPE, Finding, Report, merge, record
 
@@ -76,7 +76,7 @@ class PluginCheck:
         self._rest = Report()
         self._done: list[str] = []
         self._too_large = 0
-        self._ran_out = False  # of time or memory, which ends all but the user's next file
+        self._ran_out = False  # of time or memory; only the user's next file is still tried
         self._is_endless = False
         self._probed = 0
         self._budget = CheckBudget(limits)  # that of the latest space
@@ -85,7 +85,7 @@ class PluginCheck:
 
     @property
     def report(self) -> Report:
-        """One report for all inputs, in which the counterexample speaks first."""
+        """One report for all inputs, with the counterexample's findings first."""
         report = Report()
         for case in sorted(self._failed, key=lambda case: case is not self.counterexample):
             merge(report, case.report, case.source.name)
@@ -148,7 +148,7 @@ class PluginCheck:
 
         def test(text: str) -> CheckedInput | None:
             if self._ran_out or self._too_large >= MOST_TOO_LARGE:
-                hunt.stop()
+                search.stop()
             case = CheckedInput(source_of(self.plugin, text, GENERATED, options), text)
             self._guard(case, "inputs", self._cross_check)
             if case.kind:
@@ -157,10 +157,10 @@ class PluginCheck:
             return None
 
         self._too_large = 0
-        hunt = Hunt(self.plugin, test, runs, seed, on_run)
-        if smallest := hunt.run():
+        search = InputSearch(self.plugin, test, runs, seed, on_run)
+        if smallest := search.run():
             self._keep(smallest)
-        self._done.append(f"{counted(hunt.tried, 'generated input')} (--seed {seed})")
+        self._done.append(f"{counted(search.tried, 'generated input')} (--seed {seed})")
 
     def _guard(self, case: CheckedInput, check: str, work: Callable[[CheckedInput], None]) -> None:
         """On a text of the plugin's own, an error is the plugin's fault."""
@@ -246,8 +246,8 @@ class PluginCheck:
         merge(case.report, report, place)
         if report.failures:
             case.space, case.objective = space, objective
-        else:
-            self._too_large += not report.ok
+        elif not report.ok:
+            self._too_large += 1
 
     def _check_function(self, case: CheckedInput, place: str, function: Any) -> None:
         """Check each space as the function searches it, since it may change the space later."""
@@ -287,9 +287,9 @@ class PluginCheck:
             merge(self._rest, case.report, case.source.name)
             return
         self._failed.append(case)
-        self.counterexample = min(self._failed, key=_urgency)
+        self.counterexample = min(self._failed, key=_priority)
 
 
-def _urgency(case: CheckedInput) -> tuple[bool, int]:
+def _priority(case: CheckedInput) -> tuple[bool, int]:
     """An exception must be mended before all else."""
     return case.error is None, len(case.text or "")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from math import isclose
@@ -14,6 +15,7 @@ from statesearch.verify.budget import OverBudget
 from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import ROUNDING
 from statesearch.verify.report import Finding
+from statesearch.verify.walk import Walk
 
 # A backward search may meet states that no start reaches, even endless ones.
 SPARE_BACKWARD_STATES = 200
@@ -36,27 +38,27 @@ def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
         message = f"starts() gave {brief(model.starts)}, and then {brief(again)}"
         yield Finding("repeatable", message + _why_unequal(again))
     # The last state of a cut-short expansion has only some of its edges.
-    count = len(expansion.edges) - (not expansion.whole)
+    count = len(expansion.edges) if expansion.whole else len(expansion.edges) - 1
     for number in reversed(range(count if expansion.whole else min(count, SAMPLE_STATES))):
         state = expansion.states[number]
         if difference := _difference(expansion, number, state):
             yield Finding(
                 "repeatable", f"{difference} when it was called again{_why_unequal([state])}"
             )
-    # The list grows: what sets a twin apart may matter only many moves later.
-    for twin in expansion.twins:
-        number = expansion.numbers[twin]
+    # This list grows in the loop, since a hidden difference may show only many moves later.
+    for lookalike in expansion.lookalikes:
+        number = expansion.numbers[lookalike]
         if number >= count:
             continue
-        if difference := _difference(expansion, number, twin):
+        if difference := _difference(expansion, number, lookalike):
             message = (
-                f"{difference} for {brief(twin)}, which is equal to that state;"
+                f"{difference} for {brief(lookalike)}, which is equal to that state;"
                 " == and hash() must cover everything that the rules read"
             )
             yield Finding("states", message)
-        elif number not in expansion.closed:
-            for child in expansion.afresh(twin):
-                expansion.note_twin(child, expansion.numbers[child])
+        elif number not in expansion.failed_goals:
+            for child in expansion.fresh_moves(lookalike):
+                expansion.note_lookalike(child, expansion.numbers[child])
 
 
 def _listed(expansion: Expansion, name: str, given: Any) -> list[Any]:
@@ -77,9 +79,9 @@ def _difference(expansion: Expansion, number: int, state: object) -> str | None:
     was_goal = number in expansion.goals
     if bool(expansion.model.is_goal(state)) != was_goal:
         return f"is_goal({brief(shown)}) gave {was_goal}, but {not was_goal}"
-    if number in expansion.closed:
+    if number in expansion.failed_goals:
         return None
-    first, second = expansion.known(number), expansion.afresh(state)
+    first, second = expansion.recorded_moves(number), expansion.fresh_moves(state)
     if first == second:
         return None
     return f"successors({brief(shown)}) gave {_edges(first)}, but {_edges(second)}"
@@ -118,28 +120,24 @@ def mirrored(expansion: Expansion) -> Iterator[Finding]:
         yield from goals_agree(expansion, goals)
     if model.predecessors is None:
         return
-    incoming: dict[Any, dict[Any, Cost]] = {state: {} for state in (*expansion.states, *goals)}
+    incoming: defaultdict[Any, dict[Any, Cost]] = defaultdict(dict)
     for number, state in enumerate(expansion.states):
         expansion.tick()
-        for child, cost in expansion.known(number).items():
+        for child, cost in expansion.recorded_moves(number).items():
             incoming[child][state] = cost
-    queue = list(incoming)
-    most = 2 * len(queue) + SPARE_BACKWARD_STATES
-    for state in queue:
-        forward, backward = (
-            incoming[state],
-            expansion.cheapest(model.predecessors, state, "predecessors"),
-        )
+    known = dict.fromkeys([*expansion.states, *goals])
+    walk = Walk(known, most=2 * len(known) + SPARE_BACKWARD_STATES)
+    for state, _ in walk:
+        forward = incoming[state]
+        backward = expansion.cheapest(model.predecessors, state, "predecessors")
+        left_out = expansion.within is not None and state not in expansion.numbers
         for parent in {**forward, **backward}:
             cost = forward.get(parent)
-            left_out = expansion.within is not None and state not in expansion.numbers
             if left_out or parent not in expansion.numbers:
                 cost = _unreached_cost(expansion, parent, state, backward[parent])
-                if parent not in incoming and len(queue) < most:
-                    incoming[parent] = {}
-                    queue.append(parent)
-            closed = expansion.numbers.get(parent) in expansion.closed
-            if not (closed or _same_cost(cost, backward.get(parent))):
+                walk.reach(parent)
+            has_failed = expansion.numbers.get(parent) in expansion.failed_goals
+            if not (has_failed or _same_cost(cost, backward.get(parent))):
                 message = (
                     f"successors({brief(parent)}) {_yields(state, cost)},"
                     f" but predecessors({brief(state)}) {_yields(parent, backward.get(parent))}"

@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import wraps
-from heapq import heappop, heappush
-from itertools import count, pairwise
+from itertools import pairwise
 from math import inf
 from typing import Any, NamedTuple
 
@@ -20,18 +19,19 @@ from statesearch.core.costs import CostDomain
 from statesearch.core.edges import blame, checked_edges
 from statesearch.core.model import Model
 from statesearch.errors import brief
-from statesearch.result import Result
 from statesearch.space import Cost, Space
 from statesearch.verify.budget import CheckBudget, OverBudget
 from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import Oracle, refuse_cycles
 from statesearch.verify.report import Finding
+from statesearch.verify.walk import Walk
 
-# Cycles give a state endless totals. So many are tried while they could beat the answer, and after.
+# Cycles give a state endless totals. This many of them are tried up to the cost of the answer,
+# and this many beyond it.
 MOST_TOTALS, LATE_TOTALS = 64, 3
 
 
-class At(NamedTuple):
+class TimedState(NamedTuple):
     """A state that was reached at a total. It prints as the arguments of `successors`."""
 
     state: Any
@@ -52,43 +52,43 @@ class TimeExpansion:
         self, space: Any, model: Model, domain: CostDomain, budget: CheckBudget, most: int
     ) -> None:
         self._budget, self._domain = budget, replace(domain, takes_cost=False)
-        self.paid: dict[At, Cost] = {}
+        self.paid: dict[TimedState, Cost] = {}
         self._totals: dict[Any, list[Cost]] = {}
         self.is_cut = False
 
         @wraps(model.successors)
-        def successors(node: At) -> Iterator[tuple[At, Cost, object]]:
+        def successors(node: TimedState) -> Iterator[tuple[TimedState, Cost, object]]:
             paid = domain.inward(node.total)
             for child, step, label in checked_edges(
                 model.successors, node.state, costs=domain, paid=paid
             ):
-                yield At(child, domain.outward(paid + step)), domain.outward(step), label
+                yield TimedState(child, domain.outward(paid + step)), domain.outward(step), label
 
         def of_state(method: Callable[[Any], Any] | None) -> Any:
             return method and wraps(method)(lambda node: method(node.state))
 
         self.space = Space(
-            lambda: (At(start, 0) for start in space.starts()),
+            lambda: (TimedState(start, 0) for start in space.starts()),
             successors,
             of_state(model.is_goal),
             of_state(model.heuristic),
         )
-        starts = tuple(At(start, 0) for start in model.starts)
+        starts = tuple(TimedState(start, 0) for start in model.starts)
         self.model = Model(starts, successors, self.space.is_goal, self.space.heuristic)
         self._nodes = Expansion(self.model, budget, domain=self._domain)
         self._explore(most)
 
     def _explore(self, most: int) -> None:
-        """By total; or where costs may be negative, by the number of moves."""
-        budget, order, is_signed = self._budget, count(), self._domain.is_signed
-        frontier = [(0, next(order), start) for start in self.model.starts]
+        """By total; or where costs may be negative, breadth first."""
+        budget, is_signed = self._budget, self._domain.is_signed
         graph: nx.DiGraph[Any] = nx.DiGraph()
         answer: Cost = inf
-        while frontier:
-            rank, _, node = heappop(frontier)
+        walk = Walk(self.model.starts)
+        for node, _ in walk:
             paid, totals = self._domain.inward(node.total), self._totals.setdefault(node.state, [])
-            room = 0 if 2 * len(self.paid) > most else LATE_TOTALS if paid > answer else MOST_TOTALS
-            if node in self.paid or (totals and len(totals) >= room and paid > min(totals)):
+            most_totals = LATE_TOTALS if paid > answer else MOST_TOTALS
+            is_full = len(totals) >= most_totals or 2 * len(self.paid) > most
+            if totals and is_full and paid > min(totals):
                 continue
             if len(self.paid) >= most and paid > answer:
                 self.is_cut = True
@@ -100,10 +100,11 @@ class TimeExpansion:
                 raise
             self.paid[node] = paid
             totals.append(paid)
-            if (is_goal := bool(self.model.is_goal(node))) and not is_signed:
+            ends_a_search = bool(self.model.is_goal(node)) and not is_signed
+            if ends_a_search:
                 answer = min(answer, paid)
-            for child, step in self._nodes.moves_or_none(node, is_goal and not is_signed).items():
-                heappush(frontier, (rank + 1 if is_signed else paid + step, next(order), child))
+            for child, step in self._nodes.moves_or_none(node, ends_a_search).items():
+                walk.reach(child, 0 if is_signed else paid + step)
                 if is_signed:
                     graph.add_edge((node.state,), (child.state,))  # a tuple, as a state may be None
         self._refuse_cycles(graph)
@@ -113,11 +114,11 @@ class TimeExpansion:
         numbered: Any = nx.convert_node_labels_to_integers(graph)
         refuse_cycles(self.model, numbered, states)
 
-    def never_rewarded(self, oracle: Oracle) -> Iterator[Finding]:
-        """Wherever a worse total can go, the next better one must get to as well, and no worse."""
+    def worse_is_never_better(self, oracle: Oracle) -> Iterator[Finding]:
+        """From a better total, every move must still be possible, and must end no worse."""
         outward = self._domain.outward
         for state, totals in self._totals.items():
-            nodes = [At(state, outward(total)) for total in sorted(totals)]
+            nodes = [TimedState(state, outward(total)) for total in sorted(totals)]
             for (better, ours), (worse, theirs) in pairwise((x, self._arrivals(x)) for x in nodes):
                 for child, total in theirs.items():
                     if oracle.exceeds(ours.get(child, inf), total):
@@ -130,18 +131,9 @@ class TimeExpansion:
                         error = blame(self.model.successors, "successors", worse, cause)
                         yield Finding("costs", str(error))
 
-    def _arrivals(self, node: At) -> dict[Any, Cost]:
+    def _arrivals(self, node: TimedState) -> dict[Any, Cost]:
         arrivals: dict[Any, Cost] = {}
         for child in self._nodes.moves_or_none(node, bool(self.model.is_goal(node))):
             total = self._domain.inward(child.total)
             arrivals[child.state] = min(total, arrivals.get(child.state, inf))
         return arrivals
-
-
-def timed_path(result: Result[Any]) -> Iterator[At]:
-    """The nodes of a result's path. Raises SpaceError where it has no move."""
-    total, domain = 0, result._costs
-    yield At(result.path[0], total)
-    for step in result.steps:
-        total += domain.inward(step.cost)
-        yield At(step.state, domain.outward(total))

@@ -69,7 +69,7 @@ class Stress:
                 cause = f"parse refuses {brief(text)}, which inputs() gave: {error.cause}"
                 raise plugin.fault(plugin.problem.inputs, cause) from error
 
-        search = input_search.Hunt(plugin, test, runs, seed, self.on_run)
+        search = input_search.InputSearch(plugin, test, runs, seed, self.on_run)
         difference = search.run()
         return search.tried, difference
 
