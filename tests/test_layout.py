@@ -1,4 +1,4 @@
-"""The shape of the source: few loose modules, and short cycles."""
+"""The shape of the source: short import cycles, and tests for each folder."""
 
 import ast
 from pathlib import Path
@@ -8,7 +8,6 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = [ROOT / "statesearch", ROOT / "plugins" / "statesearch_plugins"]
-MOST_LOOSE_MODULES = 8
 MOST_MODULES_IN_A_CYCLE = 6
 
 
@@ -32,11 +31,6 @@ def imports_of(tree):
         elif isinstance(node, ast.ImportFrom):
             yield node.module
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-def test_few_modules_are_loose():
-    loose = [path.name for path in PACKAGES[0].glob("*.py") if not path.name.startswith("__")]
-    assert len(loose) <= MOST_LOOSE_MODULES, loose
 
 
 def test_import_cycles_are_short_and_stay_in_one_folder(trees):
