@@ -18,6 +18,7 @@ from statesearch.cli.messages import say
 from statesearch.cli.options import POSITIVE, debug_option, plugin_argument
 from statesearch.cli.printer import Printer
 from statesearch.cli.search_flags import flag, search_flags, settings_of
+from statesearch.engines.algorithms import BUILT_IN
 from statesearch.errors import OptionError
 from statesearch.render.phrases import measure, number, proved_bound
 from statesearch.result import Result
@@ -111,7 +112,8 @@ class _BestSoFar:
             yield place, case
 
     def note(self, best: Result[Any]) -> None:
-        if best.stats.algorithm != "anytime":
+        spec = BUILT_IN.get(best.stats.algorithm)
+        if not (spec and spec.is_anytime):
             return
         place, unfinished = self._place, self._solver.unfinished
         self._batch.on_interrupt = lambda: self._printer.show(place, unfinished(best))

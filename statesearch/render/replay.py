@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from statesearch.core.costs import CostDomain
 from statesearch.core.model import model_of
 from statesearch.core.visits import Visits
+from statesearch.engines.algorithms import BUILT_IN
 from statesearch.render.colors import LEVELS
 from statesearch.render.phrases import measure, number
 from statesearch.render.sorting import count_by_cell
@@ -128,7 +129,8 @@ def explore(result: Result[Any], world: World) -> tuple[Explored | None, list[st
     visits, note = replay(result) if world.drawing.locate else (None, None)
     explored = None if visits is None else Explored(visits, world, result)
     notes = [note] if note else []
-    if explored and result.stats.algorithm == "bidirectional":
+    spec = BUILT_IN.get(result.stats.algorithm)
+    if explored and spec and "predecessors" in spec.needs:
         notes.append("each cost is from the end at which that half of the search began")
     return explored, notes
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from statesearch.core.costs import TupleCosts
 from statesearch.core.objective import Form, Objective
-from statesearch.engines.algorithms import BUILT_IN, default_for
+from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
 from statesearch.errors import CompileRefused, SpaceError, brief
 from statesearch.result import Engine, Result, Status
 from statesearch.search.solve import FirstResult
@@ -64,16 +64,11 @@ def _runs(
     is_guess = not objective.admissible and model.heuristic is not None
     has = {Form.TUPLES: isinstance(domain, TupleCosts), Form.COST_SO_FAR: is_timed}
     has[Form.GUESS] = is_guess
-    if domain.is_signed:
-        specs = [BUILT_IN["acyclic"]]
-        if objective.maximize:
-            specs.append(BUILT_IN["anytime"])
-    else:  # the passes of `anytime` may be very many, so it runs only where it was chosen
-        chosen = ("anytime",) if objective.algorithm == "anytime" else ()
-        specs = [x for x in BUILT_IN.values() if x.kernel != "layered" or x.name in chosen]
     # A timed space may have other costs at totals that the check has not tried.
     equal_costs = len(oracle.expansion.costs) <= 1 and not is_timed
-    for spec in specs:
+    for spec in BUILT_IN.values():
+        if not _suits(spec, objective, domain.is_signed):
+            continue
         takes_all = all(form in spec.forms for form in has if has[form])
         if spec.exact and takes_all and spec.applies(model, equal_costs):
             yield spec.name, "interpreted", spec.stores_states
@@ -81,6 +76,13 @@ def _runs(
                 yield spec.name, "compiled", spec.stores_states
     if not domain.is_signed:  # compiled, `auto` runs only loops that have been tried already
         yield "auto", "interpreted", default_for(model).stores_states
+
+
+def _suits(spec: AlgorithmSpec, objective: Objective, is_signed: bool) -> bool:
+    """Algorithms that take gains need a space without cycles, as only signed costs promise."""
+    if spec.is_anytime:  # it may make very many passes, so when minimising only if it was chosen
+        return objective.maximize or spec.name == objective.algorithm
+    return (Form.GAINS in spec.forms) == is_signed
 
 
 def _fault(result: Result[Any], oracle: Oracle, is_timed: bool) -> str | None:
