@@ -11,6 +11,7 @@ from statesearch.support import processes  # noqa: F401 - a fork may come during
 
 TYPE_CHECKING = False  # importing `typing` would delay the command line's handling of Ctrl-C
 if TYPE_CHECKING:
+    from statesearch.core.settings import Engine
     from statesearch.drawing import Drawing
     from statesearch.errors import (
         InputError,
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
         tradeoffs,
     )
     from statesearch.render.picture import save_picture
-    from statesearch.result import Engine, Progress, Result, Stats, Status, Step
+    from statesearch.result import Progress, Result, Stats, Status, Step
     from statesearch.search.solve import Search, solve
     from statesearch.space import Bits, Edge, Space, StateSpace
     from statesearch.verify.checks import cross_check
@@ -123,7 +124,8 @@ _HOMES = {
     "questions.reach": "Distances",
     "verify.report": "Finding Report",
     "render.picture": "save_picture",
-    "result": "Engine Progress Result Stats Status Step",
+    "core.settings": "Engine",
+    "result": "Progress Result Stats Status Step",
     "search.solve": "Search solve",
     "space": "Bits Edge Space StateSpace",
     "verify.checks": "cross_check",

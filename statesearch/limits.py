@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 
-from statesearch.core.costs import is_tuple_cost, plain_number
 from statesearch.errors import OptionError
 from statesearch.space import Cost
 from statesearch.stored import Stored
+from statesearch.support.numbers import is_number_tuple, plain_number
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Limits(Stored):
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
-            if field.name == "max_cost" and is_tuple_cost(value):
+            if field.name == "max_cost" and is_number_tuple(value):
                 object.__setattr__(self, field.name, tuple(map(plain_number, value)))
                 continue
             number = plain_number(value)

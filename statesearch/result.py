@@ -8,19 +8,18 @@ from enum import StrEnum
 from functools import cached_property
 from math import inf
 from pkgutil import resolve_name
-from typing import Any, Generic, Literal, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple
 
 from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts
 from statesearch.core.edges import SAME_MOVES, blame, steps_along
 from statesearch.core.numbering import Numbering
 from statesearch.core.rounding import MOST_ROUNDING, exceeds
+from statesearch.core.settings import EngineUsed, Settings
 from statesearch.errors import brief
 from statesearch.space import Cost, S
 from statesearch.stored import Stored
 
-EngineUsed: TypeAlias = Literal["compiled", "interpreted"]
-Engine: TypeAlias = Literal["auto", EngineUsed]
-
+STORED_SETTINGS = ("algorithm", "limits", "ignore", "weight", "width", "maximize", "admissible")
 # Found by name when a notebook asks, so that results do not depend on the renderers.
 NOTEBOOK_RENDERER = "statesearch.render.notebook:result_html"
 
@@ -115,7 +114,7 @@ class Result(Stored, Generic[S]):
         lower_bound: Cost,
         trace: Callable[[], list[S]],
         limit: str | None = None,
-        options: dict[str, Any] | None = None,
+        settings: Settings | None = None,
         upper_bound: Cost | None = None,
         costs: CostDomain = NUMBERS,
     ) -> None:
@@ -129,8 +128,7 @@ class Result(Stored, Generic[S]):
         self._costs = costs
         self.limit = limit
         self._trace = trace
-        # The arguments that repeat this search, for a picture of what it explored.
-        self._options = options or {}
+        self._settings = settings  # to repeat the search, for a picture of what it explored
 
     @property
     def solved(self) -> bool:
@@ -183,12 +181,13 @@ class Result(Stored, Generic[S]):
     def _to_data(self) -> dict[str, Any]:
         names = ("space", "cost", "lower_bound", "upper_bound", "optimal", "limit", "closest")
         steps = vars(self).get("steps")  # once they are read, they need the space no more
+        stored = STORED_SETTINGS if self._settings else ()
         return {name: getattr(self, name) for name in names} | {
             "status": str(self.status),
             "stats": asdict(self.stats),
             "steps": steps and list(map(tuple, steps)),
             "costs": asdict(self._costs),
-            "settings": self._options,
+            "settings": {name: getattr(self._settings, name) for name in stored},
         }
 
     def _from_data(self, data: dict[str, Any]) -> None:
@@ -200,7 +199,7 @@ class Result(Stored, Generic[S]):
             Status(data["status"]),
             Stats(**data["stats"]),
             trace=data["closest"].copy,
-            options=data["settings"],
+            settings=Settings(**data["settings"]) if data["settings"] else None,
             costs=(TupleCosts if "length" in costs else CostDomain)(**costs),
             **given,
         )

@@ -40,7 +40,7 @@ def engine(request):
 def eager_auto(monkeypatch):
     """`auto` waits for its machine code and keeps it, so that no timing decides the engine."""
     from statesearch.jit.backend.loader import Loading
-    from statesearch.search import engine_choice
+    from statesearch.search.auto import engine_choice
 
     monkeypatch.setattr(Loading, "ready", lambda loading: True)
     monkeypatch.setattr(engine_choice.EngineChooser, "is_overspent", False)

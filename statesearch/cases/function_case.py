@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from inspect import isgenerator
 from typing import Any
 
-from statesearch.core.objective import Objective
+from statesearch.core.budget import Budget
+from statesearch.core.settings import Engine, Settings
 from statesearch.errors import LimitError, StateSearchError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
-from statesearch.result import Engine, Progress, Stats
+from statesearch.result import Progress, Stats
 from statesearch.search.scope import OnProgress, current_scope
 
 _SUMMED = ("expanded", "generated", "stored", "seconds", "compile_seconds")
@@ -21,7 +22,7 @@ _SUMMED = ("expanded", "generated", "stored", "seconds", "compile_seconds")
 class FunctionCall:
     """One call of such a function. It is the `SearchScope` of the searches that it starts.
 
-    on_space: called with the space and the objective of each search, before the search begins.
+    on_space: called with the space and the settings of each search, before the search begins.
     searches: the statistics of each search that has ended.
     stopped_at: the command's limit that ended the call, if one did.
     uncompiled: the statistics of a large search that could not be compiled, if there was one.
@@ -30,13 +31,13 @@ class FunctionCall:
     limits: Limits
     engine: Engine = "auto"
     on_progress: OnProgress = None
-    on_space: Callable[[Any, Objective], object] | None = None
+    on_space: Callable[[Any, Settings], object] | None = None
     searches: list[Stats] = field(default_factory=list)
     stopped_at: str | None = None
     uncompiled: Stats | None = None
 
     def __post_init__(self) -> None:
-        self._seconds = 0.0
+        self._budget = Budget(self.limits)
         self._own_limits: list[set[str]] = []  # for each running search, those that it chose
 
     def run(self, plugin: Plugin, function: Callable[[], object]) -> object:
@@ -61,42 +62,35 @@ class FunctionCall:
         return value
 
     def enter(
-        self,
-        space: Any,
-        engine: Engine,
-        limits: Limits | None,
-        on_progress: OnProgress,
-        objective: Objective,
-    ) -> tuple[Engine, Limits | None, OnProgress]:
+        self, space: Any, settings: Settings, on_progress: OnProgress
+    ) -> tuple[Settings, OnProgress]:
         """Of each limit the lower one holds. The searches share the time, as one case."""
-        if limits is not None and not isinstance(limits, Limits):
-            return engine, limits, on_progress  # for the search to refuse
-        chosen = dict(vars(self.limits))
-        if self.limits.max_seconds is not None:
-            chosen["max_seconds"] = self.limits.max_seconds - self._seconds
-            if chosen["max_seconds"] <= 0:
-                self.stopped_at = "max_seconds"
+        chosen = vars(self._budget.left())
+        if chosen["max_seconds"] == 0:
+            self.stopped_at = "max_seconds"
         self._raise_if_stopped()
         own = {
             name: value
-            for name, value in vars(limits or Limits()).items()
+            for name, value in vars(settings.limits).items()
             if value is not None and (chosen[name] is None or value <= chosen[name])
         }
         if self.on_space:
+            problem = replace(settings, limits=None, ignore=(), weight=None, width=None, threads=1)
             token = current_scope.set(None)
             try:
-                self.on_space(space, objective)
+                self.on_space(space, problem)
             finally:
                 current_scope.reset(token)
         self._own_limits.append(set(own))
-        engine = engine if self.engine == "auto" else self.engine
-        return engine, Limits(**chosen | own), _both(on_progress, self.on_progress)
+        engine = settings.engine if self.engine == "auto" else self.engine
+        settings = replace(settings, engine=engine, limits=Limits(**chosen | own))
+        return settings, _both(on_progress, self.on_progress)
 
     def leave(self, stats: Stats, limit: str | None, uncompiled: bool = False) -> None:
         if uncompiled:
             self.uncompiled = stats
         self.searches.append(stats)
-        self._seconds += stats.seconds
+        self._budget.spend(stats.seconds)
         own = self._own_limits.pop() if self._own_limits else ()
         if limit in vars(self.limits) and limit not in own:
             self.stopped_at = limit

@@ -9,7 +9,7 @@ from typing import Any
 from statesearch.cases.job import PluginJob
 from statesearch.cases.report import CaseReport, Request, path_lines, path_record
 from statesearch.cases.values import json_cost, json_value
-from statesearch.core.objective import Form
+from statesearch.core.forms import Form
 from statesearch.errors import LimitError, OptionError, SpaceError
 from statesearch.questions import optimal_dag, shortest_paths, tradeoffs
 from statesearch.render.phrases import number

@@ -20,11 +20,11 @@ from statesearch.cases.report import (
     path_record,
 )
 from statesearch.errors import LimitError, SpaceError
-from statesearch.limits import Limits
 from statesearch.plugin.loaded import is_function
 from statesearch.render.phrases import measure, number, proved_bound
 from statesearch.result import Result, Stats, Status
-from statesearch.search.engine_choice import missed_compilation
+from statesearch.search.auto.engine_choice import missed_compilation
+from statesearch.search.solve import FirstResult
 from statesearch.support.text import counted, long_numbers
 
 _ABOUT_A_PATH = ("path", "draw", "picture", "count", "top", "tradeoffs")
@@ -54,7 +54,7 @@ class Solver(PluginJob):
         return report
 
     def _solve(self, space: Any, report: CaseReport) -> Result[Any]:
-        result = self.settings.solve(space, self.on_progress, self.on_solution)
+        result = FirstResult(space, self.settings, self.on_progress, self.on_solution).run()
         if self.request.stats:
             report.notes.append(_statistics(result.stats))
         if missed_compilation(result):
@@ -64,9 +64,7 @@ class Solver(PluginJob):
 
     def _call(self, function: Callable[[], object], report: CaseReport) -> object:
         request = self.request
-        call = FunctionCall(
-            self.settings.limits or Limits(), self.settings.engine, self.on_progress
-        )
+        call = FunctionCall(self.settings.limits, self.settings.engine, self.on_progress)
         try:
             value = call.run(self.plugin, function)
         except LimitError:

@@ -9,9 +9,9 @@ from enum import Enum
 from math import isfinite
 from typing import Any
 
-from statesearch.core.costs import plain_number
 from statesearch.errors import brief
 from statesearch.space import Bits
+from statesearch.support.numbers import plain_number
 
 MAX_DEPTH = 50
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
@@ -104,6 +104,7 @@ def command(
 def _show_case(out: TextIO, case: CheckedInput) -> None:
     from statesearch.core.model import HINTS
     from statesearch.limits import Limits
+    from statesearch.search.algorithm import is_signed
     from statesearch.search.solve import solve
 
     if case.text is not None:
@@ -112,9 +113,7 @@ def _show_case(out: TextIO, case: CheckedInput) -> None:
         show(out, case.text, MOST_LINES)
     if case.space is not None and case.kind not in ("states", "costs", "repeatable"):
         with suppress(Exception):  # a second fault, as in draw(), must not hide the first
-            limits, signed = Limits(max_seconds=DRAWING_SECONDS), case.objective.is_signed
-            how: Any = (
-                {"algorithm": "acyclic", "maximize": case.objective.maximize} if signed else {}
-            )
-            result = solve(case.space, ignore=HINTS, limits=limits, **how)
+            limits, maximize = Limits(max_seconds=DRAWING_SECONDS), case.settings.maximize
+            algorithm = "acyclic" if is_signed(case.settings) else "auto"
+            result = solve(case.space, algorithm, ignore=HINTS, limits=limits, maximize=maximize)
             counterexamples.show_path(out, "The search with no hints", result)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
@@ -16,13 +15,12 @@ from statesearch.cases.values import json_cost, json_value
 from statesearch.cli.batch import open_batch
 from statesearch.cli.options import debug_option, plugin_argument
 from statesearch.cli.search_flags import flag, limits_of, whole_space_flags
-from statesearch.core.objective import Form
+from statesearch.core.forms import Form
+from statesearch.core.settings import Settings
 from statesearch.errors import OptionError, brief
 from statesearch.plugin.loaded import is_function
 from statesearch.questions.survey import Survey, survey
 from statesearch.render.phrases import number
-from statesearch.search.cores import Cores
-from statesearch.search.settings import Settings
 from statesearch.support.text import long_numbers, plain
 
 SHOWN_LAYERS = 30
@@ -44,13 +42,11 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
     Example:
       statesearch explore sliding-puzzle board.txt
     """
-    cores = Cores.checked(flags["threads"])
+    settings = Settings("auto", flags["engine"], limits_of(flags), threads=flags["threads"])
     with open_batch(plugin, flags) as batch:
         if batch.plugin.problem.maximize:
             raise Form.GAINS.refusal("explore", "run")
-        job = _Surveyor(
-            Settings(engine=flags["engine"], limits=limits_of(flags)), batch.plugin, cores
-        )
+        job = _Surveyor(settings, batch.plugin)
         for place, found in batch.run(job, batch.cases(inputs)):
             record: dict[str, Any] = {"input": place.name, "case": place.case or None}
             with long_numbers():
@@ -64,16 +60,12 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
                 batch.write([json.dumps(record)] if flags["json"] else lines)
 
 
-@dataclass(frozen=True)
 class _Surveyor(PluginJob):
-    cores: Cores
-
     def __call__(self, case: Any) -> Survey:
         if is_function(case):
             raise OptionError("this case is a function, so it has no one space")
-        settings = self.settings
         with self.plugin.blamed():
-            return survey(case, settings.engine, settings.limits, self.on_progress, self.cores)
+            return survey(case, self.settings, self.on_progress)
 
 
 def _record(found: Survey) -> dict[str, Any]:

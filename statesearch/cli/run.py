@@ -92,10 +92,10 @@ def _request(batch: Batch, flags: dict[str, Any]) -> Request:
 
 def _split_over(solver: Solver, address: str) -> Solver:
     """The solver, with each search split over a cluster."""
-    from statesearch.parallel.split import Cluster
+    from statesearch.parallel.split import DaskCluster
 
-    settings = replace(solver.settings, cluster=Cluster(address, solver.packer()))
-    return replace(solver, settings=settings.checked())
+    settings = replace(solver.settings, cluster=DaskCluster(address, solver.packer()))
+    return replace(solver, settings=settings)
 
 
 class _BestSoFar:

@@ -11,11 +11,11 @@ import click
 
 from statesearch.cli.options import COUNT, NUMBER, POSITIVE, SIZE, encoding_option, set_option
 from statesearch.core.model import HINTS
+from statesearch.core.settings import ENGINES, Settings
 from statesearch.inputs.source import MAX_BYTES, MAX_DEPTH
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin
-from statesearch.search.engine_choice import ENGINES
-from statesearch.search.settings import Settings
+from statesearch.search.algorithm import checked
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -136,10 +136,11 @@ def settings_of(plugin: Plugin, flags: dict[str, Any]) -> Settings:
         algorithm = "weighted-astar"
     elif flags["width"]:
         algorithm = "beam"
-    return Settings(
+    settings = Settings(
         flags["algorithm"] or algorithm,
         limits=limits_of(flags),
         maximize=flags["maximize"] or plugin.problem.maximize,
         admissible=plugin.problem.admissible,
         **{name: flags[name] for name in ("engine", "ignore", "weight", "width", "threads")},
-    ).checked()
+    )
+    return checked(settings)

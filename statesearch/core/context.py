@@ -1,9 +1,9 @@
 """What passes between the driver and a running algorithm, in either engine.
 
-An algorithm is a generator function of `(model, context)`. It keeps the context current whenever
-it yields or ends. It yields None before an expansion once `expanded` has reached `pause_at`, as
-soon as it can once the clock has reached `pause_by`, and a `Found` for each goal. It ends when
-nothing is left to expand, or after setting `limit`.
+An algorithm is a generator function of `(model, context)`, which keeps the counters current. It
+yields a `Found` for each goal, and None to pause: before an expansion once `expanded` has reached
+`pause_at`, and as soon as it can once the clock has reached `pause_by`. It ends when nothing is
+left to expand. At a limit it raises `LimitReached`, or has that thrown in at a pause.
 """
 
 from __future__ import annotations
@@ -16,14 +16,11 @@ from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
 
-from statesearch.core.costs import NUMBERS, CostDomain
+from statesearch.core.budget import Budget, LimitReached
+from statesearch.core.costs import CostDomain
+from statesearch.core.settings import Settings
 from statesearch.core.visits import VisitLog, Visits
 from statesearch.space import Cost
-
-# Below this many bytes, the default limit on memory is not worth the time that asking for it takes.
-SURELY_FREE = 1 << 25
-# The clock takes as long as a cheap move. Only under a limit is it read at each one.
-MOVES_PER_CLOCK = 64
 
 
 class Found(NamedTuple):
@@ -47,83 +44,108 @@ class OneCore(StrEnum):
     DENSE = "the states fit a dense table, which one core fills faster"
 
 
-@dataclass(slots=True)
-class SearchContext:
-    """The settings and the counters of one attempt at a search.
+class Terms(NamedTuple):
+    """What stays the same for all the attempts at one search.
 
-    Its costs are those of the domain `costs`, so that lower is better even when maximising.
+    settings: with the algorithm's defaults for `weight` and `width` filled in.
+    costs: their domain. Inside a search the lowest cost is best, even when maximising.
+    record: whether to keep the visits.
+    is_anytime: whether early paths are wanted, before the best is proved.
+    held: the bytes of the budget that were in use before the search.
     """
 
-    costs: CostDomain = NUMBERS
-    admissible: bool = True  # if not, the heuristic orders the search and proves nothing
-    max_states: float = sys.maxsize  # an int compares faster than `inf`
-    max_cost: Cost = inf
-    max_memory: Callable[[], float] = lambda: inf
-    memory_is_limited: bool = False  # by the caller, and not only by the default
-    time_is_limited: bool = False
-    check_time: Callable[[], None] = lambda: None  # raises if the time is up, in work with no pause
-    weight: Cost = 1
-    width: float = inf
-    wants_early_paths: bool = False
+    settings: Settings
+    costs: CostDomain
+    budget: Budget
     record: bool = False
-    threads: int = 1
-    cluster: Any = None  # a `parallel.split.Cluster`
+    is_anytime: bool = False
+    held: int = 0
+
+    @property
+    def max_states(self) -> float:
+        limit = self.settings.limits.max_states
+        return sys.maxsize if limit is None else limit  # an int compares faster than `inf`
+
+    @property
+    def max_cost(self) -> Cost:
+        return self.costs.highest(self.settings.limits.max_cost)
+
+    @property
+    def weight(self) -> Cost:
+        return self.settings.weight or 1
+
+    @property
+    def memory_is_limited(self) -> bool:
+        """By the caller, and not only by the default."""
+        return self.budget.limits.max_memory is not None
+
+    def max_memory(self) -> float:
+        return self.budget.max_memory() - self.held
+
+
+@dataclass
+class Pass:
+    """One sweep of a layered search: its width, and the lowest bounds that it has lost."""
+
+    width: float = inf
+    least_cut: Cost = inf  # to the width
+    least_beyond: Cost = inf  # to `max_cost`
+
+
+@dataclass(slots=True)
+class SearchContext:
+    """The counters of one attempt at a search, and when it is to pause."""
+
+    terms: Terms
     pause_at: int = 0
     pause_by: float = inf  # a time on `perf_counter`
     clock_at: int = 0  # the count of generated moves from which the clock is to be read
+    moves_per_clock: int = 0
 
     expanded: int = 0
     generated: int = 0
     stored: int = 0
     lower_bound: Cost = 0
-    limit: str | None = None
     best: Found | None = None  # of a search that goes on after a goal; it may not be yielded yet
-    # The lowest bounds that the current pass of such a search has lost to its width and `max_cost`.
-    least_cut: Cost = inf
-    least_beyond: Cost = inf
+    sweep: Pass = field(default_factory=Pass)
+    closest: Callable[[], list[Any]] = list
+    visits: Visits = field(default_factory=VisitLog)
+
     cores: int = 1  # those that really search
     one_core: OneCore | None = None
     # The bytes in use, where the engine knows them exactly; else a recent state, to estimate from.
     memory: int | None = None
     latest: object = None
     tables: tuple[dict[Any, Any], ...] = ()  # the dicts that grow with an interpreted search
-    closest: Callable[[], list[Any]] = list
-    visits: Visits = field(default_factory=VisitLog)
-
-    @property
-    def imminent_bytes(self) -> int:
-        """What the tables that are about to double will take, while the old ones are still held."""
-        return sum(map(imminent_growth, self.tables))
 
     def is_late(self) -> bool:
         """Whether the slice has had its time. Ask once `generated` has reached `clock_at`."""
-        if not (self.time_is_limited or self.memory_is_limited):
-            self.clock_at = self.generated + MOVES_PER_CLOCK
+        self.clock_at = self.generated + self.moves_per_clock
         return perf_counter() >= self.pause_by
+
+    def should_pause(self, state: object) -> bool:
+        """Whether to pause before expanding `state`."""
+        self.latest = state
+        return self.expanded >= self.pause_at or perf_counter() >= self.pause_by
+
+    def raise_bound(self, bound: Cost) -> None:
+        """Note that no path still to be found costs less."""
+        self.lower_bound = bound
+        if self.terms.settings.limits.max_cost is not None and bound > self.terms.max_cost:
+            raise LimitReached("max_cost")
+
+    def count_stored(self) -> None:
+        """Note one more state, if there is room for it."""
+        if self.stored >= self.terms.max_states:
+            raise LimitReached("max_states")
+        self.stored += 1
 
     def start_log(self, parents: list[int] | None = None) -> VisitLog | None:
         """Where an interpreted algorithm records its visits; None unless they are wanted."""
-        if not self.record:
+        if not self.terms.record:
             return None
         self.visits = log = VisitLog(nodes=None if parents is None else [], parents=parents)
         return log
-
-
-def imminent_growth(table: dict[Any, Any]) -> int:
-    """What a dict will take if it is about to double, as it does when two thirds full; else 0."""
-    capacity = (1 << ((len(table) - 1) * 3 // 2 + 1).bit_length()) * 2 // 3
-    return 2 * sys.getsizeof(table) if capacity < 1.125 * len(table) else 0
-
-
-class LimitReached(BaseException):
-    """A limit stopped work that is not a search loop, with this many states in hand.
-
-    It is no `Exception`, so that it passes through the translator and through the space's code.
-    """
-
-    def __init__(self, limit: str, stored: int = 0) -> None:
-        super().__init__(limit, stored)
-        self.limit, self.stored = limit, stored
 
 
 class CostsDiffer(Exception):

@@ -7,16 +7,15 @@ what the space gives into such values, and back: a gain is negated, and a tuple 
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
-from numbers import Integral, Number, Rational, Real
 from typing import Any, ClassVar
 
 from statesearch.core.vector import CostVector
 from statesearch.space import Cost
+from statesearch.support.numbers import plain_number
 
 
 @dataclass(frozen=True)
@@ -157,28 +156,3 @@ class TupleCosts(CostDomain):
 
 
 NUMBERS = CostDomain()
-
-
-def is_tuple_cost(value: object) -> bool:
-    """Whether some `TupleCosts` could read `value`."""
-    return isinstance(value, tuple) and len(value) > 0 and None not in map(plain_number, value)
-
-
-def plain_number(value: Any) -> Cost | None:
-    """A number as Python's own type, so that NumPy's narrow ones cannot wrap; else None."""
-    if type(value) is int:
-        return value
-    if type(value) is float:
-        return value if value == value else None
-    if isinstance(value, Integral):
-        return operator.index(value)
-    if isinstance(value, Rational):
-        return value
-    if isinstance(value, Real):
-        number = float(value)
-        return number if number == number else None
-    if isinstance(value, Number) and hasattr(value, "is_nan"):  # a Decimal
-        return None if value.is_nan() else value
-    if getattr(value, "shape", None) == () and isinstance(value.item(), bool):
-        return int(value)
-    return None

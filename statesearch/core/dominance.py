@@ -10,10 +10,10 @@ from collections.abc import Callable
 from operator import ge
 from typing import Any
 
-from statesearch.core.costs import plain_number
 from statesearch.core.edges import blame, unhashable
 from statesearch.errors import brief
 from statesearch.space import Bits
+from statesearch.support.numbers import plain_number
 
 
 def covers(ours: Any, theirs: Any) -> bool:

@@ -13,9 +13,10 @@ from math import inf
 from numbers import Number
 from typing import Any
 
-from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts, is_tuple_cost
+from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts
 from statesearch.errors import CostError, SpaceError, TupleCostMet, brief
 from statesearch.space import Cost
+from statesearch.support.numbers import is_number_tuple
 
 Moves = Callable[..., Iterable[Any]]  # of a state, and perhaps of the cost so far
 
@@ -25,6 +26,13 @@ SAME_MOVES = (
     "it must give the same moves each time, so keep no visited set in it, and give each space"
     " data of its own"
 )
+
+
+class MoveMissing(SpaceError):
+    """A path goes from `state` to `following`, but `successors` has no such move."""
+
+    state: object
+    following: object
 
 
 def first_line(method: Callable[..., Any]) -> str:
@@ -127,7 +135,7 @@ def read_edge(moves: Moves, state: object, edge: Any, costs: CostDomain) -> tupl
 
 
 def _raise_if_first_tuple(costs: CostDomain, value: Any, origin: SpaceError) -> None:
-    if is_tuple_cost(value) and not isinstance(costs, TupleCosts):
+    if is_number_tuple(value) and not isinstance(costs, TupleCosts):
         raise TupleCostMet(str(origin), len(value))
 
 
@@ -175,17 +183,21 @@ def checked_estimate(
 
 
 def steps_along(
-    moves: Moves, path: list[Any], costs: CostDomain = NUMBERS
+    moves: Moves, path: list[Any], costs: CostDomain = NUMBERS, paid: Cost = 0
 ) -> Iterator[tuple[Any, Cost, object]]:
-    """The cheapest edge between each two states of a path."""
-    paid = costs.zero
+    """The cheapest edge between each two states of a path. Raises MoveMissing.
+
+    paid: the cost at which its first state was reached.
+    """
     state = path[0] if path else None
     for following in path[1:]:
         onward = checked_edges(moves, state, costs=costs, paid=paid)
         edges = [edge for edge in onward if edge[0] == following]
         if not edges:
             cause = f"no longer yields {brief(following)}; {SAME_MOVES}"
-            raise blame(moves, "successors", state, cause)
+            error = blame(moves, "successors", state, cause, MoveMissing)
+            vars(error).update(state=state, following=following)
+            raise error
         yield (cheapest := min(edges, key=operator.itemgetter(1)))
         state, paid = cheapest[0], paid + cheapest[1]
 

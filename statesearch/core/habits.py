@@ -1,4 +1,4 @@
-"""Tries a space at its first start, to catch the habits of hand-written searches.
+"""Reads the starts, and tries a space at the first to catch the habits of hand-written searches.
 
 Each of them would otherwise end in a false "unsolvable", or in an error that names no cause.
 """
@@ -12,14 +12,34 @@ from itertools import islice
 from numbers import Number
 from typing import Any, cast
 
+from statesearch.core.budget import Budget, LimitReached
 from statesearch.core.edges import EDGE_FORM, blame, outline
-from statesearch.core.model import Model
-from statesearch.core.objective import takes_cost
+from statesearch.core.forms import takes_cost
+from statesearch.core.model import Model, with_starts
 from statesearch.errors import CostError, SpaceError, brief
 
 MOST_MOVES = 1 << 14  # a state's moves may be endless
 KEEP_PURE = "keep no visited set or used-up iterator in it: the search remembers where it has been"
 COPY_FIRST = "copy the state, and change the copy"
+
+
+def read_starts(model: Model, space: Any, budget: Budget) -> Model:
+    """The model with the starts of `space`. They may be endless, so this raises LimitReached."""
+    limits, is_first = budget.limits, True
+
+    def check(starts: dict[Any, None]) -> None:
+        nonlocal is_first
+        if limits.max_states is not None and len(starts) > limits.max_states:
+            raise LimitReached("max_states")
+        budget.states = len(starts)
+        if not is_first:
+            budget.check(starts)
+        is_first = False
+
+    model = with_starts(model, given := space.starts(), check)
+    if model.starts and limits.max_seconds != 0:
+        refuse_habits(model, given, budget.check_time)
+    return model
 
 
 def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None]) -> None:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 from weakref import WeakSet
 
 from statesearch.core.edges import Moves, unhashable
-from statesearch.errors import OptionError, SpaceError, brief, suggest
+from statesearch.errors import SpaceError, brief
 from statesearch.space import states_of
 
 REQUIRED = ("starts", "successors", "is_goal")
@@ -40,34 +40,31 @@ class Model:
 
 
 def model_of(
-    space: Any, ignore: Iterable[str] = (), check: Callable[[int, Any], None] | None = None
+    space: Any, ignore: Collection[str] = (), check: Callable[[dict[Any, None]], None] | None = None
 ) -> Model:
     """Check that `space` follows the protocol, and take its methods and its starts."""
     return with_starts(methods_of(space, ignore), space.starts(), check)
 
 
-def methods_of(space: Any, ignore: Iterable[str] = ()) -> Model:
+def methods_of(space: Any, ignore: Collection[str] = ()) -> Model:
     """A model with no starts yet, and without the hints in `ignore`."""
-    ignored = {ignore} if isinstance(ignore, str) else set(ignore or ())
-    for name in ignored.difference(HINTS):
-        raise OptionError(f"cannot ignore {name!r}; {suggest(str(name), list(HINTS))}")
     if isinstance(space, type):
         raise SpaceError(f"{space.__name__} is a class; pass an instance: {space.__name__}(...)")
-    methods = {name: _method(space, name) for name in REQUIRED + OPTIONAL if name not in ignored}
+    methods = {name: _method(space, name) for name in REQUIRED + OPTIONAL if name not in ignore}
     _warn_of_near_misses(space)
     del methods["draw"], methods["starts"]
     return Model((), **methods)
 
 
-def with_starts(model: Model, given: Any, check: Callable[[int, Any], None] | None) -> Model:
-    """Read the starts. They may be endless, so `check` sees each, with how many there now are."""
+def with_starts(model: Model, given: Any, check: Callable[[dict[Any, None]], None] | None) -> Model:
+    """Read the starts. They may be endless, so `check` sees the table of them after each."""
     starts: dict[Any, None] = {}
     for start in states_of("starts", given):
         if cause := unhashable(start):
             raise SpaceError(f"starts() gave the state {cause}")
         starts[start] = None
         if check:
-            check(len(starts), start)
+            check(starts)
     return replace(model, starts=tuple(starts))
 
 

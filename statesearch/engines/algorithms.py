@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from statesearch.core.context import SearchContext, Slices
+from statesearch.core.forms import Form
 from statesearch.core.model import HINTS, Model
-from statesearch.core.objective import Form
+from statesearch.core.settings import Settings
 from statesearch.errors import OptionError
 
 
@@ -53,6 +54,8 @@ class AlgorithmSpec:
     is_anytime: whether a path that is not yet proved best is an answer, at a limit.
     bounds_its_path: whether its lower bound is at least the cost plus heuristic of every state
         on its path, so that a bound above the path's cost shows an overestimate.
+    trusts_keys: whether its proof takes cost plus heuristic as a bound, and so fails on a guess.
+    takes_negative_costs: whether it does so even when minimising.
     """
 
     name: str
@@ -68,13 +71,15 @@ class AlgorithmSpec:
     forms: tuple[Form, ...] = (Form.TUPLES, Form.COST_SO_FAR, Form.GUESS)
     is_anytime: bool = False
     bounds_its_path: bool = False
+    trusts_keys: bool = False
+    takes_negative_costs: bool = False
 
-    def start(self, model: Model, run: SearchContext) -> Slices:
+    def start(self, model: Model, context: SearchContext) -> Slices:
         """Begin in the interpreted engine."""
         search = self.interpreted
         if isinstance(search, str):
             search = resolve_name(f"statesearch.engines.interpreted.{search}:{search}")
-        return search(model, run)
+        return search(model, context)
 
     def view(self, model: Model) -> Model:
         """The model without the optional methods that this algorithm does not use."""
@@ -96,18 +101,26 @@ class AlgorithmSpec:
     def for_guesses(self) -> AlgorithmSpec:
         """As it runs with a heuristic that is not admissible, where A* proves as little as beam."""
         self.require(Form.GUESS)
-        if self.interpreted != "best_first":
+        if not self.trusts_keys:
             return self
         return replace(self, interpreted="inexact", kernel="inexact", can_share=False, exact=False)
 
-    def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
+    def options_in(self, settings: Settings) -> dict[str, Any]:
         """The value of each of its options. Raises OptionError for one that it does not take."""
-        values = {option.name: option.checked(given.get(option.name)) for option in self.options}
-        for name, value in given.items():
-            if value is not None and name not in values:
-                owners = " or ".join(spec.name for spec in _ROWS if name in spec.settings({}))
-                raise OptionError(f"{name} belongs to the algorithm {owners}, not to {self.name}")
-        return values
+        for option in (_WEIGHT, _WIDTH):
+            if getattr(settings, option.name) is not None and option not in self.options:
+                owners = " or ".join(spec.name for spec in _ROWS if option in spec.options)
+                cause = f"belongs to the algorithm {owners}, not to {self.name}"
+                raise OptionError(f"{option.name} {cause}")
+        return {each.name: each.checked(getattr(settings, each.name)) for each in self.options}
+
+    def settings_for(self, settings: Settings, model: Model) -> Settings:
+        """With the defaults of its options, and without those that need an absent heuristic."""
+        chosen = self.options_in(settings)
+        has_heuristic = model.heuristic and "heuristic" in self.hints
+        if not has_heuristic and (chosen or not settings.admissible):
+            chosen |= {"weight": None, "admissible": True}
+        return replace(settings, **chosen) if chosen else settings
 
 
 _WEIGHT = NumberOption("weight", 2)
@@ -117,7 +130,9 @@ _ROWS = (
         "bfs", "bfs", "bfs", can_share=True, hints=("dominance",), if_costs_differ="dijkstra"
     ),
     AlgorithmSpec("dijkstra", "best_first", "best_first", can_share=True, hints=("dominance",)),
-    AlgorithmSpec("astar", "best_first", "best_first", can_share=True, bounds_its_path=True),
+    AlgorithmSpec(
+        "astar", "best_first", "best_first", can_share=True, bounds_its_path=True, trusts_keys=True
+    ),
     AlgorithmSpec(
         "idastar",
         "idastar",
@@ -133,14 +148,7 @@ _ROWS = (
     ),
     AlgorithmSpec("weighted-astar", "inexact", "inexact", options=(_WEIGHT,), exact=False),
     AlgorithmSpec("beam", "inexact", "inexact", options=(_WIDTH,), exact=False),
-    AlgorithmSpec("acyclic", "layered", "layered", forms=tuple(Form)),
+    AlgorithmSpec("acyclic", "layered", "layered", forms=tuple(Form), takes_negative_costs=True),
     AlgorithmSpec("anytime", "layered", "layered", forms=tuple(Form), is_anytime=True),
 )
 BUILT_IN = {spec.name: spec for spec in _ROWS}
-
-
-def default_for(model: Model, maximize: bool = False, weight: object = None) -> AlgorithmSpec:
-    """What `auto` begins with."""
-    if maximize or weight == inf:
-        return BUILT_IN["acyclic" if maximize else "weighted-astar"]
-    return BUILT_IN["astar" if model.heuristic else "bfs"]

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
-from statesearch.core.context import SearchContext, Slices
+from statesearch.core.budget import LimitReached
+from statesearch.core.context import Pass, SearchContext, Slices
 from statesearch.core.edges import cycle_met
 from statesearch.core.model import Model
 
@@ -19,23 +20,22 @@ def passes(model: Model, context: SearchContext, run_pass: Callable[[], Slices])
 
     A pass keeps `context.best` up to date, and may yield it now and then.
     """
+    is_anytime = context.terms.is_anytime
     # Narrow passes serve `acyclic` only to find a path that a bound can prune against.
-    can_prune = model.heuristic and context.admissible
-    context.width = 1 if can_prune or context.wants_early_paths else inf
+    can_prune = model.heuristic and context.terms.settings.admissible
+    width = 1 if can_prune or is_anytime else inf
     while True:
-        context.least_cut = context.least_beyond = inf
+        context.sweep = sweep = Pass(width)
         yield from run_pass()
-        if context.limit:
-            return
         best = context.best.cost if context.best else inf
-        least = min(context.least_cut, context.least_beyond, best)
+        least = min(sweep.least_cut, sweep.least_beyond, best)
         context.lower_bound = max(context.lower_bound, least)
         yield context.best
-        if context.least_cut >= best:
-            if context.least_beyond < best:
-                context.limit = "max_cost"
+        if sweep.least_cut >= best:
+            if sweep.least_beyond < best:
+                raise LimitReached("max_cost")
             return
-        context.width *= 2 if context.wants_early_paths else 16
+        width *= 2 if is_anytime else 16
 
 
 def refuse_repeats(model: Model, path: list[Any]) -> None:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from statesearch.core.costs import plain_number
 from statesearch.errors import OptionError, SpaceError, brief
 from statesearch.graphs.arguments import Weight, is_negative, open_edges
 from statesearch.space import Cost
+from statesearch.support.numbers import plain_number
 
 LARGEST_EXACT_FLOAT = 2**53
 

@@ -8,6 +8,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from typing import Any, Literal, overload
 
+from statesearch.core.settings import Settings
 from statesearch.errors import OptionError
 from statesearch.parallel.job import Job
 from statesearch.parallel.lazy import LazyList
@@ -15,7 +16,8 @@ from statesearch.parallel.runner import run_jobs
 from statesearch.parallel.sender import Packer
 from statesearch.parallel.worker import stop_if_abandoned
 from statesearch.result import Result
-from statesearch.search.settings import Settings
+from statesearch.search.algorithm import checked, cluster_of
+from statesearch.search.solve import FirstResult
 from statesearch.space import S, Space, StateSpace
 
 
@@ -73,7 +75,7 @@ def solve_many(
         raise OptionError(f"jobs must be a whole number, 0 or more, not {jobs!r}")
     if executor is not None and not hasattr(executor, "submit"):
         raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
-    job = _Solve(Settings(**settings).checked())
+    job = _Solve(checked(Settings(cluster=cluster_of(settings.pop("cluster", None)), **settings)))
     return LazyList(_results(job, iter(spaces), jobs, executor, return_exceptions))
 
 
@@ -109,13 +111,13 @@ def _is_shut_down(executor: Executor) -> bool:
 
 class _Solve(Job):
     def __call__(self, space: Any) -> Result[Any]:
-        return self.settings.solve(space)
+        return FirstResult(space, self.settings).run()
 
     def packer(self) -> Packer:
         return Packer(self._on_worker)
 
     def _on_worker(self, space: Any) -> Result[Any]:
-        result = self.settings.solve(space, stop_if_abandoned)
+        result = FirstResult(space, self.settings, stop_if_abandoned).run()
         result.closest  # noqa: B018 - the path is traced while the space is still there
         result.space = None  # the caller has it already
         return result

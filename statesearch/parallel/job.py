@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
+from statesearch.core.settings import Settings
 from statesearch.result import Progress
-from statesearch.search.settings import Settings
 
 if TYPE_CHECKING:
     from statesearch.parallel.sender import Packer

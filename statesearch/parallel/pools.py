@@ -17,8 +17,8 @@ from weakref import WeakSet
 from statesearch.parallel.cluster import DaskPool, connect
 from statesearch.parallel.shared import SharedData
 from statesearch.parallel.worker import ChunkReply, TaskMessage, is_abandoned, run_chunk
-from statesearch.search.cores import available_cores
 from statesearch.support import memory
+from statesearch.support.cgroups import available_cores
 from statesearch.support.processes import IS_FROZEN, python_command
 
 _SERVE = (

@@ -8,18 +8,19 @@ from __future__ import annotations
 
 import asyncio
 import pickle
-from dataclasses import replace
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from statesearch.core.context import CostsDiffer, FellBack, SearchContext
+from statesearch.core.budget import Budget
+from statesearch.core.context import CostsDiffer, FellBack, SearchContext, Terms
+from statesearch.core.settings import Settings
 from statesearch.engines.compiled.kernels import loop
-from statesearch.engines.compiled.shards.shard import ShardReport
 from statesearch.engines.compiled.shards.team import ThreadTeam
 from statesearch.engines.compiled.storage.plan import LESSONS
 from statesearch.errors import brief
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.frontend.program import compile_call
+from statesearch.limits import Limits
 from statesearch.parallel.variables import Variable, assigned
 from statesearch.parallel.worker import TaskMessage, load_task, portable
 from statesearch.support import memory
@@ -51,16 +52,16 @@ class ShardHost:
 
     async def call(self, method: str, arguments: tuple[Any, ...]) -> object:
         """Work is done on a thread, so that the worker can serve its peers meanwhile."""
-        if method == "parcels":
-            return [self._parcels(owner) for owner in arguments]
-        if method == "absorb":
-            arguments = (*arguments, await self._fetch(arguments[1]))
+        if method == "batches":
+            return [self._batches(owner) for owner in arguments]
+        if method == "step" and arguments[0] == "absorb":
+            self._team.remote_batches = await self._fetch(only=arguments[2])
         return await asyncio.to_thread(self._run, method, arguments)
 
     def _run(self, method: str, arguments: tuple[Any, ...]) -> object:
         try:
             with assigned(self._variables):
-                return (getattr(self, method, None) or getattr(self._team, method))(*arguments)
+                return getattr(self, method)(*arguments)
         except CostsDiffer as differ:
             return Raised(CostsDiffer(_Shown(brief(differ.args[0]))))
         except Exception as error:
@@ -68,11 +69,11 @@ class ShardHost:
 
     def start(self, message: TaskMessage, payloads: dict[str, bytes], limit: int | None) -> None:
         """Compile the space here, for rows that mean the same as on every other worker."""
-        (model, plan, settings), variables = load_task(message, payloads)
+        (model, plan, limits, costs, record), variables = load_task(message, payloads)
         if limit is None and (allowed := self._worker.memory_manager.memory_limit):
             limit = int(max(allowed * memory.SAFE_SHARE - memory.resident(), allowed / 8))
-        most = memory.default_limit() if limit is None else limit
-        context = replace(SearchContext(**settings), max_memory=lambda: most)
+        budget = Budget(Limits(max_memory=memory.default_limit() if limit is None else limit))
+        context = SearchContext(Terms(Settings(limits=limits), costs, budget, record))
         form = plan.form()
         with assigned(variables):
             try:
@@ -85,18 +86,20 @@ class ShardHost:
         self._team = ThreadTeam(call, plan, model, context, own, size, len(own))
         self._plan, self._variables = plan, variables
 
-    def absorb(self, room: int, only: int | None, inbox: dict[int, list[Any]]) -> list[ShardReport]:
-        reports: list[ShardReport] = self._team.absorb(room, only, inbox.__getitem__)
-        return reports
+    def step(self, method: str, arguments: tuple[Any, ...], only: int | None) -> object:
+        return self._team.call(method, *arguments, only=only)
 
-    def _parcels(self, owner: int) -> list[tuple[int, bytearray]]:
-        return [(sender, bytearray(parcel)) for sender, parcel in self._team.parcels(owner)]
+    def finish(self) -> None:
+        self._team.finish()
+
+    def _batches(self, owner: int) -> list[tuple[int, bytearray]]:
+        return [(sender, bytearray(batch)) for sender, batch in self._team.batches(owner)]
 
     async def _fetch(self, only: int | None) -> dict[int, list[Any]]:
         """What the other workers have for each shard here."""
         here = self._worker.address
         owners = tuple(self._homes[here]) if only is None else (only,)
-        request = pickle.dumps(("parcels", owners))
+        request = pickle.dumps(("batches", owners))
         calls = (
             getattr(self._worker.rpc(peer), HANDLER)(search=self._search, to=peer, request=request)
             for peer in self._homes
@@ -106,8 +109,8 @@ class ShardHost:
         for reply in map(pickle.loads, await asyncio.gather(*calls)):
             if isinstance(reply, Raised):
                 raise reply.error
-            for owner, parcels in zip(owners, reply, strict=True):
-                inbox[owner] += parcels
+            for owner, batches in zip(owners, reply, strict=True):
+                inbox[owner] += batches
         return inbox
 
 

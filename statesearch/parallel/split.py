@@ -11,11 +11,11 @@ from time import monotonic, sleep
 from typing import Any
 from uuid import uuid4
 
-from statesearch.core.context import SearchContext
+from statesearch.core.context import SearchContext, Terms
 from statesearch.core.model import Model
-from statesearch.engines.compiled.shards.shard import ShardReport
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.errors import OptionError
+from statesearch.limits import Limits
 from statesearch.parallel.cluster import connect
 from statesearch.parallel.sender import Packer
 from statesearch.parallel.shard_host import HANDLER, Raised, ShardHost
@@ -25,11 +25,10 @@ LOST = (
     "a worker of the cluster, or its scheduler, is gone, with its part of the states; search again"
 )
 
-_SETTINGS = ("costs", "max_cost", "record")
 _clients: dict[str, Any] = {}  # by address. A table on the workers lasts as long as its client.
 
 
-class Cluster:
+class DaskCluster:
     """The workers of a client, or of the scheduler at an address. Raises OptionError.
 
     packer: for a space that needs more on a worker than its own pickle, as a plugin's file.
@@ -47,20 +46,18 @@ class Cluster:
         if client.status != "running" or not client.nthreads():
             raise OptionError("the cluster has no worker, or its client is closed")
         self._client, self._packer = client, packer or Packer(bool)
-
-    @property
-    def cores(self) -> int:
-        return sum(self._client.nthreads().values())
+        self.cores: int = sum(client.nthreads().values())
 
     def team(self, plan: Plan, model: Model, context: SearchContext) -> ClusterTeam:
-        team = ClusterTeam(self._client, plan, context)
-        settings = {name: getattr(context, name) for name in _SETTINGS}
+        terms = context.terms
+        team = ClusterTeam(self._client, plan, terms)
+        limits = Limits(max_cost=terms.settings.limits.max_cost)
         try:
             try:
-                task = self._packer.pack((model, plan, settings | {"memory_is_limited": True}))
+                task = self._packer.pack((model, plan, limits, terms.costs, terms.record))
             except Exception as error:
                 raise OptionError(f"the space cannot be sent to the workers: {error}") from error
-            limit = context.max_memory() if context.memory_is_limited else None
+            limit = terms.max_memory() if terms.memory_is_limited else None
             team.start(task.message(), {data.key: data.payload for data in task.shared}, limit)
         except BaseException:
             team.close()
@@ -71,9 +68,9 @@ class Cluster:
 class ClusterTeam:
     """A `Team` with a shard for each thread of each worker. Its calls raise ConnectionError."""
 
-    def __init__(self, client: Any, plan: Plan, context: SearchContext) -> None:
+    def __init__(self, client: Any, plan: Plan, terms: Terms) -> None:
         self._client, self._plan, self._search = client, plan, uuid4().hex
-        self._context: SearchContext | None = context
+        self._terms: Terms | None = terms
         threads: dict[str, int] = client.nthreads()
         ends = zip(threads.items(), accumulate(threads.values()), strict=True)
         self._homes = {worker: range(end - count, end) for (worker, count), end in ends}
@@ -96,34 +93,22 @@ class ClusterTeam:
                 raise OptionError(f"a worker cannot run statesearch: {actor.exception()!r}")
         self._call(self._homes, "start", *arguments)
 
-    def expand(self, key: int, most: int) -> list[ShardReport]:
-        return list(chain.from_iterable(self._call(self._homes, "expand", key, most)))
-
-    def absorb(self, room: int, only: int | None = None) -> list[ShardReport]:
-        workers = self._homes if only is None else [self._home_of(only)]
-        return list(chain.from_iterable(self._call(workers, "absorb", room, only)))
+    def call(self, method: str, *arguments: Any, only: int | None = None) -> list[Any]:
+        workers = [at for at, own in self._homes.items() if only is None or only in own]
+        return list(chain.from_iterable(self._call(workers, "step", method, arguments, only)))
 
     def memory(self, used: list[int]) -> int:
         """The limit is for each worker, and the workers keep to it themselves."""
         fullest = max(sum(used[own.start : own.stop]) for own in self._homes.values())
-        return int(min(fullest, self._context.max_memory())) if self._context else fullest
-
-    def audit(self) -> None:
-        self._call(self._homes, "audit")
+        return int(min(fullest, self._terms.max_memory())) if self._terms else fullest
 
     def finish(self) -> None:
         self._call(self._homes, "finish")
-        self._context = None
-
-    def ask(self, number: int, method: str, *arguments: Any) -> Any:
-        return self._call([self._home_of(number)], "ask", number, method, *arguments)[0]
+        self._terms = None
 
     def close(self) -> None:
         """Dask drops an actor once its future is gone."""
         self._actors = []
-
-    def _home_of(self, shard: int) -> str:
-        return next(worker for worker, own in self._homes.items() if shard in own)
 
     def _call(self, workers: Iterable[str], method: str, *arguments: Any) -> list[Any]:
         client, request = self._client, pickle.dumps((method, arguments))
@@ -156,8 +141,8 @@ class ClusterTeam:
         """A worker that has died may never answer, so the scheduler is asked who is left."""
         next_roll_call = monotonic() + ROLL_CALL_SECONDS
         while not is_done(POLL_SECONDS):
-            if self._context and not self._context.record:  # a partial table must be whole
-                self._context.check_time()
+            if self._terms and not self._terms.record:  # a partial table must be whole
+                self._terms.budget.check_time()
             if monotonic() > next_roll_call:
                 try:
                     present = self._client.nthreads(callback_timeout=15 * ROLL_CALL_SECONDS)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from inspect import isgeneratorfunction
 
-from statesearch.core.objective import Form
+from statesearch.core.forms import Form
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
 from statesearch.engines.interpreted.plugin_runner import Requests, Task, supervise
 from statesearch.errors import OptionError, brief, suggest

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from statesearch.core.model import REQUIRED
-from statesearch.core.objective import Objective
+from statesearch.core.settings import Settings
 from statesearch.errors import InputError, LimitError, PluginError, brief
 from statesearch.inputs.source import Source, with_declared_options
 from statesearch.plugin.blame import blamed, broken_at
@@ -35,8 +35,9 @@ class Plugin:
         return broken_at(self.name, cause, function)
 
     @property
-    def objective(self) -> Objective:
-        return Objective(self.problem.maximize, self.problem.admissible, self.problem.algorithm)
+    def settings(self) -> Settings:
+        problem = self.problem
+        return Settings(problem.algorithm, maximize=problem.maximize, admissible=problem.admissible)
 
     def options(self, given: Mapping[str, object]) -> Mapping[str, Any]:
         """The values of the given `--set` keys. Raises OptionError for a bad or a missing one."""

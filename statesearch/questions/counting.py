@@ -8,12 +8,13 @@ from typing import Any
 
 from statesearch.core.edges import Moves
 from statesearch.core.model import HINTS
+from statesearch.core.settings import Engine, Settings
 from statesearch.errors import SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.questions.budget import QueryBudget
 from statesearch.questions.path_graph import CycleFound, PathGraph
+from statesearch.questions.question import Question
 from statesearch.questions.reach import whole_graph
-from statesearch.result import Engine, Progress
+from statesearch.result import Progress
 from statesearch.space import S, Space, StateSpace
 
 SHOWN_STATES = 8
@@ -38,12 +39,14 @@ def count_paths(
     >>> count_paths(Space([0], steps, lambda n: n == 10))
     89
     """
-    budget = QueryBudget("count_paths", space, engine, limits, on_progress)
-    model = budget.model(space, HINTS)
-    visited = whole_graph(replace(model, successors=_at_equal_costs(model.successors)), budget)
-    graph = PathGraph().build(visited.starts, visited.goals, visited.incoming.sources, budget)
+    question = Question("count_paths", space, Settings("auto", engine, limits, HINTS), on_progress)
     try:
-        count = graph.count(budget)
+        with question:
+            model, budget = question.model(), question.budget
+            model = replace(model, successors=_at_equal_costs(model.successors))
+            visited = whole_graph(model, question)
+            sources = visited.incoming.sources
+            count = PathGraph().build(visited.starts, visited.goals, sources, budget).count(budget)
     except CycleFound as cycle:
         positions = cycle.args[0]
         shown = [*map(brief, visited.table.states(positions[:SHOWN_STATES]))]
@@ -52,7 +55,7 @@ def count_paths(
             f"cannot count the paths: the cycle {' -> '.join(shown)} lies on the way to a goal,"
             " so there is no end to them; optimal_dag(space).count() counts the cheapest"
         ) from None
-    budget.close()
+    question.close()
     return count
 
 

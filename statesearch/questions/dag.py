@@ -10,16 +10,20 @@ from functools import cached_property
 from math import inf
 from typing import Any, Generic
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.edges import SAME_MOVES, Moves, blame, checked_edges
+from statesearch.core.model import Model
+from statesearch.core.numbering import refuse_negative_edge
 from statesearch.core.rounding import MOST_ROUNDING, error_of_sum
+from statesearch.core.settings import Engine, Settings
 from statesearch.errors import OptionError, SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.questions.budget import QueryBudget
 from statesearch.questions.doubts import doubt_heuristic
 from statesearch.questions.path_graph import END, CycleFound, PathGraph
+from statesearch.questions.question import Question
 from statesearch.questions.ties import check_tolerance, margin_for, widest_margin, within
 from statesearch.questions.visited import VisitedGraph, without_goals
-from statesearch.result import Engine, Progress, Stats, Step
+from statesearch.result import Progress, Stats, Step
 from statesearch.space import Cost, S, Space, StateSpace
 from statesearch.stored import Stored
 
@@ -55,7 +59,8 @@ class OptimalDag(Stored, Generic[S]):
         Raises SpaceError where optimal moves form a cycle, which makes counting intractable.
         """
         try:
-            return self._graph.count(self._budget("count"))
+            with self._question("count") as question:
+                return self._graph.count(question.budget)
         except CycleFound as cycle:
             raise SpaceError(
                 "cannot count the optimal paths: a zero-cost cycle through"
@@ -117,14 +122,14 @@ class OptimalDag(Stored, Generic[S]):
 
     def paths(self) -> Iterator[list[S]]:
         """Each optimal path that repeats no state, once, as it is asked for."""
-        budget = self._budget("paths")
-        yield from budget.lazily(self._graph.paths(budget))
+        question = self._question("paths")
+        yield from question.lazily(self._graph.paths(question.budget))
 
-    def _budget(self, method: str) -> QueryBudget:
-        budget = QueryBudget(f"optimal_dag().{method}()", limits=self._limits)
-        budget.lower_bound = self.cost
-        budget.account(self.stats)
-        return budget
+    def _question(self, method: str) -> Question:
+        question = Question(f"optimal_dag().{method}()", None, Settings(limits=self._limits))
+        question.lower_bound = self.cost
+        question.account(self.stats)
+        return question
 
     def __repr__(self) -> str:
         return f"<OptimalDag: cost={brief(self.cost)}, {len(self._graph.states) - 1:,} states>"
@@ -154,28 +159,36 @@ def optimal_dag(
     573147844013817084101
     """
     check_tolerance(tolerance)
-    budget = QueryBudget("optimal_dag", space, engine, limits, on_progress)
-    model = replace(budget.model(space, ignore), dominance=None)
-    first, seconds = budget.best_path(model)
-    doubt_heuristic(model, seconds)
-    graph, best = PathGraph(), first.cost
-    if first.solved:
+    refuse_negative_edge(space)
+    settings = Settings(engine=engine, limits=limits, ignore=ignore)
+    with Question("optimal_dag", space, settings, on_progress) as question:
+        model = replace(question.model(), dominance=None)
+        first, seconds = question.best_path(model)
+        doubt_heuristic(model, seconds)
+        best = first.cost
         del first  # it holds the search tree
-        budget.lower_bound = best
-        margin = widest_margin(best, tolerance)
-        # Rounding in cost + heuristic must not hide a state, however low the tolerance.
-        reach = _above(best, margin + (widest_margin(best, None) if model.heuristic else 0))
-        end, visits = budget.search(without_goals(model), record=True, max_cost=reach)
-        if end.limit not in (None, "max_cost"):
-            raise budget.limit_error(end.limit)
-        visited = VisitedGraph(model, visits, budget, margin)
-        graph = visited.cheapest_paths(tolerance, budget)
-        graph.paid = paid = [0]
-        for number, state in enumerate(visited.table.states(graph.states[1:]), 1):
-            budget.check()
-            paid.append(visited.costs[graph.states[number]])
-            graph.states[number] = state
-    return OptimalDag(best, graph, budget.close(), limits, model.successors, tolerance)
+        graph = PathGraph() if best is None else _paths_of_cost(best, model, question, tolerance)
+    return OptimalDag(best, graph, question.close(), limits, model.successors, tolerance)
+
+
+def _paths_of_cost(
+    best: Cost, model: Model, question: Question, tolerance: float | None
+) -> PathGraph:
+    question.lower_bound, budget = best, question.budget
+    margin = widest_margin(best, tolerance)
+    # Rounding in cost + heuristic must not hide a state, however low the tolerance.
+    reach = _above(best, margin + (widest_margin(best, None) if model.heuristic else 0))
+    end, visits = question.search(without_goals(model), record=True, max_cost=reach)
+    if end.limit not in (None, "max_cost"):
+        raise LimitReached(end.limit)
+    visited = VisitedGraph(model, visits, budget, margin)
+    graph = visited.cheapest_paths(tolerance, budget)
+    graph.paid = paid = [0]
+    for number, state in enumerate(visited.table.states(graph.states[1:]), 1):
+        budget.check()
+        paid.append(visited.costs[graph.states[number]])
+        graph.states[number] = state
+    return graph
 
 
 def _above(cost: Cost, margin: float) -> Cost:

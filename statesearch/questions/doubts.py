@@ -7,11 +7,13 @@ from dataclasses import replace
 from math import inf
 from time import thread_time
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.costs import NUMBERS
 from statesearch.core.model import Model
+from statesearch.core.settings import Settings
 from statesearch.limits import Limits
-from statesearch.questions.budget import QueryBudget
 from statesearch.questions.horizon import Horizon
+from statesearch.questions.question import Question
 from statesearch.search.doubts import overestimate_at
 from statesearch.space import Cost
 
@@ -21,11 +23,12 @@ def doubt_heuristic(model: Model, seconds: float) -> None:
     if not (model.heuristic and seconds):
         return
     deadline = thread_time() + seconds / 2  # each widening takes as long as all before it
-    budget = QueryBudget("", engine="interpreted", limits=Limits(max_seconds=10 * seconds))
+    settings = Settings(engine="interpreted", limits=Limits(max_seconds=10 * seconds))
+    question = Question("", None, settings)
     rests: dict[object, Cost] = {}
     # The space may fail at a state that its heuristic rightly keeps the real search away from.
-    with suppress(Exception):
-        horizon = Horizon(replace(model, heuristic=None), budget, 0)
+    with suppress(Exception, LimitReached):
+        horizon = Horizon(replace(model, heuristic=None), question, 0)
         rests = horizon.costs_to_goal()
         while horizon.radius < inf and thread_time() < deadline:
             horizon.widen()

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Any, TypeAlias
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
-from statesearch.questions.budget import QueryBudget
+from statesearch.questions.question import Question
 from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.space import Cost
 
@@ -24,9 +25,9 @@ Allows: TypeAlias = Callable[[object, object], bool]
 class Horizon:
     """No path that leaves it costs less than `radius`, which is infinite once none can."""
 
-    def __init__(self, model: Model, budget: QueryBudget, size: int) -> None:
+    def __init__(self, model: Model, question: Question, size: int) -> None:
         """`size` is how many states the search for the first path stored."""
-        self._model, self._budget = model, budget
+        self._model, self._question = model, question
         self._size = size
         self._limit: str | None = None  # the caller's limit that keeps it from growing
         self.radius: Cost = 0
@@ -36,25 +37,25 @@ class Horizon:
 
     def widen(self) -> None:
         """Take in twice as many states."""
-        budget, most = self._budget, self._budget.limits.max_states
+        question, most = self._question, self._question.budget.limits.max_states
         if self._limit:
-            budget.lower_bound = max(budget.lower_bound, self.radius)
-            raise budget.limit_error(self._limit)
+            question.lower_bound = max(question.lower_bound, self.radius)
+            raise LimitReached(self._limit)
         self._ahead = {}
         self._size = min(2 * self._size + 64, inf if most is None else most)  # type: ignore[assignment]
-        end, visits = budget.search(without_goals(self._model), True, max_states=self._size)
+        end, visits = question.search(without_goals(self._model), True, max_states=self._size)
         if end.limit not in (None, "max_states", "max_cost"):
-            raise budget.limit_error(end.limit)
+            raise LimitReached(end.limit)
         if end.limit == "max_cost" or self._size == most:
             self._limit = end.limit
         self.radius = end.lower_bound
-        visited = VisitedGraph(self._model, visits, budget)
-        end, visits = visited.search_backwards(budget)
+        visited = VisitedGraph(self._model, visits, question.budget)
+        end, visits = visited.search_backwards(question)
         if end.limit:
-            raise budget.limit_error(end.limit)
+            raise LimitReached(end.limit)
         states = visited.table.states(visits.states())
         for rank, (state, cost) in enumerate(zip(states, visits.costs(), strict=True)):
-            budget.check(self._ahead)
+            question.budget.check(self._ahead)
             self._ahead[state] = cost, rank
         self._ahead[END] = self._ahead[ROOT] = 0, -1
 
@@ -73,9 +74,9 @@ class Horizon:
         model = Model(
             (node,), lambda at: self._moves(at, allows), lambda at: at is END, lambda at: 0
         )
-        found, _ = self._budget.search_held_states(model, "interpreted")
+        found, _ = self._question.search_held_states(model, "interpreted")
         if found.limit:
-            raise self._budget.limit_error(found.limit)
+            raise LimitReached(found.limit)
         if not found.solved:
             return inf, None
         return paid + self._ahead[node][0] + found.cost, found.path

@@ -11,12 +11,14 @@ from statesearch.core.costs import NUMBERS
 from statesearch.core.dominance import Front, Staircase, checked_pair, covers, flatten, new_front
 from statesearch.core.edges import blame
 from statesearch.core.model import Model
+from statesearch.core.numbering import refuse_negative_edge
 from statesearch.core.rounding import MOST_ROUNDING, exceeds
+from statesearch.core.settings import Engine, Settings
 from statesearch.errors import LimitError, SpaceError, brief
 from statesearch.limits import Limits
-from statesearch.questions.budget import QueryBudget
+from statesearch.questions.question import Question
 from statesearch.questions.ties import check_tolerance, paths_tie, ranked, widest_margin, within
-from statesearch.result import Engine, Progress, Result, Stats
+from statesearch.result import Progress, Result, Stats
 from statesearch.search.doubts import blame_hint, goals_without_hints, trial_seconds
 from statesearch.space import S, Space, StateSpace
 from statesearch.stored import Stored
@@ -64,37 +66,40 @@ def tradeoffs(
     SpaceError if there is no `dominance`; and whatever `solve` raises.
     """
     check_tolerance(tolerance)
-    budget = QueryBudget("tradeoffs", space, engine, limits, on_progress)
-    model = budget.model(space, ["heuristic"])
+    refuse_negative_edge(space)
+    settings = Settings(engine=engine, limits=limits, ignore="heuristic")
+    with Question("tradeoffs", space, settings, on_progress) as question:
+        model = question.model()
     if model.dominance is None:
         kind = type(space).__name__
         raise SpaceError(f"tradeoffs needs dominance() to name the resources; {kind} has none")
     front = _GoalFront(model.dominance, tolerance)
     try:
-        _gather(front, model, budget)
+        with question:
+            _gather(front, model, question)
     except LimitError as error:
         # A point that ties with the bound might yet have been beaten.
-        last = budget.lower_bound
+        last = question.lower_bound
         costs = [point.result.cost for point in front.points()]
         sure = sum(not within(last, cost, widest_margin(cost, tolerance)) for cost in costs)
-        error.partial = _listed(front.points()[:sure], budget, tolerance)
+        error.partial = _listed(front.points()[:sure], question, tolerance)
         raise
-    _doubt_dominance(front, model, trial_seconds(model, budget.stats))
-    budget.close()
-    return _listed(front.points(), budget, tolerance)
+    _doubt_dominance(front, model, trial_seconds(model, question.stats))
+    question.close()
+    return _listed(front.points(), question, tolerance)
 
 
-def _gather(front: _GoalFront, model: Model, budget: QueryBudget) -> None:
-    driver = budget.driver(model, "auto")  # a goal that comes again is covered by then
+def _gather(front: _GoalFront, model: Model, question: Question) -> None:
+    driver = question.driver(model)  # a goal that comes again is covered by then
     try:
         while (found := driver.next_result()).solved:
-            budget.lower_bound = max(budget.lower_bound, found.lower_bound)
-            budget.check()
-            front.add(budget.result(found.path, found.cost))
+            question.lower_bound = max(question.lower_bound, found.lower_bound)
+            question.budget.check()
+            front.add(question.result(found.path, found.cost))
     finally:
         driver.close()
-    budget.account(found.stats)
-    budget.raise_if_limited(found)
+    question.account(found.stats)
+    question.raise_if_limited(found)
 
 
 def _doubt_dominance(front: _GoalFront, model: Model, seconds: float) -> None:
@@ -106,11 +111,11 @@ def _doubt_dominance(front: _GoalFront, model: Model, seconds: float) -> None:
             raise blame_hint(model, goal, visits)
 
 
-def _listed(front: list[_Point], budget: QueryBudget, tolerance: float | None) -> Tradeoffs[Any]:
+def _listed(front: list[_Point], question: Question, tolerance: float | None) -> Tradeoffs[Any]:
     results = [ranked(point.result, front[0].result, tolerance) for point in front]
     for result in results:
-        result.stats = budget.stats
-    return Tradeoffs(results, [point.resources for point in front], budget.stats)
+        result.stats = question.stats
+    return Tradeoffs(results, [point.resources for point in front], question.stats)
 
 
 class _GoalFront:

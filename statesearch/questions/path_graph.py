@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from statesearch.questions.budget import QueryBudget
+from statesearch.core.budget import Budget
 
 # Every goal leads to this node, which is no state; so a path may pass one goal to end at another.
 END = 0
@@ -34,7 +34,7 @@ class PathGraph:
         starts: Iterable[int],
         goals: list[int],
         sources_of: Callable[[int], Iterable[int]],
-        budget: QueryBudget,
+        budget: Budget,
     ) -> PathGraph:
         """Walk back from the goals. A state that is not met on the way leads to none."""
         numbers = {goal: number for number, goal in enumerate(goals, 1)}
@@ -53,7 +53,7 @@ class PathGraph:
         self.starts = sorted(numbers[start] for start in starts if start in numbers)
         return self
 
-    def count(self, budget: QueryBudget) -> int:
+    def count(self, budget: Budget) -> int:
         """Add up the ways in topological order (Kahn's algorithm). Raises CycleFound."""
         in_degree = [0] * len(self.states)
         for targets in self.following:
@@ -89,7 +89,7 @@ class PathGraph:
             number = before.pop(number)
         return [self.states[each] for each in [number, *walk[walk.index(number) :][::-1]]]
 
-    def paths(self, budget: QueryBudget) -> Iterator[list[Any]]:
+    def paths(self, budget: Budget) -> Iterator[list[Any]]:
         """Depth first, with Johnson's blocking, so that each path comes in linear time.
 
         A state from which the path so far cuts off every goal stays blocked until one of the

@@ -13,15 +13,18 @@ from itertools import accumulate, count
 from math import inf
 from typing import Any
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.costs import NUMBERS
 from statesearch.core.edges import steps_along
 from statesearch.core.model import Model
+from statesearch.core.numbering import refuse_negative_edge
+from statesearch.core.settings import Engine, Settings
 from statesearch.limits import Limits
-from statesearch.questions.budget import QueryBudget
 from statesearch.questions.doubts import doubt_heuristic
 from statesearch.questions.horizon import END, ROOT, Horizon
+from statesearch.questions.question import Question
 from statesearch.questions.ties import check_tolerance, ranked
-from statesearch.result import Engine, Progress, Result
+from statesearch.result import Progress, Result
 from statesearch.search.doubts import overestimate_at
 from statesearch.space import Cost, S, Space, StateSpace
 
@@ -50,32 +53,33 @@ def shortest_paths(
     [3, 4, 4]
     """
     check_tolerance(tolerance)
-    budget = QueryBudget("shortest_paths", space, engine, limits, on_progress)
-    model = replace(budget.model(space, ignore), dominance=None)
-    budget.driver(model, "auto")  # a bad argument is an error now, not at the first path
-    return budget.lazily(_in_order(model, budget, tolerance))
+    refuse_negative_edge(space)
+    settings = Settings(engine=engine, limits=limits, ignore=ignore)
+    with Question("shortest_paths", space, settings, on_progress) as question:
+        model = replace(question.model(), dominance=None)
+    return question.lazily(_in_order(model, question, tolerance))
 
 
-def _in_order(model: Model, budget: QueryBudget, tolerance: float | None) -> Iterator[Result[Any]]:
-    first, seconds = budget.best_path(model)
+def _in_order(model: Model, question: Question, tolerance: float | None) -> Iterator[Result[Any]]:
+    first, seconds = question.best_path(model)
     doubt_heuristic(model, seconds)
-    budget.close()
+    question.close()
     if not first.solved:
         return
-    budget.lower_bound = first.cost
-    yield budget.result(first.path, first.cost)
+    question.lower_bound = first.cost
+    yield question.result(first.path, first.cost)
 
-    branches = _Branches(Horizon(model, budget, first.stats.stored), budget)
+    branches = _Branches(Horizon(model, question, first.stats.stored), question)
     branches.split(_RankedPath(model, [ROOT, *first.path, END]), 0, ())
     while route := branches.next_path(model):
         path, cost = route.nodes[1:-1], route.costs[-1]
         for state, paid in zip(path, route.costs[1:], strict=False) if model.heuristic else ():
             if error := overestimate_at(model, NUMBERS, state, paid, cost):
                 raise error
-        budget.lower_bound = max(cost, budget.lower_bound)
-        if budget.limits.max_cost is not None and cost > budget.limits.max_cost:
-            raise budget.limit_error("max_cost")
-        yield ranked(budget.result(path, cost), first, tolerance)
+        question.lower_bound = max(cost, question.lower_bound)
+        if question.budget.limits.max_cost is not None and cost > question.budget.limits.max_cost:
+            raise LimitReached("max_cost")
+        yield ranked(question.result(path, cost), first, tolerance)
 
 
 class _RankedPath:
@@ -106,8 +110,8 @@ class _Branch:
 class _Branches:
     """A queue of branches by their lower bounds."""
 
-    def __init__(self, horizon: Horizon, budget: QueryBudget) -> None:
-        self._horizon, self._budget = horizon, budget
+    def __init__(self, horizon: Horizon, question: Question) -> None:
+        self._horizon, self._question = horizon, question
         # Among equal bounds: those that are solved, those inside the horizon, then the newest.
         self._queue: list[tuple[Cost, int, int, _Branch]] = []
         self._numbers = count(0, -1)
@@ -124,7 +128,7 @@ class _Branches:
         if self._last:
             self.split(*self._last)
         while self._queue:
-            self._budget.check()
+            self._question.budget.check()
             if self._queue[0][1] == _BEYOND:
                 self._widen()
                 continue
@@ -140,7 +144,7 @@ class _Branches:
         return None
 
     def _add(self, branch: _Branch) -> None:
-        self._budget.check()
+        self._question.budget.check()
         self._push(self._horizon.bound(*_departure(branch)), branch)
 
     def _push(self, cost: Cost, branch: _Branch) -> None:

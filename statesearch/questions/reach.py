@@ -10,16 +10,18 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.costs import NUMBERS
 from statesearch.core.model import HINTS, Model
-from statesearch.core.numbering import by_number
+from statesearch.core.numbering import by_number, refuse_negative_edge
+from statesearch.core.settings import Engine, Settings
 from statesearch.core.visits import ABSENT, StateTable, VisitLog
 from statesearch.errors import LimitError, OptionError, brief
 from statesearch.limits import Limits
-from statesearch.questions.budget import QueryBudget
+from statesearch.questions.question import Question
 from statesearch.questions.visited import VisitedGraph, without_goals
-from statesearch.result import Engine, Progress, Result, Stats
-from statesearch.search.cores import Cores
+from statesearch.result import Progress, Result, Stats
+from statesearch.search.algorithm import cluster_of
 from statesearch.space import Cost, S, Space, StateSpace
 from statesearch.stored import Stored
 
@@ -189,31 +191,32 @@ def distances(
     >>> distances(Space([0], lambda n: [((n + 1) % 3, 5)]))
     Distances({0: 0, 1: 5, 2: 10})
     """
+    refuse_negative_edge(space)
     space, numbering = by_number(space)
     name = "distances(to_goal=True)" if to_goal else "distances"
-    cores = Cores.checked(threads, cluster)
-    budget = QueryBudget(name, space, engine, limits, on_progress, not to_goal, cores)
-    caps = [Limits(max_cost=within).max_cost, budget.limits.max_cost]
+    settings = Settings("auto", engine, limits, HINTS, threads=threads, cluster=cluster_of(cluster))
+    question = Question(name, space, settings, on_progress, any_costs=not to_goal)
+    caps = [Limits(max_cost=within).max_cost, question.budget.limits.max_cost]
     cap = min((cap for cap in caps if cap is not None), key=_as_tuple, default=None)
     table: StateTable = VisitLog()
     try:
-        model = budget.model(space, HINTS)
-        if to_goal:
-            end, table = costs_to_goal(whole_graph(model, budget), budget, cap)
-        else:
-            end, table = budget.search(without_goals(model), record=True, max_cost=cap)
-        if numbering:
-            table = _Renamed(table, numbering.decode, lambda s: numbering.numbers.get(s, ABSENT))
-        if (
-            end.limit != "max_cost"
-            or within is None
-            or _as_tuple(end.lower_bound) <= _as_tuple(within)
-        ):
-            budget.raise_if_limited(end)
+        with question:
+            model = question.model()
+            if to_goal:
+                end, table = costs_to_goal(whole_graph(model, question), question, cap)
+            else:
+                end, table = question.search(without_goals(model), record=True, max_cost=cap)
+            if numbering:
+                table = _Renamed(
+                    table, numbering.decode, lambda s: numbering.numbers.get(s, ABSENT)
+                )
+            is_beyond = within is not None and _as_tuple(end.lower_bound) > _as_tuple(within)
+            if not (end.limit == "max_cost" and is_beyond):
+                question.raise_if_limited(end)
     except LimitError as error:
-        error.partial = Distances(table, budget.stats, to_goal)
+        error.partial = Distances(table, question.stats, to_goal)
         raise
-    return Distances(table, budget.close(), to_goal)
+    return Distances(table, question.close(), to_goal)
 
 
 def _as_tuple(cost: Cost) -> tuple[Cost, ...]:
@@ -221,17 +224,17 @@ def _as_tuple(cost: Cost) -> tuple[Cost, ...]:
     return cost if isinstance(cost, tuple) else (cost, inf)
 
 
-def whole_graph(model: Model, budget: QueryBudget) -> VisitedGraph:
-    """Every reachable state, with the edges into it. Raises LimitError."""
-    end, visits = budget.search(without_goals(model), record=True, max_cost=None)
+def whole_graph(model: Model, question: Question) -> VisitedGraph:
+    """Every reachable state, with the edges into it. Raises LimitReached."""
+    end, visits = question.search(without_goals(model), record=True, max_cost=None)
     if end.limit:
-        raise budget.limit_error(end.limit)
-    return VisitedGraph(model, visits, budget)
+        raise LimitReached(end.limit)
+    return VisitedGraph(model, visits, question.budget)
 
 
 def costs_to_goal(
-    graph: VisitedGraph, budget: QueryBudget, max_cost: Cost | None = None
+    graph: VisitedGraph, question: Question, max_cost: Cost | None = None
 ) -> tuple[Result[Any], StateTable]:
     """How the search back from the goals ended, and the table that it made."""
-    end, visits = graph.search_backwards(budget, max_cost)
+    end, visits = graph.search_backwards(question, max_cost)
     return end, _Renamed(visits, graph.table.states, graph.table.find)

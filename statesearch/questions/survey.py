@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+from statesearch.core.budget import Budget
 from statesearch.core.model import HINTS
-from statesearch.limits import Limits
-from statesearch.questions.budget import QueryBudget
+from statesearch.core.numbering import refuse_negative_edge
+from statesearch.core.settings import Settings
 from statesearch.questions.path_graph import CycleFound
+from statesearch.questions.question import Question
 from statesearch.questions.reach import Distances, costs_to_goal, whole_graph
 from statesearch.questions.visited import VisitedGraph
-from statesearch.result import Engine, Stats
-from statesearch.search.cores import ONE_CORE, Cores
+from statesearch.result import Stats
 from statesearch.search.scope import OnProgress
 from statesearch.space import Cost
 
@@ -40,18 +41,14 @@ class Survey:
     stats: Stats
 
 
-def survey(
-    space: Any,
-    engine: Engine,
-    limits: Limits | None,
-    on_progress: OnProgress,
-    cores: Cores = ONE_CORE,
-) -> Survey:
+def survey(space: Any, settings: Settings, on_progress: OnProgress) -> Survey:
     """Raises LimitError at a limit, and whatever `solve` raises."""
-    budget = QueryBudget("explore", space, engine, limits, on_progress, cores=cores)
-    graph = whole_graph(budget.model(space, HINTS), budget)
-    end, solvable = costs_to_goal(graph, budget)
-    budget.raise_if_limited(end)
+    refuse_negative_edge(space)
+    with Question("explore", space, replace(settings, ignore=HINTS), on_progress) as question:
+        graph = whole_graph(question.model(), question)
+        end, solvable = costs_to_goal(graph, question)
+        question.raise_if_limited(end)
+        optimal_paths = _optimal_paths(graph, question.budget)
     costs = solvable.costs()
     last = range(len(costs) - 1, -1, -1)
     hardest = [each for each in islice(last, HARDEST_STATES) if costs[each] == costs[-1]]
@@ -59,15 +56,15 @@ def survey(
         states=len(graph.table),
         goals=len(graph.goals),
         dead_ends=len(graph.table) - len(solvable),
-        layers=Distances(graph.table, budget.stats).layers(),
+        layers=Distances(graph.table, question.stats).layers(),
         hardest_cost=costs[-1] if hardest else None,
         hardest_states=list(solvable.states(hardest[::-1])),
-        optimal_paths=_optimal_paths(graph, budget),
-        stats=budget.close(),
+        optimal_paths=optimal_paths,
+        stats=question.close(),
     )
 
 
-def _optimal_paths(graph: VisitedGraph, budget: QueryBudget) -> int | None:
+def _optimal_paths(graph: VisitedGraph, budget: Budget) -> int | None:
     """The count of `optimal_dag`, from the edges that are already at hand."""
     try:
         return graph.cheapest_paths(None, budget).count(budget)

@@ -8,16 +8,18 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from statesearch.core.costs import plain_number
+from statesearch.core.budget import Budget
 from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
 from statesearch.core.rounding import rounding_error
+from statesearch.core.settings import Engine
 from statesearch.core.visits import Incoming, Links, VisitLog, Visits
-from statesearch.questions.budget import QueryBudget
 from statesearch.questions.path_graph import PathGraph
+from statesearch.questions.question import Question
 from statesearch.questions.ties import margin_for, widest_margin, within
-from statesearch.result import Engine, Result
+from statesearch.result import Result
 from statesearch.space import Cost, never
+from statesearch.support.numbers import plain_number
 
 # For each state, what linking takes at once, before it finds any edge.
 LINKING_BYTES = 40
@@ -32,7 +34,7 @@ class VisitedGraph:
     """States are numbered in the order of their first visits. Edges that leave are left out."""
 
     def __init__(
-        self, model: Model, visits: Visits, budget: QueryBudget, margin: float | None = None
+        self, model: Model, visits: Visits, budget: Budget, margin: float | None = None
     ) -> None:
         """With a `margin`, keep only the edges that are a cheapest way to another state."""
         budget.reserve(LINKING_BYTES * len(visits))
@@ -46,7 +48,7 @@ class VisitedGraph:
         self.starts, self.goals, self.incoming = links
         self.table, self.costs = visits, visits.costs()
 
-    def cheapest_paths(self, tolerance: float | None, budget: QueryBudget) -> PathGraph:
+    def cheapest_paths(self, tolerance: float | None, budget: Budget) -> PathGraph:
         """The moves that lie on a cheapest way to one of the nearest goals."""
         costs, edges_into = self.costs, self.incoming.edges
         nearest = min(self.goals, key=costs.__getitem__, default=0)
@@ -66,7 +68,7 @@ class VisitedGraph:
         goals = [goal for goal in self.goals if ties(goal, 0, nearest)]
         return PathGraph().build(self.starts, goals, sources_of, budget)
 
-    def _rounding_errors(self, budget: QueryBudget) -> Sequence[float]:
+    def _rounding_errors(self, budget: Budget) -> Sequence[float]:
         """How far the cost of each state may be from its true value."""
         costs, errors = self.costs, array("d", [0]) * len(self.costs)
         for target in sorted(range(len(costs)), key=costs.__getitem__):
@@ -78,19 +80,17 @@ class VisitedGraph:
         return errors
 
     def search_backwards(
-        self, budget: QueryBudget, max_cost: Cost | None = None
+        self, question: Question, max_cost: Cost | None = None
     ) -> tuple[Result[int], Visits]:
         """Visit the positions that lead to a goal, each at the cost of its cheapest way there."""
-        engine: Engine = "interpreted" if budget.engine == "interpreted" else "auto"
+        engine: Engine = "interpreted" if question.settings.engine == "interpreted" else "auto"
         model = Model(tuple(self.goals), self.incoming.edges, never)
-        return budget.search_held_states(
+        return question.search_held_states(
             model, "compiled" if self._is_packed else engine, record=True, max_cost=max_cost
         )
 
 
-def _first_visits(
-    model: Model, visits: Visits, budget: QueryBudget
-) -> tuple[VisitLog, dict[Any, int]]:
+def _first_visits(model: Model, visits: Visits, budget: Budget) -> tuple[VisitLog, dict[Any, int]]:
     """Each state once, at its least cost; and its number."""
     log = VisitLog()
     numbers: dict[Any, int] = {}
@@ -111,7 +111,7 @@ def _links(
     model: Model,
     numbers: dict[Any, int],
     costs: Sequence[Cost],
-    budget: QueryBudget,
+    budget: Budget,
     margin: float | None,
 ) -> Links:
     number_of, goals = numbers.get, []

@@ -7,13 +7,13 @@ from itertools import pairwise
 from typing import Any
 
 from statesearch.core.costs import NUMBERS
+from statesearch.core.settings import Engine, Settings
 from statesearch.errors import LimitError, SpaceError
-from statesearch.limits import Limits
 from statesearch.questions import tradeoffs
 from statesearch.render.phrases import number, short_repr
 from statesearch.render.tables import TextTable
 from statesearch.render.world import World
-from statesearch.result import Engine, Result
+from statesearch.result import Result
 from statesearch.space import Bits
 
 # The table needs a second search, which may never end. It gets this, plus twice the first's time.
@@ -26,10 +26,11 @@ def budget_table(result: Result[Any], world: World | None) -> TextTable | None:
     space = result.space
     if not result.solved or getattr(space, "dominance", None) is None:
         return None
-    if result._costs != NUMBERS or not result._options.get("admissible", True):
+    settings = result._settings or Settings()
+    if result._costs != NUMBERS or not settings.admissible:
         return None  # `tradeoffs` takes no other form of problem
     seconds = MAX_SECONDS + 2 * result.stats.seconds
-    limits = replace(result._options.get("limits") or Limits(), max_seconds=seconds)
+    limits = replace(settings.limits, max_seconds=seconds)
     engine: Engine = "compiled" if result.stats.engine == "compiled" else "auto"
     front: Any
     note = None

@@ -36,15 +36,16 @@ class Replay(NamedTuple):
 
 def replay(result: Result[Any], most: int | None = None) -> Replay:
     """Search again, and stop where `result` stopped, or after `most` expansions."""
-    options, stats = dict(result._options), result.stats
-    if not options or (result.limit and not stats.expanded):  # the starts may be endless
+    settings, stats = result._settings, result.stats
+    if not settings or (result.limit and not stats.expanded):  # the starts may be endless
         return Replay(None)
     most = most or MAX_VISITS.get(stats.engine, min(MAX_VISITS.values()))
-    model = model_of(result.space, options.pop("ignore"))
+    model = model_of(result.space, settings.ignore)
     # These two limits would stop at another state, so stop by the count of expansions instead.
-    options["limits"] = replace(options["limits"], max_seconds=None, max_memory=None)
+    settings = settings.limited(max_seconds=None, max_memory=None)
+    settings = replace(settings, engine=stats.engine, threads=1, cluster=None)
     interrupted = result.limit in ("max_seconds", "max_memory")
-    driver = Driver(result.space, model, engine=stats.engine, record=True, **options)
+    driver = Driver(model, settings, record=True)
     try:
         repeated = driver.advance(min(stats.expanded + (not interrupted), most))
     finally:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from math import inf
 from time import perf_counter, thread_time
 
+from statesearch.core.budget import SLICE_SECONDS, LimitReached, imminent_growth
 from statesearch.core.context import Found, SearchContext, Slices
-from statesearch.result import EngineUsed
+from statesearch.core.settings import EngineUsed
 
-SLICE_SECONDS = 0.01
-# In this time for each byte of the limit, the interpreter cannot fill more than a few percent.
-SECONDS_PER_BYTE = 3e-11
 # The first and the largest slice, in expansions.
 SLICE_SIZES = {"interpreted": (4, 1 << 11), "compiled": (1 << 14, 1 << 18)}
+# With no limit on time or memory, the interpreter reads the clock only after so many moves.
+MOVES_PER_CLOCK = 64
 
 
 class Attempt:
@@ -30,16 +29,22 @@ class Attempt:
         self._size, self._largest = SLICE_SIZES[engine]
         self._paused = True
         self._longest = 2 * SLICE_SECONDS
-        if engine == "interpreted" and context.memory_is_limited:  # it is measured between slices
-            self._longest = min(self._longest, SECONDS_PER_BYTE * context.max_memory() + 0.0001)
+        budget = context.terms.budget
+        if budget.limits.max_memory is None and budget.limits.max_seconds is None:
+            context.moves_per_clock = MOVES_PER_CLOCK
+        elif engine == "interpreted":  # its memory is measured only between slices
+            self._longest = budget.interval
 
     @property
     def work(self) -> int:
         """A measure of progress that means the same in both engines."""
         return self.context.expanded + self.context.generated
 
-    def step(self, target: float = inf) -> Found | None:
-        """Run to the next goal or pause, within `target` expansions. StopIteration at the end."""
+    def step(self, target: float) -> Found | None:
+        """Run to the next goal or pause, within `target` expansions.
+
+        Raises StopIteration at the end, and LimitReached.
+        """
         context, began = self.context, thread_time()
         # A goal does not end a slice, or a stream of goals would keep the limits from being read.
         if self._paused:
@@ -56,4 +61,18 @@ class Attempt:
             self._size = max(self._size // 4, 1)
         elif self._paused and seconds < SLICE_SECONDS:
             self._size = min(self._size * 2, self._largest)
+        if found is None or found is context.best:
+            try:
+                self._check_limits()
+            except LimitReached as reached:
+                return self._slices.throw(reached)  # so that the algorithm keeps what it has found
         return found
+
+    def _check_limits(self) -> None:
+        context = self.context
+        budget, held = context.terms.budget, context.terms.held
+        if context.memory is None:
+            used = max(budget.measure(max(context.stored, context.expanded), context.latest), held)
+        else:
+            used = held + context.memory
+        budget.check_use(used, sum(map(imminent_growth, context.tables)))

@@ -19,6 +19,7 @@ from statesearch.core.dominance import covers
 from statesearch.core.edges import blame, checked_estimate, steps_along
 from statesearch.core.model import Model
 from statesearch.core.rounding import exceeds
+from statesearch.core.settings import Settings
 from statesearch.core.visits import Visits
 from statesearch.errors import SpaceError, brief
 from statesearch.limits import Limits
@@ -125,15 +126,8 @@ def goals_without_hints(
     algorithm = "acyclic" if costs.is_signed else "auto"
     # The space may fail at a state that its hints rightly keep the real search away from.
     with suppress(Exception):
-        driver = Driver(
-            plain,
-            plain,
-            algorithm,
-            "interpreted",
-            limits,
-            record=bool(model.dominance),
-            maximize=costs.is_gain,
-        )
+        settings = Settings(algorithm, "interpreted", limits, maximize=costs.is_gain)
+        driver = Driver(plain, settings, record=bool(model.dominance))
         with closing(driver):
             while thread_time() < deadline:
                 if found := driver.advance(32):

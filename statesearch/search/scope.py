@@ -6,9 +6,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, Protocol, TypeAlias
 
-from statesearch.core.objective import Objective
-from statesearch.limits import Limits
-from statesearch.result import Engine, Progress, Stats
+from statesearch.core.settings import Settings
+from statesearch.result import Progress, Stats
 
 OnProgress: TypeAlias = Callable[[Progress], object] | None
 
@@ -17,13 +16,8 @@ class SearchScope(Protocol):
     """Hears of each call of `solve`, `Search` or a question, but not of the searches behind it."""
 
     def enter(
-        self,
-        space: Any,
-        engine: Engine,
-        limits: Limits | None,
-        on_progress: OnProgress,
-        objective: Objective,
-    ) -> tuple[Engine, Limits | None, OnProgress]:
+        self, space: Any, settings: Settings, on_progress: OnProgress
+    ) -> tuple[Settings, OnProgress]:
         """The arguments to use in place of the caller's."""
 
     def leave(self, stats: Stats, limit: str | None, uncompiled: bool = False) -> None:

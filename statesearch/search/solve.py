@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic
 
-from statesearch.core.costs import plain_number
 from statesearch.core.model import model_of
 from statesearch.core.numbering import by_number
-from statesearch.core.objective import Objective
+from statesearch.core.settings import Engine, Settings
 from statesearch.errors import OptionError, SpaceError
 from statesearch.limits import Limits
-from statesearch.result import Engine, Progress, Result
-from statesearch.search.cores import Cores
+from statesearch.result import Progress, Result
+from statesearch.search.algorithm import cluster_of, is_signed
+from statesearch.search.auto.engine_choice import missed_compilation
 from statesearch.search.doubts import doubt_hints, trial_seconds
 from statesearch.search.driver import Driver
-from statesearch.search.engine_choice import missed_compilation
 from statesearch.search.scope import OnProgress, current_scope
 from statesearch.space import Cost, S, Space, StateSpace, TimedSpace
+from statesearch.support.numbers import plain_number
 
 if TYPE_CHECKING:
     from statesearch.plugin.algorithm import Algorithm
@@ -68,17 +67,19 @@ def solve(
     >>> solve(Space(starts=[1], successors=moves, is_goal=lambda n: n == 10)).path
     [1, 2, 4, 5, 10]
     """
-    objective = Objective(maximize, admissible, algorithm)
-    options: dict[str, Any] = {
-        "ignore": ignore,
-        "weight": weight,
-        "width": width,
-        "cores": Cores.checked(threads, cluster),
-    }
-    search = FirstResult(space, objective, engine, limits, on_progress, on_solution, **options)
-    result = search.advance(inf)
-    assert result is not None
-    return result
+    settings = Settings(
+        algorithm,
+        engine,
+        limits,
+        ignore,
+        weight,
+        width,
+        maximize,
+        admissible,
+        threads,
+        cluster_of(cluster),
+    )
+    return FirstResult(space, settings, on_progress, on_solution).run()
 
 
 class Search(Generic[S]):
@@ -102,18 +103,9 @@ class Search(Generic[S]):
         admissible: bool = True,
         on_solution: Callable[[Result[S]], object] | None = None,
     ) -> None:
-        options: dict[str, Any] = {"ignore": ignore, "weight": weight, "width": width}
-        objective = Objective(maximize, admissible, algorithm)
-        self._search = FirstResult(
-            space,
-            objective,
-            engine,
-            limits,
-            on_progress,
-            on_solution,
-            data_may_change=True,
-            **options,
-        )
+        settings = Settings(algorithm, engine, limits, ignore, weight, width, maximize, admissible)
+        self._search = FirstResult(space, settings, on_progress, on_solution)
+        self._search.driver.data_may_change = True
 
     def advance(self, expansions: int) -> Result[S] | None:
         """Expand up to `expansions` more states. None until there is a result, then that result.
@@ -135,34 +127,32 @@ class FirstResult:
     def __init__(
         self,
         space: Any,
-        objective: Objective,
-        engine: Engine,
-        limits: Limits | None,
-        on_progress: OnProgress,
-        on_solution: Callable[[Result[Any]], object] | None,
+        settings: Settings,
+        on_progress: OnProgress = None,
+        on_solution: Callable[[Result[Any]], object] | None = None,
         doubts: bool = True,
-        **options: Any,
     ) -> None:
         self._scope = current_scope.get()
         if self._scope:
-            engine, limits, on_progress = self._scope.enter(
-                space, engine, limits, on_progress, objective
-            )
+            settings, on_progress = self._scope.enter(space, settings, on_progress)
         if on_solution is not None and not callable(on_solution):
             raise OptionError(f"on_solution must be a function of a Result, not {on_solution!r}")
-        self._space, self._on_solution = space, on_solution
+        self._space, self._settings, self._on_solution = space, settings, on_solution
         self._doubts, self._has_told, self._was_left = doubts, False, False
-        self._again = partial(FirstResult, space, objective, engine, limits, None, None, **options)
-        space, self._numbering = by_number(space, signed=objective.is_signed)
-        options |= objective._asdict() | {"on_solution": on_solution and self._tell}
-        self._driver = Driver(
-            space, engine=engine, limits=limits, on_progress=on_progress, **options
-        )
+        space, self._numbering = by_number(space, signed=is_signed(settings))
+        self.driver = Driver(space, settings)
+        self.driver.on_progress = on_progress
+        self.driver.on_solution = self._tell if on_solution else None
         self._result: Result[Any] | None = None
 
+    def run(self) -> Result[Any]:
+        result = self.advance(inf)
+        assert result is not None
+        return result
+
     def advance(self, expansions: float) -> Result[Any] | None:
-        if self._result is None and (result := self._driver.advance(expansions)):
-            self._driver.close()
+        if self._result is None and (result := self.driver.advance(expansions)):
+            self.driver.close()
             self._review(result, is_final=True)
             self._result = result
             if self._on_solution and result.solved and not self._has_told:
@@ -180,19 +170,19 @@ class FirstResult:
 
     def _review(self, result: Result[Any], is_final: bool) -> None:
         """Put a result in the space's own states, and doubt the hints that it rests on."""
-        model = self._driver.trusted
+        model = self.driver.trusted
         if self._numbering:
             result._decode(self._space, self._numbering)
         if not (self._doubts and model.has_hints):
             return
         if self._numbering:
-            model = self._driver.spec.view(model_of(self._space))
+            model = self.driver.spec.view(model_of(self._space))
         try:
             has_time = is_final and result.limit not in ("max_seconds", "max_memory")
             seconds = trial_seconds(model, result.stats) if has_time else 0
-            doubt_hints(self._driver, result, model, seconds)
+            doubt_hints(self.driver, result, model, seconds)
         except SpaceError:
             if not self._was_left:
                 raise
             # The caller may have changed the data, so only a new search can tell.
-            self._again().advance(2 * result.stats.expanded + 1)
+            FirstResult(self._space, self._settings).advance(2 * result.stats.expanded + 1)

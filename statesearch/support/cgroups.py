@@ -5,6 +5,7 @@ A limit may be set on the process's own group or on any above it. Elsewhere ther
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -28,6 +29,12 @@ def free_memory() -> Iterator[int]:
             with suppress(OSError, ValueError):  # no such file, or "max"
                 free = int(_read(f"{group}/{limit}")) - int(_read(f"{group}/{usage}"))
                 yield free + _file_cache(group, prefix)
+
+
+def available_cores() -> int:
+    """The cores that it may run on, or fewer under a CPU quota. A part of a core counts as one."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([allowed or 1, *map(math.ceil, cpu_quotas())])
 
 
 def cpu_quotas() -> Iterator[float]:

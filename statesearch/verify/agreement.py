@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from math import inf
 from typing import Any
 
 from statesearch.core.costs import TupleCosts
-from statesearch.core.objective import Form, Objective
-from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec, default_for
+from statesearch.core.forms import Form
+from statesearch.core.settings import Engine, Settings
+from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
 from statesearch.errors import CompileRefused, SpaceError, brief
-from statesearch.result import Engine, Result, Status
+from statesearch.result import Result, Status
 from statesearch.search.solve import FirstResult
 from statesearch.space import Cost
 from statesearch.verify.oracle import Oracle
@@ -24,15 +26,16 @@ EXPANSIONS_PER_STATE = 1000
 EXPANSIONS_PER_UNSTORED_STATE = 4  # for an algorithm that can take exponential time
 
 
-def agree(space: Any, objective: Objective, oracle: Oracle, is_timed: bool) -> Iterator[Finding]:
+def agree(space: Any, settings: Settings, oracle: Oracle, is_timed: bool) -> Iterator[Finding]:
     """Every exact algorithm that applies must give the oracle's cost, by a legal path."""
     wrong: dict[str, list[str]] = {}
-    for algorithm, engine, stores_states in _runs(oracle, objective, is_timed):
+    for algorithm, engine, stores_states in _runs(oracle, settings, is_timed):
         rate = EXPANSIONS_PER_STATE if stores_states else EXPANSIONS_PER_UNSTORED_STATE
         budget = SPARE_EXPANSIONS + rate * len(oracle.expansion.states)
-        how, limits = objective._replace(algorithm=algorithm), oracle.expansion.budget.left()
+        limits = oracle.expansion.budget.for_search()
         try:
-            search = FirstResult(space, how, engine, limits, None, None, doubts=False)
+            how = replace(settings, algorithm=algorithm, engine=engine, limits=limits)
+            search = FirstResult(space, how, doubts=False)
             result = search.advance(budget)
         except CompileRefused as refusal:
             yield Finding("compiles", f"no: {refusal.args[0]}", "note")
@@ -56,18 +59,16 @@ def agree(space: Any, objective: Objective, oracle: Oracle, is_timed: bool) -> I
         yield Finding("algorithms", f"{fault}: {', '.join(runs)}")
 
 
-def _runs(
-    oracle: Oracle, objective: Objective, is_timed: bool
-) -> Iterator[tuple[str, Engine, bool]]:
+def _runs(oracle: Oracle, settings: Settings, is_timed: bool) -> Iterator[tuple[str, Engine, bool]]:
     """Each algorithm and engine to try, and whether that algorithm stores its states."""
     model, domain = oracle.expansion.model, oracle.expansion.domain
-    is_guess = not objective.admissible and model.heuristic is not None
+    is_guess = not settings.admissible and model.heuristic is not None
     has = {Form.TUPLES: isinstance(domain, TupleCosts), Form.COST_SO_FAR: is_timed}
     has[Form.GUESS] = is_guess
     # A timed space may have other costs at totals that the check has not tried.
     equal_costs = len(oracle.expansion.costs) <= 1 and not is_timed
     for spec in BUILT_IN.values():
-        if not _suits(spec, objective, domain.is_signed):
+        if not _suits(spec, settings, domain.is_signed):
             continue
         takes_all = all(form in spec.forms for form in has if has[form])
         if spec.exact and takes_all and spec.applies(model, equal_costs):
@@ -75,13 +76,13 @@ def _runs(
             if spec.kernel and model.starts:
                 yield spec.name, "compiled", spec.stores_states
     if not domain.is_signed:  # compiled, `auto` runs only loops that have been tried already
-        yield "auto", "interpreted", default_for(model).stores_states
+        yield "auto", "interpreted", True
 
 
-def _suits(spec: AlgorithmSpec, objective: Objective, is_signed: bool) -> bool:
+def _suits(spec: AlgorithmSpec, settings: Settings, is_signed: bool) -> bool:
     """Algorithms that take gains need a space without cycles, as only signed costs promise."""
     if spec.is_anytime:  # it may make very many passes, so when minimising only if it was chosen
-        return objective.maximize or spec.name == objective.algorithm
+        return settings.maximize or spec.name == settings.algorithm
     return (Form.GAINS in spec.forms) == is_signed
 
 

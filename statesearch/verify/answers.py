@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from statesearch.cases.comparison import Answer, Comparison
@@ -11,7 +12,7 @@ from statesearch.cases.function_case import FunctionCall
 from statesearch.inputs.source import Source
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin, is_function
-from statesearch.search.solve import solve
+from statesearch.search.solve import FirstResult
 
 # Examples and generated inputs are small: these only end a search that would go on for ever.
 LIMITS = Limits(max_states=20_000_000, max_seconds=30)
@@ -33,7 +34,7 @@ def answers_to(
             result = FunctionCall(limits).run(plugin, case)
         else:
             with plugin.blamed():
-                result = solve(case, limits=limits, **plugin.objective._asdict())
+                result = FirstResult(case, replace(plugin.settings, limits=limits)).run()
         answers.append(Answer(plugin.answer(result), result))
         comparison.add(answers[-1])
     return answers

@@ -11,9 +11,10 @@ from typing import Any
 from statesearch.core.costs import CostDomain
 from statesearch.core.edges import decimals_explained
 from statesearch.core.model import Model
-from statesearch.core.objective import Objective
+from statesearch.core.settings import Settings
 from statesearch.errors import CostError, LimitError, SpaceError, TupleCostMet, brief
 from statesearch.limits import Limits
+from statesearch.search.algorithm import cost_domain
 from statesearch.space import Cost, S, Space, StateSpace, TimedSpace
 from statesearch.support import gc_pauses
 from statesearch.verify import agreement, hints, protocol
@@ -45,21 +46,22 @@ def cross_check(
 
     Raises OptionError for a `max_cost`, and whatever the space's own methods raise.
     """
-    budget, objective = CheckBudget(limits), Objective(maximize, admissible, algorithm)
+    budget = CheckBudget(limits)
+    settings = Settings(algorithm, maximize=maximize, admissible=admissible)
     is_chosen = limits is not None and limits.max_states is not None
-    return check_within(space, objective, budget, None if is_chosen else budget.max_states)
+    return check_within(space, settings, budget, None if is_chosen else budget.max_states)
 
 
 def check_within(
-    space: Any, objective: Objective, budget: CheckBudget, endless_past: int | None
+    space: Any, settings: Settings, budget: CheckBudget, endless_past: int | None
 ) -> Report:
     """`cross_check`, which takes a space of more than `endless_past` states to be endless."""
     report = Report()
     try:
         with decimals_explained(getattr(space, "successors", None)), gc_pauses.short_pauses():
             model = budget.model(space)
-            domain = objective.costs(model.successors)
-            checks = _Checks(space, model, objective, budget, endless_past, report)
+            domain = cost_domain(settings, model.successors)
+            checks = _Checks(space, model, settings, budget, endless_past, report)
             try:
                 checks.run(domain)
             except TupleCostMet as met:  # begin again, now that the costs are known to be tuples
@@ -80,7 +82,7 @@ class _Checks:
 
     space: Any
     model: Model
-    objective: Objective
+    settings: Settings
     budget: CheckBudget
     endless_past: int | None
     report: Report
@@ -101,7 +103,7 @@ class _Checks:
         if too_large:
             # The part that was reached may be enough to show an overestimate.
             heuristic = expansion.model.heuristic
-            if heuristic and self.objective.admissible and not self.report.failures:
+            if heuristic and self.settings.admissible and not self.report.failures:
                 self._check("heuristic", hints.admissible(Oracle(expansion), heuristic))
             if self.report.failures or most is None:
                 raise too_large
@@ -117,7 +119,7 @@ class _Checks:
         self.report.checked.add("algorithms")
         if self.model.starts:
             self.report.checked.add("compiles")
-        record(self.report, agreement.agree(self.space, self.objective, oracle, timed is not None))
+        record(self.report, agreement.agree(self.space, self.settings, oracle, timed is not None))
 
     def _timed(self, domain: CostDomain, most: int | None) -> TimeExpansion:
         most = most or self.budget.max_states + 1
@@ -175,7 +177,7 @@ class _Checks:
 
     def _check_hints(self, oracle: Oracle) -> None:
         model = oracle.expansion.model
-        if model.heuristic and self.objective.admissible:
+        if model.heuristic and self.settings.admissible:
             self._check("heuristic", hints.admissible(oracle, model.heuristic))
         if model.dominance:
             self._check("dominance", hints.sound(oracle, model.dominance))

@@ -37,7 +37,7 @@ class Expansion:
         """
         self.domain = domain
         self.model, self.budget, self.within = model, budget, within
-        self.tick = budget.tick
+        self.tick = budget.check
         self._walk = Walk()
         self.states, self.numbers = self._walk.states, self._walk.numbers
         self.edges: list[dict[int, tuple[Cost, object]]] = []  # the cheapest, as (cost, label)

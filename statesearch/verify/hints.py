@@ -11,10 +11,10 @@ from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple
 
-from statesearch.core.costs import plain_number
 from statesearch.core.edges import blame, checked_estimate, unhashable
 from statesearch.errors import brief
 from statesearch.space import Bits, Cost
+from statesearch.support.numbers import plain_number
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
 

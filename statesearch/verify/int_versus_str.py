@@ -24,8 +24,8 @@ from types import CodeType, FunctionType, WrapperDescriptorType
 from typing import Any
 
 from statesearch.cases.function_case import FunctionCall
+from statesearch.core.forms import takes_cost
 from statesearch.core.model import Model
-from statesearch.core.objective import takes_cost
 from statesearch.errors import brief
 from statesearch.inputs.source import Source
 from statesearch.plugin.loaded import Plugin, is_function
@@ -97,7 +97,7 @@ class ComparisonProbe:
         with suppress(Exception), self._watching():
             for case in islice(plugin.spaces(source), SAMPLE_CASES):
                 if is_function(case):
-                    limits = replace(budget.left(), max_states=MOST_STATES)
+                    limits = replace(budget.for_search(), max_states=MOST_STATES)
                     FunctionCall(limits, "interpreted").run(plugin, case)
                 else:
                     self._walk(budget.model(case), budget)
@@ -113,7 +113,7 @@ class ComparisonProbe:
             model.is_goal(state)
             with suppress(LookupError):  # as at a goal that has no moves
                 for child, *_ in islice(model.successors(state, *paid), MOST_STATES):
-                    budget.tick()
+                    budget.check()
                     walk.reach(child)
 
     @contextmanager

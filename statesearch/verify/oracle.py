@@ -12,8 +12,8 @@ import networkx as nx
 
 from statesearch.core.costs import NUMBERS
 from statesearch.core.edges import cycle_met
+from statesearch.core.forms import Form, takes_cost
 from statesearch.core.model import HINTS, Model
-from statesearch.core.objective import Form, takes_cost
 from statesearch.limits import Limits
 from statesearch.space import Cost, S, Space, StateSpace
 from statesearch.stored import moved_from

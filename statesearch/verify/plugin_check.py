@@ -10,14 +10,15 @@ from typing import Any
 
 from statesearch.cases.comparison import Comparison
 from statesearch.cases.function_case import FunctionCall
-from statesearch.core.objective import Objective
+from statesearch.core.settings import Settings
 from statesearch.errors import InputError, LimitError, OptionError, PluginError, SpaceError, brief
 from statesearch.inputs.source import Source
 from statesearch.limits import Limits
 from statesearch.plugin.loaded import Plugin, is_function
 from statesearch.plugin.problem import Example
 from statesearch.result import Result, Status
-from statesearch.search.solve import Search, solve
+from statesearch.search.algorithm import is_signed
+from statesearch.search.solve import FirstResult
 from statesearch.support import gc_pauses
 from statesearch.support.text import counted
 from statesearch.verify.answers import LIMITS, answers_to, printed, source_of
@@ -43,7 +44,7 @@ class CheckedInput:
     """One input and its report.
 
     text: None for a file of the user's, which need not be shown or saved.
-    space, objective: those of the case that failed.
+    space, settings: those of the case that failed.
     error: an exception in the plugin's code.
     """
 
@@ -51,7 +52,7 @@ class CheckedInput:
     text: str | None = None
     report: Report = field(default_factory=Report)
     space: Any = None
-    objective: Objective = field(default_factory=Objective)
+    settings: Settings = field(default_factory=Settings)
     error: PluginError | None = None
 
     @property
@@ -202,7 +203,7 @@ class PluginCheck:
                     and len(answers) == 1
                     and isinstance(answers[0].result, Result)
                 ):
-                    case.space, case.objective = answers[0].result.space, self.plugin.objective
+                    case.space, case.settings = answers[0].result.space, self.plugin.settings
 
     def _cross_check(self, case: CheckedInput) -> None:
         """Check each space of an input, as far as the first that fails."""
@@ -212,7 +213,7 @@ class PluginCheck:
             if is_function(each):
                 self._check_function(case, place, each)
             else:
-                self._check_space(case, place, each, self.plugin.objective, as_run=True)
+                self._check_space(case, place, each, self.plugin.settings, as_run=True)
             if self._is_settled(case):
                 break
         if not self._ran_out and (self._probed < PROBED_INPUTS or self._probe.is_undecided):
@@ -231,21 +232,21 @@ class PluginCheck:
         return bool(case.report.failures) or too_large or self._ran_out
 
     def _check_space(
-        self, case: CheckedInput, place: str, space: Any, objective: Objective, as_run: bool = False
+        self, case: CheckedInput, place: str, space: Any, settings: Settings, as_run: bool = False
     ) -> None:
         if self._is_settled(case):
             return
         budget = self._budget = CheckBudget(self._limits)
         with self.plugin.blamed():
             endless_past = ENDLESS_SAMPLE if self._is_endless else budget.max_states
-            report = check_within(space, objective, budget, endless_past)
+            report = check_within(space, settings, budget, endless_past)
         if report.ok and as_run:
             self._answer(space, report, budget)
         self._ran_out = budget.ran_out
         self._is_endless |= budget.states >= budget.max_states
         merge(case.report, report, place)
         if report.failures:
-            case.space, case.objective = space, objective
+            case.space, case.settings = space, settings
         elif not report.ok:
             self._too_large += 1
 
@@ -267,17 +268,15 @@ class PluginCheck:
 
     def _answer(self, space: Any, report: Report, budget: CheckBudget) -> None:
         """Do as `run` would: the plugin's own algorithm must apply, and its `answer` must work."""
-        algorithm, how = self.plugin.problem.algorithm, self.plugin.objective._asdict()
-        surest = how if self.plugin.objective.is_signed else how | {"algorithm": "auto"}
+        limits = replace(budget.for_search(), max_states=self._limits.max_states)
+        own = replace(self.plugin.settings, limits=limits)
+        surest = own if is_signed(own) else replace(own, algorithm="auto")
         try:
             with self.plugin.blamed():
-                most = self._limits.max_states
-                own = Search(space, limits=replace(budget.left(), max_states=most), **how)
-                result = own.advance(OWN_EXPANSIONS) or solve(
-                    space, limits=replace(budget.left(), max_states=most), **surest
-                )
+                result = FirstResult(space, own).advance(OWN_EXPANSIONS)
+                result = result or FirstResult(space, surest).run()
         except SpaceError as error:
-            record(report, [Finding("algorithms", f"the plugin's own, {algorithm}: {error}")])
+            record(report, [Finding("algorithms", f"the plugin's own, {own.algorithm}: {error}")])
         else:
             if result.status is not Status.LIMIT:
                 self.plugin.answer(result)

@@ -380,7 +380,7 @@ def test_a_bad_argument_is_refused_at_once(question, options):
 
 def test_progress_adds_up_over_the_searches(monkeypatch):
     clock, reports = count(), []
-    for module in ("statesearch.search.monitor", "statesearch.questions.budget"):
+    for module in ("statesearch.search.monitor", "statesearch.questions.question"):
         monkeypatch.setattr(f"{module}.perf_counter", clock.__next__)
     dag = optimal_dag(OpenGrid(6), engine="interpreted", on_progress=reports.append)
     expanded = [report.expanded for report in reports]
@@ -402,8 +402,8 @@ def test_a_change_of_engine_between_two_goals_loses_and_repeats_none(monkeypatch
     engines = set()
     for space in random_fuelled("int", GRAPHS):
         expected = tradeoffs(space, engine="interpreted")
-        monkeypatch.setattr("statesearch.search.engine_choice._histories", {})
-        monkeypatch.setattr("statesearch.search.engine_choice.LARGE_EDGES", 10)
+        monkeypatch.setattr("statesearch.search.auto.engine_choice._histories", {})
+        monkeypatch.setattr("statesearch.search.auto.engine_choice.LARGE_EDGES", 10)
         front = tradeoffs(space)
         assert [result.path for result in front] == [result.path for result in expected], space
         engines.add(front.stats.engine)

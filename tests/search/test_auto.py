@@ -13,7 +13,7 @@ from statesearch import Limits, Space, solve
 from statesearch.engines.compiled import engine as compiled
 from statesearch.jit.backend.loader import Loading
 from statesearch.jit.interrupts import checkpoint
-from statesearch.search import engine_choice
+from statesearch.search.auto import engine_choice
 
 
 @pytest.fixture(autouse=True)

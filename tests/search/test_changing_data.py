@@ -8,7 +8,7 @@ import pytest
 
 from compiling import define
 from statesearch import Grid, Search, Space, SpaceError
-from statesearch.search import changes, engine_choice
+from statesearch.search.auto import changes, engine_choice
 
 # How the space tests for a wall on cell n, what it starts with, and how a wall goes up on cell 7.
 WALLS = {

@@ -14,6 +14,7 @@ from unittest import mock
 
 import networkx as nx
 import pytest
+from statesearch.search.cores import Cores
 
 import statesearch
 from search.crossed_spaces import COSTS, END, RESOURCES, STATES, World, weight
@@ -21,10 +22,9 @@ from search.shared_spaces import share_at_once
 from statesearch import OptionError, Search, SpaceError
 from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled.shards.team import Threads
-from statesearch.questions.budget import QueryBudget
+from statesearch.questions.question import QueryBudget
 from statesearch.questions.survey import survey
-from statesearch.search import engine_choice
-from statesearch.search.cores import Cores
+from statesearch.search.auto import engine_choice
 
 SEED = int(os.environ.get("CROSSING_SEED", 0))
 WAYS = int(os.environ.get("CROSSING_WAYS", 2))

@@ -14,7 +14,7 @@ from compiling import define
 from statesearch import Grid, Limits, Search, Space, SpaceError, solve
 from statesearch.jit.backend import loader
 from statesearch.jit.binding.converter import Converter
-from statesearch.search.engine_choice import missed_compilation
+from statesearch.search.auto.engine_choice import missed_compilation
 
 
 @pytest.fixture
@@ -207,7 +207,7 @@ def test_without_llvmlite_a_large_search_is_interpreted(tmp_path):
     script.write_text(
         "import sys; sys.modules['llvmlite'] = None\n"
         "from statesearch import Space, solve\n"
-        "from statesearch.search.engine_choice import EngineChooser\n"
+        "from statesearch.search.auto.engine_choice import EngineChooser\n"
         "EngineChooser.is_overspent = False\n"
         "result = solve(Space([0], lambda n: [(n + 1, 1)], lambda n: n == 30_000))\n"
         "print(result.cost, result.stats.engine_reason)\n"

@@ -6,6 +6,7 @@ import threading
 
 import networkx
 import pytest
+from statesearch.search.cores import Cores
 
 from search.shared_spaces import (
     KINDS,
@@ -17,7 +18,6 @@ from search.shared_spaces import (
 )
 from statesearch import LimitError, Limits, OptionError, Space, distances, solve
 from statesearch.questions.survey import survey
-from statesearch.search.cores import Cores
 
 NINE_PANCAKES = [1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804]
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-
 from statesearch.search.cores import available_cores
+
 from statesearch.support import cgroups, memory
 
 

@@ -118,7 +118,7 @@ def test_a_zipped_package_answers_every_question(run, tmp_path):
             archive.write(file, file.relative_to(PACKAGE.parent))
     script = """
         from statesearch import *
-        from statesearch.search.engine_choice import EngineChooser
+        from statesearch.search.auto.engine_choice import EngineChooser
 
         EngineChooser.is_overspent = False
         space = line(30_000)

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from math import inf
 from types import CodeType
 from typing import NamedTuple
 
-from statesearch.core.context import FellBack, NotCompiled, Outgrown, SearchContext, Slices
+from statesearch.core.context import FellBack, NotCompiled, Outgrown, SearchContext, Slices, Terms
 from statesearch.core.costs import CostDomain, TupleCosts
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
@@ -101,22 +102,22 @@ class Prepared:
         None if a function or a constant that is part of the code has changed.
         """
         data = self.call.program.recipe.data([self.model])
-        shelved = {key for key, converted in self.memo.items() if converted.seconds is None}
-        return None if data is None else [(obj, id(obj) in shelved) for obj, _ in data]
+        immutable = {key for key, converted in self.memo.items() if converted.seconds is None}
+        return None if data is None else [(obj, id(obj) in immutable) for obj, _ in data]
 
 
 def prepare(
     kernel: str,
     model: Model,
     build: bool,
-    context: SearchContext,
+    terms: Terms,
     check: Callable[[], None] | None = None,
 ) -> Prepared | None:
     """None if there is no code for it yet, and `build` is false. Raises NotCompiled or FellBack.
 
     check: called often; to stop the work it raises a BaseException.
     """
-    weight, costs = context.weight, context.costs
+    weight, costs = terms.weight, terms.costs
     if type(weight) not in (int, float) or MAX_WEIGHT < weight < inf:
         raise NotCompiled(f"the weight is not an int or a float of at most {MAX_WEIGHT}")
     weighting = None if weight in (1, inf) else type(weight)
@@ -186,7 +187,8 @@ def _build(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared:
     from statesearch.engines.compiled.storage.sampling import new_plan
     from statesearch.jit.frontend.program import compile_call
 
-    plan = new_plan(key.kernel, model, key.costs, key.weight_type, _outgrown.get(key))
+    kernel = import_module(f"statesearch.engines.compiled.kernels.{key.kernel}").KERNEL
+    plan = new_plan(kernel, model, key.costs, key.weight_type, _outgrown.get(key))
     call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False, lessons=LESSONS)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
     home = getattr(model.successors, "__module__", None)

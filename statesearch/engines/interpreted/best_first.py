@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import checked_estimate, diagnose, read_edge
 from statesearch.core.model import Model
@@ -15,23 +16,20 @@ from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost
 
 
-def best_first(model: Model, context: SearchContext, frontier: Frontier | None = None) -> Slices:
+def best_first(model: Model, context: SearchContext, frontier: BestFirst | None = None) -> Slices:
     """Each `yield None` lets the driver look at the limits."""
-    frontier = frontier or Frontier(model, context)
-    successors, is_goal, domain = model.successors, model.is_goal, context.costs
+    frontier = frontier or BestFirst(model, context)
+    successors, is_goal, domain = model.successors, model.is_goal, context.terms.costs
     is_timed = domain.takes_cost
     plain_int, plain_float = (int, float) if domain.is_plain else (None, None)
     reached, states, costs = frontier.reached, frontier.states, frontier.costs
     log = context.start_log(frontier.parents)
     for start in model.starts:
-        if start not in reached:
-            frontier.add(start, domain.zero, ROOT)
-            if context.limit:
-                return
+        frontier.offer(start, domain.zero, ROOT)
         if context.is_late():
             yield None
 
-    for node in frontier.in_order():
+    for node in frontier.take():
         state, cost = states[node], costs[node]
         is_clock_due = context.generated >= context.clock_at
         if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
@@ -40,7 +38,7 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
         if log is not None:
             log.add(state, cost, node)
         if is_goal(state):
-            yield Found(cost, frontier.path_to_goal(node).copy)
+            yield frontier.reach_goal(node)
         context.expanded += 1
         try:
             for edge in domain.edges(successors, state, cost) if is_timed else successors(state):
@@ -59,22 +57,23 @@ def best_first(model: Model, context: SearchContext, frontier: Frontier | None =
                     child, step = read_edge(successors, state, edge, domain)
                 rival = reached.get(child)
                 if rival is None or cost + step < costs[rival]:
-                    frontier.add(child, cost + step, node, rival)
-                    if context.limit:
-                        return
+                    frontier.offer(child, cost + step, node, rival)
                 if context.generated >= context.clock_at and context.is_late():
                     yield None
         except TypeError:
-            diagnose(successors, state, context.costs, cost)
+            diagnose(successors, state, domain, cost)
             raise
 
 
-class Frontier(SearchTree):
+class BestFirst(SearchTree):
     """All the nodes, and a priority queue of those that wait to be expanded."""
 
     def __init__(self, model: Model, context: SearchContext) -> None:
         super().__init__()
         self.context, self.heuristic = context, model.heuristic
+        terms = context.terms
+        self.domain, self.admissible = terms.costs, terms.settings.admissible
+        self.max_states, self.max_cost = terms.max_states, terms.max_cost
         self.costs: list[Cost] = []
         self.reached: dict[Any, int] = {}  # each state's cheapest node; unused with dominance
         self.dropped: set[int] = set()  # beaten nodes, which are skipped when they leave the heap
@@ -87,25 +86,24 @@ class Frontier(SearchTree):
         context.tables = (self.fronts.by_place if self.fronts else self.reached,)
         context.closest = lambda: self.path_to(self.nearest)
 
-    def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
+    def offer(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
         """Queue a cheaper way to `state` than `rival`, unless a hint says no."""
         context, fronts, node = self.context, self.fronts, len(self.states)
         paid = cost
         if parent == ROOT:  # among tuples, the number 0 would not tie with (0, 0)
-            cost = context.costs.inward(context.costs.bound(cost))
+            cost = self.domain.inward(self.domain.bound(cost))
         entry = cost, node
         if self.heuristic is not None:
-            estimate = checked_estimate(self.heuristic, state, context.costs)
-            if estimate == inf and context.admissible:
+            estimate = checked_estimate(self.heuristic, state, self.domain)
+            if estimate == inf and self.admissible:
                 return
-            entry = self.key(node, cost, estimate), -node
+            entry = self.key_for(node, cost, estimate), -node
         if rival is not None:
             self.dropped.add(rival)
         elif fronts is not None and not fronts.admit(state, cost, node):
             return
-        elif context.stored >= context.max_states:
-            context.limit = "max_states"
-            return
+        elif context.stored >= self.max_states:
+            raise LimitReached("max_states")
         else:
             context.stored += 1
         if fronts is None:
@@ -115,7 +113,7 @@ class Frontier(SearchTree):
         self.parents.append(parent)
         heappush(self.heap, entry)
 
-    def in_order(self) -> Iterator[int]:
+    def take(self) -> Iterator[int]:
         """Each time, the waiting node with the lowest key, which is a lower bound."""
         context, heap, dropped, costs = self.context, self.heap, self.dropped, self.costs
         while heap:
@@ -127,17 +125,16 @@ class Frontier(SearchTree):
                 continue
             if key > context.lower_bound:
                 context.lower_bound = key
-                if key > context.max_cost:
-                    context.limit = "max_cost"
-                    return
+                if key > self.max_cost:
+                    raise LimitReached("max_cost")
             if self.heuristic is None:
                 self.nearest = node
             elif key - costs[node] < self.nearest_estimate or self.nearest == ROOT:
                 self.nearest, self.nearest_estimate = node, key - costs[node]
             yield node
 
-    def key(self, node: int, cost: Cost, estimate: Cost) -> Cost:
+    def key_for(self, node: int, cost: Cost, estimate: Cost) -> Cost:
         return cost + estimate
 
-    def path_to_goal(self, node: int) -> list[Any]:
-        return self.path_to(node)
+    def reach_goal(self, node: int) -> Found:
+        return Found(self.costs[node], self.path_to(node).copy)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import filterfalse
 from typing import Any
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import CostsDiffer, Found, SearchContext, Slices
 from statesearch.core.edges import diagnose, path_cost, read_edge
 from statesearch.core.model import Model
@@ -12,85 +15,107 @@ from statesearch.engines.interpreted.fronts import LayerFronts
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost
 
+_UNKNOWN = object()
+
 
 def bfs(model: Model, context: SearchContext) -> Slices:
-    """The list of states, in the order they were reached, is also the queue."""
-    successors, is_goal, domain = model.successors, model.is_goal, context.costs
-    is_timed = domain.takes_cost
-    tree = SearchTree()
-    states, parents = tree.states, tree.parents
-    log = context.start_log(parents)
-    dropped: set[int] = set()  # nodes that another of their own layer has beaten
-    fronts = LayerFronts(model.dominance, dropped) if model.dominance else None
-    reached: dict[Any, None] = {}  # unused with dominance
-    context.tables = (fronts.by_place if fronts else reached,)
-    layer_end = 0
-
-    def add(state: object, parent: int) -> bool:
-        """False at a limit."""
-        node = None
-        if fronts is None:
-            reached[state] = None
-        elif (node := fronts.position_for(state, len(states), layer_end)) is None:
-            return True
-        if context.stored >= context.max_states:
-            context.limit = "max_states"
-            return False
-        context.stored += 1
-        if node is None or node == len(states):
-            states.append(state)
-            parents.append(parent)
-        else:
-            states[node], parents[node] = state, parent
-        return True
-
+    """Expand the starts, then all that they lead to, and so on. A `yield None` is a pause."""
+    queue = BreadthFirst(model, context)
+    successors, is_goal, domain = model.successors, model.is_goal, context.terms.costs
+    states, reached, offer, unit = queue.states, queue.reached, queue.offer, queue.unit
+    log, is_timed = context.start_log(queue.parents), domain.takes_cost
     for start in model.starts:
-        if start not in reached and not add(start, ROOT):
-            return
+        offer(start, ROOT)
         if context.is_late():
             yield None
 
-    cost = context.costs.zero
-    unit: Cost = None  # the cost of every move
-    mixed = False  # whether equal costs came in different types, as 1 and 1.0
-    layer_end, last = len(states), ROOT
-    context.closest = lambda: tree.path_to(last)
-    for node, state in enumerate(states):
-        if dropped and node in dropped:
-            dropped.remove(node)
-            continue
-        if node >= layer_end:
-            layer_end = len(states)
-            cost = context.lower_bound = cost + unit
-            if cost > context.max_cost:
-                context.limit = "max_cost"
-                return
-        is_clock_due = context.generated >= context.clock_at
-        if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
-            context.latest = state
-            yield None
-        last = node
-        if log is not None:
-            log.add(state, cost, node)
-        if is_goal(state):
-            trace = partial(tree.path_to, node)
-            yield Found(path_cost(successors, trace(), context.costs) if mixed else cost, trace)
-        context.expanded += 1
-        try:
-            for edge in domain.edges(successors, state, cost) if is_timed else successors(state):
-                context.generated += 1
-                if type(edge) is tuple and 1 < len(edge) < 4 and edge[1] is unit is not None:
-                    child = edge[0]
-                else:
-                    child, step = read_edge(successors, state, edge, domain)
-                    if unit is not None and step != unit:
-                        raise CostsDiffer(state)
-                    mixed = mixed or (unit is not None and type(step) is not type(unit))
-                    unit = step
-                if child not in reached and not add(child, node):
-                    return
-                if context.generated >= context.clock_at and context.is_late():
-                    yield None
-        except TypeError:
-            diagnose(successors, state, context.costs, cost)
-            raise
+    for cost, layer in queue.layers():
+        for node in layer:
+            state = states[node]
+            is_clock_due = context.generated >= context.clock_at
+            if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
+                context.latest = state
+                yield None
+            queue.nearest = node
+            if log is not None:
+                log.add(state, cost, node)
+            if is_goal(state):
+                yield queue.reach_goal(node, cost)
+            context.expanded += 1
+            try:
+                edges = domain.edges(successors, state, cost) if is_timed else successors(state)
+                for edge in edges:
+                    context.generated += 1
+                    # An edge with the very cost object of an earlier one needs no further check.
+                    if type(edge) is tuple and 1 < len(edge) < 4 and edge[1] is unit:
+                        child = edge[0]
+                    else:
+                        child, unit = queue.read(state, edge)
+                    if child not in reached:
+                        offer(child, node)
+                    if context.generated >= context.clock_at and context.is_late():
+                        yield None
+            except TypeError:
+                diagnose(successors, state, domain, cost)
+                raise
+
+
+class BreadthFirst(SearchTree):
+    """The nodes, in the order they were made, are also the queue."""
+
+    def __init__(self, model: Model, context: SearchContext) -> None:
+        super().__init__()
+        self._successors, self._context = model.successors, context
+        self._domain, self._max_states = context.terms.costs, context.terms.max_states
+        self.reached: dict[Any, None] = {}  # stays empty with dominance
+        self._dropped: set[int] = set()  # nodes that another of their own layer has beaten
+        self._fronts = LayerFronts(model.dominance, self._dropped) if model.dominance else None
+        self._layer_end = 0  # the first node of the layer that is being filled
+        self.unit: Cost = _UNKNOWN  # the cost of every move
+        self._has_mixed_types = False  # as when one move costs 1, and another 1.0
+        self.nearest = ROOT
+        context.tables = (self._fronts.by_place if self._fronts else self.reached,)
+        context.closest = lambda: self.path_to(self.nearest)
+
+    def offer(self, state: object, parent: int) -> None:
+        """Put a state that has not been reached in the next layer, unless another dominates it."""
+        context, states, node = self._context, self.states, None
+        if self._fronts is None:
+            self.reached[state] = None
+        elif (node := self._fronts.position_for(state, len(states), self._layer_end)) is None:
+            return
+        if context.stored >= self._max_states:
+            raise LimitReached("max_states")
+        context.stored += 1
+        if node is None or node == len(states):
+            states.append(state)
+            self.parents.append(parent)
+        else:
+            states[node], self.parents[node] = state, parent
+
+    def layers(self) -> Iterator[tuple[Cost, Iterable[int]]]:
+        """The cost and the nodes of each layer. One is whole once the one before is expanded."""
+        cost = self._domain.zero
+        while nodes := range(self._layer_end, len(self.states)):
+            if self._layer_end:
+                cost += self.unit
+                self._context.raise_bound(cost)
+            self._layer_end, dropped = nodes.stop, self._dropped.copy()
+            self._dropped.clear()
+            yield cost, filterfalse(dropped.__contains__, nodes) if dropped else nodes
+
+    def read(self, state: object, edge: object) -> tuple[Any, Cost]:
+        """The state and the cost of an edge. Raises CostsDiffer if that is a second cost."""
+        child, step = read_edge(self._successors, state, edge, self._domain)
+        if self.unit is not _UNKNOWN:
+            if step != self.unit:
+                raise CostsDiffer(state)
+            self._has_mixed_types |= type(step) is not type(self.unit)
+        self.unit = step
+        return child, step
+
+    def reach_goal(self, node: int, cost: Cost) -> Found:
+        trace = partial(self.path_to, node)
+        if self._has_mixed_types:
+            cost = path_cost(self._successors, trace(), self._domain)
+        return Found(cost, trace)

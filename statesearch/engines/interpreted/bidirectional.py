@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator
 from heapq import heappop, heappush
-from itertools import pairwise
 from math import inf, isclose
-from time import perf_counter
 from typing import Any
 
 from statesearch.core.context import Found, SearchContext, Slices
-from statesearch.core.edges import Moves, blame, checked_edges, total_overflows, unhashable
+from statesearch.core.edges import (
+    MoveMissing,
+    Moves,
+    blame,
+    checked_edges,
+    path_cost,
+    total_overflows,
+    unhashable,
+)
 from statesearch.core.model import Model
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.errors import SpaceError, brief
@@ -27,42 +33,32 @@ def bidirectional(model: Model, context: SearchContext) -> Slices:
     context.closest = lambda: forward.path_to(forward.last)
     for side, other, ends in ((forward, backward, model.starts), (backward, forward, goals)):
         for state in ends:
-            meeting.reach(side, other, state, 0, ROOT)
-            if context.limit:
-                return
-            if perf_counter() >= context.pause_by:
+            meeting.offer(side, other, state, 0, ROOT)
+            if context.is_late():
                 yield None
 
-    while not context.limit and forward.settle() and backward.settle():
+    while forward.settle() and backward.settle():
         bound = forward.least + backward.least
-        if bound >= meeting.cost != inf:
+        if meeting.cost < inf and bound >= meeting.cost:
             break
-        context.lower_bound = bound
-        if bound > context.max_cost:
-            context.limit = "max_cost"
-            return
-        if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
-            context.latest = forward.states[-1]
+        context.raise_bound(bound)
+        if context.should_pause(forward.states[-1]):
             yield None
         # Taking turns by size, neither side can starve the other, even where one is endless.
-        ahead = len(forward.reached) <= len(backward.reached)
-        side, other = (forward, backward) if ahead else (backward, forward)
+        is_forward = len(forward.reached) <= len(backward.reached)
+        side, other = (forward, backward) if is_forward else (backward, forward)
         cost, side.last = heappop(side.frontier)
         state = side.states[side.last]
         if log is not None:
             log.add(state, cost)
-        if ahead and state not in backward.reached and model.is_goal(state):
+        if is_forward and state not in backward.reached and model.is_goal(state):
             raise SpaceError(f"is_goal({brief(state)}) is true, but goals() leaves that state out")
         yield from _expand(side, other, meeting, context)
 
-    if context.limit or meeting.cost == inf:
-        return
-    first, second = (side.path_to(side.reached[meeting.state]) for side in (forward, backward))
-    path = first + second[::-1][1:]
-    cost = context.lower_bound = _replay(model.successors, backward, path, meeting.cost)
-    if cost > context.max_cost:
-        context.limit = "max_cost"
-    else:
+    if meeting.cost < inf:
+        first, second = (side.path_to(side.reached[meeting.state]) for side in (forward, backward))
+        path = first + second[::-1][1:]
+        context.raise_bound(cost := _mirrored_cost(model.successors, backward, path, meeting.cost))
         yield Found(cost, path.copy)
 
 
@@ -96,13 +92,10 @@ class _Meeting:
         self.state: Any = None
         self._context = context
 
-    def reach(self, side: _Side, other: _Side, state: object, cost: Cost, parent: int) -> None:
-        old, context = side.reached.get(state), self._context
+    def offer(self, side: _Side, other: _Side, state: object, cost: Cost, parent: int) -> None:
+        old = side.reached.get(state)
         if old is None:
-            if context.stored >= context.max_states:
-                context.limit = "max_states"
-                return
-            context.stored += 1
+            self._context.count_stored()
         elif side.costs[old] <= cost:
             return
         node = side.reached[state] = len(side.states)
@@ -125,10 +118,8 @@ def _expand(
         cost, met = side.costs[node] + step, other.reached.get(child)
         if (cost if met is None else cost + other.costs[met]) == inf:
             raise total_overflows(side.moves, state, side.name)
-        meeting.reach(side, other, child, cost, node)
-        if context.limit:
-            return
-        if perf_counter() >= context.pause_by:
+        meeting.offer(side, other, child, cost, node)
+        if context.is_late():
             yield None
 
 
@@ -151,15 +142,13 @@ def _checked_goals(model: Model, goals: Iterable[Any]) -> Iterator[Any]:
         yield goal
 
 
-def _replay(successors: Moves, backward: _Side, path: list[Any], claimed: Cost) -> Cost:
+def _mirrored_cost(successors: Moves, backward: _Side, path: list[Any], claimed: Cost) -> Cost:
     """The cost of `path` by `successors` alone, added up in the order of the other algorithms."""
-    cost: Cost = 0
-    for state, following in pairwise(path):
-        steps = [edge[1] for edge in checked_edges(successors, state) if edge[0] == following]
-        if not steps:
-            cause = f"yielded {brief(state)}, from which successors has no edge to it"
-            raise blame(backward.moves, backward.name, following, cause)
-        cost += min(steps)
+    try:
+        cost = path_cost(successors, path)
+    except MoveMissing as missing:
+        cause = f"yielded {brief(missing.state)}, from which successors has no edge to it"
+        raise blame(backward.moves, backward.name, missing.following, cause) from None
     if cost != claimed and not (float in (type(cost), type(claimed)) and isclose(cost, claimed)):
         raise SpaceError(
             f"predecessors does not mirror successors: the path {brief(path)} costs"

@@ -2,110 +2,113 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterator
 from functools import partial
 from math import inf
 from typing import Any, TypeAlias
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import checked_estimate, diagnose, read_edge, total_overflows
 from statesearch.core.model import Model
 from statesearch.space import Cost
 
-# A state, its parent node, its cost and its heuristic. A node holds its own path alive.
+# A state, its parent node, its cost and its heuristic. A node keeps its own path alive.
 _Node: TypeAlias = tuple[Any, Any, Cost, Cost]
 
 
 def idastar(model: Model, context: SearchContext) -> Slices:
     """Each bound is the lowest cost + heuristic that the search before it turned away."""
-    search = _DepthFirst(model, context)
-    bound = yield from search.within(-1)  # which turns away every start
-    while bound != inf:
-        context.lower_bound = bound
-        if bound > context.max_cost:
-            context.limit = "max_cost"
-            return
-        bound = yield from search.within(bound)
+    search = IterativeDeepening(model, context)
+    yield from search.within(-1)  # which turns away every start, and so finds the first bound
+    while search.next_bound != inf:
+        context.raise_bound(search.next_bound)
+        yield from search.within(search.next_bound)
 
 
-class _DepthFirst:
-    """What outlasts one depth-first search."""
+class IterativeDeepening:
+    """The current path, and a stack of the nodes that wait beside it."""
 
     def __init__(self, model: Model, context: SearchContext) -> None:
         self._model, self._context, self._log = model, context, context.start_log()
+        self._domain, self._heuristic = context.terms.costs, model.heuristic
+        self._on_path: set[Any] = set()
+        self._waiting: list[_Node] = []
+        self._bound: Cost = 0
+        self.next_bound: Cost = inf
         self._nearest: _Node | None = None
         self._nearest_estimate: Cost = inf
         context.closest = lambda: _path_to(self._nearest)
 
-    def within(self, bound: Cost) -> Generator[Found | None, None, Cost]:
-        """Try every loopless path within `bound`. Returns the next bound, or inf to stop."""
-        context, model, heuristic = self._context, self._model, self._model.heuristic
-        successors, is_goal, domain = model.successors, model.is_goal, context.costs
-        is_plain = domain.is_plain
-        waiting: list[_Node] = []
-        on_path: set[Any] = set()
-        next_bound: Cost = inf
+    def within(self, bound: Cost) -> Slices:
+        """Try every loopless path on which cost + heuristic stays within `bound`."""
+        context, domain, on_path, offer = self._context, self._domain, self._on_path, self.offer
+        successors, is_goal, is_plain = self._model.successors, self._model.is_goal, domain.is_plain
+        self._bound, self.next_bound, step = bound, inf, domain.zero
+        for start in self._model.starts:
+            offer(start, domain.zero, None)
+            if context.is_late():
+                yield None
 
-        # The starts enter as the free moves from a node that is not there.
-        node: Any = None
-        state, cost, step = None, domain.zero, domain.zero
-        edges: Iterable[Any] = model.starts
-        try:
-            while True:
-                for edge in edges:
-                    context.generated += node is not None
-                    if node is None:
-                        child = edge
-                    elif is_plain and type(edge) is tuple and 1 < len(edge) < 4 and edge[1] is step:
-                        child = edge[0]  # it costs what the last edge did, which has been checked
+        for node in self.take():
+            state, _, cost, estimate = node
+            is_clock_due = context.generated >= context.clock_at
+            if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
+                context.latest = state
+                yield None
+            if not self._heuristic or estimate < self._nearest_estimate:
+                self._nearest, self._nearest_estimate = node, estimate
+            if self._log is not None:
+                self._log.add(state, cost)
+            if is_goal(state):
+                yield Found(cost, partial(_path_to, node))
+            context.expanded += 1
+            try:
+                for edge in domain.edges(successors, state, cost):
+                    context.generated += 1
+                    # An edge with the very cost object of the last one needs no further check.
+                    if is_plain and type(edge) is tuple and 1 < len(edge) < 4 and edge[1] is step:
+                        child = edge[0]
                     else:
                         child, step = read_edge(successors, state, edge, domain)
                     if context.generated >= context.clock_at and context.is_late():
                         yield None
-                    if child in on_path:
-                        continue
-                    estimate = checked_estimate(heuristic, child, domain) if heuristic else 0
-                    if estimate == inf:
-                        continue
-                    key = cost + step + estimate
-                    if key > bound:
-                        if key < next_bound:
-                            next_bound = key
-                        elif key == inf:
-                            raise total_overflows(successors, state)
-                        continue
-                    held = len(on_path) + len(waiting)
-                    if held >= context.stored:
-                        if held >= context.max_states:
-                            context.limit = "max_states"
-                            return inf
-                        context.stored = held + 1
-                    waiting.append((child, node, cost + step, estimate))
-                if not waiting:
-                    return next_bound
-
-                tip, node = node, waiting.pop()
-                state, parent, cost, estimate = node
-                while tip is not parent:
-                    left, tip, _, _ = tip
-                    on_path.remove(left)
-                on_path.add(state)
-                is_clock_due = context.generated >= context.clock_at
-                if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
-                    context.latest = state
-                    yield None
-                if not heuristic or estimate < self._nearest_estimate:
-                    self._nearest, self._nearest_estimate = node, estimate
-                if self._log is not None:
-                    self._log.add(state, cost)
-                if is_goal(state):
-                    yield Found(cost, partial(_path_to, node))
-                context.expanded += 1
-                edges = domain.edges(successors, state, cost)
-        except TypeError:
-            if node is not None:
+                    if child not in on_path:
+                        offer(child, cost + step, node)
+            except TypeError:
                 diagnose(successors, state, domain, cost)
-            raise
+                raise
+
+    def offer(self, state: object, cost: Cost, parent: _Node | None) -> None:
+        """Push a state that is within the bound. Any other may lower the next bound."""
+        estimate = checked_estimate(self._heuristic, state, self._domain) if self._heuristic else 0
+        if estimate == inf:
+            return
+        key = cost + estimate
+        if key <= self._bound:
+            context, held = self._context, len(self._on_path) + len(self._waiting)
+            if held >= context.stored:
+                if held >= context.terms.max_states:
+                    raise LimitReached("max_states")
+                context.stored = held + 1
+            self._waiting.append((state, parent, cost, estimate))
+        elif key < self.next_bound:
+            self.next_bound = key
+        elif key == inf and parent:
+            raise total_overflows(self._model.successors, parent[0])
+
+    def take(self) -> Iterator[_Node]:
+        """Each time the newest node, once the path has been backed up to its parent."""
+        on_path, waiting = self._on_path, self._waiting
+        tip: Any = None
+        while waiting:
+            node = waiting.pop()
+            while tip is not node[1]:
+                on_path.remove(tip[0])
+                tip = tip[1]
+            on_path.add(node[0])
+            yield (tip := node)
+        on_path.clear()
 
 
 def _path_to(node: _Node | None) -> list[Any]:

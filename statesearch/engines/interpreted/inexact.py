@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from heapq import heappop
 from math import inf
-from typing import Any
 
-from statesearch.core.context import SearchContext, Slices
+from statesearch.core.budget import LimitReached
+from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.model import Model
-from statesearch.engines.interpreted.best_first import Frontier, best_first
+from statesearch.engines.interpreted.best_first import BestFirst, best_first
 from statesearch.engines.interpreted.tree import ROOT
 from statesearch.errors import OptionError
 from statesearch.space import Cost
@@ -17,46 +17,47 @@ from statesearch.space import Cost
 
 def inexact(model: Model, context: SearchContext) -> Slices:
     """Expand states in the order of cost + weight * heuristic, keeping `width` on the frontier."""
-    return best_first(model, context, _InexactFrontier(model, context))
+    return best_first(model, context, Inexact(model, context))
 
 
-class _InexactFrontier(Frontier):
+class Inexact(BestFirst):
     """Keeps the lower bound true, though keys are weighted and nodes are set aside."""
 
     def __init__(self, model: Model, context: SearchContext) -> None:
         super().__init__(model, context)
+        self._weight, self._width = context.terms.weight, context.terms.settings.width or inf
         self._bounds: dict[int, Cost] = {}  # by node: cost plus heuristic, if that is admissible
         self._highest_key: Cost = 0
         self._least_set_aside: Cost = inf
         self._limit: str | None = None  # that for which it was set aside
         self._least_not_reopened: Cost = inf
 
-    def add(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
+    def offer(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
         """Greedy search wants any path, so it takes a cheaper way only by a parallel edge."""
-        is_greedy = self.context.weight == inf and self.context.max_cost == inf
+        is_greedy = self._weight == inf and self.max_cost == inf
         if rival is None or not is_greedy or self.parents[rival] == parent:
-            super().add(state, cost, parent, rival)
+            super().offer(state, cost, parent, rival)
         else:
             self._least_not_reopened = min(self._least_not_reopened, cost)
 
-    def key(self, node: int, cost: Cost, estimate: Cost) -> Cost:
-        if self.context.admissible:
+    def key_for(self, node: int, cost: Cost, estimate: Cost) -> Cost:
+        if self.admissible:
             self._bounds[node] = cost + estimate
-        if self.context.weight == inf:
+        if self._weight == inf:
             return estimate
         try:
-            weighted = self.context.weight * estimate
+            weighted = self._weight * estimate
         except TypeError:
             kind = type(estimate).__name__
             raise OptionError(f"the heuristic is a {kind}, so the weight must be one too") from None
         return cost + weighted
 
-    def in_order(self) -> Iterator[int]:
+    def take(self) -> Iterator[int]:
         return iter(self._pop, None)
 
     def _pop(self) -> int | None:
-        if len(self.heap) > self.context.width * 1.125:
-            width = int(self.context.width)
+        if len(self.heap) > self._width * 1.125:
+            width = int(self._width)
             self.heap = sorted(self._waiting())  # a sorted list is a heap
             self.dropped.clear()
             for _, cut in self.heap[width:]:
@@ -67,32 +68,34 @@ class _InexactFrontier(Frontier):
             node = abs(node)
             if node in self.dropped:
                 self.dropped.remove(node)
-            elif self._bound_through(node) > self.context.max_cost:
+            elif self._bound_through(node) > self.max_cost:
                 self._set_aside(node, "max_cost")
             else:
-                self._take(key, node)
+                self._note_taken(key, node)
                 return node
-        self.context.lower_bound, self.context.limit = self._least_set_aside, self._limit
+        self.context.lower_bound = self._least_set_aside
+        if self._limit:
+            raise LimitReached(self._limit)
         return None
 
-    def _take(self, key: Cost, node: int) -> None:
+    def _note_taken(self, key: Cost, node: int) -> None:
         context = self.context
-        estimate = key if context.weight == inf else key - self.costs[node]
+        estimate = key if self._weight == inf else key - self.costs[node]
         if not self.heuristic or self.nearest == ROOT or estimate < self.nearest_estimate:
             self.nearest, self.nearest_estimate = node, estimate
-        if context.admissible and context.weight != inf:
+        if self.admissible and self._weight != inf:
             highest = self._highest_key = max(self._highest_key, key)
-            proved = highest if context.weight == 1 else highest / context.weight
+            proved = highest if self._weight == 1 else highest / self._weight
             context.lower_bound = min(proved, self._least_set_aside)
 
-    def path_to_goal(self, node: int) -> list[Any]:
+    def reach_goal(self, node: int) -> Found:
         context = self.context
-        if context.weight != 1 or not context.admissible:
+        if self._weight != 1 or not self.admissible:
             # Any cheaper path runs through the frontier, or through a node that was passed over.
             waiting = (self._bound_through(abs(other)) for _, other in self._waiting())
             passed_over = self._least_set_aside, self._least_not_reopened
             context.lower_bound = min(*waiting, *passed_over, self.costs[node])
-        return self.path_to(node)
+        return super().reach_goal(node)
 
     def _waiting(self) -> list[tuple[Cost, int]]:
         return [entry for entry in self.heap if abs(entry[1]) not in self.dropped]

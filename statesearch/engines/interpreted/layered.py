@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from functools import partial
 from heapq import heappop, heappush
 from math import inf
-from time import perf_counter
 from typing import Any
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import checked_estimate, diagnose, read_edge
 from statesearch.core.model import Model
@@ -26,10 +26,10 @@ from statesearch.space import Cost
 
 
 def layered(model: Model, context: SearchContext) -> Slices:
-    return passes(model, context, lambda: _Pass(model, context).run())
+    return passes(model, context, lambda: LayeredPass(model, context).run())
 
 
-class _Pass(SearchTree):
+class LayeredPass(SearchTree):
     """The nodes, in the order they were made, are also the queue.
 
     A node's *key* is its cost plus its heuristic, and orders the beam. Its *floor* is what no path
@@ -38,14 +38,17 @@ class _Pass(SearchTree):
 
     def __init__(self, model: Model, context: SearchContext) -> None:
         super().__init__()
-        self.model, self.context, self.width = model, context, context.width
+        self.model, self.context, self.width = model, context, context.sweep.width
+        terms, self.sweep = context.terms, context.sweep
+        self.domain, self.admissible = terms.costs, terms.settings.admissible
+        self.max_states, self.max_cost = terms.max_states, terms.max_cost
         self.costs: list[Cost] = []
         self.keys: list[Cost] = []
         self.reached: dict[Any, int] = {}  # each state's cheapest node; unused with dominance
         self.waiting: set[int] = set()  # the nodes that are still to be expanded
         self.beaten: set[int] = set()
         self.fronts = Fronts(model.dominance, self.beaten) if model.dominance else None
-        sorts = context.costs.is_signed and not self.fronts
+        sorts = self.domain.is_signed and not self.fronts
         self.precedence = Precedence(model.successors, self.states) if sorts else None
         self.layer_end = self.held = 0
         self.beam: set[int] = set()  # the next layer, if the width is limited
@@ -60,11 +63,10 @@ class _Pass(SearchTree):
         model, context = self.model, self.context
         log = context.start_log(self.parents)
         for start in model.starts:
-            if not self.add(start, context.costs.zero, ROOT):
-                return
-            if perf_counter() >= context.pause_by:
+            self.offer(start, self.domain.zero, ROOT)
+            if context.is_late():
                 yield None
-        for node in self._nodes():
+        for node in self.take():
             if not isinstance(node, int):
                 yield node
                 continue
@@ -72,27 +74,25 @@ class _Pass(SearchTree):
             state, cost = self.states[node], self.costs[node]
             if context.best and self._floor(cost, self.keys[node]) >= context.best.cost:
                 continue
-            if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
-                context.latest = state
+            if context.should_pause(state):
                 yield None
-            self._visit(node)
+            self.visit(node)
             if log is not None:
                 log.add(state, cost, node)
             if model.is_goal(state):
-                self._reach_goal(node)
-                if not context.costs.is_signed:
+                self.reach_goal(node)
+                if not self.domain.is_signed:
                     continue
             context.expanded += 1
             try:
-                for edge in context.costs.edges(model.successors, state, cost):
+                for edge in self.domain.edges(model.successors, state, cost):
                     context.generated += 1
-                    child, step = read_edge(model.successors, state, edge, context.costs)
-                    if not self.add(child, cost + step, node):
-                        return
-                    if perf_counter() >= context.pause_by:
+                    child, step = read_edge(model.successors, state, edge, self.domain)
+                    self.offer(child, cost + step, node)
+                    if context.is_late():
                         yield None
             except TypeError:
-                diagnose(model.successors, state, context.costs, cost)
+                diagnose(model.successors, state, self.domain, cost)
                 raise
         self._copy_best()
 
@@ -102,47 +102,45 @@ class _Pass(SearchTree):
         if best and best is not self.reported:
             self.context.best = self.reported = Found(best.cost, best.trace().copy)
 
-    def add(self, state: object, cost: Cost, parent: int) -> bool:
-        """Put a way to `state` in the next layer, unless it is needless. False at a limit."""
+    def offer(self, state: object, cost: Cost, parent: int) -> None:
+        """Put a way to `state` in the next layer, unless it is needless."""
         context, key, node = self.context, cost, len(self.states)
         if self.model.heuristic:
-            estimate = checked_estimate(self.model.heuristic, state, context.costs)
-            if estimate == inf and context.admissible:
-                return True
+            estimate = checked_estimate(self.model.heuristic, state, self.domain)
+            if estimate == inf and self.admissible:
+                return
             key = cost + estimate
         floor = self._floor(cost, key)
         if not self._is_promising(key, floor):
-            return True
+            return
         rival = self.reached.get(state)
         if rival is not None and self.costs[rival] <= cost:
             if self.precedence:
                 self.precedence.add_edge(parent, rival)
-            return True
+            return
         if self.fronts:
             if not self.fronts.admit(state, cost, node):
-                return True
+                return
             self.waiting -= self.beaten
             self.beam -= self.beaten
             self.beaten.clear()
         if rival is None:
-            if self.held >= context.max_states:
-                context.limit = "max_states"
-                return False
+            if self.held >= self.max_states:
+                raise LimitReached("max_states")
             self.held += 1
             context.stored = max(context.stored, self.held)
         self.least_waiting = min(self.least_waiting, floor)
         self._store(state, cost, key, parent, rival)
-        return True
 
     def _is_promising(self, key: Cost, floor: Cost) -> bool:
         context = self.context
         if context.best and floor >= context.best.cost:
             return False
-        if floor > context.max_cost:
-            context.least_beyond = min(context.least_beyond, floor)
+        if floor > self.max_cost:
+            self.sweep.least_beyond = min(self.sweep.least_beyond, floor)
             return False
         if len(self.beam) >= self.width and key >= self.keys[self._worst()]:
-            context.least_cut = min(context.least_cut, floor)
+            self.sweep.least_cut = min(self.sweep.least_cut, floor)
             return False
         return True
 
@@ -171,7 +169,7 @@ class _Pass(SearchTree):
                 self.beam.remove(cut := self._worst())
                 self.waiting.remove(cut)
                 floor = self._floor(self.costs[cut], self.keys[cut])
-                self.context.least_cut = min(self.context.least_cut, floor)
+                self.sweep.least_cut = min(self.sweep.least_cut, floor)
 
     def _worst(self) -> int:
         """The node of the beam with the highest key, and among those the newest."""
@@ -180,11 +178,11 @@ class _Pass(SearchTree):
         return node
 
     def _floor(self, cost: Cost, key: Cost) -> Cost:
-        if self.model.heuristic and self.context.admissible:
+        if self.model.heuristic and self.admissible:
             return key
-        return -inf if self.context.costs.is_signed else cost
+        return -inf if self.domain.is_signed else cost
 
-    def _nodes(self) -> Iterator[int | Found | None]:
+    def take(self) -> Iterator[int | Found | None]:
         """The nodes to expand, in order. Among them is what the driver is to be given."""
         context, precedence, depth, next_report = self.context, self.precedence, 0, 0
         while True:
@@ -193,7 +191,7 @@ class _Pass(SearchTree):
                 if not self._begin_layer():
                     return
                 depth += 1
-                if self.fronts and context.costs.is_signed and depth.bit_count() == 1:
+                if self.fronts and self.domain.is_signed and depth.bit_count() == 1:
                     refuse_repeats(self.model, self.path_to(layer[0]))
                 if depth >= next_report and context.best is not self.reported:
                     next_report = 2 * depth  # so that copying paths takes linear time
@@ -213,14 +211,14 @@ class _Pass(SearchTree):
         """False if the beam seems lost, as it may be for ever in an endless space."""
         context = self.context
         self.stalled_layers += 1
-        is_narrowed = context.least_cut < inf and not context.costs.is_signed
+        is_narrowed = self.sweep.least_cut < inf and not self.domain.is_signed
         if is_narrowed and self.stalled_layers > PATIENCE * self.width:
-            context.least_cut = min(context.least_cut, self.least_waiting)
+            self.sweep.least_cut = min(self.sweep.least_cut, self.least_waiting)
             return False
         best = context.best.cost if context.best else inf
         context.lower_bound = max(
             context.lower_bound,
-            min(context.least_cut, context.least_beyond, self.least_waiting, best),
+            min(self.sweep.least_cut, self.sweep.least_beyond, self.least_waiting, best),
         )
         if not (self.precedence and self.precedence.suspects):
             self.least_waiting = inf
@@ -229,7 +227,7 @@ class _Pass(SearchTree):
         self.worst.clear()
         return True
 
-    def _visit(self, node: int) -> None:
+    def visit(self, node: int) -> None:
         if self.precedence:
             self.precedence.begin_edges(node)
         if not self.model.heuristic:
@@ -237,9 +235,9 @@ class _Pass(SearchTree):
         elif (estimate := self.keys[node] - self.costs[node]) < self.nearest_estimate:
             self.nearest, self.nearest_estimate, self.stalled_layers = node, estimate, 0
 
-    def _reach_goal(self, node: int) -> None:
+    def reach_goal(self, node: int) -> None:
         context, cost = self.context, self.costs[node]
-        if cost > context.max_cost:
-            context.least_beyond = min(context.least_beyond, cost)
+        if cost > self.max_cost:
+            self.sweep.least_beyond = min(self.sweep.least_beyond, cost)
         elif not context.best or cost < context.best.cost:
             context.best = Found(cost, partial(self.path_to, node))

@@ -6,14 +6,21 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 from math import inf
-from time import perf_counter
 from typing import Any, TypeAlias
 
-from statesearch.core.context import Found, SearchContext, Slices
-from statesearch.core.edges import checked_edges, checked_estimate, path_cost, unhashable
+from statesearch.core.budget import Budget, LimitReached
+from statesearch.core.context import Found, SearchContext, Slices, Terms
+from statesearch.core.costs import NUMBERS
+from statesearch.core.edges import (
+    MoveMissing,
+    checked_edges,
+    checked_estimate,
+    path_cost,
+    unhashable,
+)
 from statesearch.core.model import Model
+from statesearch.core.settings import NO_LIMITS, Settings
 from statesearch.engines.interpreted.best_first import best_first
 from statesearch.errors import brief
 from statesearch.space import Cost
@@ -21,6 +28,8 @@ from statesearch.space import Cost
 Edges: TypeAlias = list[tuple[Any, Cost]]
 # Yields a state, is sent its edges, and returns a path or None.
 Requests: TypeAlias = Generator[Any, Edges, Sequence[Any] | None]
+
+PATH_FORM = "it must return a list of states, or None"
 
 _NOWHERE = object()
 
@@ -51,7 +60,7 @@ def supervise(
         requests = search(Task(model.starts, supervisor.is_goal, supervisor.heuristic))
     with closing(requests):
         yield from supervisor.begin()
-        while not context.limit and context.lower_bound != inf:
+        while context.lower_bound != inf:
             try:
                 with blamed():
                     try:
@@ -65,14 +74,8 @@ def supervise(
         else:
             return
     if path is None:
-        context.limit = "algorithm"  # it gave up with states unexpanded, which proves nothing
-        return
-    states = supervisor.checked(path)
-    cost = path_cost(model.successors, states)
-    if cost > context.max_cost:
-        context.limit = "max_cost"
-    else:
-        yield Found(cost, states.copy)
+        raise LimitReached("algorithm")  # it gave up with states unexpanded, which proves nothing
+    yield supervisor.checked(path)
 
 
 class _SpaceFailed(BaseException):
@@ -80,11 +83,7 @@ class _SpaceFailed(BaseException):
 
 
 class _Supervisor:
-    """Knows each state that the algorithm was given, and so what it has and has not seen.
-
-    A* follows behind, and stops at the first state that the algorithm has not expanded. Its key
-    there is the best lower bound that those expansions prove.
-    """
+    """Knows each state that the algorithm was given, and so what it has and has not seen."""
 
     def __init__(
         self, model: Model, context: SearchContext, fault: Callable[[str], Exception]
@@ -94,10 +93,8 @@ class _Supervisor:
         self._known: dict[Any, tuple[Cost, Any]] = {}  # the cost and the parent when first given
         self._expanded: set[Any] = set()
         self._nearest: tuple[Cost, Any] = (inf, _NOWHERE)
-        self._proof = SearchContext(latest=_NOWHERE)
-        self._prover: Slices | None = best_first(
-            model if context.admissible else replace(model, heuristic=None), self._proof
-        )
+        is_sound = context.terms.settings.admissible
+        self._prover = _Prover(model if is_sound else replace(model, heuristic=None))
         context.tables = (self._known,)
         context.closest = lambda: self._path(self._nearest[1])
 
@@ -118,8 +115,7 @@ class _Supervisor:
         if unhashable(state) or state not in self._known:
             cause = f"search yielded {brief(state)}, which is no start and the end of no edge"
             raise self._fault(f"{cause}; yield a state to expand it")
-        if context.expanded >= context.pause_at or perf_counter() >= context.pause_by:
-            context.latest = state
+        if context.should_pause(state):
             yield None
         cost, estimate = self._known[state][0], 0
         if heuristic:
@@ -133,53 +129,44 @@ class _Supervisor:
         for child, step, _ in checked_edges(self._model.successors, state):
             context.generated += 1
             self._note(child, cost + step, state)
-            if context.limit:
-                return edges
             edges.append((child, step))
-            if perf_counter() >= context.pause_by:
+            if context.is_late():
                 yield None
         self._expanded.add(state)
         yield from self._prove()
         return edges
 
-    def checked(self, path: Any) -> list[Any]:
-        """The states of a path that is legal."""
+    def checked(self, path: Any) -> Found:
+        """The goal that a path leads to, if the path is legal."""
         if not isinstance(path, Sequence) or not path or any(map(unhashable, path)):
-            cause = f"search returned {brief(path)}; it must return a list of states, or None"
-        elif path[0] not in self._model.starts:
-            cause = f"search returned a path from {brief(path[0])}, which is not a start"
-        elif gap := next(filter(self._is_gap, pairwise(path)), None):
-            cause = f"search returned a path with no edge from {brief(gap[0])} to {brief(gap[1])}"
-        elif not self._model.is_goal(path[-1]):
-            cause = f"search returned a path to {brief(path[-1])}, which is not a goal"
-        else:
-            return list(path)
-        raise self._fault(cause)
-
-    def _is_gap(self, move: tuple[Any, Any]) -> bool:
-        return all(edge[0] != move[1] for edge in checked_edges(self._model.successors, move[0]))
+            raise self._fault(f"search returned {brief(path)}; {PATH_FORM}")
+        if path[0] not in self._model.starts:
+            raise self._fault(f"search returned a path from {brief(path[0])}, which is not a start")
+        try:
+            cost = path_cost(self._model.successors, states := list(path))
+        except MoveMissing as gap:
+            ends = f"from {brief(gap.state)} to {brief(gap.following)}"
+            raise self._fault(f"search returned a path with no edge {ends}") from None
+        if not self._model.is_goal(path[-1]):
+            raise self._fault(f"search returned a path to {brief(path[-1])}, which is not a goal")
+        if cost > self._context.terms.max_cost:
+            raise LimitReached("max_cost")
+        return Found(cost, states.copy)
 
     def _note(self, state: object, cost: Cost, parent: object) -> None:
-        if state in self._known:
-            return
-        if self._context.stored >= self._context.max_states:
-            self._context.limit = "max_states"
-            return
-        self._known[state] = cost, parent
-        self._context.stored += 1
+        if state not in self._known:
+            self._context.count_stored()
+            self._known[state] = cost, parent
 
     def _prove(self) -> Generator[None, None, None]:
-        """With `pause_at` at 0, A* pauses before each state, which it leaves in `latest`."""
-        context, proof = self._context, self._proof
-        while self._prover and (proof.latest is _NOWHERE or proof.latest in self._expanded):
-            outcome = next(self._prover, _NOWHERE)
-            if outcome is not None:  # a goal, or the end
-                self._prover = None
-            context.lower_bound = inf if outcome is _NOWHERE else proof.lower_bound
-            if perf_counter() >= context.pause_by:
+        """Raise the lower bound as far as the algorithm's expansions allow."""
+        context = self._context
+        while self._prover.advance_over(self._expanded):
+            context.lower_bound = self._prover.lower_bound
+            if context.is_late():
                 yield None
-        if context.max_cost < context.lower_bound < inf:
-            context.limit = context.limit or "max_cost"
+        if context.lower_bound < inf:
+            context.raise_bound(context.lower_bound)
 
     def _path(self, state: object) -> list[Any]:
         path = []
@@ -187,6 +174,33 @@ class _Supervisor:
             path.append(state)
             state = self._known[state][1]
         return path[::-1]
+
+
+class _Prover:
+    """A* that follows the algorithm, and waits at the first state that it has not expanded.
+
+    lower_bound: the key of A* there, which is the best bound that those expansions prove.
+    """
+
+    def __init__(self, model: Model) -> None:
+        # With `pause_at` at 0, A* pauses before every state, and leaves that in `latest`.
+        terms = Terms(Settings(), NUMBERS, Budget(NO_LIMITS))
+        self._context = SearchContext(terms, pause_at=0, latest=_NOWHERE)
+        self._astar = best_first(model, self._context)
+        self._has_ended = False
+        self.lower_bound: Cost = 0
+
+    def advance_over(self, expanded: set[Any]) -> bool:
+        """Expand the next state if it is one of these, and say whether it was."""
+        state = self._context.latest
+        if self._has_ended or (state is not _NOWHERE and state not in expanded):
+            return False
+        try:
+            self._has_ended = next(self._astar) is not None  # at a goal, the bound is final
+            self.lower_bound = self._context.lower_bound
+        except StopIteration:
+            self._has_ended, self.lower_bound = True, inf
+        return True
 
 
 def _guarded(call: Callable[[], Any]) -> Any:

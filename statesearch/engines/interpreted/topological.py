@@ -11,7 +11,6 @@ edge, so sorting what the suspects lead to also finds any cycle.
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from time import perf_counter
 from typing import Any
 
 from statesearch.core.context import SearchContext
@@ -69,7 +68,7 @@ class Precedence:
         path: dict[int, None] = {}
         stack: list[Iterator[int]] = [iter([root])]
         while stack:
-            if perf_counter() >= context.pause_by:
+            if context.is_late():
                 yield None
             if (node := next(stack[-1], None)) is None:
                 stack.pop()

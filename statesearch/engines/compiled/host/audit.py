@@ -13,16 +13,17 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, islice, pairwise, zip_longest
 from math import gcd
+from operator import add
 from time import perf_counter, thread_time
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
 from statesearch.core.context import AuditFailed
 from statesearch.core.costs import CostDomain
-from statesearch.core.edges import blame, checked_edges, checked_estimate
+from statesearch.core.edges import blame, checked_edges, checked_estimate, steps_along
 from statesearch.core.model import Model
 from statesearch.engines.compiled.host.readout import ancestors, rows_of, states_in
 from statesearch.engines.compiled.host.workspace import Workspace, point
@@ -145,12 +146,8 @@ class Audit:
         path = list(states_in(self._plan, rows_of(self._workspace, tree, nodes), len(nodes)))
         is_whole = tree.parents[nodes[0]] == ROOT
         total = self._costs.zero if is_whole else self._cost_of(nodes[0])
-        for state, child in pairwise(path):
-            moves = self._ask("successors", state, child, self._moves_at(total))
-            steps = [step for other, step in moves if other == child]
-            if not steps:
-                self._fail("successors", state, brief(moves), f"a move to {brief(child)}")
-            total += min(steps)
+        for step in _replayed(self._model, self._costs, path, total):
+            total += step
             yield None
         if is_whole and total != cost:
             for node in nodes:  # which finds the move whose cost differs
@@ -251,17 +248,23 @@ class Audit:
 
 def check_path(model: Model, costs: CostDomain, path: list[Any], cost: Cost) -> None:
     """Replay the path that shards have found, which is short beside their work."""
-    total = costs.zero
-    for state, child in pairwise(path):
-        try:
-            moves = _moves(model, costs, total, state)
-            total += min(step for other, step in moves if other == child)
-        except Exception:
-            cause = f"has a move to {brief(child)} in compiled code, but not in Python"
-            raise AuditFailed(str(blame(model.successors, "successors", state, cause))) from None
+    total = reduce(add, _replayed(model, costs, path, costs.zero), costs.zero)
     if total != cost:
         cause = f"begins a path that costs {total} in Python, but {cost} in compiled code"
         raise AuditFailed(str(blame(model.successors, "successors", path[0], cause)))
+
+
+def _replayed(model: Model, costs: CostDomain, path: list[Any], paid: Cost) -> Iterator[Cost]:
+    """The cost of each move of a path in Python. Raises AuditFailed where Python lacks one."""
+    steps = steps_along(model.successors, path, costs, paid)
+    for state, child in pairwise(path):
+        try:
+            yield next(steps)[1]
+        except RecursionError:
+            raise
+        except Exception:
+            cause = f"has a move to {brief(child)} in compiled code, but not in Python"
+            raise AuditFailed(str(blame(model.successors, "successors", state, cause))) from None
 
 
 def _moves(model: Model, costs: CostDomain, paid: Cost, state: Any) -> list[tuple[Any, Cost]]:

@@ -65,7 +65,7 @@ def path_to(workspace: Workspace, model: Model, tree: Nodes, node: int) -> Calla
     nodes = ancestors(workspace, tree, node, inf if plan.kernel.REUSES_NODES else most)
     if not nodes or tree.parents[nodes[-1]] == ROOT:
         return partial(path_in, plan, model, rows_of(workspace, tree, nodes), len(nodes))
-    workspace.is_shared = True
+    workspace.is_reusable = False
 
     def read_later() -> list[Any]:
         nodes = ancestors(workspace, tree, node)

@@ -6,16 +6,17 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
-from time import perf_counter
+from typing import Any
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import (
     CostsDiffer,
     FellBack,
     Found,
-    LimitReached,
     Outgrown,
     SearchContext,
     Slices,
+    Terms,
 )
 from statesearch.core.model import Model
 from statesearch.engines.compiled.host.audit import Audit
@@ -32,6 +33,12 @@ SPARE_BYTES = 32 << 20
 # The interpreter takes over a state with more moves than this, as they may be endless.
 MAX_MOVES = 1 << 21
 
+ROOM_WANTED = {
+    base.FULL: Workspace.make_room,
+    base.OUTSIDE_BOX: Workspace.widen_box,
+    base.TOO_MANY_MOVES: Workspace.grow_pending,
+}
+
 _spare: list[Workspace] = []
 
 
@@ -39,35 +46,131 @@ def run_compiled(
     call: Callable[[KernelState], int], plan: Plan, model: Model, context: SearchContext
 ) -> Slices:
     """`call` is the machine code of `loop.run`. Raises FellBack and Outgrown."""
-    workspace = _workspace_for(plan, model, context)
-    begin(workspace, call, model, context)
-    if context.record:
+    workspace = _workspace_for(plan, model, context.terms)
+    runner = Runner(workspace, call, model, context)
+    if context.terms.record:
         context.visits = NodeVisits(workspace)
     try:
         with faults_explained():
-            yield from _slices(workspace, model, context)
+            yield from _slices(runner, context)
     finally:
-        del workspace.call, workspace.context, workspace.starts  # they hold the space's data
-        is_sound = context.limit != "max_memory" and workspace.kernel.task == base.SEARCH
-        if is_sound and not workspace.is_shared and workspace.reserved <= SPARE_BYTES:
+        del workspace.call, workspace.terms, workspace.starts  # they hold the space's data
+        is_sound = workspace.is_reusable and workspace.kernel.task == base.SEARCH
+        if is_sound and workspace.reserved <= SPARE_BYTES:
             _spare[:] = [workspace]
 
 
-def begin(
-    workspace: Workspace, call: Callable[[KernelState], int], model: Model, context: SearchContext
-) -> None:
-    """Set up a search in an empty workspace. Raises FellBack."""
-    kernel, plan = workspace.kernel, workspace.plan
-    if context.record and not plan.states.keeps_all:
-        raise FellBack("states that are equal may differ, in a class or in a field")
-    if not plan.states.holds(model.starts):
-        raise FellBack("one of the starts is far longer than the others")
-    workspace.call, workspace.context = call, context
-    ints = chain.from_iterable(zip(*plan.states.encode(model.starts), strict=True))
-    workspace.starts = array("q", ints)
-    point(kernel.starts, workspace.starts)
-    kernel.start_count = len(model.starts)
-    kernel.begin(model, plan, context)
+def _slices(runner: Runner, context: SearchContext) -> Slices:
+    kernel, audit, outcome = runner.kernel, runner.audit, base.PAUSED
+    try:
+        while outcome != base.EXHAUSTED:
+            kernel.pause_at, outcome = context.pause_at, base.PAUSED
+            outcome = runner.run()
+            if outcome == base.PAUSED:
+                audit.check_progress()
+                yield None
+            elif outcome == base.GOAL:
+                yield runner.found_at(kernel.node)
+            elif outcome == base.IMPROVED:
+                runner.note_best()
+                yield context.best
+        runner.note_best()
+        audit.check_end()
+    except LimitReached as reached:
+        # The audit needs a whole index, which a limit on time or memory may have left half built.
+        is_whole = reached.limit not in ("max_seconds", "max_memory")
+        runner.note_best(audited=is_whole)
+        if is_whole:
+            audit.check_end()
+        raise
+    except GeneratorExit:
+        runner.note_best(audited=False)
+        raise
+    finally:
+        if outcome != base.GOAL:
+            context.closest = runner.path_to_nearest()
+
+
+class Runner:
+    """Calls the machine code on one workspace, and makes room whenever that asks for it."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        call: Callable[[KernelState], int],
+        model: Model,
+        context: SearchContext,
+    ) -> None:
+        """Set up a search in an empty workspace. Raises FellBack."""
+        kernel, plan = workspace.kernel, workspace.plan
+        if context.terms.record and not plan.states.keeps_all:
+            raise FellBack("states that are equal may differ, in a class or in a field")
+        if not plan.states.holds(model.starts):
+            raise FellBack("one of the starts is far longer than the others")
+        self.workspace, self.kernel, self.plan = workspace, kernel, plan
+        self.model, self.context, self.audit = model, context, Audit(workspace, model)
+        workspace.call, workspace.terms = call, context.terms
+        ints = chain.from_iterable(zip(*plan.states.encode(model.starts), strict=True))
+        workspace.starts = array("q", ints)
+        point(kernel.starts, workspace.starts)
+        kernel.start_count = len(model.starts)
+        kernel.begin(model, plan, context)
+        workspace.set_capacity()
+
+    def run(self) -> int:
+        """Go on to an outcome that is the caller's to handle, and bring the context up to date.
+
+        Raises LimitReached, or the reason why the search must begin again in another way.
+        """
+        workspace, kernel, context = self.workspace, self.kernel, self.context
+        while True:
+            outcome = workspace.call(kernel)
+            kernel.report(self.plan, context, outcome)
+            context.memory = workspace.used + getattr(workspace.call, "kept_bytes", 0)
+            if limit := kernel.limit_at(outcome):
+                raise LimitReached(limit)
+            self._refuse(outcome)
+            if outcome not in ROOM_WANTED:
+                return outcome
+            self._make_room(outcome)
+
+    def found_at(self, node: int, audited: bool = True) -> Found:
+        """The path to a goal. Raises AuditFailed."""
+        cost = self.kernel.cost_of(self.plan, node)
+        if audited:
+            self.audit.check_goal(node, cost)
+        return Found(cost, self._path_to(node))
+
+    def note_best(self, audited: bool = True) -> None:
+        """Put the best goal so far in the context, in a search that goes on past goals."""
+        node, best = self.kernel.best_node(), self.context.best
+        if node != ROOT and (not best or self.kernel.cost_of(self.plan, node) < best.cost):
+            self.context.best = self.found_at(node, audited)
+
+    def path_to_nearest(self) -> Callable[[], list[Any]]:
+        return path_to(self.workspace, self.model, self.kernel.trees()[-1], self.kernel.nearest)
+
+    def _path_to(self, node: int) -> Callable[[], list[Any]]:
+        return path_to(self.workspace, self.model, self.kernel.nodes, node)
+
+    def _refuse(self, outcome: int) -> None:
+        kernel, plan, model = self.kernel, self.plan, self.model
+        if outcome == base.COSTS_DIFFER:
+            raise CostsDiffer(kernel.nodes.state(plan, kernel.node))
+        if outcome == base.TOO_NARROW:
+            raise Outgrown(plan.packing.widened(_ints_that_do_not_fit(self.workspace, model)))
+        if outcome == base.TOO_MANY_MOVES and kernel.pending.capacity >= MAX_MOVES:
+            raise FellBack(f"a state has more than {MAX_MOVES:,} moves")
+        if outcome in (base.IMPROVED, base.DEEPER, base.CYCLE):
+            kernel.refuse_cycles(model, plan, outcome, lambda node: self._path_to(node)())
+
+    def _make_room(self, outcome: int) -> None:
+        try:
+            ROOM_WANTED[outcome](self.workspace)
+        except MemoryError:
+            self.workspace.is_reusable = False
+            raise LimitReached("max_memory") from None
+        self.workspace.check_time()
 
 
 @contextmanager
@@ -78,79 +181,6 @@ def faults_explained() -> Iterator[None]:
     except Fault as fault:
         fault.__traceback__ = None  # or a cycle would keep the tables and the user's buffers
         raise (Outgrown(None) if fault.outgrown else FellBack(str(fault))) from None
-
-
-def _slices(workspace: Workspace, model: Model, context: SearchContext) -> Slices:
-    kernel, plan, audit = workspace.kernel, workspace.plan, Audit(workspace, model)
-    outcome = base.PAUSED
-    try:
-        workspace.set_capacity()
-        while outcome != base.EXHAUSTED and not context.limit:
-            kernel.pause_at = context.pause_at
-            outcome = workspace.call(kernel)
-            kernel.report(plan, context, outcome)
-            context.memory = workspace.used + getattr(workspace.call, "kept_bytes", 0)
-            if outcome == base.PAUSED:
-                audit.check_progress()
-                yield None
-            elif outcome == base.GOAL:
-                yield found_at(workspace, model, kernel.node, audit)
-            elif outcome == base.IMPROVED:
-                make_way(workspace, model, outcome)
-                _note_best(workspace, model, audit)
-                yield context.best
-            else:
-                make_way(workspace, model, outcome)
-                if outcome >= base.FULL and perf_counter() >= context.pause_by:
-                    context.check_time()
-        _note_best(workspace, model, audit)
-        audit.check_end()
-    except MemoryError:
-        context.limit = "max_memory"
-        _note_best(workspace, model, audit)
-    except (GeneratorExit, LimitReached):
-        _note_best(workspace, model)
-        raise
-    finally:
-        if outcome != base.GOAL:
-            context.closest = path_to(workspace, model, kernel.trees()[-1], kernel.nearest)
-
-
-def found_at(workspace: Workspace, model: Model, node: int, audit: Audit | None) -> Found:
-    """The path to a goal. Raises AuditFailed."""
-    cost = workspace.kernel.cost_of(workspace.plan, node)
-    if audit:
-        audit.check_goal(node, cost)
-    return Found(cost, path_to(workspace, model, workspace.kernel.nodes, node))
-
-
-def _note_best(workspace: Workspace, model: Model, audit: Audit | None = None) -> None:
-    kernel, context = workspace.kernel, workspace.context
-    if (node := kernel.best_node()) != ROOT and (
-        not context.best or kernel.cost_of(workspace.plan, node) < context.best.cost
-    ):
-        context.best = found_at(workspace, model, node, audit)
-
-
-def make_way(workspace: Workspace, model: Model, outcome: int) -> None:
-    """Let the search go on, or raise the reason why it must begin again in another way."""
-    kernel, plan = workspace.kernel, workspace.plan
-    if outcome == base.FULL:
-        workspace.make_room()
-    elif outcome == base.OUTSIDE_BOX:
-        workspace.include_stray()
-    elif outcome == base.TOO_MANY_MOVES:
-        if kernel.pending.capacity >= MAX_MOVES:
-            raise FellBack(f"a state has more than {MAX_MOVES:,} moves")
-        workspace.grow_pending()
-    elif outcome == base.COSTS_DIFFER:
-        raise CostsDiffer(kernel.nodes.state(plan, kernel.node))
-    elif outcome in (base.IMPROVED, base.DEEPER, base.CYCLE):
-        kernel.refuse_cycles(
-            model, plan, outcome, lambda node: path_to(workspace, model, kernel.nodes, node)()
-        )
-    elif outcome == base.TOO_NARROW:
-        raise Outgrown(plan.packing.widened(_ints_that_do_not_fit(workspace, model)))
 
 
 def _ints_that_do_not_fit(workspace: Workspace, model: Model) -> list[Sequence[int]]:
@@ -165,14 +195,14 @@ def _ints_that_do_not_fit(workspace: Workspace, model: Model) -> list[Sequence[i
         raise FellBack(f"successors raises {type(error).__name__}") from None
 
 
-def _workspace_for(plan: Plan, model: Model, context: SearchContext) -> Workspace:
+def _workspace_for(plan: Plan, model: Model, terms: Terms) -> Workspace:
     try:
         workspace = _spare.pop()
     except IndexError:
         pass
     else:
-        is_tight = context.memory_is_limited and context.max_memory() < 4 * SPARE_BYTES
-        if workspace.plan is plan and not context.record and not is_tight:
+        is_tight = terms.memory_is_limited and terms.max_memory() < 4 * SPARE_BYTES
+        if workspace.plan is plan and not terms.record and not is_tight:
             workspace.empty()
             return workspace
-    return Workspace(plan, model, context.record)
+    return Workspace(plan, model, terms.record)

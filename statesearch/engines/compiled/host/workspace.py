@@ -9,7 +9,8 @@ from functools import cache
 from math import prod
 from typing import Any
 
-from statesearch.core.context import SURELY_FREE, SearchContext
+from statesearch.core.budget import SURELY_FREE
+from statesearch.core.context import Terms
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import REINDEX, SEARCH, KernelState
 from statesearch.engines.compiled.storage.index import MAX_AXES, SLOT_BITS, Axis
@@ -35,15 +36,15 @@ class Workspace:
 
     A workspace can serve one search after another, so that a small search pays for no page faults.
 
-    is_shared: whether a result still reads its nodes, so that no other search may use it.
+    is_reusable: False once a result reads its nodes, or it has run out of memory.
     """
 
     call: Callable[[KernelState], int]
-    context: SearchContext
+    terms: Terms
     starts: array[int]
 
     def __init__(self, plan: Plan, model: Model, recording: bool) -> None:
-        self.plan, self.is_shared = plan, recording
+        self.plan, self.is_reusable = plan, not recording
         self.kernel: KernelState = plan.kernel()
         kernel, self._axes = self.kernel, plan.axes(model)
         kernel.recording, kernel.index.width = recording, kernel.box_width(model, plan)
@@ -78,9 +79,14 @@ class Workspace:
 
     def spare_bytes(self, wanted: float = 0) -> float:
         """What may still be taken. It may say too little, as long as that covers `wanted`."""
-        context = self.context
-        is_small = not context.memory_is_limited and self.used + wanted <= SURELY_FREE
-        return (SURELY_FREE if is_small else context.max_memory()) - self.used
+        terms = self.terms
+        is_small = not terms.memory_is_limited and self.used + wanted <= SURELY_FREE
+        return (SURELY_FREE if is_small else terms.max_memory()) - self.used
+
+    def check_time(self) -> None:
+        """Raise LimitReached if it is up, unless a partial table will need the whole index."""
+        if not self.terms.record:
+            self.terms.budget.check_time()
 
     def empty(self) -> None:
         """Forget the last search, in no more time than it took."""
@@ -124,7 +130,7 @@ class Workspace:
         self.grow_buffer(pending.words, capacity * (HEADER + self.plan.packing.size))
         pending.capacity = capacity
 
-    def include_stray(self) -> None:
+    def widen_box(self) -> None:
         """Grow the box to take in the place that was outside, or give it up for hashing."""
         index, count = self.kernel.index, self.kernel.nodes.count
         axes = index.axes[: self._axes]
@@ -167,7 +173,7 @@ class Workspace:
         self._other_bytes += more
 
     def _can_spare_huge_pages(self) -> bool:
-        return not self.context.memory_is_limited or self.context.max_memory() >= HUGE_PAGES_LIMIT
+        return not self.terms.memory_is_limited or self.terms.max_memory() >= HUGE_PAGES_LIMIT
 
     def _rehash(self, nodes: int) -> None:
         slots = slots_for(nodes)
@@ -192,7 +198,7 @@ class Workspace:
         kernel.task = REINDEX
         for first in range(0, count, NODES_PER_CALL):
             if first:
-                self.context.check_time()
+                self.check_time()
             kernel.first, kernel.last = first, min(first + NODES_PER_CALL, count)
             self.call(kernel)
         kernel.task = SEARCH
@@ -227,17 +233,17 @@ def _int_offsets(record: type) -> list[int]:
 
 
 def _widened(axis: Axis) -> tuple[int, int]:
-    """The axis, with room for its stray. Odd sizes keep rows from sharing cache sets."""
-    low, size, stray = axis.low, axis.size, axis.stray
+    """The axis, with room for its outlier. Odd sizes keep rows from sharing cache sets."""
+    low, size, outlier = axis.low, axis.size, axis.outlier
     if not size:
-        return stray, 1
-    if low <= stray < low + size:
+        return outlier, 1
+    if low <= outlier < low + size:
         return low, size
     extra = size if size >= 4 else 0
-    if stray >= low:
-        size = max(stray - low + 1, size + extra)
+    if outlier >= low:
+        size = max(outlier - low + 1, size + extra)
         return low, size | (size > 8)
-    start = min(stray, low - extra)
-    start = max(start, 0) if stray >= 0 else start
+    start = min(outlier, low - extra)
+    start = max(start, 0) if outlier >= 0 else start
     size += low - start
     return start, size | (size > 8)

@@ -24,6 +24,7 @@ GO_ON, PAUSED, GOAL, EXHAUSTED, MAX_COST, MAX_STATES, COSTS_DIFFER, TOO_NARROW =
 FULL, OUTSIDE_BOX, TOO_MANY_MOVES = range(8, 11)
 # Those of a search that goes on past a goal.
 IMPROVED, DEEPER, CYCLE = range(11, 14)
+_LIMITS = {MAX_COST: "max_cost", MAX_STATES: "max_states"}
 # What is next for the current node.
 TO_EXPAND, TO_TAKE, TO_TEST = range(3)
 # How many nodes ahead of its use a slot is fetched.
@@ -164,7 +165,8 @@ class KernelState(Record):
 
     def columns(self, model: Model, plan: Plan) -> list[Array]:
         """The arrays that need an item for each node, beside the rows and the parents."""
-        return [self.nodes.costs, self.nodes.marks, *[self.visits] * self.recording]
+        columns: list[Array] = [self.nodes.costs, self.nodes.marks]
+        return [*columns, self.visits] if self.recording else columns
 
     def buffers(self, moves: int) -> list[tuple[Array, int]]:
         """Any other arrays, with the length that each needs to take in so many more moves."""
@@ -181,19 +183,19 @@ class KernelState(Record):
     def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
         """Set up a search. Every int field is 0 until then."""
         self.node = self.nearest = ROOT
-        self.nearest_estimate, self.recording = INFINITY, context.record
-        self.max_states = ceil(min(context.max_states, INFINITY))
-        self.max_cost = plan.costs.highest_within(context.max_cost)
+        self.nearest_estimate, self.recording = INFINITY, context.terms.record
+        self.max_states = ceil(min(context.terms.max_states, INFINITY))
+        self.max_cost = plan.costs.highest_within(context.terms.max_cost)
 
     def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
         """Bring the context up to date after a call."""
         context.expanded, context.generated = self.expanded, self.generated
         context.stored = self.stored
         context.lower_bound = self.lower_bound(plan, context)
-        if outcome == MAX_COST:
-            context.limit = "max_cost"
-        elif outcome == MAX_STATES:
-            context.limit = "max_states"
+
+    def limit_at(self, outcome: int) -> str | None:
+        """The limit that has ended the search, if any."""
+        return _LIMITS.get(outcome)
 
     def lower_bound(self, plan: Plan, context: SearchContext) -> Cost:
         return plan.costs.decode(self.bound) if self.bound > 0 else 0

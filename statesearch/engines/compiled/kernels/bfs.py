@@ -155,7 +155,7 @@ class BreadthFirst(KernelState):
         keeps_costs = plan.costs.domain.takes_cost or self.recording
         columns: list[Array] = [self.nodes.costs] if keeps_costs else []
         if _needs_fronts(_first_resources(model)):
-            visits = [self.visits] * self.recording
+            visits = [self.visits] if self.recording else []
             return [*columns, self.nodes.marks, *visits, *self.fronts.columns()]
         return columns if plan.costs.is_int else [*columns, self.nodes.marks]
 

@@ -21,8 +21,6 @@ GREEDY = -1  # in place of a weight
 
 @record
 class Inexact(BestFirst):
-    take_lowest = BestFirst.take
-
     weight: int
     admissible: int
     bounds: Words  # by node: cost, plus heuristic if that is admissible
@@ -37,7 +35,7 @@ class Inexact(BestFirst):
     def take(self, model: Model, plan: Plan) -> int:
         if self.queue.heap.size > self.most_waiting:
             self._cut()
-        return self.take_lowest(model, plan)
+        return super().take(model, plan)
 
     def may_batch(self, model: Model) -> bool:
         return False
@@ -117,30 +115,34 @@ class Inexact(BestFirst):
 
     def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
         super().begin(model, plan, context)
-        self.weight = GREEDY if context.weight == inf else plan.costs.encode_factor(context.weight)
+        weight, settings = context.terms.weight, context.terms.settings
+        self.weight = GREEDY if weight == inf else plan.costs.encode_factor(weight)
         self.least_set_aside = self.least_not_reopened = self.most_waiting = INFINITY
-        self.admissible = context.admissible
-        if context.width < INFINITY // 2:
-            self.width = int(context.width)
+        self.admissible = settings.admissible
+        if settings.width and settings.width < INFINITY // 2:
+            self.width = int(settings.width)
             self.most_waiting = self.width + self.width // 8
             self.queue.bound = INFINITY + 1  # no key is above this, so none goes in a bucket
 
     def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
-        before = context.lower_bound
+        before, weight = context.lower_bound, context.terms.weight
         super().report(plan, context, outcome)
         least = plan.costs.decode(self.least_set_aside)
         if outcome == EXHAUSTED:
             context.lower_bound = least
-            if least != inf:
-                context.limit = "width" if self.is_for_width else "max_cost"
-        elif outcome == GOAL and (context.weight != 1 or not context.admissible):
+        elif outcome == GOAL and (weight != 1 or not self.admissible):
             context.lower_bound = plan.costs.decode(self.least_at_goal)
-        elif context.admissible and context.weight != inf:
+        elif self.admissible and weight != inf:
             highest = context.lower_bound
-            proved = highest if context.weight == 1 else highest / context.weight
+            proved = highest if weight == 1 else highest / weight
             context.lower_bound = min(proved, least)
         else:
             context.lower_bound = before
+
+    def limit_at(self, outcome: int) -> str | None:
+        if outcome == EXHAUSTED and self.least_set_aside != INFINITY:
+            return "width" if self.is_for_width else "max_cost"
+        return super().limit_at(outcome)
 
 
 KERNEL = Inexact

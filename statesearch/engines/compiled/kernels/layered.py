@@ -16,7 +16,7 @@ from statesearch.engines.compiled.storage.fronts import FrontLinks, Point
 from statesearch.engines.compiled.storage.heap import Heap
 from statesearch.engines.compiled.storage.nodes import DROPPED, EXPANDED, FLOAT_COST, IN_BEAM, ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.engines.compiled.storage.precedence import EdgeOrder
+from statesearch.engines.compiled.storage.precedence import Precedence
 from statesearch.engines.passes import PATIENCE, refuse_repeats
 from statesearch.jit.memory import Array, Words, record, ticks, wrapping
 from statesearch.space import Cost
@@ -27,14 +27,13 @@ class LayeredPass(KernelState):
     """A node is marked DROPPED once it no longer waits to be expanded."""
 
     IS_PASS = True
-    take_note = KernelState.visit
 
     admissible: int
     width: int
     keys: Words  # by node, where there is a heuristic
     fronts: FrontLinks
     sorts: int  # whether `order` is in use
-    order: EdgeOrder
+    order: Precedence
     next_node: int
     layer_end: int
     depth: int
@@ -71,7 +70,7 @@ class LayeredPass(KernelState):
 
     def visit(self, model: Model, plan: Plan) -> None:
         before = self.nearest_estimate
-        self.take_note(model, plan)
+        super().visit(model, plan)
         if self.nearest_estimate < before:
             self.stalled_layers = 0
         if _sorts(model, plan):
@@ -253,7 +252,8 @@ class LayeredPass(KernelState):
         super().begin(model, plan, context)
         self.sorts = _sorts(model, plan)
         self.expanded, self.generated = context.expanded, context.generated
-        self.admissible, self.width = context.admissible, int(min(context.width, INFINITY))
+        self.admissible = context.terms.settings.admissible
+        self.width = int(min(context.sweep.width, INFINITY))
         self.best = plan.costs.encode(context.best.cost) if context.best else INFINITY
         self.best_goal = self.order.path = self.order.sorted = self.order.due = ROOT
         self.least_cut = self.least_beyond = self.least_waiting = INFINITY
@@ -263,8 +263,8 @@ class LayeredPass(KernelState):
         stored = context.stored
         super().report(plan, context, outcome)
         context.stored = max(stored, self.stored)
-        context.least_cut = plan.costs.decode(self.least_cut)
-        context.least_beyond = plan.costs.decode(self.least_beyond)
+        context.sweep.least_cut = plan.costs.decode(self.least_cut)
+        context.sweep.least_beyond = plan.costs.decode(self.least_beyond)
 
     def lower_bound(self, plan: Plan, context: SearchContext) -> Cost:
         return max(context.lower_bound, plan.costs.decode(self.bound))

@@ -36,17 +36,14 @@ def run(model: Model, plan: Plan, kernel: KernelState) -> int:
 
 @wrapping
 def _search(model: Model, plan: Plan, kernel: KernelState) -> int:
+    """Take a node, expand it, and offer its moves. They may wait, to be offered in a batch."""
     outcome = kernel.held_outcome
     while True:
-        if kernel.pending.count:
-            if kernel.probing:
-                if outcome or kernel.phase == base.TO_TAKE or kernel.pending.count > 1:
-                    return outcome
-            elif outcome or not kernel.may_batch(model):
-                refusal = _offer_pending(model, plan, kernel)
-                if refusal:
-                    kernel.held_outcome = outcome
-                    return refusal
+        if kernel.pending.count and not kernel.probing and (outcome or not kernel.may_batch(model)):
+            refusal = _offer_pending(model, plan, kernel)
+            if refusal:
+                kernel.held_outcome = outcome
+                return refusal
         if outcome:
             kernel.held_outcome = GO_ON
             return outcome
@@ -60,6 +57,8 @@ def _search(model: Model, plan: Plan, kernel: KernelState) -> int:
             outcome = _generate_starts(plan, kernel)
         else:
             outcome = _expand(model, plan, kernel)
+        if kernel.probing:  # the audit wants this one expansion, with its moves still pending
+            return outcome
 
 
 def _generate_starts(plan: Plan, kernel: KernelState) -> int:

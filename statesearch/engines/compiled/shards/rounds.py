@@ -6,10 +6,11 @@ lowest key that any shard holds is a lower bound, and a goal within it is an opt
 
 from __future__ import annotations
 
-from itertools import count
+from collections.abc import Generator
 from math import ceil, inf
 from typing import Any
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.model import Model
 from statesearch.engines.compiled.host.audit import check_path
@@ -23,7 +24,7 @@ from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Plan
 
 STARTS = -1  # the key of the round that sends them
-# Each `WIDE_LAYER` of moves pays for a round. A search may take this many more.
+# Go back to one core if the rounds exceed FREE_ROUNDS + moves / WIDE_LAYER.
 FREE_ROUNDS = 512
 # A* may run straight to the goal through its last layer, with a round for each move. To waste
 # little on the way, a shard expands this many nodes in a round, plus a share of those before.
@@ -43,6 +44,7 @@ class Rounds:
         self._free_rounds = inf if may_be_narrow else FREE_ROUNDS
         self._team, self._plan, self._model, self._context = team, plan, model, context
         self._reports: list[ShardReport] = []
+        self._limit: str | None = None
         self._visits = ShardedVisits(team, plan)
         self._nearest = (INFINITY, 0, ROOT)  # an estimate, a shard and a node
 
@@ -50,44 +52,49 @@ class Rounds:
         """Raises TooNarrow, and what the shards raise. Only recorded visits keep the team open."""
         context, is_kept = self._context, False
         try:
-            try:
-                yield from self._search()
-                self._team.audit()
-            except GeneratorExit:
-                if not context.limit:  # the driver has its goal, or has been interrupted
-                    raise
+            limit = yield from self._search()
+            if limit != "max_seconds":  # which may have left an index half built
+                self._team.call("audit")
             context.closest = self._path_to(*self._nearest[1:]).copy
-            if context.record:
+            if context.terms.record:
                 self._team.finish()
                 context.visits, is_kept = self._visits, True
+            if limit:
+                raise LimitReached(limit)
         finally:
             if not is_kept:
                 self._team.close()
 
-    def _search(self) -> Slices:
+    def _search(self) -> Generator[Found | None, None, str | None]:
+        """Returns the limit that has ended it, if any."""
         context, key = self._context, STARTS
-        for rounds in count():
+        rounds = 0
+        while True:
+            rounds += 1
             self._expand(key)
             for shard, report in enumerate(self._reports):
                 if report.goal:
                     cost, node = report.goal
                     path = self._path_to(shard, node)
-                    check_path(self._model, context.costs, path, cost)
+                    check_path(self._model, context.terms.costs, path, cost)
                     yield Found(cost, path.copy)
                     raise RuntimeError("a shared search cannot go on to a second goal")
-            if not context.limit:
+            if not self._limit:
                 self._absorb()
             key = max(key, min(report.lowest_key for report in self._reports))
-            if context.limit or key == INFINITY:
-                return
+            if self._limit or key == INFINITY:
+                return self._limit
             if rounds > self._free_rounds + context.generated // WIDE_LAYER:
                 raise TooNarrow
-            yield None
+            try:
+                yield None
+            except LimitReached as reached:
+                return reached.limit
 
     def _expand(self, key: int) -> None:
         context, team, before = self._context, self._team, self._reports
         most = FIRST_EXPANSIONS + int(SHARE * context.expanded / team.size)
-        self._note(team.expand(key, most if self._model.heuristic else 1 << 32))
+        self._note(team.call("expand", key, most if self._model.heuristic else 1 << 32))
         context.lower_bound = self._plan.costs.decode(key) if key > 0 else 0
         for shard, (old, new) in enumerate(zip(before, self._reports, strict=False)):
             self._visits.add(shard, new.visits - old.visits, new.visit_cost)
@@ -98,12 +105,13 @@ class Rounds:
         """Near `max_states` the shards take turns, so that each knows what room is left."""
         team, context = self._team, self._context
         moves = sum(report.sent for report in self._reports)
-        if context.stored + moves <= context.max_states:
-            self._note(team.absorb(moves) if moves else self._reports)
+        if context.stored + moves <= context.terms.max_states:
+            self._note(team.call("absorb", moves) if moves else self._reports)
             return
         for shard in range(team.size):
             reports = self._reports.copy()
-            [reports[shard]] = team.absorb(ceil(context.max_states) - context.stored, shard)
+            room = ceil(context.terms.max_states) - context.stored
+            [reports[shard]] = team.call("absorb", room, only=shard)
             self._note(reports)
 
     def _note(self, reports: list[ShardReport]) -> None:
@@ -112,12 +120,12 @@ class Rounds:
         context.generated = sum(report.generated for report in reports)
         context.stored = sum(report.stored for report in reports)
         context.memory = self._team.memory([report.memory for report in reports])
-        context.limit = next((report.limit for report in reports if report.limit), None)
+        self._limit = next((report.limit for report in reports if report.limit), None)
 
     def _path_to(self, shard: int, node: int) -> list[Any]:
         rows = []
         while node != ROOT:
-            row, shard, node = self._team.ask(shard, "link", node)
+            [(row, shard, node)] = self._team.call("link", node, only=shard)
             rows.append(row)
         return (
             path_in(self._plan, self._model, list(zip(*rows, strict=True)), len(rows))

@@ -7,11 +7,11 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
-from statesearch.engines.compiled.host.audit import Audit
 from statesearch.engines.compiled.host.readout import NodeVisits
-from statesearch.engines.compiled.host.runner import begin, make_way
+from statesearch.engines.compiled.host.runner import Runner
 from statesearch.engines.compiled.host.workspace import Workspace
 from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.sharded.base import (
@@ -57,6 +57,7 @@ class Shard:
     """Its steps raise what ends a compiled search: Fault, FellBack, Outgrown and CostsDiffer.
 
     context: one of its own, with its share of the memory.
+    inbox: gives the batches of moves that await a shard, each with the number of its sender.
     """
 
     def __init__(
@@ -67,71 +68,77 @@ class Shard:
         context: SearchContext,
         number: int,
         shards: int,
+        inbox: Callable[[int], Iterable[tuple[int, Any]]],
     ) -> None:
-        self.number, self._plan, self._model, self._context = number, plan, model, context
-        self.workspace = workspace = Workspace(plan, model, context.record)
+        self.number, self._plan, self._inbox = number, plan, inbox
+        self._limit: str | None = None
+        self.workspace = workspace = Workspace(plan, model, context.terms.record)
         self._kernel = kernel = cast(Sharded, workspace.kernel)
-        mail = kernel.mail
-        workspace.add_column(mail.senders)
-        begin(workspace, call, model, context)
+        exchange = kernel.exchange
+        workspace.add_column(exchange.senders)
+        self._runner = Runner(workspace, call, model, context)
         kernel.begin_shard(model, plan)
-        kernel.pause_at, mail.shards = INFINITY, shards
+        kernel.pause_at, exchange.shards = INFINITY, shards
         if number:  # the first shard sends the starts
             kernel.phase = base.TO_TAKE
         self._message = 1 + kernel.COMPARES_COSTS + plan.packing.size
-        size = min(OUTBOX_BYTES, context.max_memory() / OUTBOX_SHARE)
-        mail.part = max(int(size) // 8 // shards, 8 * self._message)
-        mail.nearly_full = mail.part - max(mail.part // 8, self._message)
-        workspace.grow_buffer(mail.outbox, shards * mail.part, is_dense=True)
-        workspace.grow_buffer(mail.filled, shards)
-        workspace.grow_buffer(mail.codes, RECEIVED_AT_ONCE)
-        workspace.grow_buffer(mail.rivals, RECEIVED_AT_ONCE)
+        size = min(OUTBOX_BYTES, context.terms.max_memory() / OUTBOX_SHARE)
+        exchange.part = max(int(size) // 8 // shards, 8 * self._message)
+        exchange.nearly_full = exchange.part - max(exchange.part // 8, self._message)
+        workspace.grow_buffer(exchange.outbox, shards * exchange.part, is_dense=True)
+        workspace.grow_buffer(exchange.filled, shards)
+        workspace.grow_buffer(exchange.codes, RECEIVED_AT_ONCE)
+        workspace.grow_buffer(exchange.rivals, RECEIVED_AT_ONCE)
         workspace.set_capacity()
         self._overflow: list[list[bytearray]] = [[] for _ in range(shards)]
-        self.audit = Audit(workspace, model)
         self._visits = NodeVisits(workspace)
 
     def expand(self, key: int, most: int) -> ShardReport:
         """Fill the outbox anew, from at most `most` nodes of the layer that `key` ends."""
-        kernel, mail = self._kernel, self._kernel.mail
+        kernel, exchange = self._kernel, self._kernel.exchange
         self._empty_outbox()
-        for parcels in self._overflow:
-            parcels.clear()
+        for batches in self._overflow:
+            batches.clear()
         if key >= 0:
             kernel.open_layer(self._plan, key)
-        mail.receiving, mail.stop_at = False, kernel.expanded + most
+        exchange.receiving, exchange.stop_at = False, kernel.expanded + most
         outcome = self._run()
         if outcome == STEP_OVER:
-            self.audit.check_progress()
+            self._runner.audit.check_progress()
         return self._report(outcome)
 
-    def parcels(self, owner: int) -> list[Any]:
+    def batches(self, owner: int) -> list[Any]:
         """The buffers of moves for another shard. They last until the next `expand`."""
-        mail = self._kernel.mail
-        words = self.workspace.view(mail.outbox)[owner * mail.part :][: mail.filled[owner]]
+        exchange = self._kernel.exchange
+        words = self.workspace.view(exchange.outbox)[owner * exchange.part :][
+            : exchange.filled[owner]
+        ]
         return [*self._overflow[owner], words.cast("B")] if words else self._overflow[owner][:]
 
-    def absorb(self, parcels: Iterable[tuple[int, Any]], room: int) -> ShardReport:
-        """Store at most `room` new states, out of writable buffers that come with their senders."""
-        kernel, mail, outcome = self._kernel, self._kernel.mail, STEP_OVER
-        mail.receiving, mail.stop_at, kernel.max_states = True, 0, kernel.stored + room
-        for mail.sender, parcel in parcels:
-            mail.inbox.address = ctypes.addressof(ctypes.c_char.from_buffer(parcel))
-            mail.inbox.length, mail.read = len(parcel) // 8, 0
-            while outcome == STEP_OVER and mail.read < len(mail.inbox):
-                self._context.check_time()
+    def absorb(self, room: int) -> ShardReport:
+        """Store at most `room` new states, out of the moves that the shards have sent here."""
+        kernel, exchange, outcome = self._kernel, self._kernel.exchange, STEP_OVER
+        exchange.receiving, exchange.stop_at, kernel.max_states = True, 0, kernel.stored + room
+        for sender, batch in self._inbox(self.number):
+            exchange.inbox.address = ctypes.addressof(ctypes.c_char.from_buffer(batch))
+            exchange.sender, exchange.inbox.length, exchange.read = sender, len(batch) // 8, 0
+            while outcome == STEP_OVER and exchange.read < len(exchange.inbox):
                 outcome = self._run()
-        mail.receiving = False
+        exchange.receiving = False
         return self._report(outcome)
+
+    def audit(self) -> None:
+        """Before a verdict that rests on all the nodes."""
+        self._runner.audit.check_end()
 
     def finish(self) -> None:
         """Let go of the space's data. The nodes can still be read."""
-        del self.workspace.call, self.workspace.context, self._model, self._context, self.audit
+        del self.workspace.call, self.workspace.terms, self._runner, self._inbox
 
     def link(self, node: int) -> tuple[tuple[int, ...], int, int]:
         """A node's row, and the shard and the node of its parent."""
         nodes = self._kernel.nodes
-        return nodes.row(self._plan, node), self._kernel.mail.senders[node], nodes.parents[node]
+        return nodes.row(self._plan, node), self._kernel.exchange.senders[node], nodes.parents[node]
 
     def find(self, row: tuple[int, ...]) -> int:
         """The number of the visit to a state, or ABSENT."""
@@ -157,32 +164,30 @@ class Shard:
         return array(items.format, [items[n * width + at] for n in nodes for at in range(width)])
 
     def _run(self) -> int:
-        workspace, context = self.workspace, self._context
-        while (outcome := workspace.call(self._kernel)) not in (STEP_OVER, base.GOAL):
-            if outcome in (base.MAX_COST, base.MAX_STATES):
-                break
-            if outcome == OUTBOX_FULL:  # one node has more moves than the margin allows for
-                self._overflow = [
-                    list(map(bytearray, self.parcels(owner)))
-                    for owner in range(len(self._overflow))
-                ]
-                self._empty_outbox()
-            try:
-                make_way(workspace, self._model, outcome)
-            except MemoryError:
-                context.limit = "max_memory"
-                break
+        """A limit ends the step, but it is only reported, so that the other shards end theirs."""
+        try:
+            self.workspace.check_time()
+            while (outcome := self._runner.run()) not in (STEP_OVER, base.GOAL):
+                if outcome == OUTBOX_FULL:  # one node has more moves than the margin allows for
+                    owners = range(len(self._overflow))
+                    self._overflow = [list(map(bytearray, self.batches(each))) for each in owners]
+                    self._empty_outbox()
+        except LimitReached as reached:
+            self._limit = reached.limit
+            return base.PAUSED
         return outcome
 
     def _empty_outbox(self) -> None:
-        filled = self._kernel.mail.filled
+        filled = self._kernel.exchange.filled
         ctypes.memset(filled.address, 0, 8 * len(filled))
 
     def _report(self, outcome: int) -> ShardReport:
-        kernel, plan, context = self._kernel, self._plan, self._context
-        kernel.report(plan, context, outcome)
-        overflow = sum(len(parcel) for parcels in self._overflow for parcel in parcels)
-        words = sum(self.workspace.view(kernel.mail.filled)[: kernel.mail.shards]) + overflow // 8
+        kernel, plan = self._kernel, self._plan
+        overflow = sum(len(batch) for batches in self._overflow for batch in batches)
+        words = (
+            sum(self.workspace.view(kernel.exchange.filled)[: kernel.exchange.shards])
+            + overflow // 8
+        )
         visits = kernel.visit_count
         return ShardReport(
             kernel.expanded,
@@ -193,7 +198,7 @@ class Shard:
             kernel.lowest_key(plan),
             visits,
             kernel.cost_of(plan, kernel.visited(visits - 1)) if visits else 0,
-            context.limit,
+            self._limit,
             (kernel.cost_of(plan, kernel.node), kernel.node) if outcome == base.GOAL else None,
             (kernel.nearest_estimate, kernel.nearest),
         )

@@ -6,6 +6,7 @@ from collections.abc import Generator
 from contextlib import closing
 from math import ceil
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import Found, OneCore, SearchContext, Slices
 from statesearch.core.model import Model
 from statesearch.core.visits import VisitLog
@@ -18,7 +19,7 @@ from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.binding.call import Call
 
 # A smaller table misses the cache less, so a thread may serve several shards in turn. But the
-# parcels of a round, which Python hands over, grow as the square of their number.
+# batches of a round, which Python hands over, grow as the square of their number.
 FEWEST_SHARDS = 4
 
 
@@ -29,6 +30,19 @@ def run_shared(call: Call, plan: Plan, model: Model, context: SearchContext) -> 
     early, or they would not be wide on average. A cluster also takes over where memory runs out.
     """
     try:
+        yield from _while_it_pays(call, plan, model, context)
+    except LimitReached as reached:
+        has_more_memory = context.terms.settings.cluster and context.cores == 1
+        if reached.limit != "max_memory" or not has_more_memory:
+            raise
+    else:
+        return
+    context.visits = VisitLog()
+    yield from _by_team(call, plan, model, context, may_be_narrow=True)
+
+
+def _while_it_pays(call: Call, plan: Plan, model: Model, context: SearchContext) -> Slices:
+    try:
         if (yield from _until_wide(call, plan, model, context)):
             yield from _by_team(call, plan, model, context, may_be_narrow=False)
     except TooNarrow:
@@ -37,9 +51,6 @@ def run_shared(call: Call, plan: Plan, model: Model, context: SearchContext) -> 
             yield from run_compiled(call, plan, model, context)
         finally:
             context.one_core = OneCore.NARROW
-    if context.cluster and context.limit == "max_memory" and context.cores == 1:
-        context.limit, context.visits = None, VisitLog()
-        yield from _by_team(call, plan, model, context, may_be_narrow=True)
 
 
 def _until_wide(
@@ -61,10 +72,11 @@ def _by_team(
         if not issubclass(plan.kernel, Sharded):
             yield from Subtrees(call, plan, model, context).run()
             return
-        if context.cluster:
-            team: Team = context.cluster.team(plan, model, context)
+        settings = context.terms.settings
+        if settings.cluster:
+            team: Team = settings.cluster.team(plan, model, context)
         else:
-            size = context.threads * ceil(FEWEST_SHARDS / context.threads)
-            team = ThreadTeam(call, plan, model, context, range(size), size, context.threads)
+            size = settings.threads * ceil(FEWEST_SHARDS / settings.threads)
+            team = ThreadTeam(call, plan, model, context, range(size), size, settings.threads)
         context.cores = team.cores
         yield from Rounds(team, plan, model, context, may_be_narrow).run()

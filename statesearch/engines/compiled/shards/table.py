@@ -71,14 +71,14 @@ class ShardedVisits:
         if row is None:
             return ABSENT
         shard = owner_of(row, self._team.size)
-        return self._position(shard, self._team.ask(shard, "find", row))
+        return self._position(shard, self._ask(shard, "find", row))
 
     def parent(self, position: int) -> int:
         shard, visit = self._locate(position)
-        shard, node = self._team.ask(shard, "parent", visit)
+        shard, node = self._ask(shard, "parent", visit)
         if node == ROOT:
             return ABSENT
-        return self._position(shard, self._team.ask(shard, "visit_of", node))
+        return self._position(shard, self._ask(shard, "visit_of", node))
 
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         return list(zip(*map(function, self.states()), strict=True))
@@ -89,13 +89,16 @@ class ShardedVisits:
             return None
         rows, parents, costs = array("q"), array("i"), array("q")
         for _, shard, visits, cost in self._runs:
-            rows += self._team.ask(shard, "rows", visits)
-            parents += self._team.ask(shard, "parents", visits)
+            rows += self._ask(shard, "rows", visits)
+            parents += self._ask(shard, "parents", visits)
             costs += array("q", [self._plan.costs.encode(cost)]) * len(visits)
         return linker_of_rows(self._plan, model, rows, parents, costs)
 
+    def _ask(self, shard: int, method: str, *arguments: Any) -> Any:
+        return self._team.call(method, *arguments, only=shard)[0]
+
     def _states_in(self, shard: int, visits: list[int]) -> Iterator[Any]:
-        rows, size = self._team.ask(shard, "rows", array("i", visits)), self._plan.packing.size
+        rows, size = self._ask(shard, "rows", array("i", visits)), self._plan.packing.size
         return iter(states_in(self._plan, [rows[at::size] for at in range(size)], len(visits)))
 
     def _locate(self, position: int) -> tuple[int, int]:

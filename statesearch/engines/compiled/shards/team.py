@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
-from itertools import chain
+from operator import methodcaller
 from typing import Any, Protocol, TypeVar
 
+from statesearch.core.budget import Budget
 from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import KernelState
-from statesearch.engines.compiled.shards.shard import Shard, ShardReport
+from statesearch.engines.compiled.shards.shard import Shard
 from statesearch.engines.compiled.storage.plan import Plan
 
 T = TypeVar("T")
@@ -19,35 +20,22 @@ R = TypeVar("R")
 
 
 class Team(Protocol):
-    """Shards, here or on a cluster. Each step gives a report for each shard that took it."""
+    """Shards, here or on a cluster."""
 
     size: int
     cores: int
 
-    def expand(self, key: int, most: int) -> list[ShardReport]:
-        """Have all shards expand."""
-
-    def absorb(self, room: int, only: int | None = None) -> list[ShardReport]:
-        """Have all shards, or only one, store what the others have for it."""
+    def call(self, method: str, *arguments: Any, only: int | None = None) -> list[Any]:
+        """Call a method of each `Shard`, or of only one, and give the results in their order."""
 
     def memory(self, used: list[int]) -> int:
         """The bytes that count against `max_memory`, given those of each shard."""
 
-    def audit(self) -> None:
-        """Have the shards audited, before a verdict that rests on all their nodes."""
-
     def finish(self) -> None:
         """Let go of the threads and of the space's data. The shards can still be read."""
 
-    def ask(self, number: int, method: str, *arguments: Any) -> Any:
-        """Call one of the methods by which a `Shard` is read."""
-
     def close(self) -> None:
         """Stop whatever runs, and free the shards."""
-
-
-class Stopped(Exception):
-    """Ends the work of a thread after another has failed."""
 
 
 class Threads:
@@ -55,7 +43,8 @@ class Threads:
 
     def __init__(self, count: int) -> None:
         self._pool = ThreadPoolExecutor(max(count - 1, 1), "statesearch")
-        self.count, self.is_stopped = count, False
+        self.count = count
+        self._budgets: list[Budget] = []
 
     def map(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """An exception in one thread is raised here, once none is running."""
@@ -73,29 +62,32 @@ class Threads:
                 future.result()
             return [results[number] for number in range(len(items))]
         except BaseException:
-            self.is_stopped = True
+            self._cancel()
             wait(futures)
             raise
 
     def share_of(self, context: SearchContext, parts: int) -> SearchContext:
         """A context for one of so many parts of the work, with its part of the memory."""
-        memory = context.max_memory() / parts
-
-        def check_time() -> None:
-            if self.is_stopped:
-                raise Stopped
-            if not context.record:  # or the index of a partial table could be left half built
-                context.check_time()
-
-        return replace(context, max_memory=lambda: memory, check_time=check_time)
+        terms = context.terms
+        budget = Budget(replace(terms.budget.left(), max_memory=int(terms.max_memory() / parts)))
+        budget.start()
+        self._budgets.append(budget)
+        return SearchContext(terms._replace(budget=budget, held=0))
 
     def close(self) -> None:
-        self.is_stopped = True
+        self._cancel()
         self._pool.shutdown()
+
+    def _cancel(self) -> None:
+        for budget in self._budgets:
+            budget.cancel()
 
 
 class ThreadTeam:
-    """The shards with these `numbers`, out of `size`, on so many `cores` of this process."""
+    """The shards with these `numbers`, out of `size`, on so many `cores` of this process.
+
+    remote_batches: by shard, the moves that shards in other processes have sent it.
+    """
 
     def __init__(
         self,
@@ -108,43 +100,30 @@ class ThreadTeam:
         cores: int,
     ) -> None:
         self.size, self.cores, self.threads = size, cores, Threads(cores)
-        shares = {number: self.threads.share_of(context, len(numbers)) for number in numbers}
-        self.shards = {n: Shard(call, plan, model, share, n, size) for n, share in shares.items()}
+        self.remote_batches: dict[int, list[tuple[int, Any]]] = {}
+        self.shards: dict[int, Shard] = {}
+        for number in numbers:
+            share = self.threads.share_of(context, len(numbers))
+            self.shards[number] = Shard(call, plan, model, share, number, size, self._inbox)
 
-    def expand(self, key: int, most: int) -> list[ShardReport]:
-        return self.threads.map(lambda shard: shard.expand(key, most), list(self.shards.values()))
+    def call(self, method: str, *arguments: Any, only: int | None = None) -> list[Any]:
+        shards = list(self.shards.values()) if only is None else [self.shards[only]]
+        return self.threads.map(methodcaller(method, *arguments), shards)
 
-    def parcels(self, owner: int) -> list[tuple[int, Any]]:
+    def batches(self, owner: int) -> list[tuple[int, Any]]:
         """The moves that the shards here have for one shard, with their senders."""
         shards = self.shards.items()
-        return [(sender, parcel) for sender, shard in shards for parcel in shard.parcels(owner)]
+        return [(sender, batch) for sender, shard in shards for batch in shard.batches(owner)]
 
-    def absorb(
-        self,
-        room: int,
-        only: int | None = None,
-        from_elsewhere: Callable[[int], Iterable[tuple[int, Any]]] = lambda owner: (),
-    ) -> list[ShardReport]:
-        def absorb(owner: int) -> ShardReport:
-            parcels = chain(self.parcels(owner), from_elsewhere(owner))
-            return self.shards[owner].absorb(parcels, room)
-
-        return self.threads.map(absorb, list(self.shards) if only is None else [only])
+    def _inbox(self, owner: int) -> list[tuple[int, Any]]:
+        return self.batches(owner) + self.remote_batches.pop(owner, [])
 
     def memory(self, used: list[int]) -> int:
         return sum(used)
 
-    def audit(self) -> None:
-        for shard in self.shards.values():
-            shard.audit.check_end()
-
     def finish(self) -> None:
+        self.call("finish")
         self.threads.close()
-        for shard in self.shards.values():
-            shard.finish()
-
-    def ask(self, number: int, method: str, *arguments: Any) -> Any:
-        return getattr(self.shards[number], method)(*arguments)
 
     def close(self) -> None:
         self.threads.close()

@@ -28,7 +28,7 @@ class Axis(Record):
 
     low: int
     size: int
-    stray: int  # that word of the place which fell outside the box
+    outlier: int  # that word of the place which fell outside the box
 
 
 @record
@@ -82,12 +82,12 @@ class Index(Record):
 
     @wrapping
     def find(self, model: Model, plan: Plan, nodes: Nodes, place: Place) -> int:
-        """The slot of a place. If that is outside the box: -1, and the axes note the stray."""
+        """The slot of a place. If that is outside the box: -1, and the axes note the outlier."""
         if self.is_box(place):
             if (inside := self.slot_in_box(place)) is not None:
                 return inside * self.width
             for axis, word in zip(self.axes, place.ints, strict=False):
-                axis.stray = word
+                axis.outlier = word
             return -1
         code, mask = hash_of(place.key), self.node_mask
         group, tag = self.group(code), self.tag(code)

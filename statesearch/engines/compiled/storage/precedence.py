@@ -10,7 +10,7 @@ MAX_EDGES = (1 << 31) - 1
 
 
 @record
-class EdgeOrder(Record):
+class Precedence(Record):
     """The edges of a node lie together in `edges`, after a ROOT. Lists of nodes end in ROOT too."""
 
     edges: HalfWords

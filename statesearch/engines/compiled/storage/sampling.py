@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
 from itertools import islice
 from time import thread_time
 from typing import Any
@@ -33,13 +32,12 @@ LONGEST_REPR = 4000  # states may double in size with each move
 
 
 def new_plan(
-    kernel: str, model: Model, domain: CostDomain, weight_type: type | None, learnt: Plan | None
+    kernel: type, model: Model, domain: CostDomain, weight_type: type | None, learnt: Plan | None
 ) -> Plan:
-    """`kernel` names a module in `kernels/`, whose `KERNEL` is the class. Raises TupleCostMet.
+    """Raises TupleCostMet.
 
     learnt: a plan for such a search that its states outgrew.
     """
-    module = import_module(f"statesearch.engines.compiled.kernels.{kernel}")
     numbers = Layout("cost", [0.0] if weight_type is float else [], exact=True)
     numbers.assumes = False  # a float among int costs is likely to come, if the code has one
     starts = model.starts[:: len(model.starts) // SAMPLED_STARTS + 1]
@@ -59,7 +57,7 @@ def new_plan(
         starts = (*starts, *sample)
     ints = packed_for(domain, totals) if isinstance(domain, TupleCosts) else IntCosts(domain)
     costs = ints, FloatCosts(domain)
-    return Plan(module.KERNEL, states, places, resources, numbers, *costs, starts, None)
+    return Plan(kernel, states, places, resources, numbers, *costs, starts, None)
 
 
 def _walk(model: Model, costs: CostDomain) -> tuple[list[Any], list[Cost]]:
@@ -83,7 +81,8 @@ def _walk(model: Model, costs: CostDomain) -> tuple[list[Any], list[Cost]]:
                 fresh = []
                 edges = checked_edges(model.successors, state, costs=costs, paid=paid)
                 for child, cost, _ in islice(edges, MOST_MOVES):
-                    fresh += [(child, paid + cost)] * (child not in seen)
+                    if child not in seen:
+                        fresh.append((child, paid + cost))
                     if thread_time() > deadline:
                         break
                 states += [child for child, _ in fresh[:: len(fresh) // MOVES + 1]]

@@ -6,7 +6,6 @@ move into the outbox for the shard that owns it. In the other it receives and st
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from statesearch.core.context import OneCore, SearchContext
@@ -49,11 +48,11 @@ def owner_of(key: tuple[int, ...], shards: int) -> int:
 
 
 def is_wide(context: SearchContext, layers: int) -> bool:
-    return context.generated >= WIDE_LAYER * max(context.threads, 4) * max(layers, 1)
+    return context.generated >= WIDE_LAYER * max(context.terms.settings.cores, 4) * max(layers, 1)
 
 
 @record
-class Mail(Record):
+class Exchange(Record):
     """The moves that leave and reach a shard. A message is a parent, perhaps a cost, and a row."""
 
     shards: int  # 0 while the search has one core
@@ -76,11 +75,7 @@ class Sharded(Mixin):
     """What the shards of all searches by layers do. The `step` of a received move is its cost."""
 
     CAN_SHARE = True
-    mail: Mail
-    # The steps of the kernel that it is mixed into.
-    take_alone: Callable[..., int]
-    try_fast_path_alone: Callable[..., bool]
-    may_batch_alone: Callable[..., bool]
+    exchange: Exchange
 
     def take_from_layer(self, model: Model, plan: Plan) -> int:
         """As `take`, but STEP_OVER once the layer has no more nodes here."""
@@ -92,41 +87,41 @@ class Sharded(Mixin):
 
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
-        if not self.mail.shards:
+        if not self.exchange.shards:
             before = self.bound
-            outcome = self.take_alone(model, plan)
-            self.mail.layers += self.bound != before
+            outcome = super().take(model, plan)
+            self.exchange.layers += self.bound != before
             return outcome
-        if self.expanded >= self.mail.stop_at or ticks() > TICKS_PER_SLICE:
+        if self.expanded >= self.exchange.stop_at or ticks() > TICKS_PER_SLICE:
             return STEP_OVER
         return self.take_from_layer(model, plan)
 
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
-        if self.mail.shards:
+        if self.exchange.shards:
             move = plan.packed(move)
             return move.fits and self.is_regular(move) and self.send(model, plan, move) == GO_ON
-        return self.try_fast_path_alone(model, plan, move)
+        return super().try_fast_path(model, plan, move)
 
     def may_batch(self, model: Model) -> bool:
-        return not self.mail.shards and self.may_batch_alone(model)
+        return not self.exchange.shards and super().may_batch(model)
 
     @wrapping
     def send(self, model: Model, plan: Plan, move: Move) -> int:
-        mail = self.mail
+        exchange = self.exchange
         if self.COMPARES_COSTS:
             cost, is_float = self.nodes.cost_after(plan, move)
             message = (2 * move.parent + is_float, cost, *move.row)
         else:
             is_float = self.nodes.is_float(plan, move.parent) | move.is_float
             message = (2 * move.parent + is_float, *move.row)
-        owner = owner_of(plan.key(model, move), mail.shards)
-        filled = mail.filled[owner]
-        if filled >= mail.nearly_full:
-            mail.stop_at = 0
-            if filled + len(message) > mail.part:
+        owner = owner_of(plan.key(model, move), exchange.shards)
+        filled = exchange.filled[owner]
+        if filled >= exchange.nearly_full:
+            exchange.stop_at = 0
+            if filled + len(message) > exchange.part:
                 return OUTBOX_FULL
-        write_words(mail.outbox, owner * mail.part + filled, message)
-        mail.filled[owner] = filled + len(message)
+        write_words(exchange.outbox, owner * exchange.part + filled, message)
+        exchange.filled[owner] = filled + len(message)
         return GO_ON
 
     @wrapping
@@ -136,29 +131,33 @@ class Sharded(Mixin):
         So three steps follow one another through the messages, and each fetches what the next
         will read. Fetches made in a burst would be dropped by the processor.
         """
-        mail, header = self.mail, 2 if self.COMPARES_COSTS else 1
-        if not mail.receiving or mail.read == len(mail.inbox) or ticks() > TICKS_PER_SLICE:
+        exchange, header = self.exchange, 2 if self.COMPARES_COSTS else 1
+        if (
+            not exchange.receiving
+            or exchange.read == len(exchange.inbox)
+            or ticks() > TICKS_PER_SLICE
+        ):
             return False
         size = header + plan.packing.size
-        count = min(RECEIVED_AT_ONCE, (len(mail.inbox) - mail.read) // size)
+        count = min(RECEIVED_AT_ONCE, (len(exchange.inbox) - exchange.read) // size)
 
         def move_in(number: int) -> Move:
-            message = read_words(mail.inbox, mail.read + number * size, size)
+            message = read_words(exchange.inbox, exchange.read + number * size, size)
             row, cost = message[header:], message[1] if self.COMPARES_COSTS else 0
             return Move(message[0] >> 1, row, cost, message[0] & 1 > 0)
 
         for first in range(count + 2 * LOOKAHEAD):
             if first < count:
-                mail.codes[first] = code = hash_of(plan.key(model, move_in(first)))
+                exchange.codes[first] = code = hash_of(plan.key(model, move_in(first)))
                 self.index.prefetch_slot(code)
             if within(second := first - LOOKAHEAD, count):
-                code = mail.codes[second]
-                mail.rivals[second] = self.fetch_rival(plan, code) if self.index.hashed else -1
+                code = exchange.codes[second]
+                exchange.rivals[second] = self.fetch_rival(plan, code) if self.index.hashed else -1
             if (third := first - 2 * LOOKAHEAD) >= 0:
                 move = move_in(third)
-                if not self._is_repeat(model, plan, move, mail.rivals[third]):
-                    self.pending.push(move, self.generated, mail.codes[third])
-        mail.read += count * size
+                if not self._is_repeat(model, plan, move, exchange.rivals[third]):
+                    self.pending.push(move, self.generated, exchange.codes[third])
+        exchange.read += count * size
         return True
 
     def _is_repeat(self, model: Model, plan: Plan, move: Move, rival: int) -> bool:
@@ -169,13 +168,13 @@ class Sharded(Mixin):
 
     def as_start(self, move: Move) -> Move:
         """A shard cannot read another's nodes, so it stores a move as a start with a cost."""
-        return move._replace(parent=ROOT if self.mail.shards else move.parent)
+        return move._replace(parent=ROOT if self.exchange.shards else move.parent)
 
     @wrapping
     def adopt(self, node: int, parent: int) -> None:
         """Note where a move that was stored as a start really came from."""
-        if self.mail.shards:
-            self.nodes.parents[node], self.mail.senders[node] = parent, self.mail.sender
+        if self.exchange.shards:
+            self.nodes.parents[node], self.exchange.senders[node] = parent, self.exchange.sender
 
     # Set-up and readout, which run in Python.
 
@@ -193,7 +192,7 @@ class Sharded(Mixin):
     def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
         super().report(plan, context, outcome)
         has_fast_path = not plan.resources.size or self.index.width > 1
-        if has_fast_path and not self.index.hashed and not context.cluster:
+        if has_fast_path and not self.index.hashed and not context.terms.settings.cluster:
             context.one_core = OneCore.DENSE
         else:
-            context.one_core = None if is_wide(context, self.mail.layers) else OneCore.NARROW
+            context.one_core = None if is_wide(context, self.exchange.layers) else OneCore.NARROW

@@ -5,17 +5,14 @@ from __future__ import annotations
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import GO_ON, MAX_COST
 from statesearch.engines.compiled.kernels.best_first import BestFirst
-from statesearch.engines.compiled.kernels.sharded.base import STEP_OVER, Mail, Sharded
+from statesearch.engines.compiled.kernels.sharded.base import STEP_OVER, Exchange, Sharded
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.memory import record, wrapping
 
 
 @record
 class ShardedBestFirst(Sharded, BestFirst):
-    take_alone, try_fast_path_alone = BestFirst.take, BestFirst.try_fast_path
-    may_batch_alone, offer_alone = BestFirst.may_batch, BestFirst.offer
-
-    mail: Mail
+    exchange: Exchange
 
     @wrapping
     def take_from_layer(self, model: Model, plan: Plan) -> int:
@@ -27,10 +24,10 @@ class ShardedBestFirst(Sharded, BestFirst):
         return STEP_OVER
 
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
-        if self.mail.shards and not self.mail.receiving:
+        if self.exchange.shards and not self.exchange.receiving:
             return self.send(model, plan, move)
         node = self.nodes.count
-        outcome = self.offer_alone(model, plan, self.as_start(move))
+        outcome = super().offer(model, plan, self.as_start(move))
         if self.nodes.count > node:
             self.adopt(node, move.parent)
         return outcome

@@ -10,7 +10,7 @@ from statesearch.core.edges import checked_edges
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import COSTS_DIFFER, GO_ON, MAX_COST
 from statesearch.engines.compiled.kernels.bfs import BreadthFirst
-from statesearch.engines.compiled.kernels.sharded.base import STEP_OVER, Mail, Sharded
+from statesearch.engines.compiled.kernels.sharded.base import STEP_OVER, Exchange, Sharded
 from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
@@ -19,11 +19,7 @@ from statesearch.jit.memory import record, wrapping
 
 @record
 class ShardedBreadthFirst(Sharded, BreadthFirst):
-    take_alone, try_fast_path_alone = BreadthFirst.take, BreadthFirst.try_fast_path
-    may_batch_alone, offer_alone = BreadthFirst.may_batch, BreadthFirst.offer
-    write_alone = BreadthFirst._write
-
-    mail: Mail
+    exchange: Exchange
     next_key: int  # the cost of the nodes from `layer_end` on
     parent: int  # that of the move which is being offered
 
@@ -41,15 +37,15 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
         return move.step == self.unit
 
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
-        if self.mail.shards and not self.mail.receiving:
+        if self.exchange.shards and not self.exchange.receiving:
             if move.parent != ROOT and not self.is_regular(move):
                 return COSTS_DIFFER
             return self.send(model, plan, move)
         self.parent = move.parent
-        return self.offer_alone(model, plan, self.as_start(move))
+        return super().offer(model, plan, self.as_start(move))
 
     def _write(self, plan: Plan, node: int, move: Move, may_be_dropped: bool) -> None:
-        self.write_alone(plan, node, move, may_be_dropped)
+        super()._write(plan, node, move, may_be_dropped)
         self.adopt(node, self.parent)
 
     def begin_shard(self, model: Model, plan: Plan) -> None:

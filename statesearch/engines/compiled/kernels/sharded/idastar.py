@@ -20,7 +20,6 @@ from statesearch.jit.memory import Words, record, within, wrapping
 @record
 class SharedDeepening(IterativeDeepening):
     CAN_SHARE = True
-    take_alone = IterativeDeepening.take
 
     is_shared: int
     iterations: int
@@ -33,7 +32,7 @@ class SharedDeepening(IterativeDeepening):
     def take(self, model: Model, plan: Plan) -> int:
         while True:
             bound, next_bound = self.bound, self.next_bound
-            outcome = self.take_alone(model, plan)
+            outcome = super().take(model, plan)
             node = self.node
             if node == ROOT and self.is_shared:  # the next bound is the lowest of any core
                 self.bound, self.next_bound = bound, next_bound

@@ -12,20 +12,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from time import perf_counter, thread_time
 from types import CodeType
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 from statesearch.core.context import SearchContext
 from statesearch.core.costs import CostDomain
 from statesearch.core.model import Model
+from statesearch.core.settings import Engine
 from statesearch.engines.algorithms import AlgorithmSpec
-from statesearch.errors import CompileRefused, OptionError, suggest
-from statesearch.result import Engine, Reason, Result
+from statesearch.errors import CompileRefused
+from statesearch.result import Reason, Result
 from statesearch.search.attempt import Attempt
 
 if TYPE_CHECKING:
     from statesearch.jit.backend.loader import Loading
-
-ENGINES: tuple[Engine, ...] = get_args(Engine)
 
 # A search proves large at this many edges, or after this long with costly ones.
 LARGE_EDGES = 20_000
@@ -159,13 +158,11 @@ class EngineChooser:
     """
 
     def __init__(self, wanted: Engine) -> None:
-        if wanted not in ENGINES:
-            raise OptionError(f"unknown engine {wanted!r}; {suggest(str(wanted), list(ENGINES))}")
         self.forced = self.may_build = wanted == "compiled"
         self.is_open = wanted != "interpreted"
         self.reason, self.detail = Reason.SMALL if wanted == "auto" else Reason.ASKED_FOR, ""
         self._history = _History()
-        self._large = self._looked = self._expects_long = False
+        self._large = self._looked = self._expects_long = self._is_timed = False
         self._counted = (0, 0.0)  # the attempt's edges and seconds that are in the history
         self._overhead = 0.0  # the seconds spent on preparing, in this try
         self._resumed = 0.0
@@ -174,19 +171,21 @@ class EngineChooser:
         """An interpreted attempt starts. Raises CompileRefused if it was to be compiled."""
         self._counted, self._looked = (0, 0.0), False
         # Neither kind of search is likely to end before compiling has paid.
-        self._expects_long = bool(context.cluster) or (spec.is_anytime and context.time_is_limited)
+        terms = context.terms
+        self._is_timed = terms.budget.limits.max_seconds is not None
+        self._expects_long = bool(terms.settings.cluster) or (spec.is_anytime and self._is_timed)
         if not self.is_open:
             return
         if spec.kernel is None:
             if self.forced:
                 raise CompileRefused(Reason.NO_KERNEL.format(spec.name))
             self.close(Reason.NO_KERNEL, spec.name)
-        elif context.record and not spec.stores_states:
+        elif terms.record and not spec.stores_states:
             self.close(Reason.NOT_RECORDED)
         elif not model.starts:
             self.close(Reason.NO_STARTS)
         else:
-            self._history = _history(spec.kernel, context.costs, model)
+            self._history = _history(spec.kernel, terms.costs, model)
 
     def close(self, reason: Reason, detail: str = "") -> None:
         """Stay in the interpreter."""
@@ -235,7 +234,7 @@ class EngineChooser:
     def should_wait(self, attempt: Attempt) -> bool:
         """Whether the interpreter is to stop until LLVM has done."""
         history = self._history
-        if not (self.is_open and history.loading) or attempt.context.time_is_limited:
+        if not (self.is_open and history.loading) or self._is_timed:
             return False
         is_long = attempt.seconds >= WAITING_SECONDS or attempt.context.generated >= LARGE_EDGES
         return is_long and history.note == WORTH_COMPILING and not history.failures

@@ -1,13 +1,12 @@
-"""What a search is to find, and the forms of problem that not every algorithm can take."""
+"""The forms of problem that not every algorithm or question can take."""
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
-from statesearch.core.costs import CostDomain
 from statesearch.errors import OptionError, SpaceError, StateSearchError
 
 
@@ -23,26 +22,6 @@ class Form(Enum):
         """The error for an algorithm or a question that cannot take this form."""
         kind = OptionError if self in (Form.GAINS, Form.GUESS) else SpaceError
         return kind(f"{who} cannot take {self.value}; use {instead}")
-
-
-class Objective(NamedTuple):
-    """The arguments of `solve` that decide which answer is the right one."""
-
-    maximize: bool = False
-    admissible: bool = True
-    algorithm: Any = "auto"
-
-    @property
-    def is_signed(self) -> bool:
-        """Whether costs may be negative, so that the space must have no cycle."""
-        return self.maximize or self.algorithm == "acyclic"
-
-    def costs(self, successors: Callable[..., Any]) -> CostDomain:
-        """The domain of a space with these moves, until it yields a tuple. Raises OptionError."""
-        for name, value in (("maximize", self.maximize), ("admissible", self.admissible)):
-            if value not in (True, False):
-                raise OptionError(f"{name} must be True or False, not {value!r}")
-        return CostDomain(bool(self.is_signed), bool(self.maximize), takes_cost(successors))
 
 
 def takes_cost(successors: Callable[..., Any]) -> bool:

@@ -1,0 +1,1 @@
+"""Which engine runs a search, and the change from one to the other."""
