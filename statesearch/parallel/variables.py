@@ -1,8 +1,17 @@
 """Finds the variables that a task's code can read, and sets them on a worker.
 
 A worker imports the user's modules afresh, so it lacks whatever the program has put in them since,
-and it would keep whatever an earlier task has left in them. A variable is a global, an attribute of
-a class, or state inside a function: a default, an attribute, a closure's cell or a cache.
+and it would keep whatever an earlier task has left in them. So the sender pickles each variable
+that `VariableFinder` finds, and the worker runs the task inside `assigned`.
+
+| a variable may be          | its owner  | its path                         |
+| -------------------------- | ---------- | -------------------------------- |
+| a global                   | the module | `("LIMIT",)`                     |
+| an attribute of a class    | the class  | `("size",)`                      |
+| a function's defaults      | either     | `("moves", "__defaults__")`      |
+| an attribute of a function | either     | `("moves", "calls")`             |
+| a closure's first cell     | either     | `("moves", 0, "cell_contents")`  |
+| a cache, which is emptied  | either     | `("moves", "cache_clear")`       |
 """
 
 from __future__ import annotations
@@ -14,15 +23,9 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from enum import EnumMeta
 from functools import lru_cache, partial
 from pathlib import PurePath
-from types import (
-    CodeType,
-    FunctionType,
-    MethodType,
-    ModuleType,
-)
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple, TypeAlias
 
-# A name in a module or a class, and then attributes; an int is the number of a closure's cell.
 AttributePath: TypeAlias = tuple[Any, ...]
 
 # Where a decorator or a descriptor keeps its function.
@@ -35,7 +38,7 @@ _lock = threading.RLock()
 
 
 class Variable(NamedTuple):
-    """A value, and where it belongs. A path that ends in `cache_clear` is a cache to empty."""
+    """A value, and where it belongs."""
 
     owner: ModuleType | type
     path: AttributePath
@@ -57,7 +60,10 @@ def compares_by_identity(value: object) -> bool:
 
 
 class VariableFinder:
-    """Follows names from code to code. A name counts in every module and class that was visited.
+    """Collects the names that visited code uses, and the user's modules and classes (the owners).
+
+    Any owner's variable with one of those names may be read. If its value is code, that is visited
+    in turn.
 
     packages: those that count as the user's even if they are installed, as a plugin's does.
     """
@@ -65,9 +71,9 @@ class VariableFinder:
     def __init__(self, packages: Collection[str]) -> None:
         self._packages = packages
         self._names: set[str] = set()
-        self._owners: dict[ModuleType | type, set[str]] = {}  # with the names that are done
+        self._owners: dict[ModuleType | type, set[str]] = {}  # with the names given out so far
         self._functions: set[FunctionType] = set()
-        self._markers: set[int] = set()  # defaults that only `is` can recognise, so never copied
+        self._sentinels: set[int] = set()  # ids of defaults such as `object()`: a copy would differ
 
     def visit(self, value: Any) -> None:
         """Note the names that a function uses, or the variables of a module or a class."""
@@ -75,14 +81,8 @@ class VariableFinder:
             if self._is_users(value.__name__):
                 self._owners.setdefault(value, set())
         elif isinstance(value, type):
-            for kind in value.__mro__:
-                if kind not in self._owners and self._is_users(kind.__module__):
-                    self._owners[kind] = set()
-                    for name, member in vars(kind).items():
-                        if _may_hold_code(type(member)):
-                            if not name.startswith("__") or hasattr(member, "cache_clear"):
-                                self._names.add(name)
-                            self.visit(member)
+            for cls in value.__mro__:
+                self._visit_class(cls)
         elif _may_hold_code(type(value)):
             if isinstance(value, FunctionType) and value not in self._functions:
                 self._visit_code(value)
@@ -91,32 +91,49 @@ class VariableFinder:
 
     def variables(self) -> Iterator[Variable]:
         """Each variable once, including those of what is visited meanwhile."""
-        while todo := [
-            (owner, name)
-            for owner, done in self._owners.items()
-            for name in self._readable(owner) - done
-        ]:
-            for owner, name in todo:
+        while unread := self._unread():
+            for owner, name in unread:
                 self._owners[owner].add(name)
-                value = vars(owner)[name]
-                self.visit(value)
-                found = [((name,), value)] if _can_vary(owner, name, value) else []
-                for path, each in (*found, *self._state_in(value, (name,), set())):
-                    if type(each) is not object and id(each) not in self._markers:
-                        yield Variable(owner, path, each)
+                for path, value in self._held_under(owner, name):
+                    if type(value) is not object and id(value) not in self._sentinels:
+                        yield Variable(owner, path, value)
+
+    def _unread(self) -> list[tuple[ModuleType | type, str]]:
+        """The names that the code may read, and that `variables` has not yet come to."""
+        unread = []
+        for owner, done in self._owners.items():
+            readable = vars(owner).keys() - done
+            if not self._names & _REFLECTION:
+                readable &= self._names
+            unread += [(owner, name) for name in readable]
+        return unread
+
+    def _held_under(self, owner: ModuleType | type, name: str) -> list[tuple[AttributePath, Any]]:
+        """The value of a name, and whatever it holds if it is a function."""
+        value = vars(owner)[name]
+        self.visit(value)
+        inside = list(self._state_in(value, (name,), set()))
+        return [((name,), value), *inside] if _can_vary(owner, name, value) else inside
 
     def _is_users(self, module: str) -> bool:
         return is_user_module(module) or module.partition(".")[0] in self._packages
 
-    def _readable(self, owner: ModuleType | type) -> set[str]:
-        return set(vars(owner)) if self._names & _REFLECTION else self._names & vars(owner).keys()
+    def _visit_class(self, cls: type) -> None:
+        if cls in self._owners or not self._is_users(cls.__module__):
+            return
+        self._owners[cls] = set()
+        for name, member in vars(cls).items():
+            if _may_hold_code(type(member)):
+                if not name.startswith("__") or hasattr(member, "cache_clear"):
+                    self._names.add(name)
+                self.visit(member)
 
     def _visit_code(self, function: FunctionType) -> None:
         self._functions.add(function)
         module = str(function.__globals__.get("__name__"))
         if self._is_users(module):
             defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
-            self._markers.update(id(each) for each in defaults if compares_by_identity(each))
+            self._sentinels.update(id(each) for each in defaults if compares_by_identity(each))
             names = _names_in(function.__code__)
             self._names |= names
             if not function.__name__.startswith("__"):
@@ -140,24 +157,25 @@ class VariableFinder:
             return
         if not self._is_users(str(function.__globals__.get("__name__"))):
             return  # a library's wrapper, whose insides are not ours to replace
-        defaults = {
-            "__defaults__": function.__defaults__,
-            "__kwdefaults__": function.__kwdefaults__,
-        }
-        for name, values in defaults.items():
-            listed = values.values() if isinstance(values, dict) else values
-            if listed and not any(map(compares_by_identity, listed)):
-                yield (*path, name), values
-        held = {(*path, name): value for name, value in vars(function).items()}
-        for index, cell in enumerate(function.__closure__ or ()):
-            with suppress(ValueError):  # the cell is empty
-                held[*path, index, "cell_contents"] = cell.cell_contents
-        for place, value in held.items():
+        for name in ("__defaults__", "__kwdefaults__"):
+            defaults = getattr(function, name)
+            values = defaults.values() if isinstance(defaults, dict) else defaults
+            if values and not any(map(compares_by_identity, values)):
+                yield (*path, name), defaults
+        for place, value in _attributes_and_cells(function, path).items():
             self.visit(value)
             if _is_function(value):
                 yield from self._state_in(value, place, seen)
             elif not isinstance(value, type | ModuleType) and place[-1] != "cache_clear":
                 yield place, value
+
+
+def _attributes_and_cells(function: FunctionType, path: AttributePath) -> dict[AttributePath, Any]:
+    held = {(*path, name): value for name, value in vars(function).items()}
+    for index, cell in enumerate(function.__closure__ or ()):
+        with suppress(ValueError):  # the cell is empty
+            held[*path, index, "cell_contents"] = cell.cell_contents
+    return held
 
 
 def _is_function(value: object) -> bool:
@@ -189,9 +207,10 @@ def _can_vary(owner: ModuleType | type, name: str, value: Any) -> bool:
     if name.startswith("__") or isinstance(owner, EnumMeta) or isinstance(value, ModuleType):
         return False
     if not (isinstance(value, type) or _is_function(value)):
-        return True
+        return True  # data
     if getattr(value, "__name__", name) != name:
-        return True
+        return True  # an alias, as after `heuristic = manhattan`
+    # Code under its own name varies only if it was defined elsewhere in the user's program.
     module = getattr(value, "__module__", "builtins")
     if isinstance(owner, type) or not is_user_module(str(module)):
         return False
@@ -211,7 +230,8 @@ def assigned(variables: Sequence[Variable]) -> Iterator[None]:
         for variable in variables:
             holder, name = _holder(variable), variable.path[-1]
             if name == "cache_clear":
-                getattr(holder, name, list)()
+                if hasattr(holder, name):
+                    holder.cache_clear()
             elif holder is not None:
                 undo.enter_context(_swapped(holder, name, variable.value))
         yield
@@ -219,12 +239,10 @@ def assigned(variables: Sequence[Variable]) -> Iterator[None]:
 
 @contextmanager
 def _swapped(holder: Any, name: str, value: object) -> Iterator[None]:
-    # `getattr` on a class would give what it inherits, and would call descriptors.
-    old = (
-        vars(holder).get(name, _ABSENT)
-        if isinstance(holder, type)
-        else getattr(holder, name, _ABSENT)
-    )
+    if isinstance(holder, type):  # `getattr` would give what it inherits, and call descriptors
+        old = vars(holder).get(name, _ABSENT)
+    else:
+        old = getattr(holder, name, _ABSENT)
     setattr(holder, name, value)
     try:
         yield
@@ -236,7 +254,7 @@ def _swapped(holder: Any, name: str, value: object) -> Iterator[None]:
 
 
 def _holder(variable: Variable) -> Any:
-    """The object whose attribute the variable is; None if the sender alone has wrapped it so."""
+    """The object whose attribute the variable is; None if the worker's function lacks that path."""
     if len(variable.path) == 1:
         return variable.owner
     name, *steps, _ = variable.path

@@ -14,6 +14,7 @@ from statesearch.inputs.grids.items import DataItem, NestedList, PendingName, Ra
 from statesearch.inputs.grids.labels import announces_answer, label_at
 from statesearch.inputs.grids.names import Role, Vocabulary
 
+# `int a[2][2] = {{0, 1}, {1, 0}};` is: word, word, assign, open, flat, comma, flat, close, comma.
 _TOKEN = re.compile(
     r"""[ \t`]*+(?:
       (?P<bounds> (?:\[(?:[0-9]{0,9}+|\.\.\.)\]){1,4} (?=[ ]?=|[A-Za-z]) )
@@ -54,7 +55,7 @@ class _Bracket:
     name: PendingName | None = None  # waits for its value
     words: list[RawValue] = field(default_factory=list)  # since the last value, name or comma
     declared: tuple[int, int] | None = None
-    stray: RawValue | None = None  # a word found where a value should be
+    odd_word: RawValue | None = None  # the first word where a value should be
     has_value: bool = False  # whether a value has come since the last comma
     fallback: list[DataItem] | None = None  # a grid under an ignored key, used if there is no other
 
@@ -101,8 +102,8 @@ class StatementParser:
         if top.name and not top.words:
             return [*map(_strings_as_rows, top.items), top.name]
         self._end_item(top)
-        if top.stray:
-            raise _unexpected(top.stray)
+        if top.odd_word:
+            raise _unexpected(top.odd_word)
         return [*map(_strings_as_rows, top.items)]
 
     def _ends_at(self, kind: str, text: str, pos: int) -> bool:
@@ -205,8 +206,9 @@ class StatementParser:
         elif bracket.words:
             is_argument = bracket.opener == "(" and bracket.items
             is_dtype = is_argument and _NUMBER_TYPE.fullmatch(bracket.words[-1].text)
-            cells = (word for word in bracket.words if word.text.lower() in ("true", "false"))
-            bracket.stray = bracket.stray or (None if is_dtype else next(cells, bracket.words[0]))
+            if not (bracket.odd_word or is_dtype):
+                cells = (word for word in bracket.words if word.text.lower() in ("true", "false"))
+                bracket.odd_word = next(cells, bracket.words[0])
             bracket.words = []
 
     def _add(self, bracket: _Bracket, data: list[DataItem]) -> None:
@@ -233,31 +235,37 @@ class StatementParser:
         self._brackets.append(_Bracket(opener, pos))
 
     def _close(self, closer: str, pos: int, flat: TextRow | None = None) -> None:
+        """Hand what a bracket holds to the one around it. `flat` is all of it, if only numbers."""
+        bracket = self._pop(closer, pos)
+        outer = self._brackets[-1]
+        if not _has_grid(bracket.items):
+            if bracket.fallback:
+                bracket.items += bracket.fallback
+            elif _is_other_call(bracket, outer):
+                bracket.items = []
+        if not flat and not bracket.items:  # a type such as [[Int]], or an empty list
+            outer.words.append(bracket.odd_word or RawValue(bracket.opener + closer, bracket.pos))
+            return
+        is_code_block = bracket.opener == "{" and all(item.name for item in bracket.items)
+        if bracket.odd_word and not is_code_block:
+            raise _unexpected(bracket.odd_word)
+        if outer.words and outer.words[0].text in "!*.<>?":  # an operator, as in `[0] * [1]`
+            raise _unexpected(outer.words[0])
+        data: list[DataItem] = [flat] if flat else _contents(bracket)
+        if bracket.opener == "(" and outer.words:
+            data = self._call_data(outer, bracket, data)
+        self._add(outer, data)
+
+    def _pop(self, closer: str, pos: int) -> _Bracket:
+        """End the innermost bracket, which `closer` must match."""
         bracket = self._brackets[-1]
         if not bracket.opener:
             cause = f"this {closer} closes nothing; is the start cut off?"
             raise ParseError(cause, pos, exact=True)
         if closer != _CLOSERS[bracket.opener]:
             raise ParseError(f"a {bracket.opener} is closed by {closer}", pos, exact=True)
-        self._end_item(self._brackets.pop())
-        outer = self._brackets[-1]
-        if bracket.fallback and not _has_grid(bracket.items):
-            bracket.items += bracket.fallback
-        is_call = bracket.opener == "(" and outer.opener == "{" and outer.words and not outer.name
-        if is_call and bracket.stray and not _has_grid(bracket.items):
-            bracket.items = []  # as in assertEquals(3, solve(grid, k))
-        if not flat and not bracket.items:  # a type such as [[Int]], or an empty list
-            outer.words.append(bracket.stray or RawValue(bracket.opener + closer, bracket.pos))
-            return
-        is_block = bracket.opener == "{" and all(item.name for item in bracket.items)
-        if bracket.stray and not is_block:  # other words are normal in a block of code
-            raise _unexpected(bracket.stray)
-        if outer.words and outer.words[0].text in "!*.<>?":
-            raise _unexpected(outer.words[0])
-        data: list[DataItem] = [flat] if flat else _contents(bracket)
-        if bracket.opener == "(" and outer.words:
-            data = self._call_data(outer, bracket, data)
-        self._add(outer, data)
+        self._end_item(bracket)
+        return self._brackets.pop()
 
     def _call_data(self, outer: _Bracket, call: _Bracket, data: list[DataItem]) -> list[DataItem]:
         """The data in a call: a constructor's contents, or the arguments passed to a solution."""
@@ -275,6 +283,12 @@ class StatementParser:
             cause = f"{excerpt(callee.text)}(...) cannot be worked out; write out its value"
             raise ParseError(cause, callee.pos, exact=True)
         return data
+
+
+def _is_other_call(bracket: _Bracket, outer: _Bracket) -> bool:
+    """Whether it is a call on variables in a block, as in `{ assertEquals(3, solve(grid, k)) }`."""
+    is_call = bracket.opener == "(" and outer.opener == "{" and outer.words and not outer.name
+    return bool(is_call and bracket.odd_word)
 
 
 def _contents(bracket: _Bracket) -> list[DataItem]:
