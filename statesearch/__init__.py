@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from statesearch.inputs.scalars import parse_bool, parse_number
     from statesearch.inputs.source import Source
     from statesearch.limits import Limits
-    from statesearch.parallel.batch import solve_many
+    from statesearch.parallel.many import solve_many
     from statesearch.plugin.algorithm import Algorithm, Task
     from statesearch.plugin.hooks import hookimpl
     from statesearch.plugin.option import Option
@@ -104,7 +104,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "parallel.batch": "solve_many",
+    "parallel.many": "solve_many",
     "drawing": "Drawing",
     "errors": "InputError LimitError OptionError PluginError SpaceError StateSearchError",
     "graphs.frozen": "FrozenGraph",

@@ -9,7 +9,7 @@ from statesearch import Grid
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-# Mistakes show where the breaks run out, so most generated budgets are small.
+# Wrong solutions tend to fail when the breaks run out, so most generated budgets are small.
 BREAKS = (1, 1, 1, 2, 2, 3, 10)
 
 

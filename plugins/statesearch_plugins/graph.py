@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from statesearch import Edge, Example, Option, Problem, Source, hookimpl
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.formats.detection import FORMATS, read_arcs
-from statesearch_plugins._graph.names import find_node
+from statesearch_plugins._graph.node_names import find_node
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -59,11 +59,10 @@ class Network:
         return ArcChains(len(self.names), self.forward.far, self.tails, self.forward.costs)
 
 
-Graph, Links = Network, ArcChains  # their names in pickles of version 0.1.0
-
-
 @dataclass(frozen=True)
-class Trip:
+class GraphQuery:
+    """The paths from one node to another."""
+
     graph: Network
     source: int
     target: int
@@ -87,7 +86,10 @@ class Trip:
         return self.graph.names[node]
 
 
-def parse(source: Source) -> Iterator[Trip]:
+Graph, Links, Trip = Network, ArcChains, GraphQuery  # their names in older pickles
+
+
+def parse(source: Source) -> Iterator[GraphQuery]:
     arcs = read_arcs(source)
     directed = source.options.get("directed")
     if directed and arcs.undirected:
@@ -101,7 +103,7 @@ def parse(source: Source) -> Iterator[Trip]:
         arcs.names = [labels.get(node, name) for node, name in enumerate(arcs.names)]
     graph = Network(arcs)
     for start, end in zip(ends[::2], ends[1::2], strict=True):
-        yield Trip(graph, start, end)
+        yield GraphQuery(graph, start, end)
 
 
 def query_ends(source: Source, arcs: Arcs) -> tuple[list[int], bool]:

@@ -84,7 +84,7 @@ def inputs() -> SearchStrategy[str]:
     from hypothesis import strategies
 
     def text(rows: list[list[int]], spare: int) -> str:
-        """Mistakes show where the health is just enough, or one short."""
+        """Wrong solutions tend to fail when the health is just enough, or one short."""
         grid = Grid(rows)
         most = grid.rows + grid.cols  # the judge's bound, and enough for any grid
         safest = solve(HealthWalk(grid, most), engine="interpreted")

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from statesearch import Drawing, Edge, Example, Grid, InputError, Option, Problem, Source, hookimpl
 from statesearch_plugins._judges import fitted
 from statesearch_plugins._maze.image import SIGNATURE, read_image
-from statesearch_plugins._maze.text import LETTERS, MazeLayout, read_text
+from statesearch_plugins._maze.written import LETTERS, MazeLayout, read_text
 from statesearch_plugins.walls import FEW_BREAKS, Walker
 
 if TYPE_CHECKING:
@@ -107,6 +107,7 @@ def find_end(
 
 
 def row_and_column(text: str) -> tuple[int, int]:
+    # As in `3,4` or `(3, 4)`.
     found = re.fullmatch(r"[(\[]?\s*(\d+)\s*[, ]\s*(\d+)\s*[)\]]?", text.strip())
     if found is None:
         raise ValueError("it must be ROW,COL, counting from 0")

@@ -107,6 +107,7 @@ def parse(source: Source) -> Iterator[Route | InputError]:
 
     maps: dict[str, Grid] = {}
     for line, text in lines[1:]:
+        # As in `0 arena.map 49 49 1 11 1 12 1`: bucket, map, size, start, goal and length.
         fields = re.fullmatch(r"\d+\s+(\S.*?)((?:\s+\d{1,9}){6})\s+\S+", text)
         if not fields:
             cause = "expected bucket, map, width, height, start x, y, goal x, y and length"
@@ -152,9 +153,9 @@ def read_map(source: Source, lines: list[tuple[int, str]]) -> tuple[Grid, list[t
     height, width = int(header["height N"]), int(header["width N"])
     rows, rest = lines[4 : 4 + height], lines[4 + height :]
     for line, row in rows:
-        if stray := re.search("[^.GSW@OT]", row):
-            cause = f"{stray[0]!r} is not a terrain; a map's {height} rows hold . G S W @ O T"
-            raise source.error(cause, line, stray.start() + 1)
+        if unknown := re.search("[^.GSW@OT]", row):
+            cause = f"{unknown[0]!r} is not a terrain; a map's {height} rows hold . G S W @ O T"
+            raise source.error(cause, line, unknown.start() + 1)
         if len(row) != width:
             raise source.error(f"the row has {len(row)} cells, but the width is {width}", line)
     if len(rows) < height:
@@ -166,6 +167,7 @@ def read_map(source: Source, lines: list[tuple[int, str]]) -> tuple[Grid, list[t
 
 def option(source: Source, grid: Grid, end: str) -> Cell:
     value = source.options.get(end)
+    # As in `3,4` or `(3, 4)`.
     if not (pair := re.fullmatch(r"[\s(]*(-?\d{1,9})\s*,\s*(-?\d{1,9})[\s)]*", value or "")):
         raise source.error(f"a map needs --set {end}=X,Y" + (f", not {value!r}" if value else ""))
     return standing(source, grid, end, Cell(int(pair[1]), int(pair[2])))

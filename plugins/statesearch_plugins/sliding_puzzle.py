@@ -23,7 +23,7 @@ Pairs = tuple[tuple[int, int], ...]
 
 NAMED_GOALS = ("blank-last", "blank-first")
 # Tables take time to build, so only a board that looks far from its goal gets them. Each key
-# is an estimate of the moves; its value is how many table entries pay from that estimate up.
+# is an estimate of the moves; its value is the most table entries to build from that estimate up.
 TABLE_SIZES = {16: 2_000, 28: 200_000, 40: 2_000_000}
 MAX_DRAWN_TILE = 999
 

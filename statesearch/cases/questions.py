@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from statesearch.cases.job import PluginJob
-from statesearch.cases.report import CaseReport, Request, path_lines, path_record
+from statesearch.cases.case_report import CaseReport, Request, path_lines, path_record
+from statesearch.cases.plugin_job import PluginJob
 from statesearch.cases.values import json_cost, json_value
 from statesearch.core.forms import Form
 from statesearch.errors import LimitError, OptionError, SpaceError

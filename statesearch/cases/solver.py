@@ -7,11 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from statesearch.cases.comparison import Answer
-from statesearch.cases.failure import ExitCode, Failure
-from statesearch.cases.function_case import FunctionCall
-from statesearch.cases.job import PluginJob
-from statesearch.cases.report import (
+from statesearch.cases.case_report import (
     CaseReport,
     Request,
     function_record,
@@ -19,6 +15,10 @@ from statesearch.cases.report import (
     path_lines,
     path_record,
 )
+from statesearch.cases.comparison import Answer
+from statesearch.cases.failure import ExitCode, Failure
+from statesearch.cases.function_case import FunctionCall
+from statesearch.cases.plugin_job import PluginJob
 from statesearch.errors import LimitError, SpaceError
 from statesearch.plugin.loaded import is_function
 from statesearch.render.phrases import measure, number, proved_bound

@@ -13,7 +13,7 @@ import click
 
 from statesearch.cases.failure import ExitCode, Failure, most_severe
 from statesearch.cases.folders import CaseLocation, cases_in, inputs_in
-from statesearch.cases.job import PluginJob
+from statesearch.cases.plugin_job import PluginJob
 from statesearch.cli import process
 from statesearch.cli.messages import complain, say
 from statesearch.cli.progress import DELAY_SECONDS, ProgressLine, erase_progress
@@ -47,7 +47,7 @@ class Batch:
 
     def __init__(self, plugin: str, flags: dict[str, Any], out: TextIO, cleanup: ExitStack) -> None:
         self.plugin, self.out = load_plugin(plugin), out
-        self.plugin.options(flags["options"])  # a bad --set is refused once, not for each input
+        self.plugin.options(flags["options"])  # refuse a bad --set once, not for each input
         self.read = partial(
             read_source,
             options=flags["options"],

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from statesearch.cases.failure import Failure
-from statesearch.cases.job import PluginJob
+from statesearch.cases.plugin_job import PluginJob
 from statesearch.cases.values import json_cost, json_value
 from statesearch.cli.batch import open_batch
 from statesearch.cli.options import debug_option, plugin_argument

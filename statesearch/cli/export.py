@@ -56,7 +56,7 @@ def command(
     from statesearch.inputs.source import read_source
     from statesearch.limits import Limits
     from statesearch.plugin.discovery import load_plugin
-    from statesearch.verify.export import check_format, portable_graph, write_graph
+    from statesearch.verify.graph_files import check_format, portable_graph, write_graph
 
     check_format(file)
     protected = ProtectedFiles([given, plugin])

@@ -113,6 +113,7 @@ def size(text: str) -> int:
     >>> size("300MB"), size("1.5 GiB"), size("64k"), size("100")
     (300000000, 1610612736, 64000, 100)
     """
+    # As in `512m`, `1.5 gb` or `2gib`.
     match = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*(?:([kmgt])(i?))?b?\s*", text.lower())
     if not match:
         raise ValueError(text)

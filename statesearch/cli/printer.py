@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from statesearch.cases.case_report import CaseReport
 from statesearch.cases.failure import Failure
 from statesearch.cases.folders import CaseLocation
-from statesearch.cases.report import CaseReport
 from statesearch.cli.batch import Batch
 from statesearch.cli.messages import say
 from statesearch.cli.process import shared_stdout
@@ -37,7 +37,7 @@ class Printer:
         self._batch.remark(report.advice, notes, failures)
 
     def finish(self) -> None:
-        """There are no more cases."""
+        """Print what was held back, now that there are no more cases."""
         if self._first and self._cases == 1:
             if not self._json and self._first.answer is None:
                 self._batch.write(self._first.lines)

@@ -1,4 +1,4 @@
-"""What a command does to its process: signals, standard output, and the way out."""
+"""What a command does to its process: signals, standard output, and exiting."""
 
 from __future__ import annotations
 

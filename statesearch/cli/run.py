@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
+from statesearch.cases.case_report import Request
 from statesearch.cases.folders import CaseLocation
-from statesearch.cases.report import Request
 from statesearch.cases.solver import Solver
 from statesearch.cli import process
 from statesearch.cli.batch import Batch, open_batch
@@ -122,5 +122,5 @@ class _BestSoFar:
             say(f"{best.stats.seconds:.2f} s: {found}")
 
     def forget(self) -> None:
-        """The case has its report."""
+        """Call this once the case is reported, so that Ctrl-C does not print it again."""
         self._batch.on_interrupt = lambda: None

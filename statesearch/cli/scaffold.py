@@ -73,7 +73,7 @@ def _trials(plugin: str, template: str) -> list[str]:
 def _split(wanted: str) -> tuple[Path, str]:
     path = Path(wanted)
     name = path.name.removesuffix(".py")
-    if not re.fullmatch(r"[A-Za-z0-9]+([-_][A-Za-z0-9]+)*", name):
+    if not re.fullmatch(r"[A-Za-z0-9]+([-_][A-Za-z0-9]+)*", name):  # as in `my-maze2`
         raise OptionError(
             f"{name!r} cannot name a plugin; use letters and digits, with - or _ between them"
         )

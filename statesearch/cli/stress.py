@@ -31,7 +31,7 @@ from statesearch.support.files import ProtectedFiles
 from statesearch.support.text import counted
 
 if TYPE_CHECKING:
-    from statesearch.verify.programs.stress import Difference
+    from statesearch.verify.programs.differences import Difference
 
 RUNS = 1000
 GENERATOR_SECONDS = 30
@@ -87,7 +87,7 @@ def command(
     """
     from statesearch.plugin.discovery import load_plugin
     from statesearch.verify.programs.child import generated_input, run_child
-    from statesearch.verify.programs.stress import Stress
+    from statesearch.verify.programs.differences import Stress
 
     if not timeout:
         raise click.BadParameter("it must be more than 0", param_hint="--timeout")

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
+from statesearch.cases.case_report import Request
 from statesearch.cases.failure import ExitCode, Failure, most_severe
 from statesearch.cases.folders import CaseLocation
 from statesearch.cases.judge import Tester, Verdict, tests_in
-from statesearch.cases.report import Request
 from statesearch.cli.batch import Batch, open_batch
 from statesearch.cli.messages import show, show_answer
 from statesearch.cli.options import debug_option, plugin_argument, tolerance_option
@@ -84,7 +84,7 @@ class _VerdictTable:
 
     def _show_mismatches(self, file: str, verdict: Verdict) -> None:
         for case, ours, theirs, note in verdict.mismatches[:MOST_DIFFERENCES]:
-            show(self._out, f"  {file}: case {case}" + (note and f" ({note})"))
+            show(self._out, f"  {file}: case {case}" + (f" ({note})" if note else ""))
             show_answer(self._out, "    judge: ", theirs)
             show_answer(self._out, "    plugin:", ours)
         if (more := len(verdict.mismatches) - MOST_DIFFERENCES) > 0:

@@ -17,7 +17,7 @@ Heuristic: TypeAlias = Callable[[Any], Cost] | Callable[[Any, Any], Cost]
 
 
 class _DefaultName(str):
-    """Unlike a name that the caller gave, the default may be on no edge."""
+    """The default name of the weight, which unlike a given name need not be on any edge."""
 
 
 DEFAULT_WEIGHT = _DefaultName("weight")
@@ -44,8 +44,8 @@ def end_nodes(
         except TypeError:
             known = False
         if not known:
-            hint = f"; for several, write {role}s=" if isinstance(node, list | set) else ""
-            raise OptionError(f"the {role} {brief(node)} is not a node of the graph{hint}")
+            advice = f"; for several, write {role}s=" if isinstance(node, list | set) else ""
+            raise OptionError(f"the {role} {brief(node)} is not a node of the graph{advice}")
     return ends
 
 
@@ -86,8 +86,8 @@ def refuse_absent_weight(graph: Any, weight: Weight) -> None:
         edges += 1
     if edges:
         names = sorted(map(str, present))
-        hint = suggest(str(weight), names) if names else "weight=None counts each edge as 1"
-        raise OptionError(f"no edge has the attribute {weight!r}; {hint}")
+        advice = suggest(str(weight), names) if names else "weight=None counts each edge as 1"
+        raise OptionError(f"no edge has the attribute {weight!r}; {advice}")
 
 
 def node_heuristic(

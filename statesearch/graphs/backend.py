@@ -31,7 +31,7 @@ class _NoConversions(Transient):
 
 
 def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
-    """Under a priority. It gives no reason, which networkx would spend time on logging."""
+    """Whether to take a call that did not name this backend. A reason would be slow to log."""
     global _quick_calls, _last_call
     if name not in SEARCHES:
         return False  # if networkx's function calls one of the searches, it asks again

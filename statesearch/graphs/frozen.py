@@ -177,7 +177,7 @@ class _NumberSpace:
             yield graph.heads[arc], graph.costs[arc]
 
     def is_goal(self, number: int) -> bool:
-        if not self.lowest <= number <= self.highest:  # with one target, this settles it
+        if not self.lowest <= number <= self.highest:  # with one target, no other test is needed
             return False
         return self.targets[bisect_left(self.targets, number)] == number
 

@@ -30,7 +30,7 @@ ANSWER_SECONDS = 2e-6  # for each node in the answer
 # twice as long as it takes to search the whole copy and compare it with the graph.
 FAR_SECONDS, FAR_SHARE = 0.003, 1 / 12
 
-# For each kind of search, the seconds of far searches that are still needed to pay for compiling.
+# For each kind of search, how many more seconds of far searches must pass before it is compiled.
 _compile_debts: defaultdict[object, float] = defaultdict(lambda: COMPILE_SECONDS)
 
 
@@ -93,7 +93,9 @@ class _Answered(Exception):
 class LiveSearch:
     """One call of a search function of networkx."""
 
-    copies_at_once: ClassVar[bool] = False  # for tests, whose graphs are too small to earn a copy
+    copies_at_once: ClassVar[bool] = (
+        False  # for tests, whose graphs are too small to be copied otherwise
+    )
 
     def __init__(self, function: Any, graph: Any, args: Any, kwargs: Any) -> None:
         self._function, self._graph, self._args, self._kwargs = function, graph, args, kwargs
@@ -146,7 +148,7 @@ class LiveSearch:
                 self._try(copy, account, query, seconds / max(self.work, 1))
         except StateSearchError:  # an edit, weights that it cannot take, no compiler, or no memory
             account.copy, account.patience = None, 1
-        self._began = thread_time() - seconds  # only networkx's own time pays for a copy
+        self._began = thread_time() - seconds  # only time in networkx counts towards making a copy
 
     def _try(self, copy: Snapshot, account: _Account, query: Query, rate: float) -> None:
         """Search the copy first: that is quick, and shows whether it is worth comparing.
@@ -164,11 +166,11 @@ class LiveSearch:
                 raise _Answered(copy.answer(query, found, weights))
 
     def _new_copy(self, account: _Account, query: Query) -> Snapshot | None:
-        if not self._has_paid(account, query):
+        if not self._is_worth_copying(account, query):
             return None
         size = len(query.rows) + sum(map(len, query.rows.values()))
         account.copy_seconds = max(account.copy_seconds, COPY_SECONDS * size)
-        if not self._has_paid(account, query):
+        if not self._is_worth_copying(account, query):
             return None
         from statesearch.graphs.snapshot import Snapshot  # near queries need none of its imports
 
@@ -178,9 +180,9 @@ class LiveSearch:
         account.copy_seconds = thread_time() - began
         return copy
 
-    def _has_paid(self, account: _Account, query: Query) -> bool:
+    def _is_worth_copying(self, account: _Account, query: Query) -> bool:
         if _compile_debts[query.kind] > 0:
-            # Whoever asks for the backend by name, with no priority, is ready to wait for it once.
+            # If the caller named this backend and set no priority, compile without waiting.
             priority: Any = nx.config.backend_priority
             return self.copies_at_once or "statesearch" not in priority.algos
         return self.copies_at_once or account.paid >= 2 * account.copy_seconds

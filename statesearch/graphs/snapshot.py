@@ -87,7 +87,8 @@ class Snapshot:
 
     def agrees_with_networkx(self, query: Query, found: Found) -> bool:
         if isinstance(found, Distances) or not found.solved:
-            return not self._has_infinite_weight  # closed here, a last resort in networkx
+            # The copy omits an edge of infinite weight, but networkx may use it.
+            return not self._has_infinite_weight
         if query.heuristic is None:
             return True
         # A* finds a shortest path if its heuristic is admissible along any one of them.

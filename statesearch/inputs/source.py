@@ -113,8 +113,8 @@ class Source:
         known = sorted(self._options.asked)
         for key in self._options:
             if key not in known:
-                hint = suggest(key, known) if known else "this plugin takes none for this input"
-                raise self.error(f"unknown --set key {key!r}; {hint}")
+                advice = suggest(key, known) if known else "this plugin takes none for this input"
+                raise self.error(f"unknown --set key {key!r}; {advice}")
 
     def sibling(self, name: str | Path) -> Source:
         """Another file, such as a map, found from this one's folder and read in the same way."""

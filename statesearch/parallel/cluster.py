@@ -107,7 +107,7 @@ class DaskPool:
 
 
 def _run_chunk(messages: list[TaskMessage], payloads: dict[str, bytes]) -> ChunkReply | None:
-    """Dask cannot stop a running task: it only marks one whose client has cancelled it, or gone."""
+    """Run a chunk, watching for Dask to mark it as cancelled: Dask cannot stop a running task."""
     from distributed import get_worker
 
     worker = get_worker()

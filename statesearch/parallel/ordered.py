@@ -72,7 +72,7 @@ class _Batch(Generic[T]):
         if feed := self.more and room and not self._last_tries:
             self._submit(self._next_chunk())
         elif self._last_tries and not self.running:
-            # The last attempt is made with nothing else at work that could kill the worker.
+            # The last attempt runs alone, so that no other item can be what kills the worker.
             if self._last_tries[0].task:
                 self._submit([self._last_tries[0]])
             else:

@@ -104,7 +104,7 @@ class LocalPool:
             reply: ChunkReply | None = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             with suppress(subprocess.TimeoutExpired):
-                process.wait(1)  # its own exit code says more than that of our kill
+                process.wait(1)  # its own exit code is more useful than that of being killed
             code = _reap(process)
             ending = signal.strsignal(-code) if code < 0 else f"exit code {code}"
             raise ChildProcessError(ending) from None

@@ -55,13 +55,13 @@ def find_algorithm(algorithm: object) -> AlgorithmSpec:
 
 @lru_cache
 def _installed(name: str) -> AlgorithmSpec:
-    """Kept, because listing the entry points costs more than a small search."""
+    """Cached, because listing the entry points costs more than a small search."""
     known = algorithm_names()
     if name not in known:
-        hint = suggest(name, ["auto", *known])
+        advice = suggest(name, ["auto", *known])
         if os.path.isfile(f"{name}.py"):
-            hint = f"did you mean the file {name}.py?"
-        raise OptionError(f"unknown algorithm {name!r}; {hint}")
+            advice = f"did you mean the file {name}.py?"
+        raise OptionError(f"unknown algorithm {name!r}; {advice}")
     return _load(name)
 
 

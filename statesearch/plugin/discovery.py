@@ -38,8 +38,8 @@ def _call_hook(name: str, module: str, holder: Any, hook: str) -> object:
     for unknown, caller in vars(manager.hook).items():
         for found in caller.get_hookimpls():
             if not caller.has_spec() and not found.optionalhook:
-                hint = suggest(unknown, [hook])
-                raise _at(name, module, found.function, f"{unknown} is not a hook; {hint}")
+                advice = suggest(unknown, [hook])
+                raise _at(name, module, found.function, f"{unknown} is not a hook; {advice}")
     caller = getattr(manager.hook, hook)
     if not caller.get_hookimpls():
         raise _missing(name, module, holder, hook)
@@ -121,14 +121,14 @@ def _entry(name: str, group: str) -> EntryPoint:
         file for file in (f"{name}.py", f"{name.replace('-', '_')}.py") if os.path.isfile(file)
     ]
     if files:
-        hint = f"did you mean the file {files[0]}?"
+        advice = f"did you mean the file {files[0]}?"
     elif os.path.isfile(name):
-        hint = "that is a file, but not a .py one; the plugin comes before the input"
+        advice = "that is a file, but not a .py one; the plugin comes before the input"
     elif installed := plugin_names(group):
-        hint = suggest(name, installed)
+        advice = suggest(name, installed)
     else:
-        hint = "none is installed"
-    raise OptionError(f"unknown plugin {name!r}; {hint}")
+        advice = "none is installed"
+    raise OptionError(f"unknown plugin {name!r}; {advice}")
 
 
 def _import_file(name: str, path: str) -> ModuleType:

@@ -124,5 +124,5 @@ def _with_file(error: InputError, source: Source) -> InputError:
 
 
 def _is_space(value: object) -> bool:
-    """One method is enough here: the engine names whichever is missing."""
+    """Whether it has any method of a space. The engine reports those that are missing."""
     return any(hasattr(value, name) for name in REQUIRED)

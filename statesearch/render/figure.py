@@ -9,9 +9,9 @@ from statesearch.render import colors, marks
 from statesearch.render.colors import FAINT, INK
 from statesearch.render.frames import frames_of
 from statesearch.render.replay import HeatMap, explore, heat_of
+from statesearch.render.result_table import TextTable, table_of
 from statesearch.render.route import route_of, summary_of
 from statesearch.render.shapes import Caption, Figure, Raster, Stroke, text_width
-from statesearch.render.tables import TextTable, table_of
 from statesearch.render.world import World
 from statesearch.result import Result
 from statesearch.support.text import clipped, plain

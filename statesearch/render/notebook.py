@@ -6,8 +6,8 @@ from typing import Any
 
 from statesearch.render.figure import figure_of
 from statesearch.render.phrases import outcome, tag, work_summary
+from statesearch.render.result_table import table_html, table_of
 from statesearch.render.svg import img_of
-from statesearch.render.tables import table_html, table_of
 from statesearch.render.world import world_of
 from statesearch.result import Result
 

@@ -11,15 +11,15 @@ from typing import Any
 
 from statesearch.errors import OptionError
 from statesearch.render import colors
-from statesearch.render.budgets import budget_table
 from statesearch.render.compression import MAX_SINGLE_STEPS, column, deflated, pack_visits
 from statesearch.render.figure import figure_of
 from statesearch.render.frames import PieceFrame, frames_of
 from statesearch.render.phrases import state_text, tag
 from statesearch.render.replay import Explored, explore
+from statesearch.render.resource_table import budget_table
+from statesearch.render.result_table import TextTable, table_html, table_of
 from statesearch.render.route import route_of, summary_of
 from statesearch.render.svg import img_of
-from statesearch.render.tables import TextTable, table_html, table_of
 from statesearch.render.world import World
 from statesearch.result import Result, Stats
 from statesearch.support.text import plain

@@ -83,7 +83,7 @@ class Explored:
 
     @cached_property
     def costs(self) -> Sequence[Any]:
-        """That of each visit as the space would write it; of a tuple, the first item."""
+        """The cost of each visit as the space would write it; of a tuple, the first item."""
         costs = self.visits.costs()
         if type(self._domain) is CostDomain and not self._domain.is_gain:
             return costs

@@ -102,12 +102,12 @@ def summary_of(result: Result[Any], world: World | None) -> str:
 
 
 def _letter(world: World, goal: int | None) -> str:
-    """A goal that has a letter of its own, such as the last key, keeps it."""
+    """The letter to draw on the goal: its own if it has one, as the last key does, or else G."""
     return "G" if goal is None else world.letters.get(goal, "G")
 
 
 def _bend(start: Cell, end: Cell, world: World) -> Point:
-    """Beside the middle of the move, on the side where the world has more room."""
+    """An arc's control point: beside the middle of the move, on the side with more room."""
     down, right = end[0] - start[0], end[1] - start[1]
     inward = right * (world.rows - 1 - 2 * start[0]) - down * (world.cols - 1 - 2 * start[1])
     aside = copysign(min(0.6, min(world.rows, world.cols) / hypot(down, right)), inward)

@@ -14,8 +14,8 @@ from unicodedata import east_asian_width
 from statesearch.render.frames import PieceFrame, frames_of
 from statesearch.render.phrases import outcome, work_summary
 from statesearch.render.replay import explore
+from statesearch.render.result_table import TextTable, table_of
 from statesearch.render.route import GridRoute, route_of
-from statesearch.render.tables import TextTable, table_of
 from statesearch.render.world import NAMED_TONES, SHADES, World, world_of
 from statesearch.result import Result
 from statesearch.support.text import clipped, listed, plain

@@ -169,7 +169,9 @@ class World:
 
     def _events(self, names: dict[Any, str], open_value: object) -> dict[Any, str]:
         event = self.drawing.event
-        if self._is_text and event == DEFAULT_EVENT:  # water or a goal square is no broken wall
+        if (
+            self._is_text and event == DEFAULT_EVENT
+        ):  # do not count water or a goal square as a broken wall
             walls = (value for value, name in names.items() if value == "#" or name == "wall")
             return dict.fromkeys(walls, DEFAULT_EVENT)
         if isinstance(event, str):

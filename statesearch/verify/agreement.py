@@ -75,7 +75,7 @@ def _runs(oracle: Oracle, settings: Settings, is_timed: bool) -> Iterator[tuple[
             yield spec.name, "interpreted", spec.stores_states
             if spec.kernel and model.starts:
                 yield spec.name, "compiled", spec.stores_states
-    if not domain.is_signed:  # compiled, `auto` runs only loops that have been tried already
+    if not domain.is_signed:  # `auto` has no compiled loop beyond those tried above
         yield "auto", "interpreted", True
 
 

@@ -10,7 +10,7 @@ from statesearch.core.model import Model
 from statesearch.errors import StateSearchError
 from statesearch.space import Cost
 from statesearch.verify.budget import CheckBudget, OverBudget
-from statesearch.verify.snapshot import snapshot
+from statesearch.verify.contents import snapshot
 from statesearch.verify.walk import Walk
 
 # With `max_states`, these bound the edges, since one state may have endless successors.

@@ -20,7 +20,7 @@ from statesearch.verify.report import Finding
 
 
 def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Finding]:
-    """An overestimate is a fault even where the answer happens to be right."""
+    """Report a heuristic that overestimates, even where the answer happens to be right."""
     expansion, states = oracle.expansion, oracle.expansion.states
     estimates, domain = [], expansion.domain
     for number, state in enumerate(states):

@@ -37,7 +37,7 @@ class _Failed(Exception):
 
 
 class _Stop(BaseException):
-    """Leaves Hypothesis, which would shrink an `Exception`. Its argument is an error to raise."""
+    """Exits Hypothesis, which would shrink an `Exception`. Its argument is an error to raise."""
 
 
 @dataclass

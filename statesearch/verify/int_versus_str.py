@@ -176,7 +176,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def __init__(self, file: str, tree: ast.AST, sites: list[_Site]) -> None:
         self._file, self._sites = file, sites
-        # Text that the code itself hands out may be a rare value, such as the state "done".
+        # A str that the code returns or yields may be a rare value, such as the state "done".
         given = (node.value for node in ast.walk(tree) if isinstance(node, ast.Return | ast.Yield))
         self._sentinels = {text for value in given for text in _named_texts(value)}
 

@@ -28,7 +28,7 @@ from statesearch.verify.input_search import InputSearch
 from statesearch.verify.int_versus_str import ComparisonProbe
 from statesearch.verify.report import SCOPE, Finding, Report, merge, record
 
-# Each space that is too large takes seconds to say so, and the verdict is already settled.
+# Stop after this many spaces that are too large: each takes seconds, and changes no verdict.
 MOST_TOO_LARGE = 3
 # The plugin's own algorithm may be IDA*, which can take exponential time.
 OWN_EXPANSIONS = 2000
@@ -164,7 +164,7 @@ class PluginCheck:
         self._done.append(f"{counted(search.tried, 'generated input')} (--seed {seed})")
 
     def _guard(self, case: CheckedInput, check: str, work: Callable[[CheckedInput], None]) -> None:
-        """On a text of the plugin's own, an error is the plugin's fault."""
+        """Report an error as the plugin's fault, since the plugin supplied the input."""
         case.report.checked.add(check)
         try:
             work(case)
@@ -290,5 +290,5 @@ class PluginCheck:
 
 
 def _priority(case: CheckedInput) -> tuple[bool, int]:
-    """An exception must be mended before all else."""
+    """A sort key that puts first the inputs on which the plugin raised an exception."""
     return case.error is None, len(case.text or "")

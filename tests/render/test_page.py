@@ -11,7 +11,7 @@ from render import worlds
 from render.browser import Browser
 from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Drawing, Grid, OptionError, Space, save_picture, solve, tradeoffs
-from statesearch.render import budgets, compression, page
+from statesearch.render import compression, page, resource_table
 from statesearch.render.replay import replay
 
 NASTY = '</script><!--<script><img src=x onerror="alert(1)">$style\x1b'
@@ -238,9 +238,9 @@ def test_text_stays_text(show, grid):
 
 
 def test_a_table_that_is_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr(budgets, "MAX_SECONDS", 0.05)
+    monkeypatch.setattr(resource_table, "MAX_SECONDS", 0.05)
     endless = Space([0], lambda n: [(n + 1, 1)], lambda n: n == 3, dominance=lambda n: (n, 0))
-    table = budgets.budget_table(solve(endless, engine="interpreted"), None)
+    table = resource_table.budget_table(solve(endless, engine="interpreted"), None)
     assert table.rows == [("3", "0", "0")]
     assert table.note.startswith("Cut short")
 

@@ -17,8 +17,8 @@ from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leapi
 from statesearch import Grid, Limits, OptionError, Source, Space, save_picture, solve, tradeoffs
 from statesearch.plugin.discovery import load_plugin
 from statesearch.render import colors, notebook, picture
-from statesearch.render.budgets import budget_table
 from statesearch.render.figure import figure_of
+from statesearch.render.resource_table import budget_table
 from statesearch.render.route import route_of
 from statesearch.render.shapes import Badge, Raster, Stroke
 from statesearch.render.world import world_of

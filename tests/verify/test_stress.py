@@ -11,7 +11,7 @@ import pytest
 from statesearch.cases.comparison import same_answer
 from statesearch.plugin.discovery import load_plugin
 from statesearch.verify.programs.child import ProgramRun, run_child
-from statesearch.verify.programs.stress import Stress
+from statesearch.verify.programs.differences import Stress
 from verify import solutions
 
 PYTHON = (sys.executable, "-ISc")

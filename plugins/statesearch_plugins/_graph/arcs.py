@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 
 from statesearch import Source
-from statesearch_plugins._graph.costs import cost_of
+from statesearch_plugins._graph.cost_texts import cost_of
 
 MAX_NODES = 2**31 - 2  # node numbers are held in 32 bits
 

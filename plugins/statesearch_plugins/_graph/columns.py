@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from statesearch import Source, parse_bool
-from statesearch_plugins._graph.costs import is_number
-from statesearch_plugins._graph.settings import warn
+from statesearch_plugins._graph.ambiguity import warn
+from statesearch_plugins._graph.cost_texts import is_number
 
 Columns: TypeAlias = Mapping[str, Sequence[str]]
 
@@ -18,7 +18,9 @@ COST_WORDS = {
     *("w", "dist", "time", "duration", "price", "fare", "km", "miles", "metres", "meters"),
     *("minutes", "min", "seconds", "hours"),
 }
+# As in `edge id` or `unnamed 0`.
 SERIAL = re.compile(r"|id|key|index|unnamed 0|(edge|arc|link|row)( ?(id|key|index|no|number))?|gid")
+# As in `n/a` or `--` or `#DIV/0!`.
 NO_VALUE = re.compile(r"|-+|\?|n/?a|nan|null|none|#.*", re.IGNORECASE)
 QUANTITY = re.compile(r"\W?\d[\d.,\s]*[^\d\s]{1,7}|\W\d[\d.,]*")  # such as "2.5 km" or "$3"
 
@@ -75,12 +77,14 @@ def direction_column(columns: Columns) -> tuple[str, Meanings] | None:
 
 def reverse_column(columns: Columns, title: str) -> str | None:
     """The column with the costs of the other direction, as `reverse_cost` has for `cost`."""
-    names = [f"reverse {title}", f"{title} reverse", *["rcost"] * (title.lower() == "cost")]
+    names = [f"reverse {title}", f"{title} reverse"]
+    if title.lower() == "cost":
+        names.append("rcost")
     return next(filter(None, (titled(columns, name) for name in names)), None)
 
 
 def cost_column(source: Source, columns: Columns, from_table: bool) -> str | None:
-    """The title of the costs; None to count edges. It is guessed only where that is plain."""
+    """The title of the costs; None to count edges. It is guessed only if one column fits."""
     wanted = source.options.get("weight")
     choices = ", ".join([*filter(None, columns), "none (to count edges)"])
     remedy = f"Give --set weight=NAME, one of: {choices}"

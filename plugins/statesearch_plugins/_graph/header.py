@@ -6,12 +6,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from statesearch import Source
+from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.columns import titled, words_of
-from statesearch_plugins._graph.costs import cost_of, is_number
+from statesearch_plugins._graph.cost_texts import cost_of, is_number
 from statesearch_plugins._graph.counts import could_be_counts, counted_nodes, is_counts
 from statesearch_plugins._graph.ends import chosen_ends, guessed_ends, known_ends, wanted_ends
 from statesearch_plugins._graph.rows import FileRow
-from statesearch_plugins._graph.settings import warn
 
 MOST_ROWS_ABOVE = 20
 
@@ -67,7 +67,7 @@ def _ends_in_header(source: Source, rows: list[FileRow], at: int) -> tuple[int, 
     may_be_edge = len(titles) == 2 and not source.options.get("header")
     if may_be_edge and _shares_a_node(rows[at], ends, rows[at + 1 :]):
         return None
-    # Or else edges stand above it.
+    # It is no header either if edges stand above it.
     has_costs = _has_number(rows[-1], besides=ends)
     for row in rows[:at]:
         is_stray = has_costs and not _shares_a_node(row, ends, rows[at + 1 :])

@@ -12,13 +12,14 @@ from sys import intern
 from typing import NamedTuple
 
 from statesearch import Source
-from statesearch_plugins._graph.settings import warn
+from statesearch_plugins._graph.ambiguity import warn
 
 SPACES = " "  # as a separator: any run of white space, or tabs on a line that has them
-TUPLE = r"\((?:[^(),]|\([^()]*\))*,(?:[^()]|\([^()]*\))*\)"
-WORD = re.compile(rf'{TUPLE}(?!\S)|"[^"]*"(?!\S)|\S+')
+TUPLE = r"\((?:[^(),]|\([^()]*\))*,(?:[^()]|\([^()]*\))*\)"  # as in `(0, 1)` or `((0, 1), 2)`
+WORD = re.compile(rf'{TUPLE}(?!\S)|"[^"]*"(?!\S)|\S+')  # as in `(0, 1)` or `"New York"` or `Rome`
+# As in `np.float64(1.5)`.
 NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.[a-z]+\d*_?\('?([^()']*)'?\)")
-DECIMAL_COMMA = re.compile(r"[^\s,]+\s+[^\s,]+(\s+[^\s,]+)*\s+\d+,\d+")
+DECIMAL_COMMA = re.compile(r"[^\s,]+\s+[^\s,]+(\s+[^\s,]+)*\s+\d+,\d+")  # as in `a b 1,5`
 BRACKETED = re.compile(r"\s*(?:[\w.]+\()?\[\s*[\[(]")  # as JSON, Python and NumPy print rows
 RULE = re.compile(r"[-=:|+,;\s]*[-=]{3}[-=:|+,;\s]*")  # as under the header of a Markdown table
 # How much of a file is looked at to tell its form.
@@ -120,12 +121,14 @@ def _all_rows(source: Source, text: str, separator: str) -> Iterator[FileRow]:
 def _bracketed_rows(source: Source, text: str) -> Iterator[FileRow]:
     start = end = text.index("[") + 1
     line = 1 + text.count("\n", 0, start)
+    # As in `, [0, 1, 'a']`.
     row = re.compile(r"""[\s,]*[\[(](?!\s*[,\])])((?:"[^"]*"|'[^']*'|[^\[\]()"'])+)[\])]""")
     while found := row.match(text, end):
         line += text.count("\n", start, found.start(1))
         start, end = found.start(1), found.end()
         cells = map("".join, re.findall(r"""'([^']*)'|"([^"]*)"|([^\s,]+)""", found[1]))
         yield FileRow(line, tuple("inf" if cell in ("null", "None") else cell for cell in cells))
+    # As in `], dtype=int)`.
     if not re.compile(r"[\s,]*\](, *dtype=\w+)?\)?\s*").fullmatch(text, end):
         raise source.error("expected one list of rows, such as [[0, 1], [1, 0]]", line)
 

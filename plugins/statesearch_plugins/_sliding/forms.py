@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from statesearch import Source, read_grids
 
-_NESTED = re.compile(r"[\[{(]\s*+[\[{(]\s*+[^\s\[{(]")
+_NESTED = re.compile(r"[\[{(]\s*+[\[{(]\s*+[^\s\[{(]")  # as in `[[1`
+# A line such as `3 x 3`, with a list on the next.
 _SIZE_ABOVE_LIST = re.compile(r"\s*+(\d{1,9})(?:[ \tx,]++(\d{1,9}))?[ \t]*+(?=\n\s*+[\[{(])")
-_BLANK = re.compile(r"""(["']?)(?<![^\W\d])_(?![^\W\d])\1""")
-_LIST = re.compile(r"(?:\w+\s*=\s*)?(?:\[(.*)\]|\((.*)\)),?")
+_BLANK = re.compile(r"""(["']?)(?<![^\W\d])_(?![^\W\d])\1""")  # as in `_` or `"_"`
+_LIST = re.compile(r"(?:\w+\s*=\s*)?(?:\[(.*)\]|\((.*)\)),?")  # as in `board = [1, 2, 0]`
+# As in `1,2` or `1-2` or `12/30`.
 _SEPARATOR = re.compile(r'[,;|/"]|(?<=\d)-(?=\d)|(?<=\d )-(?= \d)')
-_TIMES = re.compile(r"(\d+) ?x ?(\d+)")
+_TIMES = re.compile(r"(\d+) ?x ?(\d+)")  # as in `3x4`
 
 _Lines = list[tuple[int, list[int]]]  # the numbers on each line that has any, with its number
 

@@ -72,7 +72,7 @@ def pattern_database(goal: tuple[int, ...], cols: int, size: int) -> PatternData
 
 
 def _snake(cell: int, cols: int) -> tuple[int, int, int]:
-    """Order cells to and fro along strips of two rows: near tiles get in each other's way most."""
+    """Order cells to and fro along strips of two rows: neighbouring tiles interact the most."""
     row, col = divmod(cell, cols)
     return row // 2, -col if row // 2 % 2 else col, row
 

@@ -16,9 +16,9 @@ CellRow: TypeAlias = bytes | tuple[int, ...]
 _SEPARATORS = " \t\n,;|"
 _NOT_A_CELL = 255
 _NO_SPACES = dict.fromkeys(code for code in range(128) if chr(code).isspace())
-_FIELD = re.compile(r"[^\s,;|]++")
-_EMPTY_COLUMN = re.compile(r"\t *+\t")
-_PADDED = re.compile(r"[-+]?0[0-9]")
+_FIELD = re.compile(r"[^\s,;|]++")  # each number of `1, 20; 3`
+_EMPTY_COLUMN = re.compile(r"\t *+\t")  # two tabs with no cell between them
+_PADDED = re.compile(r"[-+]?0[0-9]")  # as in `01` or `-007`
 
 
 def fields(row: TextRow) -> Sequence[str]:

@@ -202,7 +202,7 @@ class Grammar:
             return
         found = None if awaits_rows else self._rows.header_in(row)
         if not found and not awaits_rows and self._seen_grid and not self._open_label:
-            self._refuse_stray_row(row)
+            self._refuse_ambiguous_row(row)
         self._end_case()
         case = self._case
         if found:
@@ -275,7 +275,7 @@ class Grammar:
         # With a leading 0, as in 01, it is a row of two cells.
         return bool(NUMERAL.fullmatch(parts[0])) and not re.match("0[0-9]", parts[0])
 
-    def _refuse_stray_row(self, row: TextRow) -> None:
+    def _refuse_ambiguous_row(self, row: TextRow) -> None:
         """Refuse a row with no header that could belong to the previous case, or be its answer."""
         case, first = self._case, self._first_row
         parts, is_single = fields(row), self._is_single_number(row)

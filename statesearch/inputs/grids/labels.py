@@ -23,10 +23,12 @@ _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()
 _QUALIFIERS = frozenset({"your", "my", "correct", "actual", "the", "final", "standard"})
 _FILLERS = frozenset({"copy", "복사", "data", "данные", "value", "is"})
 
-_START = re.compile(r"[ \t*_`\[<(【=-]{0,40}+")
+_START = re.compile(r"[ \t*_`\[<(【=-]{0,40}+")  # the `**` before `Input` in `**Input:**`
 _PIECE = re.compile(r"[ \t*_#-]{0,4}+(?:([^\W\d_]{1,12}+)|([0-9]{1,2}+))")  # a word or an ordinal
+# The `:**` after it, or the end of the line.
 _END = re.compile(r"[ \t*_`#\[\]>)】.-]{0,40}+(?:(?:==++[ \t]*+)?(?=\n|\Z)|(:=?|=>?|→)[*_]*+)")
-_ORDINAL = re.compile(r"[ \t]*+[1-9][0-9]?[ \t]*+(?=\n|\Z)")
+_ORDINAL = re.compile(r"[ \t]*+[1-9][0-9]?[ \t]*+(?=\n|\Z)")  # the 2 of `Example: 2`
+# The space in `ans 16`.
 _ANSWER = re.compile(r"[ \t]++(?=(?:-?[0-9]++|[Tt]rue|[Ff]alse)[ \t]*+(?:\n|\Z))")
 
 

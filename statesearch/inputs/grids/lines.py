@@ -15,31 +15,39 @@ from statesearch.inputs.grids.names import SIZE_ROLES, Vocabulary
 MAX_MOVES_ON_A_LINE = 60
 
 _TEXT = re.compile(r"\S|\Z")
+# As in `0, 1, -2` or `7 x 4`.
 _NUMBERS = re.compile(r"""[-+.,;|"' \t]*+[0-9][-+.,;|"' \t0-9eE]*+|""" + DIMENSIONS)
-_FENCE = re.compile(r"(?:```++|~~~++) ?[\w+#-]*+")
+_FENCE = re.compile(r"(?:```++|~~~++) ?[\w+#-]*+")  # as in `~~~ python`
 _RULE = re.compile(r"""[-=_*~,;|:+"' \t]++""")  # or a spreadsheet's empty row
+# As in `// note` or `# note` or `> quoted`.
 _COMMENT = re.compile(r"//|/\*|<!--|[#%>]|(?:\*|--)(?!\S)")
 _SHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,9}[!?]|#*+[,;\t]++[0-9])")  # as in #DIV/0!
 _NOT_A_ROW = re.compile(r"-- |[0-9]{4}-[0-9][0-9]-[0-9][0-9]$")  # a comment, or a date
-_TRAILING_COMMENT = re.compile(r"[ \t](?:#|//)")
+_TRAILING_COMMENT = re.compile(r"[ \t](?:#|//)")  # as in `0 1 # row`
 _ANNOTATED = re.compile(  # as in `7 4 (N M)`
     r"[0-9]++(?:[ \t,]++[0-9]++){1,3}(?=[ \t]++(?:\([^\W0-9][^()]*+\)$|<-|\u2190))"
 )
+# As in `- k = 1` or `2) grid`.
 _BULLET = re.compile(r"[-,;\u2022][ \t]*+(?![-+.,;\s0-9])|[1-9][0-9]?[.)] ++(?=[^\W0-9])")
+# As in `[0, 1],` or `};`.
 _OPENING = re.compile(r"""`?(?:[{}\])]|(?!\[[0-9]++\] ?[^\W0-9])[\[(]\s*+(?:[-+0-9"'\[({#/]|$))""")
-_LIST = re.compile(r"""\{|\[\s*+(?:[\[0-9"']|$)""")
+_LIST = re.compile(r"""\{|\[\s*+(?:[\[0-9"']|$)""")  # as in `[[0, 1]]` or `{"k": 1}`
+# As in `[[0` or `{new int[] {0` or `["01"`.
 _NESTED = re.compile(
     r"""[\[{(]\s*+(?:(?:new )?[\w.!]{1,40}+(?:\[\])? ?)?[\[{(]\s*+[-0-9"']|\[\s*+["']|[\[{(]$"""
 )
+# As in `k = 1` or `vector<int> row = {0}`.
 _ASSIGNMENT = re.compile(
     r"""[`"'$]?[^\W0-9][\w \t.:<>&*"'\[\]]{0,100}+(?:,\][\w ]{0,40}+)?(?<![<>])=(?!=)"""
 )
 _UPDATE = re.compile(r"(?:[-+*/%]|//|<<|>>)=|\+\+|--;?$")  # as in k += 1
+# As in `[[true, false]]` or `[]`.
 _WORDS = re.compile(r"^\[ ?\]$|[\[{]\s*+[\[{]\s*+(?i:true|false|none|null|nan)\b")
-_CODE = re.compile(r"(?:new |\w{1,40}+: ?)?[\w.!]{0,40}+[\[({]")
+_CODE = re.compile(r"(?:new |\w{1,40}+: ?)?[\w.!]{0,40}+[\[({]")  # as in `np.array(` or `new int[`
+# As in `k: 3` or `"k", 3`.
 _NAMED = re.compile(r"""[`"']?([^\W0-9]\w{0,40}+)[`"']?[ \t]*+(:?)[ \t,;]*+""")
-_ANSWER = re.compile(r"(?:-?[0-9]++|[Tt]rue|[Ff]alse)[ \t,;]++")
-_INLINE_LABEL = re.compile(r"(?:Input|Explanation)\**+:")
+_ANSWER = re.compile(r"(?:-?[0-9]++|[Tt]rue|[Ff]alse)[ \t,;]++")  # as in `2, grid = ...`
+_INLINE_LABEL = re.compile(r"(?:Input|Explanation)\**+:")  # as in `Example 1: Input: ...`
 
 
 class LineCursor:

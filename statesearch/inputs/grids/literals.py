@@ -38,10 +38,11 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 TARGETS = re.compile(r"((?:[^\W0-9]\w{0,40}+, ?){1,9}\w{1,40}+) ?:?=(?!=)")  # as in `n, m = 7, 4`
-_KEY = re.compile(r"\s*+(?::|=>)")
-_BOUNDS = re.compile(r"\[([0-9]{1,9})(?:\]\[|, ?)([0-9]{1,9})\]$")
+_KEY = re.compile(r"\s*+(?::|=>)")  # what follows the key in `"k": 1` or `"k" => 1`
+_BOUNDS = re.compile(r"\[([0-9]{1,9})(?:\]\[|, ?)([0-9]{1,9})\]$")  # as in `a[7][4]` or `int[7, 4]`
+# As in `array` or `listOf` or `vec`.
 _CONTAINER = re.compile(r"array|list|vec|matrix|tensor|tuple|dict|^(?:of|mat|seq)$", re.IGNORECASE)
-_NUMBER_TYPE = re.compile(r"(?:u?int|float)[0-9]*")
+_NUMBER_TYPE = re.compile(r"(?:u?int|float)[0-9]*")  # as in `uint8` or `float64`
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 
 

@@ -12,9 +12,9 @@ from statesearch.inputs.grids.errors import ParseError
 from statesearch.inputs.grids.items import Item, NestedList, TextRow, Title
 from statesearch.support.text import counted
 
-_WORD = re.compile(r"[^\s,;|\[\]\"']++")
-_PROSE = re.compile(r"[^\W\d_]{2}|[^\0-\x7f]")
-_MISSING = re.compile(r"\b(?:nan|n/?a|null|none)\b", re.IGNORECASE)
+_WORD = re.compile(r"[^\s,;|\[\]\"']++")  # each cell of `[0, "x", 1]`
+_PROSE = re.compile(r"[^\W\d_]{2}|[^\0-\x7f]")  # two letters in a row, or anything beyond ASCII
+_MISSING = re.compile(r"\b(?:nan|n/?a|null|none)\b", re.IGNORECASE)  # as in `0 NaN 1` or `N/A`
 _DIMENSIONS = re.compile(DIMENSIONS)
 
 

@@ -11,6 +11,7 @@ from statesearch.inputs.grids.labels import LabelMatch
 from statesearch.inputs.grids.lines import LineCursor, bullet_length, declares_grid, without_comment
 from statesearch.inputs.grids.literals import StatementParser
 
+# As in `... 20 more rows` or `(truncated)`.
 _TRUNCATION = re.compile(
     r"^\W{0,3}\.\.\.|truncated|omitted|more (?:lines|rows|char)|view (?:all|more)"
 )

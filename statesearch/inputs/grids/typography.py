@@ -21,8 +21,9 @@ _REPLACEMENTS = {
     "\\[": " [",  # as Markdown escapes them
     "\\]": " ]",
 }
+# As in `<pre>` or `</code>`.
 _TAG = r"</?(?:pre|code|strong|b|em|p|span|div|br)(?: [^<>\n]{0,200}+)?>"
-_QUOTED_INPUT = r'("[Ii]nput" ?: ?)"([^"\n]*+)"'
+_QUOTED_INPUT = r'("[Ii]nput" ?: ?)"([^"\n]*+)"'  # as in `"input": "[[0]]"`
 # Patterns to replace with spaces. Each is tried only if the text has all the strings of its key.
 _WRAPPINGS: dict[tuple[str, ...], str] = {
     ("</",): _TAG,
@@ -38,6 +39,7 @@ _WRAPPINGS: dict[tuple[str, ...], str] = {
         for quote in ('"""', "'''", "`")
     },
 }
+# What begins or ends a line of a comment, such as `//`, `#`, `>` or `*/`.
 _COMMENT_MARK = r"(?m)^[ \t]*+(?://++!?|#++|/\*++|\*++(?![^\s/])/?|>++|--(?!\S)|%++|<!--)|\*/|-->"
 
 

@@ -90,11 +90,11 @@ def _text(file: IO[bytes]) -> str:
 
 
 def _cannot_start(program: str, error: OSError) -> str:
-    hint = ""
+    advice = ""
     if program.endswith(".py") and os.path.isfile(program):
-        hint = f"; write python {program}"
+        advice = f"; write python {program}"
     elif isinstance(error, FileNotFoundError) and os.path.isfile(program) and os.sep not in program:
-        hint = f"; write .{os.sep}{program}"
+        advice = f"; write .{os.sep}{program}"
     elif " " in program:
-        hint = "; there is no shell, so put no quotes around the whole command"
-    return f"cannot run {program}: {error.strerror}{hint}"
+        advice = "; there is no shell, so put no quotes around the whole command"
+    return f"cannot run {program}: {error.strerror}{advice}"

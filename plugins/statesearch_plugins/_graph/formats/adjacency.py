@@ -7,7 +7,7 @@ from itertools import islice
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs, counts_edges
-from statesearch_plugins._graph.edges import EdgeTable, arcs_of_table
+from statesearch_plugins._graph.edge_table import EdgeTable, arcs_of_table
 from statesearch_plugins._graph.rows import (
     SAMPLE_CHARACTERS,
     SAMPLE_LINES,
@@ -27,8 +27,9 @@ AFTER_COMMA = re.compile(rf"({NAME}),({COST})(?:[\s;]+|$)")  # b,2
 AFTER_SPACE = re.compile(rf"({NAME})\s+({COST})(?:\s*[,;]\s*|$)")  # b 2, c 3
 ALTERNATING = re.compile(rf"((?!{COST}){NAME})\s+({COST})(?:\s+|$)")  # b 2 c 3
 
+# As in `New York: a b`.
 WITH_COLON = re.compile(r"((?!\d+\s)[^\s:,;{]+(?: [^\s:,;{]+)*?)\s*:(?:\s+(.*)|$)")
-NEIGHBOUR = re.compile(rf"{TUPLE}|[^\s,;\[\]]+")
+NEIGHBOUR = re.compile(rf"{TUPLE}|[^\s,;\[\]]+")  # as in `b` or `(0, 1)`
 
 
 def is_marked_adjacency(source: Source) -> bool:

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from statesearch import InputError, Source
+from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs
-from statesearch_plugins._graph.costs import is_number
+from statesearch_plugins._graph.cost_texts import is_number
 from statesearch_plugins._graph.formats.adjacency import (
     is_marked_adjacency,
     lists_every_node_once,
@@ -31,7 +32,6 @@ from statesearch_plugins._graph.rows import (
     content_lines,
     split_table,
 )
-from statesearch_plugins._graph.settings import warn
 
 READERS: dict[str, Callable[[Source], Arcs]] = {
     "dimacs": read_dimacs,
@@ -88,6 +88,7 @@ def _without_fence(source: Source) -> Source:
     text = source.text
     if "```" not in text and "~~~" not in text:
         return source
+    # At lines such as `~~~csv`.
     parts = re.split(r"^[ \t]*(?:```+|~~~+)[\w-]*[ \t]*$", text, flags=re.MULTILINE)
     if len(parts) > 3:
         raise source.error("there are several code fences; keep the one with the graph")
@@ -105,6 +106,7 @@ def _format(source: Source) -> str | None:
     for name, signature in SIGNATURES.items():
         if re.match(signature, first):
             return name
+    # As in `p sp 4 5`.
     if re.search(r"^[ \t]*p[ \t]+(sp|edge|col|aux)[ \t]+\S+[ \t]+[\dps]", head, re.MULTILINE):
         return "dimacs"
     if GRAPH.search(head) and re.search(r"\bnode\s*\[", head):

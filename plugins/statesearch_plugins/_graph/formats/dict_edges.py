@@ -8,10 +8,11 @@ from functools import lru_cache
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs
-from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
+from statesearch_plugins._graph.edge_table import EdgeRecord, arcs_of_records
 from statesearch_plugins._graph.formats.edge_list import UNDIRECTED
 from statesearch_plugins._graph.rows import split_table
 
+# As in `a b {'weight': 2}`.
 ATTRIBUTES = re.compile(r"[ \t,;](\{(?:\}|['\"\d].*:.*\}))[ \t]*(?:#.*)?$", re.MULTILINE)
 EXPECTED = "expected two nodes and a dict: a b {'weight': 2}"
 

@@ -50,7 +50,7 @@ class _DimacsReader:
         words = block.split()
         if not self.graph or not len(words) == 4 * lines == 4 * f"\n{block}".count("\na "):
             return False
-        # Each line begins with an `a`. One that is not a fourth word fails as a number.
+        # Every fourth word must be an `a`. An `a` elsewhere fails when read as a number.
         try:
             tails, heads, costs = (list(map(int, words[field::4])) for field in (1, 2, 3))
         except ValueError:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 
 from statesearch import Source
+from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs
-from statesearch_plugins._graph.costs import is_number
+from statesearch_plugins._graph.cost_texts import is_number
 from statesearch_plugins._graph.counts import IF_ADJACENCY
-from statesearch_plugins._graph.edges import EdgeTable, arcs_of_table
+from statesearch_plugins._graph.edge_table import EdgeTable, arcs_of_table
 from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.header import TableLayout, find_layout
 from statesearch_plugins._graph.rows import FileRow, TableRows
-from statesearch_plugins._graph.settings import warn
 
-KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")
+KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")  # as in `% sym unweighted`
+# As in `# Undirected graph`.
 UNDIRECTED = re.compile(r"(?!.*\b(not|no|directed)\b).*\bundirected\b(?![./]\w)", re.IGNORECASE)
 
 
@@ -51,8 +52,8 @@ def edge_table(source: Source, layout: TableLayout, separator: str) -> EdgeTable
     for line, cells in body:
         if len(cells) != width:
             cause = f"the line has {len(cells)} fields, but line {first.line} has {width}"
-            hint = "" if header else f"; {IF_ADJACENCY}"
-            raise source.error(cause + hint, line)
+            advice = "" if header else f"; {IF_ADJACENCY}"
+            raise source.error(cause + advice, line)
         if width < 2:
             raise source.error("expected two nodes, and perhaps a cost", line)
         if not cells[ends[0]] or not cells[ends[1]]:

@@ -6,9 +6,9 @@ import re
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs
-from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
+from statesearch_plugins._graph.edge_table import EdgeRecord, arcs_of_records
 
-GRAPH = re.compile(r"(?:^|(?<=[\"\d] ))[ \t]*graph\s*\[", re.MULTILINE)
+GRAPH = re.compile(r"(?:^|(?<=[\"\d] ))[ \t]*graph\s*\[", re.MULTILINE)  # as in `graph [`
 
 
 def read_gml(source: Source) -> Arcs:
@@ -21,6 +21,7 @@ def read_gml(source: Source) -> Arcs:
     try:
         graph = nx.parse_gml(text, label="id")
     except (nx.NetworkXError, ValueError, TypeError, AttributeError, IndexError) as error:
+        # As in `expected ']' at (3, 7)`.
         place = re.fullmatch(r"(.*) at \((\d+), \d+\)", str(error), re.DOTALL)
         cause, line = (place[1], int(place[2])) if place else (str(error), None)
         raise source.error(f"not GML: {cause[:200]}", line) from None

@@ -11,11 +11,11 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from statesearch import Source, parse_bool
+from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.columns import WEIGHTS
-from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
-from statesearch_plugins._graph.names import LABEL_KEYS
-from statesearch_plugins._graph.settings import warn
+from statesearch_plugins._graph.edge_table import EdgeRecord, arcs_of_records
+from statesearch_plugins._graph.node_names import LABEL_KEYS
 
 FLOAT_TYPES = ("float", "double")
 OTHER_XML = {"gexf": "GEXF", "gxl": "GXL", "osm": "OpenStreetMap XML", "graph": "XGMML"}

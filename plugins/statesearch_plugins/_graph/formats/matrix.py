@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from statesearch import Source
+from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs, counts_edges
-from statesearch_plugins._graph.costs import cost_of, is_number, number, with_decimal_points
+from statesearch_plugins._graph.cost_texts import cost_of, is_number, number, with_decimal_points
 from statesearch_plugins._graph.ends import known_ends
-from statesearch_plugins._graph.names import number_names
+from statesearch_plugins._graph.node_names import number_names
 from statesearch_plugins._graph.rows import FileRow
-from statesearch_plugins._graph.settings import warn
 
 BLANKS = ("", "-", "\u2013", "\u2014", "x", "X")
 
@@ -27,7 +27,7 @@ class Matrix(NamedTuple):
 
     @property
     def is_convincing(self) -> bool:
-        """Whether more than its shape speaks for a matrix: its labels, diagonal or entries."""
+        """Whether its labels, diagonal or entries suggest a matrix, as well as its shape."""
         cells = [row.cells for row in self.entries]
         if len(cells) < 2 or not all(c in BLANKS or is_number(c) for row in cells for c in row):
             return len(cells) > 1 and self.has_both_labels and not self.written[0].cells[0]

@@ -6,9 +6,10 @@ import re
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs, NumberedArcs, check_count
-from statesearch_plugins._graph.costs import number
+from statesearch_plugins._graph.cost_texts import number
 from statesearch_plugins._graph.rows import content_lines
 
+# As in `%%MatrixMarket matrix coordinate real`.
 BANNER = re.compile(r"\s*%+\s*MatrixMarket\b(.*)", re.IGNORECASE)
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from statesearch import Source
+from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs
-from statesearch_plugins._graph.edges import EdgeRecord, arcs_of_records
+from statesearch_plugins._graph.edge_table import EdgeRecord, arcs_of_records
 from statesearch_plugins._graph.ends import known_ends
-from statesearch_plugins._graph.settings import warn
 
 EXPECTED = 'expected node-link JSON, such as {"nodes": [...], "edges": [...]}'
 

@@ -6,10 +6,10 @@ import re
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs, NumberedArcs, check_count
-from statesearch_plugins._graph.costs import number
+from statesearch_plugins._graph.cost_texts import number
 from statesearch_plugins._graph.rows import FileRow, content_lines
 
-WORD = re.compile(r'"([^"]*)"|(\S+)')
+WORD = re.compile(r'"([^"]*)"|(\S+)')  # as in `"New York"` or `Rome`
 
 
 def read_pajek(source: Source) -> Arcs:

@@ -6,7 +6,7 @@ import re
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import MAX_NODES, Arcs, check_count, whole_number
-from statesearch_plugins._graph.edges import arcs_of_table
+from statesearch_plugins._graph.edge_table import arcs_of_table
 from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.formats.edge_list import edge_table
 from statesearch_plugins._graph.header import TableLayout
@@ -22,7 +22,7 @@ def read_tntp(source: Source) -> Arcs:
     metadata: dict[str, tuple[str, int]] = {}
     header, links = None, []
     for line, text in content_lines(source.text):
-        if entry := re.match(r"<([^<>]+)>\s*(\S*)", text):
+        if entry := re.match(r"<([^<>]+)>\s*(\S*)", text):  # as in `<NUMBER OF NODES> 24`
             metadata[entry[1].upper()] = entry[2], line
         elif not text.startswith("~"):
             links.append(FileRow(line, tuple(text.rstrip("; \t").split())))

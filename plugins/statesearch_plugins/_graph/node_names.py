@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from statesearch import Source
+from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs
-from statesearch_plugins._graph.settings import warn
 
 LABEL_KEYS = ("label", "name", "title", "state", "maintext")
-FLOAT = re.compile(r"-?\d{1,15}\.\d+(e[+-]?\d\d?)?")
+FLOAT = re.compile(r"-?\d{1,15}\.\d+(e[+-]?\d\d?)?")  # as in `1.0` or `1.0e+00`
 
 
 def number_names(source: Source, names: Iterable[str]) -> tuple[list[str], dict[str, int]]:

@@ -11,7 +11,7 @@ from typing import Any, Literal, overload
 from statesearch.core.settings import Settings
 from statesearch.errors import OptionError
 from statesearch.parallel.job import Job
-from statesearch.parallel.lazy import LazyList
+from statesearch.parallel.lazy_list import LazyList
 from statesearch.parallel.runner import run_jobs
 from statesearch.parallel.sender import Packer
 from statesearch.parallel.worker import stop_if_abandoned

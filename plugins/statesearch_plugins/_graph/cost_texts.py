@@ -7,11 +7,13 @@ import re
 from collections.abc import Sequence
 
 from statesearch import Source, parse_number
-from statesearch_plugins._graph.settings import warn
+from statesearch_plugins._graph.ambiguity import warn
 
 # A number as each convention writes it, with its thousands grouped or not.
 WRITTEN = {
+    # As in `1,234.5`.
     "point": re.compile(r"[+-]?([1-9]\d{0,2}([,\s'\u2019]\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?"),
+    # As in `1.234,5`.
     "comma": re.compile(r"[+-]?([1-9]\d{0,2}([.\s'\u2019]\d{3})+|\d*)(,\d+)?([eE][+-]?\d+)?"),
 }
 CHOOSE_MARK = "--set decimal=point or --set decimal=comma"
@@ -46,6 +48,7 @@ def with_decimal_points(
 ) -> Sequence[str]:
     """A column's numbers as Python writes them. The column as a whole shows its decimal mark."""
     mark = source.options.get("decimal")
+    # Signs of a decimal comma or of grouping, as in `1,5`, `1 000` or `1.000.000`.
     signs = r"[,.'\u2019]|\d\s\d" if separator == ";" or mark else r"[,'\u2019]|\d\s\d|\.\d{3}\."
     if not re.search(signs, "|".join(cells)):
         return cells

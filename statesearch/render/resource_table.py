@@ -11,7 +11,7 @@ from statesearch.core.settings import Engine, Settings
 from statesearch.errors import LimitError, SpaceError
 from statesearch.questions import tradeoffs
 from statesearch.render.phrases import number, short_repr
-from statesearch.render.tables import TextTable
+from statesearch.render.result_table import TextTable
 from statesearch.render.world import World
 from statesearch.result import Result
 from statesearch.space import Bits

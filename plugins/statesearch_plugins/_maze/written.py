@@ -12,12 +12,15 @@ from statesearch import Grid, InputError, Source, read_grids
 LETTERS = {"start": "SA", "goal": "EGB"}
 END_LETTERS = "".join(LETTERS.values())
 
-_NUMBERS = re.compile(r"""[-+.,;|"'\s]*+\d(?:[-+.,;|"'\s\de]|E(?=[-+]\d))*+""")
+_NUMBERS = re.compile(r"""[-+.,;|"'\s]*+\d(?:[-+.,;|"'\s\de]|E(?=[-+]\d))*+""")  # as in `0, 1, 1e3`
+# As in `S,0,1`.
 _DIGITS_AND_ENDS = re.compile(rf"""[,;"\s]*+[\d{END_LETTERS}][,;"\s\d{END_LETTERS}]*+""")
-_LIST_OF_NUMBERS = re.compile(r"[\[{]\s*+\"?-?\d")
+_LIST_OF_NUMBERS = re.compile(r"[\[{]\s*+\"?-?\d")  # as in `[0, 1`
+# As in `["S.#",`.
 _LIST_OF_STRINGS = re.compile(r"""[\[{]\s*+["'][^\n"']*[#.SAEGB]+[^\n"']*["']\s*+[,\]}]""")
+# As in `7 x 4` or `7`.
 _SIZES = re.compile(r"\s*+([1-9]\d{0,8})(?:\s*+[ ,x]?\s*+([1-9]\d{0,8}))?\s*+")
-_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORD = re.compile(r"[^\W\d_]{3,}")  # three letters or more
 
 
 class MazeLayout(NamedTuple):
@@ -60,7 +63,7 @@ def _of_numbers(source: Source, wall: str | None) -> Iterator[MazeLayout]:
     if wall is not None and not re.fullmatch(r"[-+]?\d{1,18}", wall):
         raise source.error(f"the maze is of numbers, so --set wall must be one, not {wall!r}")
     value, errors = int(wall or 1), []
-    # The fewer values a cell may have, the less can be ambiguous: `1011` is four cells of 0 and 1.
+    # Try the fewest cell values first: with only 0 and 1, `1011` can only be four cells.
     for cells in ((0, 1, value) if value < 10 else (0, 1), range(10), None):
         try:
             grids = [grid for (grid,) in read_grids(source, cells=cells)]

@@ -1,4 +1,4 @@
-"""How the readers point to a `--set` key."""
+"""Warns that a file can be read in two ways."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A record of a state's contents, by which a later change to it can be told."""
+"""A record of a state's contents, to detect a later change to it."""
 
 from __future__ import annotations
 

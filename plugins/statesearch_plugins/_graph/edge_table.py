@@ -21,8 +21,8 @@ from statesearch_plugins._graph.columns import (
     titled,
     truth_or_word,
 )
-from statesearch_plugins._graph.costs import cost_of, number, with_decimal_points
-from statesearch_plugins._graph.names import LABEL_KEYS, number_names
+from statesearch_plugins._graph.cost_texts import cost_of, number, with_decimal_points
+from statesearch_plugins._graph.node_names import LABEL_KEYS, number_names
 
 
 @dataclass
