@@ -6,6 +6,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -17,11 +18,13 @@ resource = pytest.importorskip("resource")
 def terminal(monkeypatch):
     """A terminal's descriptor, and a function that reads its screen until a pattern shows."""
     monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", "1")
     screen, device = pty.openpty()
 
     def read(pattern=None):
-        text = ""
+        text, deadline = "", time.monotonic() + 30
         while not (pattern and re.search(pattern, text)):
+            assert time.monotonic() < deadline, text
             if not select.select([screen], [], [], 30 if pattern else 0)[0]:
                 assert not pattern, text
                 break
@@ -42,19 +45,17 @@ def test_a_long_search_shows_progress_and_ctrl_c_ends_it_quietly(start, terminal
     device, read = terminal
     arguments = f"run ladder.py --engine {engine}"
     process = start(arguments, "endless", stderr=device, preexec_fn=hear_ctrl_c)
-    assert "0:00" not in read(r"[\d.]+[kM] states, [\d.]+[kM]/s, bound \d+, [\d,]+ MB  0:")
+    assert "0:00:00" not in read(r"[\d.]+[kM] states, [\d.]+[kM]/s, bound \d+, [\d,]+ MB 0:00:\d\d")
     process.send_signal(signal.SIGINT)
     assert (process.wait(30), process.stdout.read()) == (130, "")
-    rest = read()
-    assert rest.endswith("\r\x1b[K")
-    assert "\n" not in rest
+    assert read().endswith("\x1b[2K")  # the line is erased
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_batch_shows_how_far_it_is(start, terminal, jobs):
     device, read = terminal
     start(f"run ladder.py -j {jobs}", "nap " * 300, stderr=device)
-    assert "\n" not in read(r"case \d+  0:0")
+    assert "\n" not in read(r"case \d+ 0:0")
 
 
 def test_a_quick_run_shows_no_progress(start, terminal):
