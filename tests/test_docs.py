@@ -105,7 +105,12 @@ def namespace(tmp_path, monkeypatch):
     return vars(sys.modules["page"])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def marked_if_slow(page):
+    is_slow = page.stem in ("batches", "checking", "command-line", "plugins", "writing-a-plugin")
+    return pytest.param(page, id=page.name, marks=[pytest.mark.thorough] if is_slow else [])
+
+
+@pytest.mark.parametrize("page", [*map(marked_if_slow, PAGES)])
 def test_a_page_runs_as_shown(page, namespace):
     run_page(page, namespace)
 

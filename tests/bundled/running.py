@@ -1,11 +1,14 @@
 """Runs a bundled plugin in this process."""
 
 import json
+from functools import cache
 
 import pytest
 
 from statesearch import InputError, Source, solve
-from statesearch.plugin.discovery import load_plugin
+from statesearch.plugin import discovery
+
+load_plugin = cache(discovery.load_plugin)  # each call would list the entry points again
 
 
 def spaces(name, source, /, **options):

@@ -60,6 +60,7 @@ def test_bad_input(text, message):
     assert refusal("rcsp", text).startswith(message)
 
 
+@pytest.mark.thorough
 def test_published_answers(public_data, engine):
     for name, right in table(public_data / "rcsp" / "answers.tsv"):
         assert answers("rcsp", read_source(public_data / "rcsp" / name), engine) == [right], name

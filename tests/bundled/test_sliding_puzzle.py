@@ -28,7 +28,10 @@ def manhattan(a, b):
 
 
 @pytest.mark.parametrize("goal", ["blank-last", "blank-first"])
-@pytest.mark.parametrize(("rows", "cols"), [(2, 3), (3, 2), (2, 2), (1, 4), (4, 1)])
+@pytest.mark.parametrize(
+    ("rows", "cols"),
+    [(2, 3), pytest.param(3, 2, marks=pytest.mark.thorough), (2, 2), (1, 4), (4, 1)],
+)
 def test_against_networkx(engine, rows, cols, goal):
     graph, tiles = graph_of(rows, cols), range(1, rows * cols)
     solved = (0, *tiles) if goal == "blank-first" else (*tiles, 0)
@@ -199,6 +202,7 @@ def test_published_cases(public_data, engine):
         assert answers(NAME, text, engine) == [right]
 
 
+@pytest.mark.thorough
 def test_korf_sample_compiled(public_data):
     boards = (public_data / "korf100" / "korf100.txt").read_text().splitlines()
     lengths = dict(table(public_data / "korf100" / "answers.tsv"))

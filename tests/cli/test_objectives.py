@@ -36,7 +36,9 @@ def test_tuples_in_json_and_in_a_path(cli):
 
 
 @pytest.mark.parametrize("name", ["dragon_maze", "knapsack", "crossing_the_road", "tsptw"])
-@pytest.mark.parametrize("engine", ["interpreted", "compiled"])
+@pytest.mark.parametrize(
+    "engine", ["interpreted", pytest.param("compiled", marks=pytest.mark.thorough)]
+)
 def test_each_form_is_drawn(cli, folder, name, engine):
     result = cli(example(name, "--draw", "--picture", "out.html", "--engine", engine))
     assert (result.exit_code, result.stderr) == (0, "")

@@ -41,6 +41,9 @@ def hear_ctrl_c():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
+@pytest.mark.parametrize(
+    "engine", ["interpreted", pytest.param("compiled", marks=pytest.mark.thorough)]
+)
 def test_a_long_search_shows_progress_and_ctrl_c_ends_it_quietly(start, terminal, engine):
     device, read = terminal
     arguments = f"run ladder.py --engine {engine}"
@@ -97,6 +100,9 @@ def test_standard_error_may_be_closed(start):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces ulimit -v")
+@pytest.mark.parametrize(
+    "engine", ["interpreted", pytest.param("compiled", marks=pytest.mark.thorough)]
+)
 def test_an_endless_space_stops_at_the_default_memory_limit(start, engine):
     room = {"interpreted": 70_000_000, "compiled": 600_000_000}[engine]
     process = start(

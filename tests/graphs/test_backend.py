@@ -25,6 +25,7 @@ from statesearch.graphs.snapshot import Snapshot
 from statesearch.search.scope import current_scope
 
 pytestmark = pytest.mark.filterwarnings("error")
+THOROUGH = pytest.mark.thorough
 OURS = {"backend": "statesearch"}
 KINDS = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
 
@@ -116,8 +117,13 @@ USUAL = [0, 1, 2, 1.0, 2.5]
 
 @pytest.mark.parametrize(
     "weights",
-    [[1, 2], [0.5, 1.0], USUAL, [*USUAL, None, inf, True, np.float64(2)], [*USUAL, -1, nan, "3"]],
-    ids=["ints", "floats", "both", "closed", "bad"],
+    [
+        pytest.param(USUAL, id="both"),
+        pytest.param([1, 2], id="ints", marks=THOROUGH),
+        pytest.param([0.5, 1.0], id="floats", marks=THOROUGH),
+        pytest.param([*USUAL, None, inf, True, np.float64(2)], id="closed", marks=THOROUGH),
+        pytest.param([*USUAL, -1, nan, "3"], id="bad", marks=THOROUGH),
+    ],
 )
 def test_every_function_agrees_with_networkx(at_once, seen, weights):
     attributes = st.sampled_from([{"km": km} for km in weights] + [{}] * (1 in weights[:2]))
@@ -194,7 +200,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize("edit", EDITS)
-@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
+@pytest.mark.parametrize("kind", [nx.Graph, pytest.param(nx.MultiDiGraph, marks=THOROUGH)])
 def test_an_edit_is_seen(at_once, seen, kind, edit):
     graph = grid(3, kind)
     assert_agrees_across(graph)

@@ -54,6 +54,7 @@ def test_a_file_plugin_reaches_workers_that_cannot_see_it(client, tmp_path, monk
     assert str(tmp_path) not in result.stdout
 
 
+@pytest.mark.thorough
 def test_every_answer_arrives_once_though_a_worker_is_killed(client):
     world = Grid([bytes(200)] * 200)
 
@@ -92,6 +93,7 @@ def statesearch_problem():
 """
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_stops_the_search_on_the_workers(client, tmp_path):
     def wait_until(condition):

@@ -143,6 +143,9 @@ print([(result.cost, type(result.path[0]) is Count) for result in results])
 """
 
 
+@pytest.mark.parametrize(
+    "engine", ["interpreted", pytest.param("compiled", marks=pytest.mark.thorough)]
+)
 def test_a_script_needs_no_main_guard(tmp_path, engine):
     (tmp_path / "script.py").write_text(SCRIPT.replace("ENGINE", repr(engine)))
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)

@@ -91,6 +91,7 @@ def test_states_may_outgrow_their_rows_on_a_worker(client, monkeypatch):
     assert (result.cost, result.stats.threads) == (27, 2)
 
 
+@pytest.mark.thorough
 def test_ctrl_c_frees_the_workers(client):
     def interrupt(progress):
         if progress.expanded > 200_000:
@@ -115,6 +116,7 @@ def test_what_is_no_cluster_is_refused():
         solve(pancakes(3), cluster=4)
 
 
+@pytest.mark.thorough
 def test_a_worker_that_is_killed_is_a_clear_error(client):
     victims = list(client.run(os.getpid).values())[:1]
 

@@ -135,6 +135,7 @@ def test_new_refuses_a_bad_name(cli, arguments):
     assert (cli("new", *arguments).exit_code, os.listdir()) == (2, [])
 
 
+@pytest.mark.thorough
 def test_a_new_package_installs_and_passes_its_test(cli, tmp_path, uncompiled):
     pytest.importorskip("hatchling")
     pytest.importorskip("pip")

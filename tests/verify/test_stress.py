@@ -18,16 +18,22 @@ PYTHON = (sys.executable, "-ISc")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 
 
-def hunt(name, mistake, runs):
+def stress(name, mistake, runs):
     def solution(text):
         return ProgramRun(solutions.answer(name, mistake, text))
 
     return Stress(load_plugin(name), solution).with_strategy(runs, seed=0)
 
 
-@pytest.mark.parametrize(("name", "mistake"), solutions.MISTAKES[:5])
+@pytest.mark.parametrize(
+    ("name", "mistake"),
+    [
+        pytest.param(*each, marks=pytest.mark.thorough) if "one-flag" in each else each
+        for each in solutions.MISTAKES[:5]
+    ],
+)
 def test_a_common_mistake_gets_a_small_counterexample(name, mistake):
-    _, difference = hunt(name, mistake, runs=100 if mistake == "one-flag" else 30)
+    _, difference = stress(name, mistake, runs=100 if mistake == "one-flag" else 30)
     grid, _ = solutions.read(name, difference.text)
     assert len(grid) * len(grid[0]) <= 16
     assert same_answer(difference.answer, solutions.answer(name, None, difference.text))
@@ -36,13 +42,13 @@ def test_a_common_mistake_gets_a_small_counterexample(name, mistake):
 @pytest.mark.parametrize("name", ["wall-break-once", "health-walk"])
 def test_some_inputs_need_a_move_up_or_left(name, monkeypatch):
     monkeypatch.setattr("statesearch.verify.input_search.SHRINK_SECONDS", 0)
-    _, difference = hunt(name, "never-back", runs=1000)
+    _, difference = stress(name, "never-back", runs=1000)
     assert same_answer(difference.answer, solutions.answer(name, None, difference.text))
 
 
 @pytest.mark.parametrize("name", dict(solutions.MISTAKES))
 def test_a_right_solution_passes_on_inputs_that_the_judge_allows(name):
-    assert hunt(name, None, runs=40) == (40, None)
+    assert stress(name, None, runs=40) == (40, None)
 
 
 def test_how_answers_compare():
@@ -50,7 +56,8 @@ def test_how_answers_compare():
     assert not any(same_answer(*pair) for pair in [("1 2", "12"), ("YES", "yes"), ("", "0")])
 
 
-def test_the_report_says_that_set_reaches_only_the_plugin(cli):
+def test_the_report_says_that_set_reaches_only_the_plugin(cli, monkeypatch):
+    monkeypatch.setattr("statesearch.verify.input_search.SHRINK_SECONDS", 0)
     done = cli("stress", "wall-break-k", "--set", "k=0", "--seed", 1, "--", *PYTHON, "print(0)")
     assert "The right answer is for --set k=0, which your program was not given" in done.stdout
 
