@@ -106,8 +106,10 @@ def namespace(tmp_path, monkeypatch):
 
 
 def marked_if_slow(page):
-    is_slow = page.stem in ("batches", "checking", "command-line", "plugins", "writing-a-plugin")
-    return pytest.param(page, id=page.name, marks=[pytest.mark.thorough] if is_slow else [])
+    slow = ("README", "batches", "checking", "command-line", "plugins", "writing-a-plugin")
+    return pytest.param(
+        page, id=page.name, marks=[pytest.mark.thorough] if page.stem in slow else []
+    )
 
 
 @pytest.mark.parametrize("page", [*map(marked_if_slow, PAGES)])

@@ -213,13 +213,13 @@ def test_an_edit_is_seen(at_once, seen, kind, edit):
     "derive",
     [
         copy.copy,
-        copy.deepcopy,
-        nx.DiGraph.copy,
-        lambda graph: pickle.loads(pickle.dumps(graph)),
-        lambda graph: graph.copy(as_view=True),
+        pytest.param(copy.deepcopy, marks=THOROUGH),
+        pytest.param(nx.DiGraph.copy, marks=THOROUGH),
+        pytest.param(lambda graph: pickle.loads(pickle.dumps(graph)), marks=THOROUGH),
+        pytest.param(lambda graph: graph.copy(as_view=True), marks=THOROUGH),
         lambda graph: graph.reverse(copy=False),
-        lambda graph: graph.to_undirected(as_view=True),
-        lambda graph: graph.subgraph(range(9)),
+        pytest.param(lambda graph: graph.to_undirected(as_view=True), marks=THOROUGH),
+        pytest.param(lambda graph: graph.subgraph(range(9)), marks=THOROUGH),
     ],
 )
 def test_copies_and_views_follow_their_own_edges(at_once, derive):

@@ -28,8 +28,8 @@ def stress(name, mistake, runs):
 @pytest.mark.parametrize(
     ("name", "mistake"),
     [
-        pytest.param(*each, marks=pytest.mark.thorough) if "one-flag" in each else each
-        for each in solutions.MISTAKES[:5]
+        solutions.MISTAKES[0],
+        *(pytest.param(*each, marks=pytest.mark.thorough) for each in solutions.MISTAKES[1:5]),
     ],
 )
 def test_a_common_mistake_gets_a_small_counterexample(name, mistake):

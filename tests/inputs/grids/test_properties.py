@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -47,6 +48,7 @@ def test_rows_without_a_header_read_back_the_same(case, data):
         assert rows == [[1, 1]]  # or a header whose rows are cut off
 
 
+@pytest.mark.thorough
 @given(cases(), st.data())
 def test_a_cut_off_paste_never_gives_another_grid(case, data):
     text = data.draw(certain(*case).filter(lambda text: "]" in text or "}" in text))
