@@ -34,6 +34,7 @@ from statesearch.jit.kinds.unions import Union
 from statesearch.jit.lessons import MAX_BITS
 from statesearch.jit.library import tables as hashing
 from statesearch.jit.library.table_classes import DataDefaultDict, DataMapping
+from statesearch.jit.temporarily import temporarily
 
 # A shape, and for each of its leaves a column with a word for each value.
 ShapedColumns: TypeAlias = tuple[Value, list[Sequence[int]]]
@@ -84,11 +85,8 @@ class Converter:
             return self._mixed(values, list(map(_group_of, map(type, values))))
         [group] = groups
         checkpoint()  # each pass over large data takes long
-        self._within.append(group)
-        try:
+        with temporarily(self, _within=[*self._within, group]):
             return _CONVERTERS.get(group, Converter._others)(self, values, kinds)
-        finally:
-            self._within.pop()
 
     def _mixed(self, values: Sequence[Any], groups: Sequence[Hashable]) -> ShapedColumns:
         """Each group is converted by itself. A function is a group of its own."""
@@ -200,13 +198,6 @@ class Converter:
         except OverflowError:
             return _refuse("a range beyond 64 bits")
 
-    def _with_tuples(self, fixed: bool, values: Sequence[Any]) -> ShapedColumns:
-        before, self._fixed_tuples = self._fixed_tuples, fixed
-        try:
-            return self.convert(values)
-        finally:
-            self._fixed_tuples = before
-
     def _sequences(self, values: Sequence[Any], cls: type) -> ShapedColumns:
         items = list(values[0] if len(values) == 1 else chain.from_iterable(values))
         lengths = _lengths(values)
@@ -236,7 +227,8 @@ class Converter:
             )
         lengths, keys = _lengths(values), list(chain.from_iterable(values))
         mapped = list(chain.from_iterable(map(_values, values))) if issubclass(cls, dict) else None
-        key, columns = self._with_tuples(True, keys)
+        with temporarily(self, _fixed_tuples=True):
+            key, columns = self.convert(keys)
         value, more = (NONE, []) if mapped is None else self.convert(mapped)
         columns += more
         del keys, mapped

@@ -32,41 +32,13 @@ _DATA = (int, float, complex, str, bytes, list, deque, set, frozenset, dict, ran
 _GUARDED_BY_IDENTITY = (type, ModuleType, type(int.bit_count), type(object.__init__))
 
 
-def literal(t: Context, obj: object) -> Value:
-    """A constant that is written into the code."""
-    match obj:
-        case None:
-            return NONE
-        case Enum():
-            return Member(code_of(obj), type(obj))
-        case bool():
-            return Bool(int(obj))
-        case int() if arithmetic.fits(obj):
-            return Int(obj)
-        case int():
-            count = WideInt.words_for(obj)
-            fits = 64 * count <= MAX_BITS
-            return WideInt(tuple(WideInt.words_of(obj, count))) if fits else TOO_WIDE
-        case float():
-            return Float(float_ref(obj))
-        case complex():
-            return Complex(Float(float_ref(obj.real)), Float(float_ref(obj.imag)))
-        case str():
-            t.known_texts().add(obj)
-            return Character(ord(obj)) if len(obj) == 1 else literal_text(t, obj)
-        case bytes():
-            pointer = t.constant_data([("i8", byte) for byte in obj])
-            return Span(pointer, Int(len(obj)), INT, bytes, "B", is_data=True)
-        case tuple():
-            return Tuple(tuple([literal(t, item) for item in obj]))
-    return Opaque(f"uses {with_article(type(obj).__name__)}")
-
-
 class ObjectReader:
     """Globals and class attributes become constants; fields and closures become arguments.
 
-    It serves all the passes of one translation.
+    It serves all the passes of one translation, as their `objects`. `t` is the present pass.
     """
+
+    t: Context
 
     def __init__(
         self, arguments: Sequence[object], memo: dict[int, Converted], lessons: Lessons
@@ -81,36 +53,36 @@ class ObjectReader:
         self._by_identity: dict[int, Host] = {}
         self._sources: list[object] = []  # keeps their ids unique
 
-    def argument(self, t: Context, index: int) -> Value:
-        return self.read(t, Host(ARGUMENTS, FIXED), "item", index)
+    def argument(self, index: int) -> Value:
+        return self.read(Host(ARGUMENTS, FIXED), "item", index)
 
-    def constant(self, t: Context, obj: object) -> Value:
+    def constant(self, obj: object) -> Value:
         if recipe.is_literal(obj) or type(obj) in (bytes, str):
-            return literal(t, obj)
+            return self._literal(obj)
         if _is_data(obj):
-            return self.read(t, Host(obj, FIXED), "itself", None)
+            return self.read(Host(obj, FIXED), "itself")
         return Host(obj, None if _is_ours(obj) else FIXED)
 
-    def ours(self, t: Context, obj: object) -> Value:
-        return literal(t, obj) if recipe.is_literal(obj) else Host(obj, None)
+    def ours(self, obj: object) -> Value:
+        return self._literal(obj) if recipe.is_literal(obj) else Host(obj, None)
 
-    def read(self, t: Context, host: Host, fetch: str, key: Any, constant: bool = False) -> Value:
+    def read(self, host: Host, fetch: str, key: Any = None, constant: bool = False) -> Value:
         entry = id(host.obj), host.read_number, fetch, key
         if entry not in self._found:
             obj = self._fetch(host, fetch, key)
             is_fixed = host.read_number is None or (fetch == "global" and is_ours(host.obj))
             if is_fixed and (fetch == "global" or not _is_data(obj) or recipe.is_literal(obj)):
-                return self.ours(t, obj)
+                return self.ours(obj)
             read = self._add(host, fetch, key)
             read.name = getattr(host.obj, "__module__", None), fetch, key
             varies = read.name in self.recipe.lessons.varying
             self._found[entry] = self._take(read, obj, constant and not varies)
         found = self._found[entry]
         if isinstance(found, _Loaded):
-            return found.value(t)
-        return found if isinstance(found, Host) else literal(t, found)
+            return found.value(self.t)
+        return found if isinstance(found, Host) else self._literal(found)
 
-    def require(self, host: Host, fetch: str, key: Any) -> Any:
+    def require(self, host: Host, fetch: str, key: Any = None) -> Any:
         entry = id(host.obj), host.read_number, fetch, key
         if entry not in self._required:
             fact = self._required[entry] = self._fetch(host, fetch, key)
@@ -123,6 +95,35 @@ class ObjectReader:
     def pin(self, hint: Hint) -> int:
         self.recipe.pinned |= {index: self.binding.words[index] for index in hint.words}
         return hint.value
+
+    def _literal(self, obj: object) -> Value:
+        """A constant that is written into the code."""
+        match obj:
+            case None:
+                return NONE
+            case Enum():
+                return Member(code_of(obj), type(obj))
+            case bool():
+                return Bool(int(obj))
+            case int() if arithmetic.fits(obj):
+                return Int(obj)
+            case int():
+                count = WideInt.words_for(obj)
+                fits = 64 * count <= MAX_BITS
+                return WideInt(tuple(WideInt.words_of(obj, count))) if fits else TOO_WIDE
+            case float():
+                return Float(float_ref(obj))
+            case complex():
+                return Complex(Float(float_ref(obj.real)), Float(float_ref(obj.imag)))
+            case str():
+                self.texts.add(obj)
+                return Character(ord(obj)) if len(obj) == 1 else literal_text(self.t, obj)
+            case bytes():
+                pointer = self.t.constant_data([("i8", byte) for byte in obj])
+                return Span(pointer, Int(len(obj)), INT, bytes, "B", is_data=True)
+            case tuple():
+                return Tuple(tuple([self._literal(item) for item in obj]))
+        return Opaque(f"uses {with_article(type(obj).__name__)}")
 
     def _fetch(self, host: Host, fetch: str, key: Any) -> Any:
         self._sources.append(host.obj)

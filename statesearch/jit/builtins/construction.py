@@ -12,6 +12,7 @@ from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.exceptions import UNCAUGHT
 from statesearch.jit.ir.value import UNSET, Keywords, Value, with_article
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.enums import Member
@@ -70,8 +71,8 @@ def _bound(
             name for name in list(signature.parameters)[1 + len(args) :] if name not in keywords
         ]
         t.check(t.holds("==", t.length(table), Int(len(names))), "gives only some fields by **")
-        with t.handled_by((None,)):
-            keywords |= {name: t.get_item(table, t.constant(name)) for name in names}
+        with t.exceptions.handled_by(UNCAUGHT):
+            keywords |= {name: t.get_item(table, t.objects.constant(name)) for name in names}
     try:
         given = signature.bind(UNSET, *args, **keywords).arguments
     except TypeError:
@@ -81,7 +82,7 @@ def _bound(
 
 def _argument(t: Context, given: Keywords, name: str, function: Any) -> Value:
     default = _signature(function).parameters[name].default
-    return t.constant(default) if given[name] is UNSET else given[name]
+    return t.objects.constant(default) if given[name] is UNSET else given[name]
 
 
 def _initialize(
@@ -93,11 +94,11 @@ def _initialize(
     frozen = classes.is_generated(classes.look_up(t, draft.cls, "__setattr__"))
     for field in fields:
         if given.get(field.name, UNSET) is UNSET and callable(field.default_factory):
-            value = t.call(t.constant(field.default_factory))
+            value = t.call(t.objects.constant(field.default_factory))
         elif field.init:
             value = _argument(t, given, field.name, init)
         elif field.default is not dataclasses.MISSING:
-            value = t.constant(field.default)
+            value = t.objects.constant(field.default)
         else:
             continue
         (draft.set_plainly if frozen else draft.set_attribute)(t, field.name, value)

@@ -112,7 +112,7 @@ def _repeated(t: Context, items: Indexed, times: Int) -> Value:
     is_tuple = family(items) is tuple
     may_pin = hint and (is_tuple or not hint.words)
     if hint and may_pin and known is not None and len(known) * hint.value <= _LONGEST_FIXED:
-        known *= t.pin(hint)
+        known *= t.objects.pin(hint)
         return Tuple(tuple(known)) if is_tuple else List.of(t, known, cls)
     source = _in_memory(t, items)
     if not isinstance(source, Span):
@@ -147,7 +147,7 @@ def _kept_dict(t: Context) -> Value:
     number = t.facts.caches.setdefault(site, len(t.facts.caches))
     if number >= MOST_CACHED:
         raise Unsupported("uses too many cached functions")
-    t.uses_kept_arena = True
+    t.arena.keeps_results = True
     header = t.offset(t.load_word("%heap", KEPT, "ptr"), 2 + number * _KEPT_WORDS)
     entries = List(header, t.facts.lists.setdefault(site, ListType(t.facts, None)))
     index = t.emit(f"ptrtoint ptr {t.offset(header, lists.HEADER)} to i64")
@@ -226,6 +226,6 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     primitives.set_unordered: _does(
         lambda t, items, flag: items.set_ordered(t, t.negate(t.truth(flag)))
     ),
-    primitives.switch_arenas: _does(Context.switch_arenas),
+    primitives.switch_arenas: lambda t: t.arena.switch(),
     primitives.truncate: lambda t, items, length: _changeable(t, items).truncate(t, length),
 }

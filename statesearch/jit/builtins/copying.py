@@ -32,7 +32,7 @@ def _changes(t: Context, old: Keywords, changes: Keywords) -> Keywords:
         return old | changes
     used: Value = Int(0)
     for name in [name for name in old if name not in changes]:
-        present = t.contains(table, key := t.constant(name))
+        present = t.contains(table, key := t.objects.constant(name))
         new = partial(lambda key, like: _like(t, t.get_item(table, key), like), key, old[name])
         changes[name] = t.choose(present, new, partial(old.get, name))
         used = t.operate("+", used, Bool(present))

@@ -59,7 +59,9 @@ def field(t: Context, value: Value, spec: Sequence[Value], conversion: str | Non
     if form["zero"]:
         return t.call(t.attribute(shown, "zfill"), width)
     fill, side = form["fill"] or " ", form["side"] or "<>"[is_int]
-    return t.run_library(text.aligned, shown, width, t.constant(fill), t.constant(side))
+    return t.run_library(
+        text.aligned, shown, width, t.objects.constant(fill), t.objects.constant(side)
+    )
 
 
 def _with_sign(digits: str) -> str:
@@ -78,11 +80,13 @@ def _formatted(t: Context, template: Value, /, *args: Value, **keywords: Value) 
     pieces, unnamed = [], iter(range(len(args) + 1))
     given = {str(position): each for position, each in enumerate(args)} | keywords
     for plain, name, spec, conversion in Formatter().parse(known):
-        pieces.append(t.constant(plain))
+        pieces.append(t.objects.constant(plain))
         if name is not None:
             value = given.get(name or str(next(unnamed)))
             pieces.append(
-                field(t, value, [t.constant(spec)], conversion) if value else _unknown(t, name)
+                field(t, value, [t.objects.constant(spec)], conversion)
+                if value
+                else _unknown(t, name)
             )
     return assembled(t, pieces)
 
@@ -93,16 +97,19 @@ def _interpolated(t: Context, template: Value, values: Value) -> Value:
     is_tuple = not isinstance(values, Tuple) and any(issubclass(c, tuple) for c in values.types())
     if is_tuple or "%" in "".join(parts) or len(parts) != 2 * len(given) + 1:
         return _unknown(t, "this use of %")
-    pieces = [t.constant(parts[0])]
+    pieces = [t.objects.constant(parts[0])]
     for value, spec, plain in zip(given, parts[1::2], parts[2::2], strict=True):
-        pieces += [field(t, value, [t.constant(spec.strip("s"))]), t.constant(plain)]
+        pieces += [
+            field(t, value, [t.objects.constant(spec.strip("s"))]),
+            t.objects.constant(plain),
+        ]
     return assembled(t, pieces)
 
 
 INTRINSICS: dict[object, Callable[..., Value]] = {
     format: lambda t, value, *spec: field(t, value, spec),
     repr: lambda t, value, /: field(t, value, (), "r"),
-    str: lambda t, value=None, /: t.text(value) if value else t.constant(""),
+    str: lambda t, value=None, /: t.text(value) if value else t.objects.constant(""),
     primitives.formatted: _formatted,
     primitives.interpolated: _interpolated,
 }

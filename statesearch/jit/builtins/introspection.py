@@ -40,7 +40,7 @@ def class_of(t: Context, value: Value) -> type:
 
 def _type(t: Context, value: Value, /) -> Value:
     def of_number(each: Value) -> Value:
-        return t.constant(class_of(t, each))
+        return t.objects.constant(class_of(t, each))
 
     return value.split(
         t, lambda x: x.cases(t, of_number) if isinstance(x, Number) else of_number(x)
@@ -99,7 +99,7 @@ def _by_name(
     """
     if (known := known_text(name)) is not None:
         return use(known) or NONE
-    texts, names = t.known_texts() | {""}, _attribute_names(t, owner)
+    texts, names = t.objects.texts | {""}, _attribute_names(t, owner)
     likely = [
         each
         for each in names
@@ -108,7 +108,7 @@ def _by_name(
     ]
     if not likely:
         raise owner.refusal(t, "asks for an attribute of {} by a name that is put together")
-    choices = Tuple(tuple(map(t.constant, likely)))
+    choices = Tuple(tuple(map(t.objects.constant, likely)))
 
     def among_likely() -> Value:
         tag = t.run_library(sequences.index_of, choices, name)
@@ -116,7 +116,7 @@ def _by_name(
         return chosen.split(t, lambda position: use(likely[int(ref_of(position))]))
 
     def otherwise() -> Value | None:
-        others = Tuple(tuple([t.constant(each) for each in names if each not in likely]))
+        others = Tuple(tuple([t.objects.constant(each) for each in names if each not in likely]))
         t.check(t.negate(t.contains(others, name)), "asks for an attribute by an unforeseen name")
         return absent
 
@@ -132,14 +132,14 @@ def _lists_all_attributes(cls: type) -> bool:
 def _attribute_names(t: Context, owner: Value) -> list[str]:
     held = owner.now(t) if isinstance(owner, Draft) else owner
     if isinstance(held, Host):
-        return list(t.require(held, "attribute names"))
+        return list(t.objects.require(held, "attribute names"))
     own = held.names if isinstance(held, Instance) else ()
     return list(dict.fromkeys((*own, *dir(class_of(t, held)))))
 
 
 def _has(t: Context, owner: Value, name: str) -> Value:
     if isinstance(owner, Host):
-        return Bool(int(t.require(owner, "has", name)))
+        return Bool(int(t.objects.require(owner, "has", name)))
     cls, held = class_of(t, owner), owner.now(t) if isinstance(owner, Draft) else owner
     found = classes.look_up(t, cls, name)
     if hasattr(cls, "__getattr__") or isinstance(owner, Member):
@@ -192,7 +192,7 @@ def _any_class(t: Context, first: Host, second: Value) -> Value:
     """`int | str`."""
     if second is not NONE and not isinstance(second, Host):
         raise first.refusal(t, "applies | to {}")
-    return t.ours(first.obj | getattr(second, "obj", None))
+    return t.objects.ours(first.obj | getattr(second, "obj", None))
 
 
 INTRINSICS: dict[object, Callable[..., Value]] = {
@@ -205,5 +205,5 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     object.__init__: lambda t, obj, /: NONE,
     object.__setattr__: _set_plainly,
     primitives.any_class: _any_class,
-    primitives.members: lambda t, cls: Tuple(tuple(map(t.constant, members_of(cls.obj)))),
+    primitives.members: lambda t, cls: Tuple(tuple(map(t.objects.constant, members_of(cls.obj)))),
 }

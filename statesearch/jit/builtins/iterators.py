@@ -215,8 +215,8 @@ def _arranged_pool(arrange: Any, t: Context, r: Value, pool: Indexed) -> Value:
     if have and want and 0 <= want.value <= 16 and have.value <= FOR_TUPLE.turns:
         rows = list(itertools.islice(arrange(range(have.value), want.value), _MOST_LISTED + 1))
         if len(rows) <= _MOST_LISTED:
-            t.pin(have)
-            return _picks(t, [pool] * t.pin(want), rows)
+            t.objects.pin(have)
+            return _picks(t, [pool] * t.objects.pin(want), rows)
     ordered = arrange is itertools.permutations
     repeats = arrange is itertools.combinations_with_replacement
     return t.run_library(
@@ -233,7 +233,7 @@ def _product_of_pools(t: Context, pools: list[Indexed], repeat: Value | None) ->
     if times is None or not 0 <= times.value * len(pools) <= 8:
         many = t.operate("*", Tuple(tuple(pools)), repeat or Int(1))
         return t.run_library(iterables.product_of_many, many)
-    pools *= t.pin(times)
+    pools *= t.objects.pin(times)
     hints = [hint_of(pool.length(t)) for pool in pools]
     if not all(hints) or math.prod(hint.value for hint in hints if hint) > _MOST_LISTED:
         return t.run_library(iterables.product, *pools)

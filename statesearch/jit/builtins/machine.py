@@ -171,7 +171,9 @@ def _assume(t: Context, holds: Value, cause: Value, learner: Host, number: Value
 
 
 INTRINSICS: dict[object, Callable[..., Value]] = {
-    primitives.allocate: lambda t, n: Int(t.emit(f"ptrtoint ptr {t.allocate(ref_of(n))} to i64")),
+    primitives.allocate: lambda t, n: Int(
+        t.emit(f"ptrtoint ptr {t.arena.allocate(ref_of(n))} to i64")
+    ),
     primitives.c_hypot: lambda t, x, y: Float(arithmetic.c_function(t, "hypot", x.ref, y.ref)),
     primitives.floor_float: lambda t, x: Float(arithmetic.float_intrinsic(t, "floor", x.ref)),
     primitives.hash_of: lambda t, value: Int(t.hash(value)),

@@ -15,8 +15,8 @@ from statesearch.jit.builtins import (
     machine,
     scalars,
 )
-from statesearch.jit.ir.value import Value
-from statesearch.jit.kinds.hosts import Host, Intrinsic
+from statesearch.jit.ir.value import Intrinsic, Value
+from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.library import dicts, iterables, lists, numeric, sequences, sets, text
 
 

@@ -68,7 +68,7 @@ def _int(t: Context, value: Value = Int(0), /, base: Value | None = None) -> Val
 def _float(t: Context, value: Value = Int(0), /) -> Value:  # noqa: B008
     if (known := known_text(value)) is not None:
         try:
-            return t.constant(float(known))
+            return t.objects.constant(float(known))
         except ValueError:
             raise t.fail("calls float on something other than a number") from None
     return _converted(t, value, "__float__", lambda each: Float(*_doubles(t, each)))

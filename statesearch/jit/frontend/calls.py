@@ -20,9 +20,9 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.frontend import displays
 from statesearch.jit.frontend.functions import KeywordDict, call_function
 from statesearch.jit.frontend.walker import SyntaxWalker
-from statesearch.jit.ir.value import Keywords, Value, with_article
+from statesearch.jit.ir.value import BoundMethod, Keywords, Value, with_article
 from statesearch.jit.kinds import classes
-from statesearch.jit.kinds.hosts import BoundMethod, Host
+from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.tables import Table
@@ -99,10 +99,10 @@ def _super(t: SyntaxWalker) -> Value:
 
 def _of_any_number(t: SyntaxWalker, callee: Value) -> Value | None:
     if isinstance(callee, BoundMethod) and (many := _of_any_number(t, callee.function)):
-        return t.bound(many, callee.owner)
+        return BoundMethod(many, callee.owner)
     for obj, function in iterators.OF_ANY_NUMBER.items():
         if isinstance(callee, Host) and callee.obj is obj:
-            return t.ours(function)
+            return t.objects.ours(function)
     return None
 
 
@@ -150,36 +150,38 @@ def call_host(t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords: Ke
     obj = callee.obj
     if meaning := meaning_of(obj):
         if isinstance(obj, FunctionType):
-            t.require(callee, "code")
+            t.objects.require(callee, "code")
         if SPREAD in keywords and obj.__name__ not in ("replace", "replaced"):
             raise Unsupported("passes a dict as **keywords; name them instead")
         return meaning.call(t, args, keywords)
     if isinstance(obj, FunctionType):
         return call_function(t, callee, args, keywords)
     if isinstance(obj, MethodType):
-        owner = t.read(callee, "attribute", "__self__")
-        return t.read(callee, "attribute", "__func__").call(t, [owner, *args], keywords)
+        owner = t.objects.read(callee, "attribute", "__self__")
+        return t.objects.read(callee, "attribute", "__func__").call(t, [owner, *args], keywords)
     if is_method_of_data(obj):
-        owner = t.read(callee, "attribute", "__self__")
-        return t.attribute(owner, t.require(callee, "name")).call(t, args, keywords)
+        owner = t.objects.read(callee, "attribute", "__self__")
+        return t.attribute(owner, t.objects.require(callee, "name")).call(t, args, keywords)
     if isinstance(obj, MethodDescriptorType) and args and args[0].types() == (obj.__objclass__,):
         return t.attribute(args[0], obj.__name__).call(t, args[1:], keywords)  # as `str.upper`
     if isinstance(obj, classes.CACHED):
         return _call_cached(t, callee, args, keywords)
     if type(obj) is functools.partial:
-        count, *names = t.require(callee, "partial form")
-        given = [t.read(callee, "partial", position) for position in range(count)]
+        count, *names = t.objects.require(callee, "partial form")
+        given = [t.objects.read(callee, "partial", position) for position in range(count)]
         gaps = [n for n, x in enumerate(obj.args) if x is getattr(functools, "Placeholder", callee)]
         if len(args) < len(gaps):
             raise t.fail("calls a function with the wrong arguments")
         for position, arg in zip(gaps, args, strict=False):
             given[position] = arg
         args = args[len(gaps) :]
-        named = {name: t.read(callee, "partial", name) for name in names}
-        return t.read(callee, "attribute", "func").call(t, [*given, *args], named | keywords)
+        named = {name: t.objects.read(callee, "partial", name) for name in names}
+        return t.objects.read(callee, "attribute", "func").call(
+            t, [*given, *args], named | keywords
+        )
     if type(obj) in (operator.itemgetter, operator.attrgetter):
-        positions = range(t.require(callee, "getter form"))
-        keys = [t.read(callee, "getter", position, constant=True) for position in positions]
+        positions = range(t.objects.require(callee, "getter form"))
+        keys = [t.objects.read(callee, "getter", position, constant=True) for position in positions]
         return t.run_library(type(obj), *keys).call(t, args, keywords)
     if isinstance(obj, type):
         if not classes.is_written_in_python(obj) and not issubclass(obj, tuple | enum.Enum):
@@ -193,7 +195,7 @@ def call_host(t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords: Ke
 
 def _call_cached(t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords: Keywords) -> Value:
     """An object that is fixed before the code runs, such as `self`, need not be in the key."""
-    function = t.read(callee, "attribute", "__wrapped__")
+    function = t.objects.read(callee, "attribute", "__wrapped__")
     names = tuple(keywords)
 
     def body(*given: Value) -> Value:

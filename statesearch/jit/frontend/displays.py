@@ -37,7 +37,7 @@ def read_only(t: SyntaxWalker, node: ast.expr) -> Value:
     if isinstance(node, ast.Dict) and (whole := _constant(node)):
         changeable = (ast.List, ast.Set, ast.Dict)
         if not any(isinstance(part, changeable) for part in ast.walk(node) if part is not node):
-            return t.constant(whole)
+            return t.objects.constant(whole)
     return t.evaluate(node)
 
 
@@ -101,7 +101,7 @@ def dict_of(t: SyntaxWalker, node: ast.Dict) -> Value:
 def _table(t: SyntaxWalker, cls: type, pairs: list[tuple[Value, Value]]) -> Value:
     """The keys are distinct."""
     entries = [Tuple((t.run_library(primitives.hashable, key), value)) for key, value in pairs]
-    return t.run_library(tables.table_of, t.ours(cls), List.of(t, entries))
+    return t.run_library(tables.table_of, t.objects.ours(cls), List.of(t, entries))
 
 
 def comprehension(t: SyntaxWalker, node: _Comprehension) -> Stream:
@@ -157,7 +157,11 @@ def collected(t: SyntaxWalker, node: _Comprehension) -> Value:
 
 def _unless_unused(t: SyntaxWalker, node: ast.expr) -> Value:
     """An item that `may_skip_item` spoke of. It is left out if it is refused, or builds text."""
-    if isinstance(node, ast.Name | ast.Constant) or t.knows("needed", node) or any(t.handlers):
+    if (
+        isinstance(node, ast.Name | ast.Constant)
+        or t.knows("needed", node)
+        or any(t.exceptions.handlers)
+    ):
         return t.evaluate(node)
     undo, allocations = t.savepoint(), len(t.effects.allocations)
     try:

@@ -67,7 +67,7 @@ def _unary(t: SyntaxWalker, node: ast.UnaryOp) -> Value:
         return Bool(t.negate(test(t, node.operand)))
     number: Any = getattr(node.operand, "value", None)
     if isinstance(node.op, ast.USub) and type(number) in (int, float, complex):
-        return t.constant(-number)
+        return t.objects.constant(-number)
     return t.unary(SYMBOLS[type(node.op)], evaluate(t, node.operand))
 
 
@@ -129,7 +129,7 @@ def _formatted_value(t: SyntaxWalker, node: ast.FormattedValue) -> Value:
 
 _RULES: dict[type, Callable[[SyntaxWalker, Any], Value]] = {
     ast.Name: lambda t, node: t.get(node.id),
-    ast.Constant: lambda t, node: t.constant(node.value),
+    ast.Constant: lambda t, node: t.objects.constant(node.value),
     ast.Attribute: lambda t, node: t.attribute(evaluate(t, node.value), t.scope.mangled(node.attr)),
     ast.Subscript: _subscript,
     ast.Call: calls.evaluate,

@@ -13,6 +13,7 @@ from statesearch.jit.frontend.scope import Scope, count_nodes, mentioned_names
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.exceptions import UNCAUGHT
 from statesearch.jit.ir.value import CHILD, NONE, Each, Keywords, Value
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import ROLLED, Stream, Unroll
@@ -83,7 +84,7 @@ class KeywordDict(Value):
     def py_items(self, t: Context) -> Value:
         if SPREAD in self.names:
             raise self.refusal(t, "goes over {} that come from a dict")
-        pairs = zip(map(t.constant, self.names), self.values, strict=True)
+        pairs = zip(map(t.objects.constant, self.names), self.values, strict=True)
         return Tuple(tuple(map(Tuple, pairs)))
 
 
@@ -93,10 +94,12 @@ def call_function(
     """A refusal within another library is of no use to the user, who is told of the call."""
     function, where = callee.obj, t.where
     caller = t.scope.function.obj if where else function
-    t.require(callee, "code")
+    t.objects.require(callee, "code")
 
     def default(key: int | str) -> Value:
-        return t.read(Host(function, None) if is_ours(function) else callee, "default", key, True)
+        return t.objects.read(
+            Host(function, None) if is_ours(function) else callee, "default", key, True
+        )
 
     try:
         node = definition_of(function)
@@ -176,7 +179,7 @@ def _outline(
 
     t.note_reads(*keys)
     # An exception would lose the variables that are passed back, or the items that came before it.
-    with t.handled_by((None,) if results or is_generator else t.handlers):
+    with t.exceptions.handled_by(UNCAUGHT if results or is_generator else t.exceptions.handlers):
         result = t.call_outlined((node, function, closure and closure.site), body, *given)
     if results:
         result, *values = result.children()

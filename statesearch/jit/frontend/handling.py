@@ -19,14 +19,14 @@ _NAMING = (ast.Name, ast.Attribute, ast.Tuple, ast.Load)
 
 
 def execute(t: SyntaxWalker, node: ast.Try) -> None:
-    if not t.catches:
+    if not t.exceptions.are_caught:
         t.facts.thrown = []
         raise Restart
     handlers = [_handler(t, clause) for clause in node.handlers]
     exits: list[OpenPath] = []
 
     def attempt() -> None:
-        with t.handled_by((*handlers, *t.handlers)):
+        with t.exceptions.handled_by((*handlers, *t.exceptions.handlers)):
             t.execute(node.body)
         t.execute(node.orelse)
 
@@ -65,9 +65,9 @@ def throw(t: SyntaxWalker, node: ast.Raise) -> None:
     match node.exc:
         case ast.Call(args=[ast.Constant(str(text))]) if t.in_our_code:
             cause = text
-    match _classes(t, raised) if t.catches and raised else ():
+    match _classes(t, raised) if t.exceptions.are_caught and raised else ():
         case [cls] if cls in _PYTHONS_OWN or not t.in_our_code:
-            t.raise_unless(0, cls, cause)
+            t.exceptions.raise_unless(0, cls, cause)
     raise t.fail(cause)
 
 

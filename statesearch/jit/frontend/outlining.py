@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from statesearch.jit.errors import Unreachable
@@ -15,6 +15,7 @@ from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.spans import load, store
 from statesearch.jit.kinds.tuples import Tuple
+from statesearch.jit.temporarily import temporarily
 
 # The least stack that a thread has, on any system, is twice this.
 _STACK_BYTES = 256 << 10
@@ -39,12 +40,13 @@ class Outliner:
 
     def __init__(self, t: Context) -> None:
         self._t = t
+        self.finishers: list[Callable[[], None]] = []  # from the effects of those that are done
         self._done: dict[Hashable, _Outlined] = {}
         self._active: dict[Hashable, _Outlined] = {}
 
-    def call(self, key: Hashable, body: Callable[..., Value], args: Sequence[Value]) -> Value:
+    def call(self, key: Hashable, body: Callable[..., Value], *args: Value) -> Value:
         t = self._t
-        given = Tuple(tuple([self._passable(arg) for arg in args]))
+        given = Tuple(tuple([arg.as_argument(t) for arg in args]))
         # Functions and objects are part of the code, so a call with other ones is no recursion.
         key = key, tuple(part for part in given.fields if isinstance(part, Host))
         if function := self._active.get(key):
@@ -59,9 +61,6 @@ class Outliner:
                 key, body, given.shape()
             )
         return self._invoke(function, t.coerce(given, function.parameters))
-
-    def _passable(self, value: Value) -> Value:
-        return value if isinstance(value, Host) else self._t.storable(value)
 
     def _check_depth(self) -> None:
         t = self._t
@@ -83,7 +82,7 @@ class Outliner:
             given = parameters.rebuilt(name for _, name in leaves)
             t.effects.births += [part.kind for part in given.parts() if isinstance(part, List)]
             try:
-                result = self._passable(body(*given.children()))
+                result = body(*given.children()).as_argument(t)
             except Unreachable:
                 return
             shape = t.join(function.result, result.shape())
@@ -95,15 +94,17 @@ class Outliner:
             store(t, "%result", t.coerce(result, shape))
             t.do("ret i64 0")
 
-        outer = t.trail, t.loops, t.set_loops
-        self._active[key], t.trail, t.loops, t.set_loops = function, site, [], []
-        try:
-            code = Function(function.name, listed([*fixed, *leaves]))
-            function.effects = t.in_function(code, translate)
-            code.is_recursive = function.is_recursive
-        finally:
-            t.trail, t.loops, t.set_loops = outer
-            del self._active[key]
+        code, effects = Function(function.name, listed([*fixed, *leaves])), Effects()
+        with (
+            temporarily(self, _active=self._active | {key: function}),
+            temporarily(t, function=code, block=code.blocks[0], variables={}, effects=effects),
+            temporarily(t, trail=site, loops=[], set_loops=[], nesting=t.nesting, where=t.where),
+            t.exceptions.handled_by(()),
+        ):
+            translate()
+        function.effects, code.is_recursive = effects, function.is_recursive
+        t.functions.append(code)
+        self.finishers += effects.finishers
         self._done[key, shapes] = function
         return function
 
@@ -115,7 +116,7 @@ class Outliner:
         failed = t.fork(t.icmp("eq", fault, 0), likely=True)
         passed = OpenPath(t.block, t.variables)
         t.resume(failed)
-        t.pass_on(fault)
+        t.exceptions.pass_on(fault)
         t.resume(passed)
         self._note_effects(function, given)
         if result is NEVER:

@@ -70,7 +70,7 @@ def _match(
         case ast.MatchValue(value):
             go_on(t.holds("==", subject, t.evaluate(value)))
         case ast.MatchSingleton(value):
-            go_on(t.identical(subject, t.constant(value)))
+            go_on(t.identical(subject, t.objects.constant(value)))
         case ast.MatchOr(options):
             _match_any(t, options, subject, lambda found: _match(t, rest, names | found, then))
         case ast.MatchSequence():
@@ -107,8 +107,8 @@ def _match_any(t: SyntaxWalker, options: list[ast.pattern], subject: Value, then
 def _sequence(
     t: SyntaxWalker, pattern: ast.MatchSequence, subject: Value, go_on: Callable[..., None]
 ) -> None:
-    is_text = t.truth(t.run_library(isinstance, subject, t.ours(str | bytes | bytearray)))
-    if is_text or not t.truth(t.run_library(isinstance, subject, t.ours(abc.Sequence))):
+    is_text = t.truth(t.run_library(isinstance, subject, t.objects.ours(str | bytes | bytearray)))
+    if is_text or not t.truth(t.run_library(isinstance, subject, t.objects.ours(abc.Sequence))):
         return
     parts = [
         ast.MatchAs(None, p.name) if isinstance(p, ast.MatchStar) else p for p in pattern.patterns
@@ -136,7 +136,7 @@ def _instance(
     def parts() -> Sequence[tuple[ast.pattern, Value]]:
         if pattern.patterns and cls.obj in _MATCH_THEMSELVES and not pattern.kwd_attrs:
             return [(pattern.patterns[0], subject)]
-        names = t.require(cls, "attribute", "__match_args__") if pattern.patterns else ()
+        names = t.objects.require(cls, "attribute", "__match_args__") if pattern.patterns else ()
         if len(names) < len(pattern.patterns):
             raise t.fail("has a class pattern with too many parts")
         names = (*names[: len(pattern.patterns)], *pattern.kwd_attrs)

@@ -50,8 +50,10 @@ def compile_call(
 
     def translate(t: Translator) -> None:
         """The result goes in the words before the arguments."""
-        given = [reader.argument(t, index) for index in range(len(arguments))]
-        value = t.call(t.constant(function), *given, *(_setting(t, each) for each in settings))
+        given = [reader.argument(index) for index in range(len(arguments))]
+        value = t.call(
+            t.objects.constant(function), *given, *(_setting(t, each) for each in settings)
+        )
         result.shape = t.storable(value).shape()
         result.check(result.shape)
         words = row_code.words_of(t, result, value)
@@ -69,7 +71,7 @@ def compile_call(
             recipe, binding = reader.recipe, reader.binding
             # A translator is full of cycles, which must not keep the user's buffers exported.
             vars(reader).clear()
-        arenas = t.uses_arena, t.uses_kept_arena
+        arenas = t.arena.is_used, t.arena.keeps_results
         program = Program(t.module_text(), recipe, result, tuple(t.faults), *arenas)
         loading = program.loading
     if wait:
@@ -106,4 +108,4 @@ def _last_pass(reader: ObjectReader, translate: Callable[[Translator], None]) ->
 def _setting(t: Translator, setting: object) -> Value:
     if isinstance(setting, type) and issubclass(setting, Record):
         return records.RecordFields(setting, 0)
-    return t.ours(setting)
+    return t.objects.ours(setting)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
-from typing import NamedTuple
 
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import Each
@@ -19,11 +18,6 @@ from statesearch.jit.source import is_ours
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
-
-
-class LoopExits(NamedTuple):
-    breaks: list[OpenPath]
-    continues: list[OpenPath]
 
 
 @dataclass(eq=False)
@@ -46,7 +40,8 @@ class Scope:
     unroll: Unroll = ROLLED
     commuting: Hashable = None
     returns: list[OpenPath] = field(default_factory=list)
-    loops: list[LoopExits] = field(default_factory=list)
+    breaks: list[OpenPath] = field(default_factory=list)  # of the innermost loop
+    continues: list[OpenPath] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         function = self.function.obj

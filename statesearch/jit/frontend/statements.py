@@ -13,14 +13,15 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.frontend import displays, handling, patterns, reductions
 from statesearch.jit.frontend.expressions import SYMBOLS, slice_bounds
 from statesearch.jit.frontend.functions import YIELDS, Closure, returned
-from statesearch.jit.frontend.scope import LoopExits, Scope, bound_names, count_nodes
+from statesearch.jit.frontend.scope import Scope, bound_names, count_nodes
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import NONE, UNSET, Value
-from statesearch.jit.kinds.iteration import Unroll, iterate, opened
+from statesearch.jit.kinds.iteration import Unroll, iterate
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Number
 from statesearch.jit.library import lists
+from statesearch.jit.temporarily import temporarily
 
 # A loop of known length is unrolled while it stays under this many nodes of syntax.
 UNROLLED_NODES = 600
@@ -34,7 +35,12 @@ _REFUSED = {
 }
 
 
-def execute(t: SyntaxWalker, node: ast.stmt) -> None:
+def execute(t: SyntaxWalker, body: Sequence[ast.stmt]) -> None:
+    for node in body:
+        _statement(t, node)
+
+
+def _statement(t: SyntaxWalker, node: ast.stmt) -> None:
     t.at(node)
     if t.set_loops and reductions.execute(t, node):
         return
@@ -68,9 +74,9 @@ def execute(t: SyntaxWalker, node: ast.stmt) -> None:
         case ast.While():
             _while(t, node)
         case ast.Break():
-            raise t.leave(t.scope.loops[-1].breaks)
+            raise t.leave(t.scope.breaks)
         case ast.Continue():
-            raise t.leave(t.scope.loops[-1].continues)
+            raise t.leave(t.scope.continues)
         case ast.Raise():
             handling.throw(t, node)
         case ast.Assert(test):
@@ -105,7 +111,7 @@ def execute(t: SyntaxWalker, node: ast.stmt) -> None:
 def _module(t: SyntaxWalker, name: str) -> Value:
     if "." in name or sys.modules.get(name) is None:
         raise Unsupported(f"imports {name} inside a function; move that to the top of the file")
-    return t.constant(sys.modules[name])
+    return t.objects.constant(sys.modules[name])
 
 
 def _yield(t: SyntaxWalker, value: Value) -> None:
@@ -199,13 +205,10 @@ def _changing(t: SyntaxWalker, node: ast.stmt) -> list[Hashable]:
 
 
 def _turn(t: SyntaxWalker, body: Sequence[ast.stmt], breaks: list[OpenPath]) -> None:
-    exits, scope = LoopExits(breaks, []), t.scope
-    scope.loops.append(exits)
-    try:
-        t.run(exits.continues, lambda: t.execute(body))
-    finally:
-        scope.loops.pop()
-    t.land(exits.continues)
+    continues: list[OpenPath] = []
+    with temporarily(t.scope, breaks=breaks, continues=continues):
+        t.run(continues, lambda: t.execute(body))
+    t.land(continues)
 
 
 def _for(t: SyntaxWalker, node: ast.For) -> None:
@@ -242,7 +245,7 @@ def _while(t: SyntaxWalker, node: ast.While) -> None:
         _turn(t, node.body, breaks)
 
     def loop() -> None:
-        with opened(t, site := t.site(node), None):
+        with t.in_loop(site := t.site(node), None):
             t.repeat(site, turn, _changing(t, node))
         t.land(ends)
         t.execute(node.orelse)

@@ -97,8 +97,8 @@ class SyntaxWalker(Context):
         scope = self.scope
         captured, spelt = scope.function.obj.__code__.co_freevars, scope.mangled(name)
         if spelt in captured and not scope.is_global(name):
-            return self.read(scope.function, "cell", captured.index(spelt))
-        return self.read(scope.function, "global", spelt, constant=True)
+            return self.objects.read(scope.function, "cell", captured.index(spelt))
+        return self.objects.read(scope.function, "global", spelt, constant=True)
 
     def set(self, name: str, value: Value) -> None:
         owner = self.scope.owner(name)

@@ -1,4 +1,4 @@
-"""The memory of compiled code, and its count of time.
+"""The memory of compiled code.
 
 Lists, text, sets and dicts are cut from an *arena* by moving a pointer. Nothing is freed one by
 one: a loop that keeps nothing of what a turn allocated moves the pointer back after each turn.
@@ -9,21 +9,22 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
-from statesearch.jit.ir.builder import Block, Function, Ref
-from statesearch.jit.ir.exceptions import Catching
-from statesearch.jit.ir.facts import Facts, ListType
+from statesearch.jit.ir.builder import Block, Ref
+from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.value import Value
+
+if TYPE_CHECKING:
+    from statesearch.jit.ir.flow import Flow
 
 # The words of `%heap`, which every function is given. KEPT is the address of a second arena, for
 # the results of cached functions. It outlives the call, and starts with its own TOP and END.
+# TICKS counts the turns of loops; see `Context.tick`.
 TOP, END, KEPT, TICKS = range(4)
-# A call that goes round its loops this often is a fault, since Ctrl-C cannot reach machine code.
-MAX_TICKS = 1 << 26
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Effects:
     """What one function has done so far, in order. A key is a variable or a `ListType`."""
 
@@ -36,71 +37,53 @@ class Effects:
     finishers: list[Callable[[], None]] = field(default_factory=list)  # they fill placeholders
 
 
-class Arena(Catching):
-    """Adds allocation to the flow of control."""
+class Arena:
+    """Writes the instructions that allocate and free.
 
-    def __init__(self, facts: Facts) -> None:
-        super().__init__(facts)
-        self.effects = Effects()
-        self.finishers: list[Callable[[], None]] = []  # those of the functions that are done
-        self.uses_arena = self.uses_kept_arena = False
-        with self.filling(self.function.entry):
-            self.do(f"%heap = alloca i64, i64 {TICKS + 1}")
+    is_used, keeps_results: whether the code needs the usual arena, and the kept one.
+    """
+
+    def __init__(self, t: Flow) -> None:
+        self._t = t
+        self.is_used = self.keeps_results = False
+        with t.filling(t.function.entry):
+            t.do(f"%heap = alloca i64, i64 {TICKS + 1}")
             for word in (TOP, END, KEPT):
-                self.store_word("%heap", word, self.load_word("%arena", word, "ptr"), "ptr")
-            self.store_word("%heap", TICKS, 0)
-
-    def logs(self) -> list[list[Any]]:
-        return [*super().logs(), *vars(self.effects).values()]
-
-    def note_reads(self, *keys: Hashable) -> None:
-        self.effects.reads += keys
-        self.effects.uses += [(key, self.commuting) for key in keys]
-
-    def note_writes(self, *keys: Hashable) -> None:
-        self.effects.writes += keys
-        self.effects.uses += [(key, self.commuting) for key in keys]
-
-    def finish(self) -> None:
-        """Fill the placeholders that depend on the whole pass."""
-        for finisher in (*self.finishers, *self.effects.finishers):
-            finisher()
-
-    def tick(self, count: Ref = 1) -> None:
-        ticks = self.unchecked("add", self.load_word("%heap", TICKS), count)
-        self.store_word("%heap", TICKS, ticks)
-        self.check(self.icmp("slt", ticks, MAX_TICKS), "loops for too long in one call")
+                t.store_word("%heap", word, t.load_word("%arena", word, "ptr"), "ptr")
+            t.store_word("%heap", TICKS, 0)
 
     def allocate(self, words: Ref) -> Ref:
         """Memory that is not zeroed. A count that is negative or vast is a fault."""
-        self.uses_arena = True
-        self.effects.allocations.append(None)
-        top, end = (self.load_word("%heap", word, "ptr") for word in (TOP, END))
-        low, high = (self.emit(f"ptrtoint ptr {each} to i64") for each in (top, end))
-        room = self.emit(f"lshr i64 {self.unchecked('sub', high, low)}, 3")
-        self.check(self.icmp("ult", words, room), "needs too much memory in one call")
-        self.store_word("%heap", TOP, self.offset(top, words), "ptr")
+        t, self.is_used = self._t, True
+        t.effects.allocations.append(None)
+        top, end = (t.load_word("%heap", word, "ptr") for word in (TOP, END))
+        low, high = (t.emit(f"ptrtoint ptr {each} to i64") for each in (top, end))
+        room = t.emit(f"lshr i64 {t.unchecked('sub', high, low)}, 3")
+        t.check(t.icmp("ult", words, room), "needs too much memory in one call")
+        t.store_word("%heap", TOP, t.offset(top, words), "ptr")
         return top
 
-    def switch_arenas(self) -> None:
+    def switch(self) -> None:
         """Allocate from the kept arena, or go back to the usual one."""
-        kept = self.load_word("%heap", KEPT, "ptr")
+        t = self._t
+        kept = t.load_word("%heap", KEPT, "ptr")
         for word in (TOP, END):
-            ours, theirs = self.load_word("%heap", word, "ptr"), self.load_word(kept, word, "ptr")
-            self.store_word("%heap", word, theirs, "ptr")
-            self.store_word(kept, word, ours, "ptr")
+            ours, theirs = t.load_word("%heap", word, "ptr"), t.load_word(kept, word, "ptr")
+            t.store_word("%heap", word, theirs, "ptr")
+            t.store_word(kept, word, ours, "ptr")
 
     def begin_turn(self, carried: Iterable[Value]) -> Callable[[], None]:
+        """Call this at the top of a loop, and what it returns at the end of the turn."""
         if any(part.in_arena for shape in carried for part in shape.parts()):
             return lambda: None
-        effects, top = self.effects, self.placeholder()
+        effects, top = self._t.effects, self._t.placeholder()
         allocations, births = len(effects.allocations), len(effects.births)
         growths = len(effects.growths)
 
         def end_turn() -> None:
             if len(effects.allocations) > allocations:
                 inner, grown = slice(births, len(effects.births)), effects.growths[growths:]
-                places = top, self.placeholder()
+                places = top, self._t.placeholder()
                 effects.finishers.append(partial(self._release, effects, inner, grown, *places))
 
         return end_turn
@@ -109,24 +92,9 @@ class Arena(Catching):
         self, effects: Effects, inner: slice, grown: list[ListType], top: Block, end: Block
     ) -> None:
         """Free a turn's memory, unless a list from outside the loop may point into it."""
-        outer = effects.births[: inner.start] + effects.births[inner.stop :]
+        t, outer = self._t, effects.births[: inner.start] + effects.births[inner.stop :]
         if not {id(each.root()) for each in outer} & {id(each.root()) for each in grown}:
-            with self.filling(top):
-                mark = self.load_word("%heap", TOP, "ptr")
-            with self.filling(end):
-                self.store_word("%heap", TOP, mark, "ptr")
-
-    def in_function(self, function: Function, body: Callable[[], None]) -> Effects:
-        """Translate `body` as another function of the module."""
-        outer = self.function, self.block, self.variables, self.effects, self.nesting, self.where
-        self.function, self.block, self.variables = function, function.blocks[0], {}
-        self.effects = effects = Effects()
-        try:
-            with self.handled_by(()):
-                body()
-        finally:
-            self.function, self.block, self.variables, self.effects = outer[:4]
-            self.nesting, self.where = outer[4:]
-        self.functions.append(function)
-        self.finishers += effects.finishers
-        return effects
+            with t.filling(top):
+                mark = t.load_word("%heap", TOP, "ptr")
+            with t.filling(end):
+                t.store_word("%heap", TOP, mark, "ptr")

@@ -6,7 +6,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, TypeAlias
@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 from statesearch.jit.errors import Unreachable, Unsupported
 from statesearch.jit.lessons import Remedy
 from statesearch.jit.memory import float_bits
+from statesearch.jit.temporarily import temporarily
 
 # An operand: a register's name, or an int that is known while translating (0 or 1 for an i1).
 Ref: TypeAlias = str | int
@@ -120,14 +121,9 @@ class Builder:
         self.block.lines.append(place)
         return place
 
-    @contextmanager
-    def filling(self, place: Block) -> Iterator[None]:
+    def filling(self, place: Block) -> AbstractContextManager[None]:
         """Write to a placeholder, or to the function's entry. The code must not branch."""
-        current, self.block = self.block, place
-        try:
-            yield
-        finally:
-            self.block = current
+        return temporarily(self, block=place)
 
     def stack_words(self, count: int) -> str:
         name = self.name()
@@ -136,28 +132,26 @@ class Builder:
 
     def check(self, holds: Ref, cause: str, remedy: Remedy | None = None) -> None:
         """Fault unless `holds`."""
-        if holds == 1:
-            return
-        number = self.fault_number(cause, remedy)
-        self.function.faults[number] = None
         if holds == 0:
-            self.do(f"br label %fault{number}")
-            raise Unreachable
-        passed = self.new_block()
-        self.do(f"br i1 {holds}, label %{passed.label}, label %fault{number}{LIKELY}")
-        self.block = passed
+            raise self.fail(cause, remedy)
+        if holds != 1:
+            failed, passed = self._fault_label(cause, remedy), self.new_block()
+            self.do(f"br i1 {holds}, label %{passed.label}, label %{failed}{LIKELY}")
+            self.block = passed
 
     def fault_number(self, cause: str, remedy: Remedy | None = None) -> int:
         fault = f"{self.where} {cause}".strip(), remedy
         return self.faults.setdefault(fault, len(self.faults) + 1)
 
-    def fail(self, cause: str) -> Unreachable:
+    def _fault_label(self, cause: str, remedy: Remedy | None) -> str:
+        number = self.fault_number(cause, remedy)
+        self.function.faults[number] = None
+        return f"fault{number}"
+
+    def fail(self, cause: str, remedy: Remedy | None = None) -> Unreachable:
         """Fault here. The caller raises what this returns."""
-        try:
-            self.check(0, cause)
-        except Unreachable as end:
-            return end
-        raise AssertionError
+        self.do(f"br label %{self._fault_label(cause, remedy)}")
+        return Unreachable()
 
     def icmp(self, predicate: str, left: Ref, right: Ref) -> Ref:
         if isinstance(left, int) and isinstance(right, int):

@@ -7,15 +7,16 @@ Python, and then the kind's own instructions, as the interpreter would try a typ
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial, reduce
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Protocol, cast
 
-from statesearch.jit.ir.arena import Arena
+from statesearch.jit.ir.arena import TICKS
 from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.exceptions import Exceptions
 from statesearch.jit.ir.facts import Facts, ListType
-from statesearch.jit.ir.flow import Variables
+from statesearch.jit.ir.flow import Flow, Variables
 from statesearch.jit.ir.value import (
     CHANGES_DATA,
     COMPARISONS,
@@ -28,6 +29,11 @@ from statesearch.jit.ir.value import (
     ref_of,
 )
 from statesearch.jit.lessons import Lessons
+from statesearch.jit.library.sequences import has_item
+from statesearch.jit.temporarily import temporarily
+
+# A call that goes round its loops this often is a fault, since Ctrl-C cannot reach machine code.
+MAX_TICKS = 1 << 26
 
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__", "abs": "__abs__"}
@@ -51,26 +57,59 @@ class SetLoop(NamedTuple):
     uses: int
 
 
-class Context(Arena):
+class Objects(Protocol):
+    """Brings Python's objects into the code. `binding.reader` does that.
+
+    texts: short texts that the code or its data has, which may be the names of attributes.
+    """
+
+    texts: set[str]
+
+    def constant(self, obj: object) -> Value:
+        """A Python object that the code itself fixes."""
+
+    def ours(self, obj: object) -> Value:
+        """An object of statesearch's own, which never changes and needs no guard."""
+
+    def read(self, host: Any, fetch: str, key: Any = None, constant: bool = False) -> Value:
+        """What is fetched from a `Host` before the code runs; see `binding.recipe`."""
+
+    def require(self, host: Any, fetch: str, key: Any = None) -> Any:
+        """A fact about a `Host`, to which the code is then tied."""
+
+    def pin(self, hint: Hint) -> int:
+        """Tie the code to a value that follows from the data."""
+
+
+class Context(Flow):
     """One pass over a function and all that it calls. It is `t` everywhere."""
 
     wrapping = False  # whether ints wrap around here, and loops go uncounted
     in_our_code = True
 
-    def __init__(self, facts: Facts, lessons: Lessons) -> None:
+    def __init__(self, facts: Facts, lessons: Lessons, objects: Objects) -> None:
         super().__init__(facts)
         self.lessons = lessons
+        self.objects = objects
+        self.exceptions = Exceptions(self)
         self.loops: list[OpenLoop] = []
         self.set_loops: list[SetLoop] = []
 
-    @contextmanager
-    def commuting_as(self, operation: Hashable) -> Iterator[None]:
+    def commuting_as(self, operation: Hashable) -> AbstractContextManager[None]:
         """Around an operation that commutes with itself, unless it is part of a larger such one."""
-        outer, self.commuting = self.commuting, self.commuting or operation
-        try:
-            yield
-        finally:
-            self.commuting = outer
+        return temporarily(self, commuting=self.commuting or operation)
+
+    def in_loop(
+        self, site: int, turns: int | None, unrolled: bool = False
+    ) -> AbstractContextManager[None]:
+        loop = OpenLoop(site, turns, unrolled, len(self.effects.writes))
+        return temporarily(self, loops=[*self.loops, loop])
+
+    def tick(self, count: Ref = 1) -> None:
+        """Count turns of a loop."""
+        ticks = self.unchecked("add", self.load_word("%heap", TICKS), count)
+        self.store_word("%heap", TICKS, ticks)
+        self.check(self.icmp("slt", ticks, MAX_TICKS), "loops for too long in one call")
 
     def int_bits(self) -> int:
         """The width of what `<<` and `**` give here."""
@@ -84,31 +123,8 @@ class Context(Arena):
     def runs_in_order(self, loops: Iterable[SetLoop]) -> Ref:
         return reduce(self.both, (loop.is_ordered for loop in loops), cast(Ref, 1))
 
-    def open_loop(self, site: int, turns: int | None, unrolled: bool) -> None:
-        self.loops.append(OpenLoop(site, turns, unrolled, len(self.effects.writes)))
-
     @abstractmethod
-    def constant(self, obj: object) -> Value:
-        """A Python object that the code itself fixes."""
-
-    @abstractmethod
-    def ours(self, obj: object) -> Value:
-        """An object of statesearch's own, which never changes and needs no guard."""
-
-    @abstractmethod
-    def read(self, host: Any, fetch: str, key: Any = None, constant: bool = False) -> Value:
-        """What is fetched from a `Host` before the code runs; see `binding.recipe`."""
-
-    @abstractmethod
-    def require(self, host: Any, fetch: str, key: Any = None) -> Any:
-        """A fact about a `Host`, to which the code is then tied."""
-
-    @abstractmethod
-    def pin(self, hint: Hint) -> int:
-        """Tie the code to a value that follows from the data."""
-
-    @abstractmethod
-    def call_host(self, host: Any, args: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    def call_host(self, callee: Any, args: Sequence[Value], keywords: dict[str, Value]) -> Value:
         """Call a Python function or class."""
 
     @abstractmethod
@@ -116,24 +132,8 @@ class Context(Arena):
         """`body(*args)` as a real function, shared by the calls with this key and these shapes."""
 
     @abstractmethod
-    def bound(self, function: Value, owner: Value) -> Value:
-        """A bound method."""
-
-    @abstractmethod
-    def intrinsic(self, method: Callable[..., Value]) -> Value:
-        """A kind's `py_` method, as a function."""
-
-    @abstractmethod
     def flag(self, ref: Ref) -> Value:
         """A bool."""
-
-    @abstractmethod
-    def search(self, items: Value, item: Value) -> Ref:
-        """Whether going over `items` meets `item`."""
-
-    @abstractmethod
-    def known_texts(self) -> set[str]:
-        """Short texts that the code or its data has, which may be names."""
 
     def storable(self, value: Value) -> Value:
         return value.storable(self)
@@ -145,14 +145,14 @@ class Context(Arena):
         self, function: Callable[..., object], *args: Value, **keywords: Value
     ) -> Value:
         """Call a built-in, or a function of ours that is written in the subset."""
-        return self.call_host(self.ours(function), args, keywords)
+        return self.call_host(self.objects.ours(function), args, keywords)
 
     def user_error_unless(self, holds: Ref, cls: type, cause: str) -> None:
         """`raise_unless`. In our own code the same slip need not be one that Python would raise."""
         if self.in_our_code:
             self.check(holds, cause)
         else:
-            self.raise_unless(holds, cls, cause)
+            self.exceptions.raise_unless(holds, cls, cause)
 
     def note(self, *fact: Hashable) -> bool:
         """Remember something for all passes. True if it is news."""
@@ -212,7 +212,7 @@ class Context(Arena):
     def contains(self, items: Value, item: Value) -> Ref:
         def native(each: Value) -> Value:
             found = each.contains(self, item)
-            return self.flag(self.search(each, item) if found is None else found)
+            return self.run_library(has_item, each, item) if found is None else self.flag(found)
 
         return self.truth(self._by_rule(items, "__contains__", native, item))
 
@@ -292,7 +292,7 @@ class Context(Arena):
     ) -> Value:
         if not tries:
             return otherwise()
-        result, missing = tries[0](), self.ours(NotImplemented)
+        result, missing = tries[0](), self.objects.ours(NotImplemented)
         if result is None or missing in result.alternatives():
             rest = partial(self._first_implemented, tries[1:], otherwise)
             return (result or missing).split(self, lambda each: rest() if each == missing else each)

@@ -13,6 +13,7 @@ from functools import reduce
 from typing import Any, TypeAlias
 
 from statesearch.jit.errors import Unreachable, Unsupported
+from statesearch.jit.ir.arena import Arena, Effects
 from statesearch.jit.ir.builder import LIKELY, Block, Builder, Ref
 from statesearch.jit.ir.facts import Facts
 from statesearch.jit.ir.value import NEVER, NONE, Value, Word, ref_of
@@ -53,6 +54,8 @@ class Flow(Builder, ABC):
         self._visits: dict[Hashable, int] = {}
         self._visited: list[Hashable] = []
         self.paths: list[OpenPath] = []
+        self.effects = Effects()
+        self.arena = Arena(self)
 
     @abstractmethod
     def join(self, first: Value, second: Value) -> Value:
@@ -66,6 +69,14 @@ class Flow(Builder, ABC):
     def storable(self, value: Value) -> Value:
         """`Value.storable`."""
 
+    def note_reads(self, *keys: Hashable) -> None:
+        self.effects.reads += keys
+        self.effects.uses += [(key, self.commuting) for key in keys]
+
+    def note_writes(self, *keys: Hashable) -> None:
+        self.effects.writes += keys
+        self.effects.uses += [(key, self.commuting) for key in keys]
+
     def join_all(self, values: Iterable[Value]) -> Value:
         nothing: Value = NEVER
         return reduce(self.join, (value.shape() for value in values), nothing)
@@ -78,15 +89,13 @@ class Flow(Builder, ABC):
         sites = self.facts.sites
         return sites.setdefault((key, turn), len(sites) + 1)
 
-    def logs(self) -> list[list[Any]]:
-        """The lists that translation only adds to, and that undoing cuts back."""
-        return [self.block.lines, self.function.blocks]
-
     def savepoint(self) -> Callable[[], None]:
         """A function that undoes all that is translated from now on."""
         block, variables, where = self.block, dict(self.variables), self.where
         paths, visited, nesting = len(self.paths), len(self._visited), self.nesting
-        logs = [(log, len(log)) for log in self.logs()]
+        # Translating only adds to these lists, so undoing cuts them back.
+        growing: list[list[Any]] = [block.lines, self.function.blocks, *vars(self.effects).values()]
+        logs = [(log, len(log)) for log in growing]
 
         def undo() -> None:
             for path in self.paths[paths:]:
@@ -232,7 +241,7 @@ class Flow(Builder, ABC):
         self.block, self.variables = header, dict(top)
         phis = self.placeholder()
         turns: list[OpenPath] = []
-        end_turn = self.begin_turn(shapes.values())
+        end_turn = self.arena.begin_turn(shapes.values())
         self.nesting += 1
         self.run(turns, body)
         self.nesting -= 1
@@ -259,10 +268,6 @@ class Flow(Builder, ABC):
                 sources = [(refs[key][number], label) for refs, label in arrivals]
                 phis.lines.append(f"{name} = {_phi(kind, sources)}")
         return True
-
-    @abstractmethod
-    def begin_turn(self, carried: Iterable[Value]) -> Callable[[], None]:
-        """Called at the top of a loop. What it returns is called at the end of the turn."""
 
 
 def _compared(paths: list[Variables]) -> tuple[Variables, list[Hashable]]:

@@ -15,8 +15,10 @@ extra that is known of this very value, so a value with other leaves does not in
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass, replace
+from functools import cache
 from itertools import count, repeat
 from operator import attrgetter
 from types import NoneType
@@ -150,6 +152,10 @@ class Value:
         """A form of this value that its leaves and its shape describe in full."""
         return self.map_children(lambda child: child.storable(t))
 
+    def as_argument(self, t: Context) -> Value:
+        """As `storable`, but an object that lives in Python stays there."""
+        return self.storable(t)
+
     def escape(self) -> None:
         """Note that values of this shape may outlive the turn of a loop that made them."""
         for child in self.children():
@@ -193,11 +199,11 @@ class Value:
     def special(self, t: Context, name: str) -> Value | None:
         """A special method such as `__add__` that is written in Python, bound to this value."""
         function = self.library().get(name)
-        return function and t.bound(t.ours(function), self)
+        return function and BoundMethod(t.objects.ours(function), self)
 
     def attribute(self, t: Context, name: str) -> Value:
         if native := getattr(type(self), f"py_{name}", None):
-            return t.bound(t.intrinsic(native), self)
+            return BoundMethod(Intrinsic(native, name, is_method=True), self)
         if method := Value.special(self, t, name):
             return method
         if name == "__class__":
@@ -329,6 +335,48 @@ class Word(Value):
         return Word(next(refs), self.kind)
 
 
+class BoundMethod(Value):
+    """A function with its first argument."""
+
+    function: Value
+    owner: Value = field(metadata=CHILD)
+
+    def storable(self, t: Context) -> Value:
+        return BoundMethod(self.function, self.owner.as_argument(t))
+
+    def describe(self) -> str:
+        return "a method"
+
+    def truth(self, t: Context) -> Ref:
+        return 1
+
+    def call(self, t: Context, args: Sequence[Value], keywords: Keywords) -> Value:
+        return self.function.call(t, [self.owner, *args], keywords)
+
+
+class Intrinsic(Value):
+    """A function that writes instructions. It is given the translator, after `self` if a method."""
+
+    function: Callable[..., Value]
+    name: str
+    is_method: bool = False
+
+    def call(self, t: Context, args: Sequence[Value], keywords: Keywords) -> Value:
+        given = (args[0], t, *args[1:]) if self.is_method else (t, *args)
+        if not _accepts(self.function, len(given), tuple(keywords)):
+            raise Unsupported(f"calls {self.name} with arguments that do not compile")
+        return self.function(*given, **keywords)
+
+
+@cache
+def _accepts(function: Callable[..., Value], count: int, names: tuple[str, ...]) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count), **dict.fromkeys(names))
+    except TypeError:
+        return False
+    return True
+
+
 class Marker(Value):
     """None, or the lack of a value."""
 
@@ -355,7 +403,7 @@ class Marker(Value):
         return int(other is self)
 
     def text(self, t: Context) -> Value:
-        return t.constant("None")
+        return t.objects.constant("None")
 
     def check_row(self) -> None:
         pass

@@ -22,7 +22,7 @@ from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import UNSET, Value, with_article
+from statesearch.jit.ir.value import UNSET, BoundMethod, Value, with_article
 
 ABSENT = object()
 CACHED = type(functools.cache(len))
@@ -40,7 +40,7 @@ def declared(cls: type, name: str, after: type | None = None) -> Any:
 
 
 def look_up(t: Context, cls: type, name: str) -> Any:
-    return t.require(t.constant(cls), "declared", name)
+    return t.objects.require(t.objects.constant(cls), "declared", name)
 
 
 def is_generated(method: object) -> bool:
@@ -124,7 +124,7 @@ def attribute(
         raise Unsupported(f"uses {with_article(cls.__name__)}, which has its own __getattribute__")
     found = look_up(t, cls, name)
     if name == "__class__" and found is vars(object)[name]:
-        return t.constant(cls)
+        return t.objects.constant(cls)
     is_slot = isinstance(found, MemberDescriptorType) and found.__name__ == name
     if not is_slot and any(hasattr(type(found), hook) for hook in ("__set__", "__delete__")):
         return _bind(t, owner, cls, name, found)
@@ -149,7 +149,7 @@ def member(t: Context, owner: Value, cls: type, name: str) -> Value:
 
 def inherited(t: Context, owner: Value, cls: type, after: type, name: str) -> Value:
     """`super(after, owner).name`."""
-    found = t.require(t.constant(cls), "inherited", (name, after))
+    found = t.objects.require(t.objects.constant(cls), "inherited", (name, after))
     if found is ABSENT:
         raise Unsupported(f"reads {name} of super(), which has none")
     return _bind(t, owner, cls, name, found)
@@ -159,18 +159,18 @@ def _bind(t: Context, owner: Value, cls: type, name: str, found: Any) -> Value:
     """What a class's member gives for an instance."""
     kind = type(found)
     if kind in (FunctionType, CACHED) or found is object.__init__ or found is object.__setattr__:
-        return t.bound(t.constant(found), owner)
+        return BoundMethod(t.objects.constant(found), owner)
     if kind is property and found.fget:
-        return t.call(t.constant(found.fget), owner)
+        return t.call(t.objects.constant(found.fget), owner)
     if kind is functools.cached_property:
-        return t.call(t.constant(found.func), owner)
+        return t.call(t.objects.constant(found.func), owner)
     if kind is staticmethod:
-        return t.constant(found.__func__)
+        return t.objects.constant(found.__func__)
     if kind is classmethod:
-        return t.bound(t.constant(found.__func__), t.constant(cls))
+        return BoundMethod(t.objects.constant(found.__func__), t.objects.constant(cls))
     if kind is FIELD_GETTER:
-        return owner.get_item(t, t.constant(found.__reduce__()[1][0]))
+        return owner.get_item(t, t.objects.constant(found.__reduce__()[1][0]))
     if not hasattr(kind, "__get__") and found is declared(cls, name):
-        return t.read(t.constant(cls), "attribute", name, constant=True)
+        return t.objects.read(t.objects.constant(cls), "attribute", name, constant=True)
     what = with_article(cls.__name__)
     raise Unsupported(f"uses {name} of {what}, which is {with_article(kind.__name__)}")

@@ -12,6 +12,7 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.arithmetic import BITWISE
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.exceptions import UNCAUGHT
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import I64, UNSET, Items, Value, ref_of
 from statesearch.jit.kinds import classes
@@ -62,9 +63,9 @@ class Member(Value):
             bits, known = ref_of(t.run_library(int, value)), kind._flag_mask_  # type: ignore[attr-defined]
             t.check(t.holds("==", t.operate("&", Int(bits), Int(known)), value), "makes no flag")
             return cls(bits, kind)
-        values = t.read(t.constant(kind), "members", "_value_", constant=True)
+        values = t.objects.read(t.objects.constant(kind), "members", "_value_", constant=True)
         is_plain = classes.look_up(t, kind, "_missing_") is vars(enum.Enum)["_missing_"]
-        with t.handled_by(t.handlers if is_plain else (None,)):
+        with t.exceptions.handled_by(t.exceptions.handlers if is_plain else UNCAUGHT):
             return cls(ref_of(t.run_library(sequences.index_of, values, value)), kind)
 
     @property
@@ -83,10 +84,12 @@ class Member(Value):
                 raise self.refusal(t, f"reads {name or 'the text'} of {{}}")
             return Int(self.ref)
         if name and isinstance(self.ref, int):
-            return t.read(t.constant(self.cls), "member", (self.ref, name), constant=True)
-        return t.read(t.constant(self.cls), "members", name, constant=True).get_item(
-            t, Int(self.ref)
-        )
+            return t.objects.read(
+                t.objects.constant(self.cls), "member", (self.ref, name), constant=True
+            )
+        return t.objects.read(
+            t.objects.constant(self.cls), "members", name, constant=True
+        ).get_item(t, Int(self.ref))
 
     def special(self, t: Context, name: str) -> Value | None:
         if getattr(classes.declared(self.cls, name), "__module__", None) == "enum":
@@ -98,7 +101,7 @@ class Member(Value):
         if name in ("name", "value") and found is vars(enum.Enum)[name]:
             return self._column(t, f"_{name}_")
         if name in self.cls.__members__:
-            return t.attribute(t.constant(self.cls), name)
+            return t.attribute(t.objects.constant(self.cls), name)
         held = [name in vars(member) for member in members_of(self.cls)]
         if any(held) and not all(held):
             raise self.refusal(t, f"reads {name} of {{}}, which only some members have")
@@ -116,7 +119,9 @@ class Member(Value):
             raise self.refusal(t, f"uses {{}} as {self._base.__name__}")
         if self._is_flag:
             return Int(self.ref)
-        return t.read(t.constant(self.cls), "mixed in", constant=True).get_item(t, Int(self.ref))
+        return t.objects.read(t.objects.constant(self.cls), "mixed in", constant=True).get_item(
+            t, Int(self.ref)
+        )
 
     def _mixed_in(self, t: Context, what: str) -> Value:
         if self._base is object:

@@ -5,17 +5,14 @@ from __future__ import annotations
 import enum
 import inspect
 from abc import ABCMeta
-from collections.abc import Callable, Sequence
-from dataclasses import field
-from functools import cache
+from collections.abc import Sequence
 from types import ModuleType, UnionType
 from typing import Any
 
-from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import (
-    CHILD,
+    BoundMethod,
     Items,
     Keywords,
     Value,
@@ -69,7 +66,10 @@ class Host(Value):
         )
 
     def storable(self, t: Context) -> Value:
-        return self if self._stays else t.read(self, "itself")
+        return self if self._stays else t.objects.read(self, "itself")
+
+    def as_argument(self, t: Context) -> Value:
+        return self
 
     def _as_data(self, t: Context, what: str) -> Value:
         if isinstance(self.obj, enum.EnumType):
@@ -92,13 +92,13 @@ class Host(Value):
             and isinstance(obj, type)
             and classes.is_generated(classes.declared(obj, name))
         ):
-            return t.bound(t.ours(primitives.made), self)
+            return BoundMethod(t.objects.ours(primitives.made), self)
         # What a class or a module holds is most likely a constant.
         constant = isinstance(obj, type | ModuleType) or (
             name not in getattr(obj, "__dict__", ())
             and not hasattr(classes.declared(type(obj), name), "__get__")
         )
-        return t.read(self, "attribute", name, constant)
+        return t.objects.read(self, "attribute", name, constant)
 
     def set_attribute(self, t: Context, name: str, value: Value) -> None:
         raise self.refusal(t, f"sets {name} of {{}}, which outlives the call")
@@ -121,7 +121,7 @@ class Host(Value):
             return None
         if self != other:
             for each in (self, other):
-                t.require(each, "itself")
+                t.objects.require(each, "itself")
         return int(self.obj is other.obj)
 
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
@@ -135,7 +135,7 @@ class Host(Value):
             return None
         if isinstance(other, Host) and isinstance(other.obj, tuple):
             other = other.storable(t)
-        return t.read(self, "itself").binary(t, symbol, other)
+        return t.objects.read(self, "itself").binary(t, symbol, other)
 
     def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:
         return t.operate(symbol, other, self.storable(t)) if isinstance(self.obj, tuple) else None
@@ -148,7 +148,7 @@ class Host(Value):
 
     def get_item(self, t: Context, index: Value) -> Value:
         if isinstance(self.obj, enum.EnumType):
-            return t.get_item(t.read(self, "members by name"), index)
+            return t.get_item(t.objects.read(self, "members by name"), index)
         return self._as_data(t, "indexes").get_item(t, index)
 
     def get_slice(self, t: Context, bounds: Sequence[Value]) -> Value:
@@ -158,45 +158,3 @@ class Host(Value):
         if isinstance(self.obj, enum.EnumType):
             raise self.refusal(t, "searches {}")
         return None
-
-
-class BoundMethod(Value):
-    """A function with its first argument."""
-
-    function: Value
-    owner: Value = field(metadata=CHILD)
-
-    def storable(self, t: Context) -> Value:
-        return self if isinstance(self.owner, Host) else Value.storable(self, t)
-
-    def describe(self) -> str:
-        return "a method"
-
-    def truth(self, t: Context) -> Ref:
-        return 1
-
-    def call(self, t: Context, args: Sequence[Value], keywords: Keywords) -> Value:
-        return self.function.call(t, [self.owner, *args], keywords)
-
-
-class Intrinsic(Value):
-    """A function that writes instructions. It is given the translator, after `self` if a method."""
-
-    function: Callable[..., Value]
-    name: str
-    is_method: bool = False
-
-    def call(self, t: Context, args: Sequence[Value], keywords: Keywords) -> Value:
-        given = (args[0], t, *args[1:]) if self.is_method else (t, *args)
-        if not _accepts(self.function, len(given), tuple(keywords)):
-            raise Unsupported(f"calls {self.name} with arguments that do not compile")
-        return self.function(*given, **keywords)
-
-
-@cache
-def _accepts(function: Callable[..., Value], count: int, names: tuple[str, ...]) -> bool:
-    try:
-        inspect.signature(function).bind(*range(count), **dict.fromkeys(names))
-    except TypeError:
-        return False
-    return True

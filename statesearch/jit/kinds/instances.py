@@ -59,7 +59,7 @@ class Instance(Value):
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
         """The comparisons that dataclasses write, and the `!=` that `object` has."""
         if symbol == "!=" and (equal := self.special(t, "__eq__")):
-            missing = t.ours(NotImplemented)
+            missing = t.objects.ours(NotImplemented)
             negate = lambda each: each if each == missing else t.flag(t.negate(t.truth(each)))  # noqa: E731
             return t.call(equal, other).split(t, negate)
         name = "__eq__" if symbol == "!=" else f"__{COMPARISONS.get(symbol)}__"
@@ -210,7 +210,7 @@ class Draft(Value):
         if classes.is_generated(hook):
             raise t.fail(f"sets {name} of a frozen dataclass")
         if method := self.special(t, "__setattr__"):
-            t.call(method, t.constant(name), value)
+            t.call(method, t.objects.constant(name), value)
         else:
             self.set_plainly(t, name, value)
 
@@ -218,7 +218,7 @@ class Draft(Value):
         """`object.__setattr__`."""
         found = classes.look_up(t, self.cls, name)
         if type(found) is property and found.fset:
-            t.call(t.constant(found.fset), self, value)
+            t.call(t.objects.constant(found.fset), self, value)
             return
         is_slot = isinstance(found, MemberDescriptorType) and found.__name__ == name
         if not is_slot and (hasattr(type(found), "__set__") or not self.cls.__dictoffset__):

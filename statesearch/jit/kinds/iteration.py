@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from statesearch.jit.errors import Restart, Unreachable, Unsupported
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.exceptions import UNCAUGHT
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import (
@@ -65,7 +65,7 @@ class Stream(Value):
     def of(cls, t: Context, source: Items, vague: bool = False) -> Stream:
         site = t.site("iterator")
         t.variables[site] = NONE
-        if t.catches and not isinstance(source, View):
+        if t.exceptions.are_caught and not isinstance(source, View):
             source = partial(_run_apart, t, source)
         return cls(site, source, vague)
 
@@ -93,13 +93,13 @@ class Stream(Value):
 
 def _run_apart(t: Context, source: Callable[..., object], each: Each, unroll: Unroll) -> None:
     """The loop's body is pasted into the generator, but neither catches the other's exceptions."""
-    outer = t.handlers
+    outer = t.exceptions.handlers
 
     def body(item: Value) -> None:
-        with t.handled_by(outer):
+        with t.exceptions.handled_by(outer):
             each(item)
 
-    with t.handled_by((None,)):
+    with t.exceptions.handled_by(UNCAUGHT):
         source(body, unroll)
 
 
@@ -112,7 +112,7 @@ def iterate(t: Context, items: Value | Items, each: Each, unroll: Unroll = ROLLE
     site = t.site("loop")
     if isinstance(source.get, InSetOrder):
         view = replace(source, get=source.get.get)
-        with opened(t, site, None):
+        with t.in_loop(site, None):
             loop = partial(_rolled, t, site, view, changing=unroll.changing)
             loop_in_any_order(t, site, source.get.is_ordered, loop, each)
         return
@@ -122,27 +122,18 @@ def iterate(t: Context, items: Value | Items, each: Each, unroll: Unroll = ROLLE
     forced = t.knows("unrolled", site) or (not source.alike and (source.most or 0) <= 64)
     most = source.most
     if hint and known is not None and (not hint.words or unroll.pin or t.knows("unrolled", site)):
-        most = max(t.pin(hint), 0) if forced or known <= unroll.turns else None
+        most = max(t.objects.pin(hint), 0) if forced or known <= unroll.turns else None
     elif not forced:
         most = None
     if most is not None and not t.knows("rolled", site):
         undo = t.savepoint()
-        with opened(t, site, most, unrolled=True):
+        with t.in_loop(site, most, unrolled=True):
             if _unrolled(t, source, each, most, None if forced else unroll.instructions):
                 return
         t.note("rolled", site)
         undo()
-    with opened(t, site, known):
+    with t.in_loop(site, known):
         _rolled(t, site, source, each, unroll.changing)
-
-
-@contextmanager
-def opened(t: Context, site: int, turns: int | None, unrolled: bool = False) -> Iterator[None]:
-    t.open_loop(site, turns, unrolled)
-    try:
-        yield
-    finally:
-        t.loops.pop()
 
 
 def _unrolled(t: Context, view: View, each: Each, most: int, budget: int | None) -> bool:

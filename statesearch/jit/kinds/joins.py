@@ -13,11 +13,10 @@ from typing import Any
 
 from statesearch.jit.ir.arithmetic import ZERO
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import BLANK, NEVER, Opaque, Value, Word
+from statesearch.jit.ir.value import BLANK, NEVER, BoundMethod, Opaque, Value, Word
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.enums import Member
-from statesearch.jit.kinds.hosts import BoundMethod
 from statesearch.jit.kinds.instances import Instance
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import (

@@ -92,7 +92,7 @@ class List(Indexed):
             lambda: decision.lines.append(f"{escapes} = or i1 0, {int(kind.root().escapes)}")
         )
         stack = t.stack_words(header + needed + spare)
-        in_arena = lambda: Word(t.allocate(header + needed), "ptr")  # noqa: E731
+        in_arena = lambda: Word(t.arena.allocate(header + needed), "ptr")  # noqa: E731
         pointer = ref_of(
             t.choose(1 if kind.escapes else escapes, in_arena, lambda: Word(stack, "ptr"))
         )
@@ -284,7 +284,7 @@ class List(Indexed):
             spare = t.unchecked("add", needed, 4 * size)
             front = spare if at_front else 0
             room = t.unchecked("add", needed, spare)
-            items = t.offset(t.allocate(t.unchecked("add", room, front)), front)
+            items = t.offset(t.arena.allocate(t.unchecked("add", room, front)), front)
             t.copy_bytes(items, span.pointer, t.unchecked("mul", span.count.ref, 8 * size))
             _set_header(t, self.pointer, items, span.count.ref, room, front)
 

@@ -97,7 +97,9 @@ class Number(Value):
         if isinstance(self, Int) and self.flavor == PLAIN:
             return t.run_library(text.digits, self)
         if isinstance(self, Bool):
-            return t.choose(self.ref, lambda: t.constant("True"), lambda: t.constant("False"))
+            return t.choose(
+                self.ref, lambda: t.objects.constant("True"), lambda: t.objects.constant("False")
+            )
         return Value.text(self, t)
 
     def unary(self, t: Context, symbol: str) -> Value:
@@ -367,7 +369,7 @@ def known_int(t: Context, value: Value, what: str) -> int:
     hint = hint_of(as_index(t, value))
     if hint is None:
         raise Unsupported(f"has {what} that is known only at run time")
-    return t.pin(hint)
+    return t.objects.pin(hint)
 
 
 def hint_of(number: Value) -> Hint | None:
@@ -409,7 +411,7 @@ def _unary(t: Context, symbol: str, number: Number) -> Value:
 
 def _binary(t: Context, symbol: str, left: Number, right: Number) -> Value:
     flavor = left.flavor | right.flavor
-    if t.catches and symbol in ("/", "//", "%") and not flavor.numpy:
+    if t.exceptions.are_caught and symbol in ("/", "//", "%") and not flavor.numpy:
         t.user_error_unless(right.truth(t), ZeroDivisionError, arithmetic.BY_ZERO)
     if flavor.single:
         return _single_binary(t, symbol, left, right)
@@ -451,7 +453,7 @@ def _wide_result(t: Context, symbol: str, left: Ref, right: Ref) -> Value | None
     if isinstance(left, int) and isinstance(right, int):
         value = arithmetic.fold(symbol, left, right)
         if value is not None:
-            return None if arithmetic.fits(value) else t.constant(value)
+            return None if arithmetic.fits(value) else t.objects.constant(value)
     if symbol == "**" and left == 2:
         symbol, left = "<<", 1
     if symbol != "<<" or t.in_our_code:

@@ -9,7 +9,7 @@ from typing import Any
 from statesearch.jit import memory
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import Value
+from statesearch.jit.ir.value import BoundMethod, Value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.indexed import checked
 from statesearch.jit.kinds.numbers import INT, Int, as_index
@@ -41,7 +41,7 @@ class RecordFields(Value):
 
     def special(self, t: Context, name: str) -> Value | None:
         found = classes.declared(self.cls, name)
-        return t.bound(t.ours(found), self) if hasattr(found, "__code__") else None
+        return BoundMethod(t.objects.ours(found), self) if hasattr(found, "__code__") else None
 
     def truth(self, t: Context) -> Ref:
         return 1

@@ -9,6 +9,7 @@ unless there is only one order because there is only one element.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from statesearch.jit.errors import Unreachable
@@ -25,6 +26,7 @@ from statesearch.jit.ir.value import (
     Value,
     View,
 )
+from statesearch.jit.temporarily import temporarily
 
 SHOWS_ORDER = "depends on the order of a set; sort it first, with a key that has no ties"
 
@@ -62,14 +64,10 @@ def loop_in_any_order(
         effects = t.effects
         opened = SetLoop(is_ordered, dict(t.variables), len(effects.births), len(effects.uses))
         writes, paths = len(effects.writes), len(t.paths)
-        t.set_loops.append(opened)
-        try:
+        ends = []
+        with temporarily(t, set_loops=[*t.set_loops, opened]), suppress(Unreachable):
             each(item)
-            ends = [t.variables]
-        except Unreachable:
-            ends = []
-        finally:
-            t.set_loops.pop()
+            ends.append(t.variables)
         exits = [path for path in t.paths[paths:] if path.is_open and not path.commuting]
         _review(t, site, opened, effects.writes[writes:], ends, exits)
         if not ends:

@@ -148,7 +148,7 @@ class Span(Indexed):
         t.check(t.icmp("ult", count, 1 << 32), "needs too much memory in one call")
         size = t.unchecked("add", t.unchecked("mul", count, self.item_bytes), 7)
         words = size >> 3 if isinstance(size, int) else t.emit(f"lshr i64 {size}, 3")
-        return type(self)(t.allocate(words), Int(count), self.item, self.cls, self.code)
+        return type(self)(t.arena.allocate(words), Int(count), self.item, self.cls, self.code)
 
     def filled(self, t: Context, view: View) -> Span:
         """One of this shape, with the items of `view`."""
@@ -356,5 +356,7 @@ def sequence_binary(t: Context, symbol: str, ours: Indexed, other: Value) -> Val
         same = t.truth(t.run_library(sequences.equal_items, ours, other))
         return t.flag(same if symbol == "==" else t.negate(same))
     if symbol in COMPARISONS:
-        return t.run_library(sequences.in_order, ours, other, t.ours(sequences.ORDERS[symbol]))
+        return t.run_library(
+            sequences.in_order, ours, other, t.objects.ours(sequences.ORDERS[symbol])
+        )
     return t.run_library(primitives.concatenated, ours, other) if symbol == "+" else None

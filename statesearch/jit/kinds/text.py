@@ -11,7 +11,16 @@ from statesearch.jit.ir.arithmetic import SIGNED
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, COMPARISONS, I64, Opaque, Value, View, ref_of
+from statesearch.jit.ir.value import (
+    BLANK,
+    COMPARISONS,
+    I64,
+    BoundMethod,
+    Opaque,
+    Value,
+    View,
+    ref_of,
+)
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import INT, Bool, Int
 from statesearch.jit.kinds.spans import Span
@@ -29,7 +38,7 @@ class _TextMethods(Indexed):
 
     def attribute(self, t: Context, name: str) -> Value:
         if name == "format":
-            return t.bound(t.ours(primitives.formatted), self)
+            return BoundMethod(t.objects.ours(primitives.formatted), self)
         return Value.attribute(self, t, name)
 
     def py_join(self, t: Context, items: Value) -> Value:
@@ -163,7 +172,7 @@ def in_memory(t: Context, value: Indexed) -> Span:
 def concatenate(t: Context, pieces: Sequence[Character | Text]) -> Value:
     known = [known_text(piece) for piece in pieces]
     if None not in known:
-        return t.constant("".join(filter(None, known)))
+        return t.objects.constant("".join(filter(None, known)))
     pieces = [piece for piece, each in zip(pieces, known, strict=True) if each != ""]
     return pieces[0] if len(pieces) == 1 else TEXT.concatenated(t, pieces)
 

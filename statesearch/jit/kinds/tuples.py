@@ -18,6 +18,7 @@ from statesearch.jit.ir.value import (
     COMPARISONS,
     NONE,
     UNSET,
+    BoundMethod,
     Value,
     View,
     ref_of,
@@ -49,11 +50,11 @@ class Tuple(Indexed):
     def attribute(self, t: Context, name: str) -> Value:
         found = self.named and classes.attribute(t, self, self.cls, name, lambda _: UNSET)
         if not found and self.named and name == "_fields":
-            return t.constant(self.cls._fields)  # type: ignore[attr-defined]
+            return t.objects.constant(self.cls._fields)  # type: ignore[attr-defined]
         if not found and self.named and name == "_replace":
-            return t.bound(t.ours(primitives.replaced), self)
+            return BoundMethod(t.objects.ours(primitives.replaced), self)
         if name == "_asdict" and classes.is_generated(classes.look_up(t, self.cls, name)):
-            return t.bound(t.ours(primitives.as_dict), self)
+            return BoundMethod(t.objects.ours(primitives.as_dict), self)
         return found or Value.attribute(self, t, name)
 
     def length(self, t: Context) -> Value:
