@@ -16,24 +16,21 @@ from typing import NamedTuple, TypeAlias, cast
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.source_texts import TIMEIT_FILE, candidate_texts
+from statesearch.support.ownership import is_our_file, owner_of
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
-
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
-_STANDARD_LIBRARY = (os.path.dirname(ast.__file__) + os.sep, "<frozen ")
 
 
 def is_ours(function: FunctionType) -> bool:
     """Whether statesearch itself defines this: its globals never change, nor is it to blame."""
-    return function.__code__.co_filename.startswith(_PACKAGE)
+    return is_our_file(function.__code__.co_filename)
 
 
 def is_foreign(function: FunctionType, caller: FunctionType) -> bool:
     """Whether `function` is in an installed library, and `caller` is not in the same one."""
-    path = function.__code__.co_filename
-    installed = path.startswith(_STANDARD_LIBRARY) or "site-packages" in path
+    owner = owner_of(str(function.__globals__.get("__name__")))
     theirs, ours = (str(each.__module__).partition(".")[0] for each in (function, caller))
-    return installed and theirs != ours and not is_ours(function)
+    return owner in ("python", "library") and theirs != ours
 
 
 def definition_of(function: FunctionType) -> Definition:
@@ -65,7 +62,7 @@ def _find(code: CodeType, filename: str) -> _ParsedFile | None:
         with suppress(SyntaxError, ValueError):
             definitions = _definitions_at(_parse(text), code.co_firstlineno)
             matching = [node for node in definitions if _is_definition_of(node, code)]
-            if matching and (filename.startswith(_PACKAGE) or _compiles_to(text, code)):
+            if matching and (is_our_file(filename) or _compiles_to(text, code)):
                 return _ParsedFile(text, matching[-1])
     return None
 

@@ -14,7 +14,8 @@ from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
 from statesearch.grid.grid import Grid
-from statesearch.parallel.variables import compares_by_identity, is_user_module
+from statesearch.parallel.variables import compares_by_identity
+from statesearch.support.ownership import is_user_module
 
 T = TypeVar("T")
 

@@ -26,6 +26,8 @@ from pathlib import PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple, TypeAlias
 
+from statesearch.support.ownership import is_user_module
+
 AttributePath: TypeAlias = tuple[Any, ...]
 
 # Where a decorator or a descriptor keeps its function.
@@ -43,15 +45,6 @@ class Variable(NamedTuple):
     owner: ModuleType | type
     path: AttributePath
     value: object
-
-
-@lru_cache(maxsize=1024)
-def is_user_module(name: str) -> bool:
-    """Whether a module is no library: not statesearch, not standard and not installed."""
-    top = name.partition(".")[0]
-    file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or ""
-    installed = {"site-packages", "dist-packages"}.intersection(PurePath(file).parts)
-    return not (installed or top == "statesearch" or top in sys.stdlib_module_names)
 
 
 def compares_by_identity(value: object) -> bool:

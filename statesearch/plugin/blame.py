@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from statesearch.errors import PluginError, StateSearchError
+from statesearch.support.ownership import owner_of
 
-_LIBRARIES = {"statesearch", "pluggy", "hypothesis", *sys.stdlib_module_names}
+_OUR_DEPENDENCIES = ("pluggy", "hypothesis")
 
 
 def broken(name: str, cause: str, file: str | None = None, line: int | None = None) -> PluginError:
@@ -58,7 +59,7 @@ def _place(error: BaseException, module: str) -> tuple[str | None, int | None]:
             pass  # generated code, such as a dataclass's __init__
         elif package == module.partition(".")[0]:
             own = code.co_filename, trace.tb_lineno
-        elif package not in _LIBRARIES:
+        elif owner_of(package) in ("user", "library") and package not in _OUR_DEPENDENCIES:
             other = code.co_filename, trace.tb_lineno
         trace = trace.tb_next
     return own or other or (getattr(sys.modules.get(module), "__file__", None), None)

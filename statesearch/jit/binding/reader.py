@@ -27,6 +27,7 @@ from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import TOO_WIDE, WideInt
 from statesearch.jit.lessons import MAX_BITS, Lessons
 from statesearch.jit.source import is_ours
+from statesearch.support.ownership import owner_of
 
 _DATA = (int, float, complex, str, bytes, list, deque, set, frozenset, dict, range, Enum)
 _GUARDED_BY_IDENTITY = (type, ModuleType, type(int.bit_count), type(object.__init__))
@@ -199,7 +200,9 @@ def is_method_of_data(obj: object) -> bool:
 def _is_ours(obj: object) -> bool:
     if isinstance(obj, FunctionType):
         return is_ours(obj)
-    return isinstance(obj, type) and obj.__module__.startswith(("statesearch.", "builtins"))
+    return isinstance(obj, type) and (
+        obj.__module__ == "builtins" or owner_of(obj.__module__) == "statesearch"
+    )
 
 
 def _is_data(obj: object) -> bool:

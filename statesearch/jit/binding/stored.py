@@ -33,6 +33,7 @@ from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import ARGUMENTS, Read, is_literal
 from statesearch.jit.kinds.classes import ABSENT, CACHED
 from statesearch.jit.lessons import Lessons
+from statesearch.support.ownership import owner_of
 
 PROGRAMS_PER_NAME = 4
 
@@ -152,8 +153,7 @@ class _NamingPickler(pickle.Pickler):
     def reducer_override(self, obj: Any) -> Any:
         if type(obj) is Layout:  # its examples are the user's objects
             return object.__new__, (Layout,), vars(obj) | {"_examples": ()}
-        package = type(obj).__module__.partition(".")[0]
-        if package != "statesearch" and package not in sys.stdlib_module_names:
+        if owner_of(type(obj).__module__) not in ("statesearch", "python"):
             raise pickle.PicklingError(f"{type(obj).__name__} has no name")
         return NotImplemented
 
@@ -200,7 +200,7 @@ def _first_items(value: Any) -> list[Any]:
 
 def _global(module: str, qualname: str) -> Any:
     """Only our own modules are imported for it."""
-    if module.startswith("statesearch."):
+    if owner_of(module) == "statesearch":
         __import__(module)
     return reduce(getattr, filter(None, qualname.split(".")), sys.modules[module])
 
