@@ -7,7 +7,7 @@ imports only those below it:
     builtins   what each built-in function means
     binding    brings in Python's objects, and writes values as rows of words
     kinds      a class for each kind of value
-    library    built-in functions and methods, themselves written in the subset
     ir         LLVM's instructions, control flow, and what all values have in common
+    library    built-in functions and methods, themselves written in the subset
     backend    from LLVM IR to machine code, and the cache
 """

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Sequence, ValuesView
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from math import inf
@@ -24,17 +24,16 @@ from statesearch.result import Progress, Result, Stats
 from statesearch.search.algorithm import cluster_of
 from statesearch.space import Cost, S, Space, StateSpace
 from statesearch.stored import Stored
+from statesearch.support.frozen import FrozenMapping
 
 FEW_LAYERS = 1000
 
 
-class Distances(Stored, Mapping[S, float]):
+class Distances(Stored, FrozenMapping[S, float]):
     """States and their costs, nearest first. They stay packed as the engine left them.
 
     stats: the work that it took.
     """
-
-    _IS_FROZEN_MAPPING = True  # compiled code may read it as it reads a dict
 
     def __init__(self, table: StateTable, stats: Stats, to_goal: bool = False) -> None:
         self._table, self._to_goal = table, to_goal

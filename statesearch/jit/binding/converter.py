@@ -35,6 +35,7 @@ from statesearch.jit.lessons import MAX_BITS
 from statesearch.jit.library import tables as hashing
 from statesearch.jit.library.table_classes import DataDefaultDict, DataMapping
 from statesearch.jit.temporarily import temporarily
+from statesearch.support.frozen import is_frozen_mapping
 
 # A shape, and for each of its leaves a column with a word for each value.
 ShapedColumns: TypeAlias = tuple[Value, list[Sequence[int]]]
@@ -215,7 +216,7 @@ class Converter:
 
     def _tables(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         [cls] = kinds
-        cls = DataMapping if classes.is_frozen_mapping(cls) else cls
+        cls = DataMapping if is_frozen_mapping(cls) else cls
         self.immutable &= cls in (frozenset, DataMapping)
         default: ShapedColumns = NONE, []
         if cls is defaultdict:
@@ -258,7 +259,7 @@ class Converter:
         [cls] = kinds
         if issubclass(cls, Enum):
             return enums.Member(BLANK, cls), [list(map(enums.code_of, values))]
-        if classes.is_frozen_mapping(cls):
+        if is_frozen_mapping(cls):
             return self._tables(values, kinds)
         if issubclass(cls, tuple):
             return self._named_tuples(values, kinds)

@@ -16,7 +16,6 @@ from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.builder import float_ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import NONE, Hint, Opaque, Value, with_article
-from statesearch.jit.kinds.classes import is_frozen_mapping
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.enums import Member, code_of
 from statesearch.jit.kinds.hosts import FIXED, Host
@@ -27,6 +26,7 @@ from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import TOO_WIDE, WideInt
 from statesearch.jit.lessons import MAX_BITS, Lessons
 from statesearch.jit.source import is_ours
+from statesearch.support.frozen import is_frozen_mapping
 from statesearch.support.ownership import owner_of
 
 _DATA = (int, float, complex, str, bytes, list, deque, set, frozenset, dict, range, Enum)

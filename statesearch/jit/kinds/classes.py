@@ -75,11 +75,6 @@ def is_written_in_python(cls: type) -> bool:
     )
 
 
-def is_frozen_mapping(cls: type) -> bool:
-    """Whether a class of ours says that it is one. A subclass may differ, so it does not count."""
-    return "_IS_FROZEN_MAPPING" in vars(cls)
-
-
 def is_named_tuple(cls: type) -> bool:
     return issubclass(cls, tuple) and isinstance(getattr(cls, "_fields", None), tuple)
 
