@@ -32,7 +32,7 @@ def class_of(t: Context, value: Value) -> type:
     if (
         len(types) != 1
         or types[0] in (AnyTuple, DataMapping)
-        or (isinstance(value, Number) and any(value.flavor[:3]))
+        or (isinstance(value, Number) and value.flavor.hides_type)
     ):
         raise value.refusal(t, "asks for the type of {} that may have several")
     return types[0]
@@ -60,10 +60,12 @@ def _classes(value: Value) -> Iterable[type]:
 def _isinstance(t: Context, value: Value, wanted: Value, /) -> Value:
     def test(each: Value, among: tuple[type, ...]) -> Value:
         types = each.types()
-        if isinstance(each, Stream) and not each.vague:
+        if isinstance(each, Stream) and not each.maybe_collection:
             types = (type(iter(())),) if all(type(cls) is type for cls in among) else ()
-        unsure = isinstance(each, Number) and (each.flavor.numpy or each.flavor.vague)
-        if unsure and any(map(_may_be_number, among)):
+        has_unknown_type = isinstance(each, Number) and (
+            each.flavor.numpy or each.flavor.maybe_other_type
+        )
+        if has_unknown_type and any(map(_may_be_number, among)):
             broad = {int, float} <= set(among) and not each.flavor.numpy  # type: ignore[attr-defined]
             types = types if broad else ()
         if AnyTuple in types and any(issubclass(cls, tuple) and cls is not tuple for cls in among):

@@ -40,11 +40,15 @@ def _range(
 
 
 def _iter(t: Context, items: Value, /) -> Value:
-    return items if isinstance(items, Stream) and not items.vague else Stream.of(t, t.items(items))
+    return (
+        items
+        if isinstance(items, Stream) and not items.maybe_collection
+        else Stream.of(t, t.items(items))
+    )
 
 
 def _next(t: Context, items: Value, /, *default: Value) -> Value:
-    if not isinstance(items, Stream) or items.vague or len(default) > 1:
+    if not isinstance(items, Stream) or items.maybe_collection or len(default) > 1:
         raise items.refusal(t, "calls next on {}")
     return t.run_library(iterables.first, items, *default)
 

@@ -50,7 +50,7 @@ def _same(t: Context, left: Value, right: Value, /) -> Value:
 
 def _is_float(t: Context, value: Value, or_numpy: Value | None = None, /) -> Value:
     if isinstance(value, Float | IntOrFloat) and value.flavor.numpy and not or_numpy:
-        if value.flavor.sure:
+        if value.flavor.always_numpy:
             return Bool(0)
         raise Unsupported("sums NumPy floats; apply float() to them first")
     if len(value.alternatives()) > 1:

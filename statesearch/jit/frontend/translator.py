@@ -61,4 +61,4 @@ class Translator(SyntaxWalker):
             with buffering.items_in_use():
                 iterate(self, whole, each, unroll)
 
-        return Stream.of(self, feed, vague=True)
+        return Stream.of(self, feed, maybe_collection=True)

@@ -20,7 +20,7 @@ from statesearch.jit.kinds.tuples import Tuple
 def cell_shape(code: str, numpy: bool = False) -> Number:
     """The number that a buffer of this `struct` format holds."""
     if code in "fd":
-        return Float(BLANK, SINGLE if numpy and code == "f" else Flavor(numpy, sure=numpy))
+        return Float(BLANK, SINGLE if numpy and code == "f" else Flavor(numpy, always_numpy=numpy))
     if code == "?":
         return Bool(BLANK, Flavor(numpy))
     if not numpy:

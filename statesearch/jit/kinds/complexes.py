@@ -16,14 +16,14 @@ from statesearch.jit.library import complexes
 
 
 class Complex(Value):
-    """`vague` if it may stand for an equal int or float, as the start 0 often does."""
+    """`maybe_real` if it may stand for an equal int or float, as the start 0 often does."""
 
     real: Float = field(metadata=CHILD)
     imag: Float = field(metadata=CHILD)
-    vague: bool = False
+    maybe_real: bool = False
 
     def types(self) -> Sequence[type]:
-        return (complex, int, float) if self.vague else (complex,)
+        return (complex, int, float) if self.maybe_real else (complex,)
 
     def library(self) -> Mapping[str, Any]:
         return complexes.METHODS

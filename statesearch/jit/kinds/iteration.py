@@ -53,21 +53,21 @@ _MOST_COPIES = 24  # of a loop's body, where they let slices stay in registers
 class Stream(Value):
     """An iterator, which can be gone over once. The variable `site` says whether it has been.
 
-    vague: it stands for whatever several paths gave, which need not be an iterator in Python.
+    maybe_collection: it joins what several paths gave, of which some may be lists or the like.
     """
 
     site: int
     source: Items
-    vague: bool = False
+    maybe_collection: bool = False
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     @classmethod
-    def of(cls, t: Context, source: Items, vague: bool = False) -> Stream:
+    def of(cls, t: Context, source: Items, maybe_collection: bool = False) -> Stream:
         site = t.site("iterator")
         t.variables[site] = NONE
         if t.exceptions.are_caught and not isinstance(source, View):
             source = partial(_run_apart, t, source)
-        return cls(site, source, vague)
+        return cls(site, source, maybe_collection)
 
     def describe(self) -> str:
         return "an iterator"
@@ -76,7 +76,7 @@ class Stream(Value):
         return Opaque("keeps an iterator for later; make a list or a tuple of it", t.where)
 
     def truth(self, t: Context) -> Ref:
-        if self.vague:
+        if self.maybe_collection:
             raise Unsupported("tests what is an iterator on some paths")
         return 1
 

@@ -36,7 +36,7 @@ from statesearch.jit.kinds.unions import Union
 from statesearch.jit.kinds.wide import WideInt
 
 _MOST_LENGTHS = 3  # tuples of more lengths than this are joined, whatever their items
-_VAGUE_INT = Int(BLANK, Flavor(vague=True))
+_INT_OR_MEMBER = Int(BLANK, Flavor(maybe_other_type=True))
 
 
 def join(first: Value, second: Value) -> Value:
@@ -167,7 +167,7 @@ def _join_member(member: Member, other: Value) -> Value | None:
         issubclass(c, int | float) for c in other.types()
     ):
         return None
-    return join(_VAGUE_INT, _VAGUE_INT if isinstance(other, Member) else other)
+    return join(_INT_OR_MEMBER, _INT_OR_MEMBER if isinstance(other, Member) else other)
 
 
 def _join_methods(first: BoundMethod, second: BoundMethod) -> Value | None:
@@ -180,8 +180,8 @@ _JOINS: dict[tuple[type, type], Callable[[Any, Any], Value | None]] = {
     (WideInt, WideInt): lambda first, second: max(first, second, key=lambda x: len(x.words)),
     (WideInt, Int): lambda wide, _: wide,
     (WideInt, Bool): lambda wide, _: wide,
-    (Complex, Complex): lambda first, second: replace(first, vague=True),
-    (Complex, Number): lambda first, _: replace(first, vague=True),
+    (Complex, Complex): lambda first, second: replace(first, maybe_real=True),
+    (Complex, Number): lambda first, _: replace(first, maybe_real=True),
     (Member, Number): _join_member,
     (Member, Member): _join_member,
     (Text, Character): lambda *_: TEXT,
@@ -255,7 +255,7 @@ def _into_instance(t: Context, value: Instance, shape: Instance) -> Value:
 
 def _into_complex(t: Context, value: Number, shape: Complex) -> Value:
     t.check(value.fits_double(t), "mixes complex numbers with an int above 2**53")
-    return Complex(Float(value.as_double(t)), Float(ZERO), shape.vague)
+    return Complex(Float(value.as_double(t)), Float(ZERO), shape.maybe_real)
 
 
 _COERCIONS: dict[tuple[type, type], Callable[[Context, Any, Any], Value]] = {
@@ -264,7 +264,7 @@ _COERCIONS: dict[tuple[type, type], Callable[[Context, Any, Any], Value]] = {
     (Number, Number): coerce_number,
     (Member, Value): lambda t, value, shape: coerce(t, value.primitive(t), shape),
     (Value, WideInt): lambda t, value, shape: WideInt.extended(t, value, len(shape.words)),
-    (Complex, Complex): lambda t, value, shape: replace(value, vague=shape.vague),
+    (Complex, Complex): lambda t, value, shape: replace(value, maybe_real=shape.maybe_real),
     (Number, Complex): _into_complex,
     (Character, Text): lambda t, value, _: in_memory(t, value),
     (Tuple, Tuple): _by_children,

@@ -21,26 +21,38 @@ from statesearch.jit.memory import EXACT_IN_DOUBLE, float_bits, float_from_bits
 class Flavor(NamedTuple):
     """What else a number may be in Python, where that would change what code does with it."""
 
-    numpy: bool = False
-    boolish: bool = False  # an int that may be a bool
-    vague: bool = False  # it may be an equal number of another type, such as an IntEnum
-    single: bool = False  # a float of fewer than 64 bits
+    numpy: bool = False  # it may be a NumPy scalar
+    maybe_bool: bool = False  # an int that may be a bool
+    maybe_other_type: bool = False  # it may be an equal number of another type, such as an IntEnum
+    single: bool = False  # it may be a float of fewer than 64 bits
     low: int = INT_MIN  # outside these NumPy would wrap around, or a float would round
     high: int = INT_MAX
-    sure: bool = False  # a NumPy float of this very width on every path
+    always_numpy: bool = False  # a NumPy float, of the same width on every path
+
+    @property
+    def hides_type(self) -> bool:
+        """Whether the type in Python may be another than the plain int, bool or float."""
+        return self.numpy or self.maybe_bool or self.maybe_other_type
 
     def __or__(self, other: Flavor) -> Flavor:
+        """The flavor of a number that has one of the two."""
         if self == other:
             return self
-        flags = (ours or theirs for ours, theirs in zip(self[:4], other[:4], strict=True))
-        return Flavor._make((*flags, max(self.low, other.low), min(self.high, other.high), False))
+        return Flavor(
+            self.numpy or other.numpy,
+            self.maybe_bool or other.maybe_bool,
+            self.maybe_other_type or other.maybe_other_type,
+            self.single or other.single,
+            max(self.low, other.low),
+            min(self.high, other.high),
+        )
 
 
-READS_SIGN = "the code can tell -0.0 from 0.0"  # a fact
+READS_SIGN = "the code can tell -0.0 from 0.0"  # for `Context.note`
 PLAIN = Flavor()
-SINGLE = Flavor(numpy=True, single=True, sure=True)
+SINGLE = Flavor(numpy=True, single=True, always_numpy=True)
 # A row holds 2.0 and 2 alike, and gives back the int. They agree as long as a float is exact.
-_FROM_ROW = Flavor(vague=True, low=-EXACT_IN_DOUBLE, high=EXACT_IN_DOUBLE)
+_FROM_ROW = Flavor(maybe_other_type=True, low=-EXACT_IN_DOUBLE, high=EXACT_IN_DOUBLE)
 
 
 class Number(Value):
@@ -83,13 +95,13 @@ class Number(Value):
     def py_item(self, t: Context) -> Value:
         if not self.flavor.numpy:
             raise self.refusal(t, "uses .item of {}")
-        return replace(self, flavor=Flavor(boolish=self.flavor.boolish))
+        return replace(self, flavor=Flavor(maybe_bool=self.flavor.maybe_bool))
 
     def identical(self, t: Context, other: Value) -> Ref | None:
         numpy = isinstance(other, Number) and (self.flavor | other.flavor).numpy
         if isinstance(self, Bool) and isinstance(other, Bool) and not numpy:
             return _compare(t, "==", self, other).ref
-        if self.flavor.vague and any(issubclass(cls, int) for cls in other.types()):
+        if self.flavor.maybe_other_type and any(issubclass(cls, int) for cls in other.types()):
             raise self.refusal(t, "asks whether {} is another; == would compile")
         return None
 
@@ -103,7 +115,7 @@ class Number(Value):
         return Value.text(self, t)
 
     def unary(self, t: Context, symbol: str) -> Value:
-        if self.flavor.numpy and _boolish(self):
+        if self.flavor.numpy and _may_be_bool(self):
             raise Unsupported(f"applies {symbol} to a NumPy bool")
         return self.cases(t, lambda each: _unary(t, symbol, each))
 
@@ -116,7 +128,7 @@ class Number(Value):
         pass
 
     def faithful(self, exact: bool) -> bool:
-        return not any(self.flavor[:3])
+        return not self.flavor.hides_type
 
 
 class Int(Number):
@@ -126,7 +138,7 @@ class Int(Number):
     hint: Hint | None = field(default=None, compare=False)
 
     def types(self) -> Sequence[type]:
-        return (int, bool) if self.flavor.boolish else (int,)
+        return (int, bool) if self.flavor.maybe_bool else (int,)
 
     def fits_double(self, t: Context) -> Ref:
         if isinstance(self.ref, int):
@@ -261,7 +273,7 @@ class IntOrFloat(Number):
     is_float: Ref = field(default=BLANK, metadata=I1)
 
     def types(self) -> Sequence[type]:
-        return (int, float, *[bool] * self.flavor.boolish)
+        return (int, float, bool) if self.flavor.maybe_bool else (int, float)
 
     def describe(self) -> str:
         return "a number"
@@ -275,7 +287,7 @@ class IntOrFloat(Number):
     def cases(self, t: Context, use: Callable[[Number], Value]) -> Value:
         return t.choose(
             self.is_float,
-            lambda: use(Float(self.ref, self.flavor._replace(boolish=False))),
+            lambda: use(Float(self.ref, self.flavor._replace(maybe_bool=False))),
             lambda: use(Int(self.as_int(t), self.flavor)),
         )
 
@@ -329,7 +341,7 @@ def join_numbers(first: Number, second: Number) -> Number:
     if len(kinds) == 1:
         return type(first)(BLANK, flavor)
     if Bool in kinds:
-        flavor |= Flavor(boolish=True)
+        flavor |= Flavor(maybe_bool=True)
     return IntOrFloat(BLANK, flavor) if kinds & {Float, IntOrFloat} else Int(BLANK, flavor)
 
 
@@ -388,8 +400,8 @@ def joint_hint(combine: Callable[[int, int], int | None], left: Value, right: Va
     return None
 
 
-def _boolish(number: Number) -> bool:
-    return isinstance(number, Bool) or number.flavor.boolish
+def _may_be_bool(number: Number) -> bool:
+    return isinstance(number, Bool) or number.flavor.maybe_bool
 
 
 def _unary(t: Context, symbol: str, number: Number) -> Value:
@@ -401,8 +413,10 @@ def _unary(t: Context, symbol: str, number: Number) -> Value:
         return (
             Float(t.emit(f"fneg double {number.ref}"), number.flavor) if symbol == "-" else number
         )
+    if symbol == "~":
+        return _binary(t, "-", Int(-1), number)
     if symbol != "abs":
-        return _binary(t, "+" if symbol == "+" else "-", Int(-1 if symbol == "~" else 0), number)
+        return _binary(t, symbol, Int(0), number)
     negated = _binary(t, "-", Int(0), number) if number.flavor.low < 0 else _unary(t, "+", number)
     assert isinstance(negated, Int)
     ref = number.as_int(t)
@@ -410,42 +424,60 @@ def _unary(t: Context, symbol: str, number: Number) -> Value:
 
 
 def _binary(t: Context, symbol: str, left: Number, right: Number) -> Value:
+    """An arithmetic or bitwise operator, by the types of its operands."""
     flavor = left.flavor | right.flavor
     if t.exceptions.are_caught and symbol in ("/", "//", "%") and not flavor.numpy:
         t.user_error_unless(right.truth(t), ZeroDivisionError, arithmetic.BY_ZERO)
     if flavor.single:
         return _single_binary(t, symbol, left, right)
     if Float in (type(left), type(right)):
-        sure = left.flavor.sure or right.flavor.sure
-        return _float_binary(t, symbol, left, right, Flavor(flavor.numpy, sure=sure))
+        always = left.flavor.always_numpy or right.flavor.always_numpy
+        return _float_binary(t, symbol, left, right, Flavor(flavor.numpy, always_numpy=always))
     if isinstance(left, IntOrFloat) or isinstance(right, IntOrFloat):
         return left.cases(t, lambda a: right.cases(t, lambda b: _binary(t, symbol, a, b)))
-    bools = _boolish(left) and _boolish(right)
     if symbol in BITWISE and isinstance(left, Bool) and isinstance(right, Bool):
         if symbol == "^":
             return Bool(t.icmp("ne", left.as_int(t), right.as_int(t)), flavor)
         return Bool((t.both if symbol == "&" else t.either)(left.ref, right.ref), flavor)
-    if bools and flavor.numpy and symbol not in BITWISE:
+    return _int_binary(t, symbol, left, right, flavor)
+
+
+def _int_binary(t: Context, symbol: str, left: Number, right: Number, flavor: Flavor) -> Value:
+    """Each operand is an int or a bool. The result may be a float, or wider than 64 bits."""
+    may_be_bools = _may_be_bool(left) and _may_be_bool(right)
+    if may_be_bools and flavor.numpy and symbol not in BITWISE:
         raise Unsupported("does arithmetic on two NumPy bools; apply int() to them first")
     if symbol == "/":
         t.check(t.both(left.fits_double(t), right.fits_double(t)), "divides an int above 2**53")
         return _float_binary(t, symbol, left, right, Flavor(flavor.numpy))
     first, second = left.as_int(t), right.as_int(t)
-    if symbol == "**" and isinstance(second, int) and second < 0 and not flavor.numpy:
-        return _float_binary(t, symbol, left, right, PLAIN)
-    if not (flavor.numpy or t.wrapping) and (wide := _wide_result(t, symbol, first, second)):
-        return wide
-    result = _power(t, first, second) if symbol == "**" else None
-    result = arithmetic.int_binary(t, symbol, first, second) if result is None else result
+    if not flavor.numpy:
+        if symbol == "**" and isinstance(second, int) and second < 0:
+            return _float_binary(t, symbol, left, right, PLAIN)
+        if not t.wrapping and (wide := _wide_result(t, symbol, first, second)):
+            return wide
+    if symbol == "**":
+        result = _power(t, first, second)
+    else:
+        result = arithmetic.int_binary(t, symbol, first, second)
+    _check_range(t, flavor, first, second, result)
+    if flavor.hides_type:
+        # `True & True` is a bool. Arithmetic on an IntEnum gives a plain int, but a number from a
+        # row, which has a narrower range, may still stand for a float.
+        flavor = flavor._replace(
+            maybe_bool=may_be_bools and symbol in BITWISE,
+            maybe_other_type=flavor.maybe_other_type and flavor.high != INT_MAX,
+        )
+    return Int(result, flavor, joint_hint(lambda a, b: arithmetic.fold(symbol, a, b), left, right))
+
+
+def _check_range(t: Context, flavor: Flavor, *refs: Ref) -> None:
+    """Fault where NumPy would wrap around, or the float that an int stands for would round."""
     if (flavor.low, flavor.high) != (INT_MIN, INT_MAX):
         cause = "leaves the range of a NumPy integer; apply int() to it first"
-        for ref in (first, second, result):
+        for ref in refs:
             inside = t.both(t.icmp("sge", ref, flavor.low), t.icmp("sle", ref, flavor.high))
             t.check(inside, cause if flavor.numpy else "mixes floats with an int above 2**53")
-    if flavor.boolish or flavor.vague:
-        vague = flavor.vague and flavor.high != INT_MAX
-        flavor = flavor._replace(boolish=bools and symbol in BITWISE, vague=vague)
-    return Int(result, flavor, joint_hint(lambda a, b: arithmetic.fold(symbol, a, b), left, right))
 
 
 def _wide_result(t: Context, symbol: str, left: Ref, right: Ref) -> Value | None:
@@ -456,9 +488,7 @@ def _wide_result(t: Context, symbol: str, left: Ref, right: Ref) -> Value | None
             return None if arithmetic.fits(value) else t.objects.constant(value)
     if symbol == "**" and left == 2:
         symbol, left = "<<", 1
-    if symbol != "<<" or t.in_our_code:
-        return None
-    if t.int_bits() == 64:
+    if symbol != "<<" or t.in_our_code or t.int_bits() == 64:
         return None
     return t.operate("<<", t.run_library(primitives.widened, Int(left)), Int(right))
 
@@ -495,10 +525,10 @@ def _float_binary(t: Context, symbol: str, left: Number, right: Number, flavor: 
 
 def _single_binary(t: Context, symbol: str, left: Number, right: Number) -> Value:
     """Since NumPy 2, a float32 and one of Python's numbers give a float32."""
-    weak = not sys.modules["numpy"].__version__.startswith("1.")
+    is_numpy_2 = not sys.modules["numpy"].__version__.startswith("1.")
     sides = (left, right)
     if symbol not in FLOATING or not all(
-        side.flavor == SINGLE or (weak and not side.flavor.numpy) for side in sides
+        side.flavor == SINGLE or (is_numpy_2 and not side.flavor.numpy) for side in sides
     ):
         raise Unsupported("does arithmetic on a float32; apply float() to it first")
     t.check(t.both(left.fits_double(t), right.fits_double(t)), "rounds an int above 2**53")
