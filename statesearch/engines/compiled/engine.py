@@ -20,7 +20,7 @@ from statesearch.engines.compiled.kernels import loop
 from statesearch.engines.compiled.storage.plan import LESSONS, Plan
 from statesearch.engines.passes import passes
 from statesearch.jit.backend import loader
-from statesearch.jit.binding import stored
+from statesearch.jit.binding import program_cache
 from statesearch.jit.binding.call import Call, Program
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Converted
@@ -177,7 +177,7 @@ def _reuse(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared | No
 def _fetch_stored(key: _Key) -> None:
     if key.name not in _fetched:
         _fetched.add(key.name)
-        for program, (known, plan) in stored.fetch(key.name, LESSONS):
+        for program, (known, plan) in program_cache.fetch(key.name, LESSONS):
             _programs.append((known, program, plan))
 
 
@@ -192,7 +192,7 @@ def _build(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared:
     call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False, lessons=LESSONS)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
     home = getattr(model.successors, "__module__", None)
-    stored.store(key.name, call.program, (key, replace(plan, sample=())), home)
+    program_cache.store(key.name, call.program, (key, replace(plan, sample=())), home)
     return _prepared(call, plan, model, memo)
 
 

@@ -8,7 +8,7 @@ import pytest
 from search.shared_spaces import share_at_once
 from statesearch import Space, distances, solve, tradeoffs
 from statesearch.engines.compiled import engine as compiled_engine
-from statesearch.jit.binding import stored
+from statesearch.jit.binding import program_cache
 from statesearch.jit.frontend import program
 
 
@@ -60,8 +60,8 @@ def mistranslate(monkeypatch):
 
         compile_call = program.compile_call
         monkeypatch.setattr(program, "compile_call", compile_wrongly)
-        monkeypatch.setattr(stored, "store", lambda *_: None)
-        monkeypatch.setattr(stored, "fetch", lambda *_: ())
+        monkeypatch.setattr(program_cache, "store", lambda *_: None)
+        monkeypatch.setattr(program_cache, "fetch", lambda *_: ())
         monkeypatch.setattr(compiled_engine, "_programs", [])
 
     return plant

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from statesearch.jit.binding import stored
+from statesearch.jit.binding import program_cache
 from statesearch.jit.errors import Fault
 from statesearch.jit.frontend.program import compile_call
 from statesearch.jit.lessons import Lessons
@@ -108,8 +108,8 @@ successors = lambda facts: [(facts - {fact}, 1) for fact in facts]"""
 
 def test_a_stored_program_teaches_the_process_that_fetches_it():
     first = compile_call(shifted, [70], lessons=Lessons())
-    stored.store("shifted", first.program, None)
-    [(program, _)] = stored.fetch("shifted", lessons := Lessons())
+    program_cache.store("shifted", first.program, None)
+    [(program, _)] = program_cache.fetch("shifted", lessons := Lessons())
     with pytest.raises(Fault):
         program.bind([70], {})()
     assert compile_call(shifted, [70], lessons=lessons)() == 1 << 70
