@@ -26,6 +26,10 @@ class TranslatorBug(Unsupported):
     """The translator itself failed. That is a refusal too, so the interpreter can still answer."""
 
 
+class BackendFailure(Unsupported):
+    """LLVM ran out of memory or was killed. The same code may compile another time."""
+
+
 class Fault(Exception):
     """Compiled code met an overflow, a bad index or a `raise`, and cannot go on.
 

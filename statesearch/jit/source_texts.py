@@ -1,4 +1,4 @@
-"""The texts that a code object may have been compiled from. `source` decides which, if any."""
+"""The texts that a code object may have been compiled from. `definitions` decides which, if any."""
 
 from __future__ import annotations
 

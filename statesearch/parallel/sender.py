@@ -18,7 +18,7 @@ from typing import Any
 
 import cloudpickle
 
-from statesearch.jit.source import text_of
+from statesearch.jit.definitions import text_of
 from statesearch.parallel.pickler import FunctionPickler
 from statesearch.parallel.shared import LruCache, SharedData, is_large, pickle_apart
 from statesearch.parallel.variables import AttributePath, VariableFinder

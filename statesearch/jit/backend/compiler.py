@@ -19,8 +19,7 @@ from contextlib import suppress
 from typing import IO, cast
 
 from statesearch.jit.backend import codegen
-from statesearch.jit.backend.failure import BackendFailure
-from statesearch.jit.errors import Unsupported
+from statesearch.jit.errors import BackendFailure, Unsupported
 from statesearch.support.processes import no_fork, process_lock, python_command
 
 

@@ -12,8 +12,7 @@ from itertools import count, takewhile
 from typing import Any
 
 from statesearch.jit.backend import codegen
-from statesearch.jit.backend.failure import BackendFailure
-from statesearch.jit.errors import Unsupported
+from statesearch.jit.errors import BackendFailure, Unsupported
 from statesearch.support.processes import IS_FROZEN, no_fork
 
 NEEDS_LLVM = sys.platform != "linux" or os.uname().machine != "x86_64"

@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from statesearch.jit.backend import disk, linker
-from statesearch.jit.backend.failure import BackendFailure
 from statesearch.jit.backend.linker import Code
-from statesearch.jit.errors import Unsupported
+from statesearch.jit.errors import BackendFailure, Unsupported
 
 if TYPE_CHECKING:
     from statesearch.jit.backend.compiler import Compilation

@@ -27,12 +27,12 @@ from statesearch.jit.kinds.indexed import Range
 from statesearch.jit.kinds.instances import Instance
 from statesearch.jit.kinds.numbers import BOOL, FLOAT, INT, Bool, Float, Int, IntOrFloat
 from statesearch.jit.kinds.spans import AnyTuple, Span
+from statesearch.jit.kinds.strings import CHARACTER, TEXT
 from statesearch.jit.kinds.tables import Table
-from statesearch.jit.kinds.text import CHARACTER, TEXT
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.lessons import MAX_BITS
-from statesearch.jit.library import tables as hashing
+from statesearch.jit.library import hash_table
 from statesearch.jit.library.table_classes import DataDefaultDict, DataMapping
 from statesearch.jit.temporarily import temporarily
 from statesearch.support.frozen import is_frozen_mapping
@@ -240,12 +240,12 @@ class Converter:
 
     def _indexes(self, lengths: Sequence[int]) -> Sequence[int]:
         """An empty index for each table. Compiled code fills one when it first needs it."""
-        is_long = list(map(hashing.SHORT.__lt__, lengths))
-        sizes = [0, *map(hashing.size_for, compress(lengths, is_long))]  # short ones share one
-        fields: list[Sequence[int]] = [[0] * len(sizes)] * hashing.HEADER
-        fields[hashing.SLOTS] = self._addresses(bytearray(8 * sum(sizes)), sizes, 8)
-        fields[hashing.SIZE], fields[hashing.CLEAN] = sizes, [1] * len(sizes)
-        shared, *own = self._addresses(interleave(fields), [hashing.HEADER] * len(sizes), 8)
+        is_long = list(map(hash_table.SHORT.__lt__, lengths))
+        sizes = [0, *map(hash_table.size_for, compress(lengths, is_long))]  # short ones share one
+        fields: list[Sequence[int]] = [[0] * len(sizes)] * hash_table.HEADER
+        fields[hash_table.SLOTS] = self._addresses(bytearray(8 * sum(sizes)), sizes, 8)
+        fields[hash_table.SIZE], fields[hash_table.CLEAN] = sizes, [1] * len(sizes)
+        shared, *own = self._addresses(interleave(fields), [hash_table.HEADER] * len(sizes), 8)
         headers = array("q", [shared]) * len(lengths)
         for position, header in zip(compress(count(), is_long), own, strict=True):
             headers[position] = header

@@ -11,6 +11,7 @@ from typing import Any
 
 from statesearch.jit.binding import buffers, recipe
 from statesearch.jit.binding.recipe import ARGUMENTS, FETCH, Converted, Read
+from statesearch.jit.definitions import is_ours
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.builder import float_ref
@@ -21,11 +22,10 @@ from statesearch.jit.kinds.enums import Member, code_of
 from statesearch.jit.kinds.hosts import FIXED, Host
 from statesearch.jit.kinds.numbers import INT, Bool, Float, Int
 from statesearch.jit.kinds.spans import Span, load
-from statesearch.jit.kinds.text import Character, literal_text
+from statesearch.jit.kinds.strings import Character, literal_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import TOO_WIDE, WideInt
 from statesearch.jit.lessons import MAX_BITS, Lessons
-from statesearch.jit.source import is_ours
 from statesearch.support.frozen import is_frozen_mapping
 from statesearch.support.ownership import owner_of
 

@@ -15,7 +15,7 @@ from statesearch.jit.kinds.joins import join
 from statesearch.jit.kinds.numbers import READS_SIGN, Int
 from statesearch.jit.kinds.tuples import Tuple, narrowed
 from statesearch.jit.lessons import Remedy
-from statesearch.jit.library import packing
+from statesearch.jit.library import row_tail
 
 
 def fit(t: Context, layout: Layout, value: Value) -> Value:
@@ -73,7 +73,7 @@ class _Row:
         self.exact, self.in_tail = layout.exact, False
         self._t, self._layout, self._words, self._room = t, layout, words, layout.tail_size
         if self._room:
-            self._buffer = t.stack_words(self._room + packing.LONGEST_NUMBER // 8 + 1)
+            self._buffer = t.stack_words(self._room + row_tail.LONGEST_NUMBER // 8 + 1)
             self._start = t.emit(f"ptrtoint ptr {self._buffer} to i64")
             self._site = t.site("tail")
             self._move_to(self._start)
@@ -124,7 +124,7 @@ class _Writer(_Row):
             t.do(f"store i8 {byte}, ptr {self._next_byte()}")
             return Int(t.unchecked("add", self.position(), 1))
 
-        many = lambda: t.run_library(packing.put_long_number, Int(self.position()), Int(ref))  # noqa: E731
+        many = lambda: t.run_library(row_tail.put_long_number, Int(self.position()), Int(ref))  # noqa: E731
         self._move_to(ref_of(t.choose(t.icmp("ult", ref, 127), one_byte, many, likely=True)))
         cause = f"makes a {self._layout.what} of more than {8 * self._room:,} bytes"
         remedy = Remedy(self._layout.ask_for_room, (self._room,))
@@ -149,7 +149,7 @@ class _Reader(_Row):
         taken = t.choose(
             t.icmp("sge", byte, 0),
             lambda: Tuple((Int(t.unchecked("sub", byte, 1)), after)),
-            lambda: t.run_library(packing.take_long_number, Int(self.position())),
+            lambda: t.run_library(row_tail.take_long_number, Int(self.position())),
             likely=True,
         )
         (_, number), (_, position) = taken.leaves()

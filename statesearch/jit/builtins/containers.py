@@ -20,10 +20,10 @@ from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import INT, Bool, Int, Number, as_index, hint_of
 from statesearch.jit.kinds.spans import Span, family
+from statesearch.jit.kinds.strings import TEXT, Text, as_text
 from statesearch.jit.kinds.tables import Table
-from statesearch.jit.kinds.text import TEXT, Text, as_text
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import dicts, primitives, tables
+from statesearch.jit.library import dict_methods, hash_table, primitives
 from statesearch.jit.memory import KEPT_START
 
 _BYTES = Span.blank(INT, bytes, "B")
@@ -31,7 +31,7 @@ _LONGEST_FIXED = 64
 _NOTHING = Tuple(())
 
 # In the kept arena, after its own two words, each cached function has the headers of its dict.
-_KEPT_WORDS = lists.HEADER + tables.HEADER
+_KEPT_WORDS = lists.HEADER + hash_table.HEADER
 MOST_CACHED = (KEPT_START - 2) // _KEPT_WORDS
 
 
@@ -132,7 +132,7 @@ def _new_table(t: Context, cls: Host, entries: Value, index: Value, default: Val
 
 
 def _overwrites_by_chance(t: Context, table: Table) -> Value:
-    is_assignment = t.commuting is dicts.set_item  # and not, say, `+=`
+    is_assignment = t.commuting is dict_methods.set_item  # and not, say, `+=`
     in_order = _changeable(t, table.entries).is_filled_in_order(t) if is_assignment else 1
     return Bool(t.negate(in_order))
 

@@ -9,10 +9,10 @@ from string import Formatter
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import Opaque, Value
 from statesearch.jit.kinds.numbers import PLAIN, Int
-from statesearch.jit.kinds.text import as_text, concatenate, known_text
+from statesearch.jit.kinds.strings import as_text, concatenate, known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import WideInt
-from statesearch.jit.library import primitives, text
+from statesearch.jit.library import primitives, str_methods
 
 _BASES = {"": 10, "d": 10, "b": 2, "o": 8, "x": 16}
 
@@ -47,7 +47,7 @@ def field(t: Context, value: Value, spec: Sequence[Value], conversion: str | Non
     if not form or conversion or (form["side"] and form["zero"]):
         return _unknown(t, "a format that is not one of a width, a side, a sign and a base")
     if is_int:
-        shown = t.run_library(text.digits, value, Int(_BASES[form["base"]]))
+        shown = t.run_library(str_methods.digits, value, Int(_BASES[form["base"]]))
         shown = t.run_library(_with_sign, shown) if form["sign"] else shown
     elif value.types() == (str,) and not (form["sign"] or form["zero"] or form["base"]):
         shown = value
@@ -60,7 +60,7 @@ def field(t: Context, value: Value, spec: Sequence[Value], conversion: str | Non
         return t.call(t.attribute(shown, "zfill"), width)
     fill, side = form["fill"] or " ", form["side"] or "<>"[is_int]
     return t.run_library(
-        text.aligned, shown, width, t.objects.constant(fill), t.objects.constant(side)
+        str_methods.aligned, shown, width, t.objects.constant(fill), t.objects.constant(side)
     )
 
 

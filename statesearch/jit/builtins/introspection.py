@@ -20,7 +20,7 @@ from statesearch.jit.kinds.instances import Draft, Instance
 from statesearch.jit.kinds.iteration import Stream
 from statesearch.jit.kinds.numbers import Bool, Int, Number
 from statesearch.jit.kinds.spans import AnyTuple
-from statesearch.jit.kinds.text import known_text
+from statesearch.jit.kinds.strings import known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.library import primitives, sequences

@@ -25,7 +25,7 @@ from statesearch.jit.kinds.set_order import Unsorted, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import iterables, sets
+from statesearch.jit.library import iterables, set_methods
 
 _MOST_LISTED = 720  # arrangements, in a table of constants
 _UNEVEN = "zips sequences of different lengths"
@@ -284,7 +284,7 @@ OF_ANY_NUMBER: dict[object, Callable[..., Any]] = {
     itertools.product: lambda pools: iterables.product_of_many([tuple(pool) for pool in pools]),
     math.gcd: lambda numbers: functools.reduce(math.gcd, numbers, 0),
     math.lcm: lambda numbers: functools.reduce(math.lcm, numbers, 1),
-    **sets.OF_ANY_NUMBER,
+    **set_methods.OF_ANY_NUMBER,
     max: lambda items, **named: max(items if len(items) != 1 else items[0], **named),
     min: lambda items, **named: min(items if len(items) != 1 else items[0], **named),
 }

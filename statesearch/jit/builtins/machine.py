@@ -28,8 +28,8 @@ from statesearch.jit.kinds.numbers import (
     known_int,
 )
 from statesearch.jit.kinds.spans import Span, load_cell, store_cell
+from statesearch.jit.kinds.strings import known_text
 from statesearch.jit.kinds.tables import Table
-from statesearch.jit.kinds.text import known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import WideInt
 from statesearch.jit.lessons import Remedy

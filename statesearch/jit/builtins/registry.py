@@ -8,7 +8,7 @@ from typing import Any
 
 from statesearch.jit.builtins import (
     containers,
-    copying,
+    copies,
     formatting,
     introspection,
     iterators,
@@ -17,29 +17,45 @@ from statesearch.jit.builtins import (
 )
 from statesearch.jit.ir.value import Intrinsic, Value
 from statesearch.jit.kinds.hosts import Host
-from statesearch.jit.library import dicts, iterables, lists, numeric, sequences, sets, text
+from statesearch.jit.library import (
+    dict_methods,
+    iterables,
+    list_methods,
+    numeric,
+    sequences,
+    set_methods,
+    str_methods,
+)
 
 
 def _lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
     return (
-        dicts.cached_locally
+        dict_methods.cached_locally
         if maxsize is None or isinstance(maxsize, int)
-        else dicts.cached_locally(maxsize)
+        else dict_methods.cached_locally(maxsize)
     )
 
 
 _WRITTEN: dict[object, Callable[..., Any]] = {
-    functools.cache: dicts.cached_locally,
+    functools.cache: dict_methods.cached_locally,
     functools.lru_cache: _lru_cache,
 }
-for _module in (dicts, iterables, lists, numeric, sequences, sets, text):
+for _module in (
+    dict_methods,
+    iterables,
+    list_methods,
+    numeric,
+    sequences,
+    set_methods,
+    str_methods,
+):
     _WRITTEN |= _module.FUNCTIONS
 
 _MEANINGS: dict[object, Value] = {
     obj: Host(function, None) for obj, function in _WRITTEN.items()
 } | {
     obj: Intrinsic(function, getattr(obj, "__name__", ""))
-    for module in (containers, copying, formatting, introspection, iterators, machine, scalars)
+    for module in (containers, copies, formatting, introspection, iterators, machine, scalars)
     for obj, function in module.INTRINSICS.items()
 }
 

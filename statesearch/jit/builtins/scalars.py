@@ -21,10 +21,10 @@ from statesearch.jit.kinds.numbers import (
     as_number,
     joint_hint,
 )
-from statesearch.jit.kinds.text import Character, as_text, known_text
+from statesearch.jit.kinds.strings import Character, as_text, known_text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.wide import WideInt
-from statesearch.jit.library import iterables, numeric, primitives, text
+from statesearch.jit.library import iterables, numeric, primitives, str_methods
 
 # CPython hands these straight to the C library, with so many arguments.
 _FROM_C = {
@@ -59,7 +59,7 @@ def _rounded(how: str, hook: str, t: Context, value: Value, /) -> Value:
 def _int(t: Context, value: Value = Int(0), /, base: Value | None = None) -> Value:  # noqa: B008
     def convert(each: Value) -> Value:
         if base or all(issubclass(cls, str) for cls in each.types() or [object]):
-            return t.run_library(text.digits_value, as_text(t, each), base or Int(10))
+            return t.run_library(str_methods.digits_value, as_text(t, each), base or Int(10))
         return _rounded("trunc", "__int__", t, each)
 
     return value.split(t, convert)

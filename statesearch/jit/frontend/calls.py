@@ -27,7 +27,7 @@ from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import dicts, iterables
+from statesearch.jit.library import dict_methods, iterables
 
 _READING_METHODS = {"get", "items", "keys", "values", "index", "count"}
 _ADVICE = {
@@ -201,7 +201,7 @@ def _call_cached(t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords:
     def body(*given: Value) -> Value:
         key = Tuple(tuple([each for each in given if not isinstance(each, Host)]))
         named = dict(zip(names, given[len(args) :], strict=True))
-        return t.run_library(dicts.cached_call, function, key, *given[: len(args)], **named)
+        return t.run_library(dict_methods.cached_call, function, key, *given[: len(args)], **named)
 
     given = (*args, *keywords.values())
     return t.call_outlined((callee, len(args), names), body, *given)

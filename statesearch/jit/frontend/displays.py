@@ -14,9 +14,9 @@ from statesearch.jit.ir.value import NONE, Each, Opaque, Value
 from statesearch.jit.kinds.instances import Draft
 from statesearch.jit.kinds.iteration import FOR_LIST, ROLLED, Stream, Unroll, iterate
 from statesearch.jit.kinds.lists import List
-from statesearch.jit.kinds.text import Text
+from statesearch.jit.kinds.strings import Text
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import dicts, primitives, tables
+from statesearch.jit.library import dict_methods, hash_table, primitives
 
 _Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 # Built-ins and methods of str that change none of their arguments.
@@ -94,14 +94,16 @@ def dict_of(t: SyntaxWalker, node: ast.Dict) -> Value:
         if key:
             t.set_item(table, t.evaluate(key), t.evaluate(value))
         else:
-            t.run_library(dicts.update, table, t.call(t.attribute(t.evaluate(value), "items")))
+            t.run_library(
+                dict_methods.update, table, t.call(t.attribute(t.evaluate(value), "items"))
+            )
     return table
 
 
 def _table(t: SyntaxWalker, cls: type, pairs: list[tuple[Value, Value]]) -> Value:
     """The keys are distinct."""
     entries = [Tuple((t.run_library(primitives.hashable, key), value)) for key, value in pairs]
-    return t.run_library(tables.table_of, t.objects.ours(cls), List.of(t, entries))
+    return t.run_library(hash_table.table_of, t.objects.ours(cls), List.of(t, entries))
 
 
 def comprehension(t: SyntaxWalker, node: _Comprehension) -> Stream:

@@ -8,6 +8,7 @@ from dataclasses import field
 from typing import Any
 
 from statesearch.jit.builtins.construction import SPREAD
+from statesearch.jit.definitions import Definition, definition_of, is_foreign, is_ours
 from statesearch.jit.errors import Restart, Unsupported
 from statesearch.jit.frontend.scope import Scope, count_nodes, mentioned_names
 from statesearch.jit.frontend.walker import SyntaxWalker
@@ -20,7 +21,6 @@ from statesearch.jit.kinds.iteration import ROLLED, Stream, Unroll
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.memory import takes_any_order
-from statesearch.jit.source import Definition, definition_of, is_foreign, is_ours
 
 YIELDS = (ast.Yield, ast.YieldFrom)
 # Recursion is inlined so deep if the shapes of its arguments end it, as over a nested tuple.

@@ -10,11 +10,11 @@ from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
+from statesearch.jit.definitions import is_ours
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import Each
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import ROLLED, Unroll
-from statesearch.jit.source import is_ours
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)

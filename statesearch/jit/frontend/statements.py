@@ -20,7 +20,7 @@ from statesearch.jit.ir.value import NONE, UNSET, Value
 from statesearch.jit.kinds.iteration import Unroll, iterate
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Number
-from statesearch.jit.library import lists
+from statesearch.jit.library import list_methods
 from statesearch.jit.temporarily import temporarily
 
 # A loop of known length is unrolled while it stays under this many nodes of syntax.
@@ -135,7 +135,9 @@ def assign(t: SyntaxWalker, target: ast.expr, value: Value) -> None:
         case ast.Tuple(targets) | ast.List(targets):
             _unpack(t, targets, value)
         case ast.Subscript(owner, ast.Slice() as bounds):
-            t.run_library(lists.set_slice, _own_list(t, owner), *slice_bounds(t, bounds), value)
+            t.run_library(
+                list_methods.set_slice, _own_list(t, owner), *slice_bounds(t, bounds), value
+            )
         case ast.Subscript(owner, index):
             items, key = t.evaluate(owner), t.evaluate(index)
             with t.commuting_as(reductions.of_assignment(value)):
@@ -166,7 +168,7 @@ def _delete(t: SyntaxWalker, target: ast.expr) -> None:
             t.get(name)
             t.set(name, UNSET)
         case ast.Subscript(owner, ast.Slice() as bounds):
-            t.run_library(lists.delete_slice, _own_list(t, owner), *slice_bounds(t, bounds))
+            t.run_library(list_methods.delete_slice, _own_list(t, owner), *slice_bounds(t, bounds))
         case ast.Subscript(owner, index):
             t.call(t.attribute(t.evaluate(owner), "__delitem__"), t.evaluate(index))
         case _:

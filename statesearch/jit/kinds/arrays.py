@@ -13,7 +13,7 @@ from statesearch.jit.ir.value import BLANK, I64, POINTER, Value, View
 from statesearch.jit.kinds.indexed import Indexed, position
 from statesearch.jit.kinds.numbers import SINGLE, Bool, Flavor, Float, Int, Number
 from statesearch.jit.kinds.spans import load_cell
-from statesearch.jit.kinds.text import Character
+from statesearch.jit.kinds.strings import Character
 from statesearch.jit.kinds.tuples import Tuple
 
 

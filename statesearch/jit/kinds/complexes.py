@@ -12,7 +12,7 @@ from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import CHILD, Value
 from statesearch.jit.kinds.numbers import FLOAT, Float
-from statesearch.jit.library import complexes
+from statesearch.jit.library import complex_math
 
 
 class Complex(Value):
@@ -26,7 +26,7 @@ class Complex(Value):
         return (complex, int, float) if self.maybe_real else (complex,)
 
     def library(self) -> Mapping[str, Any]:
-        return complexes.METHODS
+        return complex_math.METHODS
 
     def attribute(self, t: Context, name: str) -> Value:
         return {"real": self.real, "imag": self.imag}.get(name) or Value.attribute(self, t, name)

@@ -70,7 +70,7 @@ def _attributes(cls: type, node: ast.expr, owner: str, may_call: bool = True) ->
 
 def _source(cls: type, name: str) -> tuple[list[str], list[ast.stmt]]:
     """A method's parameters, and its statements less the docstring."""
-    from statesearch.jit.source import definition_of  # few warm runs need it
+    from statesearch.jit.definitions import definition_of  # few warm runs need it
 
     method = classes.declared(cls, name)
     try:

@@ -19,7 +19,7 @@ from statesearch.jit.ir.value import (
     ref_of,
 )
 from statesearch.jit.kinds.numbers import Int, as_index
-from statesearch.jit.library import octets, sequences
+from statesearch.jit.library import bytes_methods, sequences
 
 OUT_OF_RANGE = "has an index out of range"
 
@@ -33,7 +33,7 @@ class Indexed(Value):
     def library(self) -> Mapping[str, Any]:
         cls = self.types()[0]
         if cls in (bytes, bytearray):
-            return octets.METHODS if cls is bytes else octets.QUESTIONS
+            return bytes_methods.METHODS if cls is bytes else bytes_methods.QUESTIONS
         return sequences.METHODS
 
     def length(self, t: Context) -> Value:

@@ -29,8 +29,8 @@ from statesearch.jit.kinds.numbers import (
     join_numbers,
 )
 from statesearch.jit.kinds.spans import AnyTuple, Span
+from statesearch.jit.kinds.strings import TEXT, Character, Text, in_memory
 from statesearch.jit.kinds.tables import Table
-from statesearch.jit.kinds.text import TEXT, Character, Text, in_memory
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.kinds.wide import WideInt

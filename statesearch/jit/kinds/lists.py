@@ -28,7 +28,7 @@ from statesearch.jit.kinds.numbers import Int, as_index
 from statesearch.jit.kinds.set_order import SHOWS_ORDER, in_set_order
 from statesearch.jit.kinds.spans import Span, family, sequence_binary
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import lists, octets
+from statesearch.jit.library import bytes_methods, list_methods
 
 # The words of a header. ROOM and FRONT count the words from the first item on, and before it.
 # UNORDERED says whether the items are in a set's order.
@@ -119,8 +119,8 @@ class List(Indexed):
 
     def library(self) -> Mapping[str, Any]:
         if self.cls is bytearray:
-            return lists.METHODS | octets.QUESTIONS
-        return lists.DEQUE_METHODS if self.cls is deque else lists.METHODS
+            return list_methods.METHODS | bytes_methods.QUESTIONS
+        return list_methods.DEQUE_METHODS if self.cls is deque else list_methods.METHODS
 
     def check_row(self) -> None:
         raise Unsupported(f"is {self.describe()}; use a tuple")

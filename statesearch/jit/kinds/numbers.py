@@ -14,7 +14,7 @@ from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Leaf, Ref, float_ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
 from statesearch.jit.ir.value import BLANK, DOUBLE, I1, I64, Hint, Value, Word, ref_of
-from statesearch.jit.library import numeric, primitives, text
+from statesearch.jit.library import numeric, primitives, str_methods
 from statesearch.jit.memory import EXACT_IN_DOUBLE, float_bits, float_from_bits
 
 
@@ -107,7 +107,7 @@ class Number(Value):
 
     def text(self, t: Context) -> Value:
         if isinstance(self, Int) and self.flavor == PLAIN:
-            return t.run_library(text.digits, self)
+            return t.run_library(str_methods.digits, self)
         if isinstance(self, Bool):
             return t.choose(
                 self.ref, lambda: t.objects.constant("True"), lambda: t.objects.constant("False")

@@ -29,7 +29,7 @@ from statesearch.jit.ir.value import (
 from statesearch.jit.kinds import iteration
 from statesearch.jit.kinds.indexed import Indexed, Range
 from statesearch.jit.kinds.numbers import INT, Int, as_index
-from statesearch.jit.library import octets, primitives, sequences
+from statesearch.jit.library import bytes_methods, primitives, sequences
 from statesearch.jit.memory import GROUP
 
 _CHANGING = {*vars(deque), "sort"} - {*vars(tuple), "copy", "maxlen"}
@@ -240,7 +240,7 @@ class Span(Indexed):
 
     def contains(self, t: Context, item: Value) -> Ref | None:
         if self.cls in (bytes, bytearray) and family(item) is bytes:
-            return t.truth(t.run_library(octets.has_bytes, self, item))
+            return t.truth(t.run_library(bytes_methods.has_bytes, self, item))
         if self.cls in (bytes, bytearray):
             t.check(t.icmp("ult", as_index(t, item).ref, 256), "looks in bytes for no byte")
         return None

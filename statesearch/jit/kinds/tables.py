@@ -1,4 +1,4 @@
-"""Sets and dicts, whether data or made by compiled code. `library.tables` has the algorithms."""
+"""Sets and dicts, whether data or made by compiled code. See `library.hash_table`."""
 
 from __future__ import annotations
 
@@ -30,22 +30,24 @@ from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.kinds.set_order import SHOWS_ORDER, in_set_order, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import dicts, packing, sets, tables
+from statesearch.jit.library import dict_methods, hash_table, row_tail, set_methods
 from statesearch.jit.library.table_classes import ITEMS, KEYS, VALUES, DataDefaultDict, DataMapping
 
 _CHANGING = {"add", "clear", "discard", "pop", "popitem", "remove", "setdefault", "update"}
 _LIBRARIES: dict[type, Mapping[str, Any]] = {
-    frozenset: sets.FROZEN_METHODS,
-    set: sets.METHODS,
-    KEYS: sets.KEYS_METHODS,
+    frozenset: set_methods.FROZEN_METHODS,
+    set: set_methods.METHODS,
+    KEYS: set_methods.KEYS_METHODS,
     VALUES: {},
     ITEMS: {},
-    dict: dicts.METHODS,
-    OrderedDict: dicts.ORDERED_METHODS,
-    defaultdict: dicts.DEFAULT_METHODS,
-    DataDefaultDict: dicts.DATA_DEFAULT_METHODS,
-    Counter: dicts.COUNTER_METHODS,
-    DataMapping: {name: code for name, code in dicts.METHODS.items() if name in dir(Mapping)},
+    dict: dict_methods.METHODS,
+    OrderedDict: dict_methods.ORDERED_METHODS,
+    defaultdict: dict_methods.DEFAULT_METHODS,
+    DataDefaultDict: dict_methods.DATA_DEFAULT_METHODS,
+    Counter: dict_methods.COUNTER_METHODS,
+    DataMapping: {
+        name: code for name, code in dict_methods.METHODS.items() if name in dir(Mapping)
+    },
 }
 
 
@@ -107,7 +109,7 @@ class Table(Value):
     def length(self, t: Context) -> Value:
         self.looked_at(t)
         count = self.entries.length(t)
-        return t.run_library(tables.live_count, self, count) if self._has_gaps(t) else count
+        return t.run_library(hash_table.live_count, self, count) if self._has_gaps(t) else count
 
     def _has_gaps(self, t: Context) -> bool:
         return NONE in self.span(t).item.alternatives()
@@ -121,7 +123,7 @@ class Table(Value):
             return entry if self.cls is ITEMS else t.get_item(entry, Int(int(self.cls is VALUES)))
 
         if self._has_gaps(t):
-            live = t.run_library(tables.live_entries, self).items(t)
+            live = t.run_library(hash_table.live_entries, self).items(t)
             assert not isinstance(live, View)
 
             def feed(each: Each, unroll: iteration.Unroll) -> None:
@@ -150,7 +152,7 @@ class Table(Value):
     def hash(self, t: Context) -> Ref:
         if self.cls is not frozenset:
             raise t.fail(f"uses {self.describe()} as a key")
-        return ref_of(t.run_library(sets.hash_of_set, self))
+        return ref_of(t.run_library(set_methods.hash_of_set, self))
 
     def copied(self, t: Context) -> Value:
         span = self.span(t)
@@ -161,9 +163,9 @@ class Table(Value):
         if issubclass(self.cls, dict):
             t.check(self.is_ordered(t), SHOWS_ORDER)
         if self._has_gaps(t):
-            return t.run_library(tables.without_gaps, self).copied(t)
+            return t.run_library(hash_table.without_gaps, self).copied(t)
         entries = span.copied(t)
-        return replace(self, entries=entries, index=t.run_library(tables.new_index, span.count))
+        return replace(self, entries=entries, index=t.run_library(hash_table.new_index, span.count))
 
     @property
     def _key(self) -> Value:
@@ -184,19 +186,19 @@ class Table(Value):
         assert not self._has_gaps(t)
         tail, span = row.tail(), self.span(t)
         tail.word(span.count.ref, signed=False)
-        starts = t.run_library(packing.room_for_starts, span.count)
+        starts = t.run_library(row_tail.room_for_starts, span.count)
 
         def write(index: Ref) -> None:
             start = Int(tail.position())
             t.get_item(span.get(t, index), Int(0)).write(t, tail)
-            t.run_library(packing.sort_in, starts, Int(index), start, Int(tail.position()))
+            t.run_library(row_tail.sort_in, starts, Int(index), start, Int(tail.position()))
 
         iteration.count_up(t, span.count.ref, write)
 
     def read(self, t: Context, row: RowReader) -> Value:
         entries = self.entries.read(t, row)
         return replace(
-            self, entries=entries, index=t.run_library(tables.new_index, entries.length(t))
+            self, entries=entries, index=t.run_library(hash_table.new_index, entries.length(t))
         )
 
     def encode(self, obj: Any, row: Encoder) -> None:

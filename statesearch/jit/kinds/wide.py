@@ -16,7 +16,7 @@ from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import BLANK, I64, Opaque, Value
 from statesearch.jit.kinds.numbers import Bool, Int, Number, as_index
 from statesearch.jit.lessons import MAX_BITS, Remedy
-from statesearch.jit.library import text
+from statesearch.jit.library import str_methods
 
 TOO_WIDE = Opaque(f"uses an int of more than {MAX_BITS} bits", error=TooLarge)
 _WORD = (1 << 64) - 1
@@ -69,7 +69,7 @@ class WideInt(Value):
         return code
 
     def text(self, t: Context) -> Value:
-        return t.run_library(text.digits, self)
+        return t.run_library(str_methods.digits, self)
 
     def unary(self, t: Context, symbol: str) -> Value:
         if symbol == "abs":

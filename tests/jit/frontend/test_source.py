@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from statesearch.jit.definitions import definition_of, text_of
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.source import definition_of, text_of
 
 
 def last_line(function):
@@ -101,7 +101,7 @@ def test_source_that_does_not_match_is_refused(shown, problem, monkeypatch):
 @pytest.mark.skipif(sys.version_info < (3, 13), reason="older prompts forget what was typed")
 def test_functions_typed_at_the_prompt():
     typed = (
-        "import ast, math\nfrom statesearch.jit.source import definition_of\n"
+        "import ast, math\nfrom statesearch.jit.definitions import definition_of\n"
         "def f(n):\n    return math.isqrt(n)\n\n"
         "print(ast.unparse(definition_of(f).body))\n"
     )

@@ -20,7 +20,7 @@ from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Bool, Int
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
-from statesearch.jit.library import lists, primitives
+from statesearch.jit.library import list_methods, primitives
 
 
 def _changes(t: Context, old: Keywords, changes: Keywords) -> Keywords:
@@ -114,7 +114,7 @@ def _deepcopy(t: Context, obj: Value, /) -> Value:
     if isinstance(obj, List) and obj.cls is list:
         [row] = obj.children()
         if isinstance(row, List) and all(map(_is_immutable, row.children())):
-            return t.run_library(lists.copy_rows, obj)
+            return t.run_library(list_methods.copy_rows, obj)
     raise obj.refusal(t, "calls deepcopy on {}; copy by hand, as in [row[:] for row in rows]")
 
 

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from statesearch.jit.library.octets import encode
+from statesearch.jit.library.bytes_methods import encode
 from statesearch.jit.library.primitives import NotThere, new_text, put_text
 from statesearch.jit.memory import outlined
 

@@ -24,14 +24,14 @@ from statesearch.jit.ir.value import (
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import INT, Bool, Int
 from statesearch.jit.kinds.spans import Span
-from statesearch.jit.library import primitives, text
+from statesearch.jit.library import primitives, str_methods
 
 
 class _TextMethods(Indexed):
     """What both forms of text do alike."""
 
     def library(self) -> Mapping[str, Any]:
-        return text.METHODS
+        return str_methods.METHODS
 
     def text(self, t: Context) -> Value:
         return self
@@ -44,7 +44,7 @@ class _TextMethods(Indexed):
     def py_join(self, t: Context, items: Value) -> Value:
         pieces = t.run_library(list, items)
         unknown = next((part for part in pieces.parts() if isinstance(part, Opaque)), None)
-        return unknown or t.run_library(text.joined, self, pieces)
+        return unknown or t.run_library(str_methods.joined, self, pieces)
 
     def contains(self, t: Context, item: Value) -> Ref:
         def search(each: Value) -> Value:
@@ -54,7 +54,7 @@ class _TextMethods(Indexed):
                 for character in known:
                     found = t.either(found, t.icmp("eq", part.ref, ord(character)))
                 return Bool(found)
-            return t.run_library(text.has_text, self, part)
+            return t.run_library(str_methods.has_text, self, part)
 
         return ref_of(item.split(t, search))
 
@@ -76,7 +76,7 @@ class _TextMethods(Indexed):
         if symbol in ("==", "!="):
             same = _equal(t, self, other)
             return Bool(same if symbol == "==" else t.negate(same))
-        order = t.run_library(text.difference, in_memory(t, self), in_memory(t, other))
+        order = t.run_library(str_methods.difference, in_memory(t, self), in_memory(t, other))
         return t.operate(symbol, order, Int(0))
 
     def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:

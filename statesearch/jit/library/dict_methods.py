@@ -6,6 +6,7 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from statesearch.jit.library.hash_table import append, clear, find, pop_entry, remove_at, table_of
 from statesearch.jit.library.primitives import (
     copied,
     default_of,
@@ -19,9 +20,8 @@ from statesearch.jit.library.primitives import (
     same,
     switch_arenas,
 )
-from statesearch.jit.library.sets import contains
+from statesearch.jit.library.set_methods import contains
 from statesearch.jit.library.table_classes import ITEMS, KEYS, VALUES
-from statesearch.jit.library.tables import append, clear, find, pop_entry, remove_at, table_of
 from statesearch.jit.memory import any_order
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from statesearch.jit.library.hash_table import append, clear, find, pop_entry, remove_at, table_of
 from statesearch.jit.library.primitives import (
     by_kind,
     entries_of,
@@ -17,7 +18,6 @@ from statesearch.jit.library.primitives import (
     new_table,
 )
 from statesearch.jit.library.table_classes import KEYS
-from statesearch.jit.library.tables import append, clear, find, pop_entry, remove_at, table_of
 from statesearch.jit.memory import outlined, wrapping
 
 ANY_ORDER = True  # each function here is as if marked `any_order`
