@@ -23,7 +23,7 @@ class TooLarge(Unsupported):
 
 
 class TranslatorBug(Unsupported):
-    """The translator itself failed. That is a refusal too, so the interpreter can still answer."""
+    """The translator itself failed. That is a refusal too, so the code can still run in Python."""
 
 
 class BackendFailure(Unsupported):

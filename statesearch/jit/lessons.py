@@ -16,7 +16,7 @@ class Remedy(NamedTuple):
 
 
 class Lessons:
-    """Give the same one to each translation that is to learn from the earlier ones.
+    """Pass the same object to each translation that is to learn from the earlier ones.
 
     A place in the source is written as in a message, such as "walls.py:18".
 

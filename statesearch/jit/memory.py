@@ -27,13 +27,13 @@ def wrapping(function: F) -> F:
 
 
 def outlined(function: F) -> F:
-    """Marks our own code that becomes a real function, for all calls with the same shapes."""
+    """Marks our own code that becomes an outlined function, for all calls with the same shapes."""
     function.__outlined__ = True  # type: ignore[attr-defined]
     return function
 
 
 def any_order(function: F) -> F:
-    """Marks our own code that sees to it that the order of a set does not show in its result."""
+    """Marks our own code whose result does not depend on the order of a set that it reads."""
     function.__any_order__ = True  # type: ignore[attr-defined]
     return function
 

@@ -111,6 +111,7 @@ def _link_with_llvm(image: bytes, ir: str) -> Code:
 def _import_c_runtime(builder: Any, ir: str) -> None:
     """Windows has several C libraries. Use Python's, for the same heap and the same rounding."""
     runtime = ctypes.CDLL("ucrtbase")
+    # Matches "declare double @pow(".
     for name in re.findall(r"^declare [^@\n]*@(\w+)\(", ir, re.MULTILINE):
         if function := getattr(runtime, name, None):
             builder.import_symbol(name, ctypes.cast(function, ctypes.c_void_p).value)

@@ -48,7 +48,7 @@ _MOST_NAMES = 2000  # texts that are remembered, as they may be given to `getatt
 _SHORT = 3
 _LONGEST_BY_VALUE = 64
 _values = methodcaller("values")
-_CALLABLE = object()  # the group of functions, classes, and objects that serve as marks
+_CALLABLE = object()  # the group of functions, classes, and sentinel objects
 
 
 class _Missing:
@@ -167,7 +167,7 @@ class Converter:
         return Tuple(fields, cls), columns
 
     def _named_tuples(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
-        """Of a class that has operators of its own, which are not to be run here."""
+        """Convert NamedTuples without running any operators that their class defines."""
         [cls] = kinds
         if not classes.is_named_tuple(cls):
             return _refuse(with_article(cls.__name__))

@@ -19,7 +19,7 @@ def is_constant(factory: object) -> bool:
     """Whether every call gives the same, and changes nothing: not so for `lambda: len(ids)`."""
     if not isinstance(factory, FunctionType):
         return any(factory is maker for maker in _MAKERS)
-    steps, names = _outline(factory.__code__)
+    steps, names = _instructions(factory.__code__)
     if steps & _CHANGING:
         return False
     if not any(step.startswith("CALL") for step in steps):
@@ -34,7 +34,7 @@ def is_constant(factory: object) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _outline(code: CodeType) -> tuple[set[str], set[str]]:
+def _instructions(code: CodeType) -> tuple[set[str], set[str]]:
     """The instructions and the global names of a function and those within it."""
     codes = [code]
     for each in codes:

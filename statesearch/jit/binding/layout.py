@@ -93,7 +93,7 @@ class Layout:
 
     @property
     def tail_size(self) -> int:
-        return self.room * self._has_tail
+        return self.room if self._has_tail else 0
 
     @property
     def size(self) -> int:

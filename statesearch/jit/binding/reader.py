@@ -16,7 +16,7 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.builder import float_ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import NONE, Hint, Opaque, Value, with_article
+from statesearch.jit.ir.value import NONE, Observation, Opaque, Value, with_article
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.enums import Member, code_of
 from statesearch.jit.kinds.hosts import FIXED, Host
@@ -93,9 +93,9 @@ class ObjectReader:
                 read.guard, read.expected = "equal" if by_value else "identity", fact
         return self._required[entry]
 
-    def pin(self, hint: Hint) -> int:
-        self.recipe.pinned |= {index: self.binding.words[index] for index in hint.words}
-        return hint.value
+    def pin(self, observed: Observation) -> int:
+        self.recipe.pinned |= {index: self.binding.words[index] for index in observed.words}
+        return observed.value
 
     def _literal(self, obj: object) -> Value:
         """A constant that is written into the code."""
@@ -182,11 +182,11 @@ class _Loaded:
             with t.filling(t.function.entry):
                 value = load(t, t.offset("%words", self._first), self._shape).as_data()
             if isinstance(value, Int | Span):
-                hint = Hint(words[-1], frozenset([self._first + len(words) - 1]))
+                observed = Observation(words[-1], frozenset([self._first + len(words) - 1]))
                 if isinstance(value, Int):
-                    value = replace(value, hint=hint)
+                    value = replace(value, observed=observed)
                 else:
-                    value = replace(value, count=replace(value.count, hint=hint))
+                    value = replace(value, count=replace(value.count, observed=observed))
             made[self] = value
         loaded: Value = made[self]
         return loaded

@@ -16,17 +16,17 @@ from statesearch.jit.ir.exceptions import UNCAUGHT
 from statesearch.jit.ir.value import UNSET, Keywords, Value, with_article
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.enums import Member
-from statesearch.jit.kinds.instances import Draft, Instance
+from statesearch.jit.kinds.instances import Instance, NewInstance
 from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.kinds.tuples import Tuple
 
-# The keyword under which a call passes a dict whose keys only a run can tell.
+# The keyword under which a call passes a dict whose keys may vary at run time.
 SPREAD = "**"
 
 
 @lru_cache(maxsize=256)
 def _signature(function: Any) -> inspect.Signature:
-    """Of a copy with no annotations: since Python 3.14, reading those would evaluate them."""
+    """The signature without annotations, which Python 3.14 would evaluate on reading."""
     bare = FunctionType(function.__code__, {}, None, function.__defaults__, function.__closure__)
     bare.__kwdefaults__ = function.__kwdefaults__
     return inspect.signature(bare)
@@ -46,17 +46,17 @@ def construct(t: Context, cls: type, args: Sequence[Value], keywords: Keywords) 
         return Tuple(tuple([_argument(t, given, name, new.__func__) for name in given]), cls)
     if new is not object.__new__ or inspect.isabstract(cls) or hasattr(cls, "__del__"):
         raise Unsupported(f"builds {what}, which is no NamedTuple, dataclass or plain class")
-    draft = Draft.of(t, Instance(cls))
+    new = NewInstance.of(t, Instance(cls))
     if classes.is_generated(init):
-        _initialize(t, draft, init, args, keywords)
+        _initialize(t, new, init, args, keywords)
     elif init is not object.__init__:
-        t.call(classes.member(t, draft, cls, "__init__"), *args, **keywords)
+        t.call(classes.member(t, new, cls, "__init__"), *args, **keywords)
     elif args or keywords:
         raise t.fail(f"builds {what} from the wrong arguments")
     if not classes.is_generated(classes.look_up(t, cls, "__setattr__")):
-        return draft
-    instance = draft.storable(t)  # it is frozen
-    del t.variables[draft.site]
+        return new
+    instance = new.storable(t)  # it is frozen
+    del t.variables[new.site]
     return instance
 
 
@@ -86,12 +86,12 @@ def _argument(t: Context, given: Keywords, name: str, function: Any) -> Value:
 
 
 def _initialize(
-    t: Context, draft: Draft, init: Any, args: Sequence[Value], keywords: Keywords
+    t: Context, new: NewInstance, init: Any, args: Sequence[Value], keywords: Keywords
 ) -> None:
     """What the `__init__` of a dataclass does."""
-    given = _bound(t, draft.cls, init, args, keywords)
-    fields = classes.generated_fields(draft.cls, "__init__") or ()
-    frozen = classes.is_generated(classes.look_up(t, draft.cls, "__setattr__"))
+    given = _bound(t, new.cls, init, args, keywords)
+    fields = classes.generated_fields(new.cls, "__init__") or ()
+    frozen = classes.is_generated(classes.look_up(t, new.cls, "__setattr__"))
     for field in fields:
         if given.get(field.name, UNSET) is UNSET and callable(field.default_factory):
             value = t.call(t.objects.constant(field.default_factory))
@@ -101,8 +101,8 @@ def _initialize(
             value = t.objects.constant(field.default)
         else:
             continue
-        (draft.set_plainly if frozen else draft.set_attribute)(t, field.name, value)
+        (new.set_plainly if frozen else new.set_attribute)(t, field.name, value)
     if "__post_init__" in init.__code__.co_names:
         only_given = [name for name in given if name not in {field.name for field in fields}]
         more = [_argument(t, given, name, init) for name in only_given]
-        t.call(t.attribute(draft, "__post_init__"), *more)
+        t.call(t.attribute(new, "__post_init__"), *more)

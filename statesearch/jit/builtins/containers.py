@@ -18,7 +18,7 @@ from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
 from statesearch.jit.kinds.lists import List
-from statesearch.jit.kinds.numbers import INT, Bool, Int, Number, as_index, hint_of
+from statesearch.jit.kinds.numbers import INT, Bool, Int, Number, as_index, observation_of
 from statesearch.jit.kinds.spans import Span, family
 from statesearch.jit.kinds.strings import TEXT, Text, as_text
 from statesearch.jit.kinds.tables import Table
@@ -108,11 +108,11 @@ def _concatenated(t: Context, left: Indexed, right: Indexed) -> Value:
 
 def _repeated(t: Context, items: Indexed, times: Int) -> Value:
     [cls] = items.types()
-    hint, known = hint_of(times), _known_items(t, items) if cls is not bytes else None
+    observed, known = observation_of(times), _known_items(t, items) if cls is not bytes else None
     is_tuple = family(items) is tuple
-    may_pin = hint and (is_tuple or not hint.words)
-    if hint and may_pin and known is not None and len(known) * hint.value <= _LONGEST_FIXED:
-        known *= t.objects.pin(hint)
+    may_pin = observed and (is_tuple or not observed.words)
+    if observed and may_pin and known is not None and len(known) * observed.value <= _LONGEST_FIXED:
+        known *= t.objects.pin(observed)
         return Tuple(tuple(known)) if is_tuple else List.of(t, known, cls)
     source = _in_memory(t, items)
     if not isinstance(source, Span):
@@ -131,7 +131,7 @@ def _new_table(t: Context, cls: Host, entries: Value, index: Value, default: Val
     return Table(entries, Int(ref_of(index)), t.storable(default), cls.obj)
 
 
-def _overwrites_by_chance(t: Context, table: Table) -> Value:
+def _assigns_in_set_loop(t: Context, table: Table) -> Value:
     is_assignment = t.commuting is dict_methods.set_item  # and not, say, `+=`
     in_order = _changeable(t, table.entries).is_filled_in_order(t) if is_assignment else 1
     return Bool(t.negate(in_order))
@@ -218,7 +218,7 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     primitives.may_fill: _may_fill,
     primitives.new_table: _new_table,
     primitives.new_text: lambda t, length: TEXT.allocated(t, ref_of(length)),
-    primitives.overwrites_by_chance: _overwrites_by_chance,
+    primitives.assigns_in_set_loop: _assigns_in_set_loop,
     primitives.push_front: lambda t, items, item: _changeable(t, items).push_front(t, item),
     primitives.put_text: _put_text,
     primitives.repeated: _repeated,

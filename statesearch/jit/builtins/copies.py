@@ -15,7 +15,7 @@ from statesearch.jit.builtins.unpacking import unpacked
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import UNSET, Keywords, Value
 from statesearch.jit.kinds import classes
-from statesearch.jit.kinds.instances import Draft, Instance
+from statesearch.jit.kinds.instances import Instance, NewInstance
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Bool, Int
 from statesearch.jit.kinds.tuples import Tuple
@@ -94,12 +94,12 @@ def _as_dict(t: Context, obj: Value, /) -> Value:
 
 def _copy(t: Context, obj: Value, /) -> Value:
     hooks = ("__copy__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__")
-    source = obj.now(t) if isinstance(obj, Draft) else t.storable(obj)
+    source = obj.now(t) if isinstance(obj, NewInstance) else t.storable(obj)
     if not isinstance(source, Instance):
         return t.call(t.attribute(obj, "copy"))
     if any(getattr(source.cls, name, None) is not getattr(object, name, None) for name in hooks):
         raise obj.refusal(t, "copies {}, which has its own way to be copied")
-    return Draft.of(t, source)
+    return NewInstance.of(t, source)
 
 
 def _deepcopy(t: Context, obj: Value, /) -> Value:

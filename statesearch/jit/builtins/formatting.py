@@ -16,6 +16,7 @@ from statesearch.jit.library import primitives, str_methods
 
 _BASES = {"": 10, "d": 10, "b": 2, "o": 8, "x": 16}
 
+# Matches "*>8", "+d" and "0{}b", where {} stands for a width that is given in a field.
 _SPEC = (
     r"((?P<fill>[^{}])?(?P<side>[<>^]))?(?P<sign>\+?)(?P<zero>0?)"
     r"(?P<width>[0-9]*|\{\})(?P<base>[dbox]?)"
@@ -93,6 +94,7 @@ def _formatted(t: Context, template: Value, /, *args: Value, **keywords: Value) 
 
 def _interpolated(t: Context, template: Value, values: Value) -> Value:
     given = list(values.fields) if isinstance(values, Tuple) else [values]
+    # Splits "x=%03d, %s" into ["x=", "03d", ", ", "s", ""].
     parts = re.split(r"%(s|0?[0-9]*[dox])", known_text(template) or "%")
     is_tuple = not isinstance(values, Tuple) and any(issubclass(c, tuple) for c in values.types())
     if is_tuple or "%" in "".join(parts) or len(parts) != 2 * len(given) + 1:

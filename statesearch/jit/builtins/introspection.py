@@ -16,7 +16,7 @@ from statesearch.jit.ir.value import NONE, UNSET, Value, ref_of
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.enums import Member, members_of
 from statesearch.jit.kinds.hosts import Host
-from statesearch.jit.kinds.instances import Draft, Instance
+from statesearch.jit.kinds.instances import Instance, NewInstance
 from statesearch.jit.kinds.iteration import Stream
 from statesearch.jit.kinds.numbers import Bool, Int, Number
 from statesearch.jit.kinds.spans import AnyTuple
@@ -132,7 +132,7 @@ def _lists_all_attributes(cls: type) -> bool:
 
 
 def _attribute_names(t: Context, owner: Value) -> list[str]:
-    held = owner.now(t) if isinstance(owner, Draft) else owner
+    held = owner.now(t) if isinstance(owner, NewInstance) else owner
     if isinstance(held, Host):
         return list(t.objects.require(held, "attribute names"))
     own = held.names if isinstance(held, Instance) else ()
@@ -142,7 +142,7 @@ def _attribute_names(t: Context, owner: Value) -> list[str]:
 def _has(t: Context, owner: Value, name: str) -> Value:
     if isinstance(owner, Host):
         return Bool(int(t.objects.require(owner, "has", name)))
-    cls, held = class_of(t, owner), owner.now(t) if isinstance(owner, Draft) else owner
+    cls, held = class_of(t, owner), owner.now(t) if isinstance(owner, NewInstance) else owner
     found = classes.look_up(t, cls, name)
     if hasattr(cls, "__getattr__") or isinstance(owner, Member):
         raise owner.refusal(t, "asks whether {} has an attribute")
@@ -169,7 +169,7 @@ def _setattr(t: Context, obj: Value, name: Value, value: Value, /) -> Value:
 
 
 def _set_plainly(t: Context, obj: Value, name: Value, value: Value, /) -> Value:
-    if not isinstance(obj, Draft):
+    if not isinstance(obj, NewInstance):
         return _setattr(t, obj, name, value)
     return _by_name(t, name, obj, lambda known: obj.set_plainly(t, known, value))
 

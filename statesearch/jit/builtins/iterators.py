@@ -20,7 +20,7 @@ from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed, Range, checked
 from statesearch.jit.kinds.iteration import FOR_TUPLE, Stream, Unroll, iterate
 from statesearch.jit.kinds.lists import List
-from statesearch.jit.kinds.numbers import INT, Bool, Int, as_index, hint_of, known_int
+from statesearch.jit.kinds.numbers import INT, Bool, Int, as_index, known_int, observation_of
 from statesearch.jit.kinds.set_order import Unsorted, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tables import Table
@@ -213,9 +213,9 @@ def _arranged(arrange: Any, t: Context, iterable: Value, r: Value = NONE) -> Val
 
 
 def _arranged_pool(arrange: Any, t: Context, r: Value, pool: Indexed) -> Value:
-    """Through a table of positions, where they are few and known now."""
+    """Arrange the items by a constant table of positions, if those are few and known now."""
     width = pool.length(t) if r is NONE else as_index(t, r)
-    have, want = hint_of(pool.length(t)), hint_of(width)
+    have, want = observation_of(pool.length(t)), observation_of(width)
     if have and want and 0 <= want.value <= 16 and have.value <= FOR_TUPLE.turns:
         rows = list(itertools.islice(arrange(range(have.value), want.value), _MOST_LISTED + 1))
         if len(rows) <= _MOST_LISTED:
@@ -233,13 +233,13 @@ def _product(t: Context, *sources: Value, repeat: Value | None = None) -> Value:
 
 
 def _product_of_pools(t: Context, pools: list[Indexed], repeat: Value | None) -> Value:
-    times = hint_of(as_index(t, repeat or Int(1)))
+    times = observation_of(as_index(t, repeat or Int(1)))
     if times is None or not 0 <= times.value * len(pools) <= 8:
         many = t.operate("*", Tuple(tuple(pools)), repeat or Int(1))
         return t.run_library(iterables.product_of_many, many)
     pools *= t.objects.pin(times)
-    hints = [hint_of(pool.length(t)) for pool in pools]
-    if not all(hints) or math.prod(hint.value for hint in hints if hint) > _MOST_LISTED:
+    lengths = [observation_of(pool.length(t)) for pool in pools]
+    if not all(lengths) or math.prod(each.value for each in lengths if each) > _MOST_LISTED:
         return t.run_library(iterables.product, *pools)
     counts = [known_int(t, pool.length(t), "a length") for pool in pools]
     return _picks(t, pools, itertools.product(*map(range, counts)))
@@ -277,7 +277,7 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     },
 }
 
-# What a call `function(*items)` means where only a run can tell how many items there are.
+# What a call `function(*items)` means where the number of items is known only at run time.
 OF_ANY_NUMBER: dict[object, Callable[..., Any]] = {
     zip: iterables.transposed,
     itertools.chain: iterables.flattened,

@@ -19,7 +19,7 @@ from statesearch.jit.kinds.numbers import (
     Int,
     as_index,
     as_number,
-    joint_hint,
+    joint_observation,
 )
 from statesearch.jit.kinds.strings import Character, as_text, known_text
 from statesearch.jit.kinds.tuples import Tuple
@@ -146,7 +146,9 @@ def _extreme(symbol: str, t: Context, *args: Value, **named: Value) -> Value:
         first, second = args
         if isinstance(first, Int) and isinstance(second, Int) and first.flavor == second.flavor:
             ref = t.select(t.holds(symbol, second, first), second.ref, first.ref)
-            return Int(ref, first.flavor, joint_hint(min if symbol == "<" else max, first, second))
+            return Int(
+                ref, first.flavor, joint_observation(min if symbol == "<" else max, first, second)
+            )
         return t.choose(t.holds(symbol, second, first), lambda: second, lambda: first)
     if not args or named.keys() - {"key", "default"} or (len(args) > 1 and "default" in named):
         raise t.fail("calls min or max with the wrong arguments")

@@ -107,7 +107,7 @@ def _of_any_number(t: SyntaxWalker, callee: Value) -> Value | None:
 
 
 def _positional_count(callee: Value) -> int:
-    """How many arguments a function takes, for a `*items` whose length only a run can tell."""
+    """How many arguments a function takes, for a `*items` whose length may vary at run time."""
     if isinstance(callee, BoundMethod):
         return _positional_count(callee.function) - 1
     obj = getattr(callee, "obj", None)

@@ -11,7 +11,7 @@ from statesearch.jit.frontend.functions import Closure
 from statesearch.jit.frontend.scope import Scope
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.value import NONE, Each, Opaque, Value
-from statesearch.jit.kinds.instances import Draft
+from statesearch.jit.kinds.instances import NewInstance
 from statesearch.jit.kinds.iteration import FOR_LIST, ROLLED, Stream, Unroll, iterate
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.strings import Text
@@ -33,7 +33,7 @@ def _constant(node: ast.expr) -> object:
 
 
 def read_only(t: SyntaxWalker, node: ast.expr) -> Value:
-    """What is only looked into. A dict of constants is then data, and not built each time."""
+    """Evaluate what is only read. A dict of constants is then data, and not built each time."""
     if isinstance(node, ast.Dict) and (whole := _constant(node)):
         changeable = (ast.List, ast.Set, ast.Dict)
         if not any(isinstance(part, changeable) for part in ast.walk(node) if part is not node):
@@ -42,7 +42,7 @@ def read_only(t: SyntaxWalker, node: ast.expr) -> Value:
 
 
 def iterable(t: SyntaxWalker, node: ast.expr, lazily: bool = False) -> Value:
-    """What is only gone over or searched: a list that is written out can be a tuple.
+    """Evaluate what is only gone over or searched. A list display can then be a tuple.
 
     lazily: its items are all taken at once, so a list comprehension need not make its list.
     """
@@ -101,7 +101,7 @@ def dict_of(t: SyntaxWalker, node: ast.Dict) -> Value:
 
 
 def _table(t: SyntaxWalker, cls: type, pairs: list[tuple[Value, Value]]) -> Value:
-    """The keys are distinct."""
+    """A set or a dict of these entries, whose keys must be distinct."""
     entries = [Tuple((t.run_library(primitives.hashable, key), value)) for key, value in pairs]
     return t.run_library(hash_table.table_of, t.objects.ours(cls), List.of(t, entries))
 
@@ -158,7 +158,7 @@ def collected(t: SyntaxWalker, node: _Comprehension) -> Value:
 
 
 def _unless_unused(t: SyntaxWalker, node: ast.expr) -> Value:
-    """An item that `may_skip_item` spoke of. It is left out if it is refused, or builds text."""
+    """An item named by `may_skip_item`. It is left out if it is refused, or builds text."""
     if (
         isinstance(node, ast.Name | ast.Constant)
         or t.knows("needed", node)
@@ -194,6 +194,6 @@ def _changes_nothing(t: SyntaxWalker, node: ast.expr) -> bool:
     for name in (each.id for each in nodes if isinstance(each, ast.Name)):
         owner = t.scope.owner(name)
         for part in t.variables.get(owner and (owner.site, name), NONE).parts():
-            if isinstance(part, at_risk) or (isinstance(part, List | Draft) and not harmless):
+            if isinstance(part, at_risk) or (isinstance(part, List | NewInstance) and not harmless):
                 return False
     return True

@@ -91,7 +91,7 @@ class KeywordDict(Value):
 def call_function(
     t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords: Keywords
 ) -> Value:
-    """A refusal within another library is of no use to the user, who is told of the call."""
+    """Call a Python function. A refusal within a library is reported at the user's call."""
     function, where = callee.obj, t.where
     caller = t.scope.function.obj if where else function
     t.objects.require(callee, "code")

@@ -1,4 +1,4 @@
-"""Real functions, for calls that are not inlined: recursion, and code that many places share."""
+"""Outlined functions: LLVM functions of their own, for recursion and for code that is shared."""
 
 from __future__ import annotations
 
@@ -34,8 +34,10 @@ class _Outlined:
 
 
 class Outliner:
-    """The real functions of one pass. Each takes the leaves of its arguments, and a place for those
-    of its result. Where it calls itself, their shapes are found as those of a loop's variables are.
+    """The outlined functions of one pass.
+
+    Each takes the leaves of its arguments, and a place for those of its result. If it calls itself,
+    their shapes widen from pass to pass until they hold every call.
     """
 
     def __init__(self, t: Context) -> None:
@@ -98,7 +100,9 @@ class Outliner:
         with (
             temporarily(self, _active=self._active | {key: function}),
             temporarily(t, function=code, block=code.blocks[0], variables={}, effects=effects),
-            temporarily(t, trail=site, loops=[], set_loops=[], nesting=t.nesting, where=t.where),
+            temporarily(
+                t, call_site=site, loops=[], set_loops=[], nesting=t.nesting, where=t.where
+            ),
             t.exceptions.handled_by(()),
         ):
             translate()

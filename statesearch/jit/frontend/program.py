@@ -82,15 +82,16 @@ def compile_call(
 def _last_pass(reader: ObjectReader, translate: Callable[[Translator], None]) -> Translator:
     """Translate again and again, until a pass learns nothing new."""
     facts = Facts()
-    for facts.passes in range(1, _MAX_PASSES):
-        t, facts.stale = Translator(facts, reader), False
+    for number in range(1, _MAX_PASSES):
+        facts.passes, facts.stale = number, False
+        t = Translator(facts, reader)
         try:
             with suppress(Unreachable):
                 translate(t)
         except Restart:
             continue
         except Needed as needed:
-            facts.marks |= {("needed", node) for node in needed.args[0]}
+            facts.notes |= {("needed", node) for node in needed.args[0]}
             facts.forget_shapes()
             continue
         except Exception as error:

@@ -57,7 +57,7 @@ class Scope:
         return scope
 
     def is_global(self, name: str) -> bool:
-        """Whether a `global` statement speaks for a name that has no owner."""
+        """Whether a name that has no owner is declared `global`."""
         return name in self.globals or bool(self.parent and self.parent.is_global(name))
 
     def callers(self) -> Iterator[Scope]:
@@ -105,7 +105,7 @@ def _body(function: ast.AST) -> list[ast.AST]:
 def bound_names(root: ast.AST) -> tuple[str, ...]:
     """The names that the code under `root` binds, by any of Python's ways to do so."""
     names: dict[str | None, None] = {}
-    for node in (*own_nodes(root), *[root] * isinstance(root, ast.Name)):
+    for node in [root] if isinstance(root, ast.Name) else own_nodes(root):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             names[node.id] = None
         elif isinstance(node, ast.alias):

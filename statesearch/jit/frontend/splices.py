@@ -1,6 +1,6 @@
 """`items[:at] + (new,) + items[at + 1:]`, which is how people change an item of a tuple.
 
-Slices of a length that only a run can tell would send the tuple through memory. Taken as a whole,
+Slices whose length varies at run time would send the tuple through memory. Taken as a whole,
 the expression keeps its length, and each item is one choice between two registers.
 """
 

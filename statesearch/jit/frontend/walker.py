@@ -42,20 +42,20 @@ class SyntaxWalker(Context):
             self.where = f"{self.scope.file}:{node.lineno}"
 
     def _enter(self, scope: Scope) -> None:
-        self.scope, self.trail = scope, scope.site
+        self.scope, self.call_site = scope, scope.site
         self.wrapping, self.in_our_code = scope.wrapping, scope.file is None
         self.commuting = scope.commuting
 
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:
-        outer, trail, commuting = getattr(self, "scope", scope), self.trail, self.commuting
+        outer, call_site, commuting = getattr(self, "scope", scope), self.call_site, self.commuting
         checkpoint()
         self._enter(scope)
         try:
             yield
         finally:
             self._enter(outer)
-            self.trail, self.commuting = trail, commuting
+            self.call_site, self.commuting = call_site, commuting
 
     def open_scope(self, scope: Scope) -> None:
         for name in scope.names:

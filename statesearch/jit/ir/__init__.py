@@ -1,1 +1,1 @@
-"""The ground that translation stands on: instructions, control flow, and `Value`."""
+"""The base of the translator: instructions, control flow, and `Value`."""

@@ -33,7 +33,7 @@ _FOLD: dict[str, Callable[[int, int], int]] = {
 
 
 def fold(symbol: str, left: int, right: int) -> int | None:
-    """None where only a run can tell what happens."""
+    """The result for two constants. None if it must be left to run time."""
     if symbol in ("**", "<<", ">>") and not 0 <= right < MAX_BITS:
         return None
     return None if symbol in ("//", "%") and right == 0 else _FOLD[symbol](left, right)

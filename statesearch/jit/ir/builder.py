@@ -60,7 +60,8 @@ class Block:
     lines: list[str | Block] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return f"{self.label}:\n" * bool(self.label) + "\n".join(map(str, self.lines))
+        body = "\n".join(map(str, self.lines))
+        return f"{self.label}:\n{body}" if self.label else body
 
 
 @dataclass(eq=False, repr=False)
@@ -235,9 +236,10 @@ class Builder:
         return self._constants.setdefault(text, f"@data{len(self._constants)}")
 
     def _definitions(self) -> Iterator[str]:
-        """A draft inlines only what it is told to, which is whatever adds little code."""
+        """Small functions are marked `alwaysinline`, since unoptimised code inlines no others."""
         entry, *others = self.functions  # each of the others comes after those that it calls
         bodies = {function.name: function.body() for function in self.functions}
+        # Matches "call i64 @f12(".
         callees = {name: re.findall(r"call i64 (@\w+)\(", body) for name, body in bodies.items()}
         calls = Counter(chain.from_iterable(callees.values()))
         inlined: dict[str, int] = {}  # their lines, with all that is inlined into them

@@ -22,8 +22,8 @@ from statesearch.jit.ir.value import (
     COMPARISONS,
     NONE,
     OPERATORS,
-    Hint,
     Items,
+    Observation,
     Value,
     Word,
     ref_of,
@@ -77,7 +77,7 @@ class Objects(Protocol):
     def require(self, host: Any, fetch: str, key: Any = None) -> Any:
         """A fact about a `Host`, to which the code is then tied."""
 
-    def pin(self, hint: Hint) -> int:
+    def pin(self, observed: Observation) -> int:
         """Tie the code to a value that follows from the data."""
 
 
@@ -129,7 +129,7 @@ class Context(Flow):
 
     @abstractmethod
     def call_outlined(self, key: Hashable, body: Callable[..., Value], *args: Value) -> Value:
-        """`body(*args)` as a real function, shared by the calls with this key and these shapes."""
+        """`body(*args)` as an outlined function, shared by calls with this key and these shapes."""
 
     @abstractmethod
     def flag(self, ref: Ref) -> Value:
@@ -148,20 +148,20 @@ class Context(Flow):
         return self.call_host(self.objects.ours(function), args, keywords)
 
     def user_error_unless(self, holds: Ref, cls: type, cause: str) -> None:
-        """`raise_unless`. In our own code the same slip need not be one that Python would raise."""
+        """`raise_unless` in the user's code. In ours it is a fault: Python may not raise there."""
         if self.in_our_code:
             self.check(holds, cause)
         else:
             self.exceptions.raise_unless(holds, cls, cause)
 
     def note(self, *fact: Hashable) -> bool:
-        """Remember something for all passes. True if it is news."""
-        news = fact not in self.facts.marks
-        self.facts.marks.add(fact)
+        """Remember something for all passes. True if it was not known."""
+        news = fact not in self.facts.notes
+        self.facts.notes.add(fact)
         return news
 
     def knows(self, *fact: Hashable) -> bool:
-        return fact in self.facts.marks
+        return fact in self.facts.notes
 
     def _by_rule(
         self, value: Value, name: str, native: Callable[[Value], Value | None], *args: Value
@@ -285,7 +285,9 @@ class Context(Flow):
             lambda: attempt(symbol, left, right),
             lambda: attempt(_MIRRORED[symbol], right, left),
         ]
-        return self._first_implemented(tries[:: -1 if _is_subclass(right, left) else 1], by_default)
+        if _is_subclass(right, left):
+            tries.reverse()
+        return self._first_implemented(tries, by_default)
 
     def _first_implemented(
         self, tries: Sequence[Callable[[], Value | None]], otherwise: Callable[[], Value]

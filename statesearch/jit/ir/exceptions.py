@@ -2,7 +2,7 @@
 
 Only a few are modelled, where Python is known to raise the same class at the same point. The rest
 stay faults, and so does one that leaves a generator, which may have been run further than Python
-would have run it. Out of a real function, the class travels in the high bits of the fault's number.
+would have run it. Out of an outlined function, the class is in the high bits of the fault's number.
 """
 
 from __future__ import annotations
@@ -63,7 +63,7 @@ class Exceptions:
             t.resume(passed)
 
     def pass_on(self, fault: Ref) -> None:
-        """End this path, on which a real function has failed."""
+        """End this path, on which an outlined function has failed."""
         t = self._t
         if t.facts.thrown is not None and self.handlers:
             self._dispatches = True

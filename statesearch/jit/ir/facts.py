@@ -24,7 +24,7 @@ class Facts:
     lists: dict[Hashable, ListType] = field(default_factory=dict)  # by the site that makes them
     shapes: dict[Hashable, Value] = field(default_factory=dict)  # of parameters and results
     caches: dict[int, int] = field(default_factory=dict)  # the number of each cached function
-    marks: set[Hashable] = field(default_factory=set)  # each is what is known, and of what
+    notes: set[Hashable] = field(default_factory=set)  # such as ("unrolled", site)
     thrown: list[type] | None = None  # the classes that may leave a function; None with no `try`
     int_bits: int = 64  # the width of what `<<` and `**` give
 

@@ -48,7 +48,7 @@ class Flow(Builder, ABC):
         super().__init__()
         self.facts = facts
         self.variables: Variables = {}
-        self.trail = 0  # the site of the call that is being inlined
+        self.call_site = 0  # the site of the call that is being inlined
         self.nesting = 0  # the branches and loops around the present instruction
         self.commuting: Hashable = None  # the operation under way, if its order does not matter
         self._visits: dict[Hashable, int] = {}
@@ -83,7 +83,7 @@ class Flow(Builder, ABC):
 
     def site(self, node: Hashable) -> int:
         """A number for this translation of `node`, the same in every pass."""
-        key = self.trail, node
+        key = self.call_site, node
         turn = self._visits[key] = self._visits.get(key, 0) + 1
         self._visited.append(key)
         sites = self.facts.sites
@@ -128,7 +128,7 @@ class Flow(Builder, ABC):
     def fork(self, flag: Ref, likely: bool = False) -> OpenPath:
         """Go on where `flag` holds. Gives the path on which it does not."""
         yes, no = self.new_block(), self.new_block()
-        self.do(f"br i1 {flag}, label %{yes.label}, label %{no.label}{LIKELY * likely}")
+        self.do(f"br i1 {flag}, label %{yes.label}, label %{no.label}{LIKELY if likely else ''}")
         other = OpenPath(no, dict(self.variables))
         self.block = yes
         return other

@@ -51,8 +51,11 @@ Keywords: TypeAlias = "dict[str, Value]"
 Each: TypeAlias = "Callable[[Value], object]"
 
 
-class Hint(NamedTuple):
-    """An int's value for the data at hand, and the words of data that it follows from."""
+class Observation(NamedTuple):
+    """An int's value for the present data, and the words of data that it follows from.
+
+    Code may use it as a constant after `Objects.pin`, and then fits only data with those words.
+    """
 
     value: int
     words: frozenset[int]
@@ -69,7 +72,7 @@ class Value:
     in_arena: ClassVar[bool] = False  # whether a leaf may point into the arena
     is_changeable: ClassVar[bool] = False  # whether it may change while its leaves stay the same
     _compared: ClassVar[attrgetter[object]]  # gets the fields that equality compares
-    _kept: ClassVar[list[tuple[str, str | None]]]  # what `rebuilt` passes on, and what each holds
+    _kept: ClassVar[list[tuple[str, str | None]]]  # the fields that `rebuilt` copies
     _holders: ClassVar[list[tuple[str, str]]]  # the fields that have leaves
     _children: ClassVar[list[str]]
 
@@ -456,7 +459,7 @@ class Opaque(Value):
 
 
 class OrderDependent(Opaque):
-    """What a variable holds once a loop over a set has left it to chance. See `set_order`."""
+    """What a variable holds when its value would depend on the order of a set."""
 
 
 class Needed(Exception):

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
-from collections.abc import Callable
 from types import FunctionType
 
 from statesearch.jit.errors import Unsupported
@@ -14,7 +12,7 @@ _Names = tuple[str, ...]
 
 
 def compared_names(cls: type) -> _Names | None:
-    """Those attributes; None if equality is something else, or instances cannot be hashed."""
+    """The attributes that `==` compares; None if it does more, or instances cannot be hashed."""
     if not isinstance(classes.declared(cls, "__hash__"), FunctionType):
         return None
     fields = classes.generated_fields(cls, "__eq__")
@@ -29,11 +27,15 @@ def _written(cls: type) -> _Names | None:
     if len(parameters) != 2 or not body:
         return None
     ours, other = parameters
-    own_class = f"({cls.__name__}|type\\({ours}\\)|{ours}\\.__class__)"
-    is_alike = _matcher(f"isinstance\\({other}, {own_class}\\)|type\\({other}\\) is {own_class}")
+    class_tests = [
+        test
+        for own_class in (cls.__name__, f"type({ours})", f"{ours}.__class__")
+        for test in (f"isinstance({other}, {own_class})", f"type({other}) is {own_class}")
+    ]
     match body:
         case [ast.If(ast.UnaryOp(ast.Not(), test), [ast.Return(answer)], []), ast.Return(result)]:
-            if not is_alike(test) or not _matcher("False|NotImplemented")(answer):
+            is_refusal = answer and ast.unparse(answer) in ("False", "NotImplemented")
+            if ast.unparse(test) not in class_tests or not is_refusal:
                 return None
         case [ast.Return(result)]:
             pass
@@ -48,7 +50,7 @@ def _written(cls: type) -> _Names | None:
                 if listed is None or listed != _attributes(cls, right, other):
                     return None
                 names += listed
-            case _ if not is_alike(term):
+            case _ if not term or ast.unparse(term) not in class_tests:
                 return None
     return names
 
@@ -80,7 +82,3 @@ def _source(cls: type, name: str) -> tuple[list[str], list[ast.stmt]]:
     if not isinstance(node, ast.FunctionDef):
         return [], []
     return [arg.arg for arg in node.args.args], node.body[ast.get_docstring(node) is not None :]
-
-
-def _matcher(pattern: str) -> Callable[[ast.expr | None], bool]:
-    return lambda node: bool(node and re.fullmatch(pattern, ast.unparse(node)))

@@ -22,7 +22,7 @@ from statesearch.jit.kinds.tuples import check_fields, compare_all, hash_of_all,
 
 
 class Instance(Value):
-    """One that no longer changes. An attribute that only some instances have may be UNSET."""
+    """An instance that no longer changes. An attribute that only some have may be UNSET."""
 
     cls: type
     names: tuple[str, ...] = ()
@@ -116,7 +116,7 @@ class Instance(Value):
         return map(self._restore, zip(*fields, strict=False) if fields else repeat(()))
 
     def _restore(self, values: tuple[Any, ...]) -> object:
-        """As pickle does: `__init__` and `__post_init__` have had their say already."""
+        """As pickle does, without `__init__` or `__post_init__`, which have run already."""
         obj: object = object.__new__(self.cls)
         for name, value in zip(self.names, values, strict=True):
             object.__setattr__(obj, name, value)
@@ -163,7 +163,7 @@ def _as_hashed(shape: Value) -> Value:
     return shape
 
 
-class Draft(Value):
+class NewInstance(Value):
     """A new instance, which may change until it is put somewhere. The variable `site` holds it.
 
     loops: how many loops were open when it was made.
@@ -175,7 +175,7 @@ class Draft(Value):
     is_changeable = True
 
     @classmethod
-    def of(cls, t: Context, instance: Instance) -> Draft:
+    def of(cls, t: Context, instance: Instance) -> NewInstance:
         site = t.site("instance")
         t.variables[site] = instance
         return cls(site, instance.cls, len(t.loops))
@@ -235,7 +235,7 @@ class Draft(Value):
         return self.now(t).hash(t)
 
     def identical(self, t: Context, other: Value) -> Ref | None:
-        return int(other == self) if isinstance(other, Draft) else None
+        return int(other == self) if isinstance(other, NewInstance) else None
 
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
         return self.now(t).binary(t, symbol, other)

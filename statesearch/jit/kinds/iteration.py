@@ -23,7 +23,7 @@ from statesearch.jit.ir.value import (
     Word,
     ref_of,
 )
-from statesearch.jit.kinds.numbers import Int, hint_of
+from statesearch.jit.kinds.numbers import Int, observation_of
 from statesearch.jit.kinds.set_order import InSetOrder, loop_in_any_order
 
 
@@ -45,8 +45,8 @@ ROLLED = Unroll()
 FOR_LIST = Unroll(32)
 FOR_TUPLE = Unroll(256, 5000, pin=True)  # only a known length lets a tuple stay in registers
 
-_LONGEST_PINNED = 64
-_LONGEST_UNCOUNTED = 16
+_LONGEST_PINNED = 64  # code is tied to a length from the data only up to this
+_LONGEST_UNCOUNTED = 16  # a loop of no more turns need not call `Context.tick`
 _MOST_COPIES = 24  # of a loop's body, where they let slices stay in registers
 
 
@@ -66,7 +66,7 @@ class Stream(Value):
         site = t.site("iterator")
         t.variables[site] = NONE
         if t.exceptions.are_caught and not isinstance(source, View):
-            source = partial(_run_apart, t, source)
+            source = partial(_with_own_handlers, t, source)
         return cls(site, source, maybe_collection)
 
     def describe(self) -> str:
@@ -91,7 +91,9 @@ class Stream(Value):
         return self.source
 
 
-def _run_apart(t: Context, source: Callable[..., object], each: Each, unroll: Unroll) -> None:
+def _with_own_handlers(
+    t: Context, source: Callable[..., object], each: Each, unroll: Unroll
+) -> None:
     """The loop's body is pasted into the generator, but neither catches the other's exceptions."""
     outer = t.exceptions.handlers
 
@@ -116,15 +118,14 @@ def iterate(t: Context, items: Value | Items, each: Each, unroll: Unroll = ROLLE
             loop = partial(_rolled, t, site, view, changing=unroll.changing)
             loop_in_any_order(t, site, source.get.is_ordered, loop, each)
         return
-    length = source.length()
-    hint = hint_of(length)
-    known = hint.value if hint and (not hint.words or hint.value <= _LONGEST_PINNED) else None
-    forced = t.knows("unrolled", site) or (not source.alike and (source.most or 0) <= 64)
-    most = source.most
-    if hint and known is not None and (not hint.words or unroll.pin or t.knows("unrolled", site)):
-        most = max(t.objects.pin(hint), 0) if forced or known <= unroll.turns else None
-    elif not forced:
-        most = None
+    length = observation_of(source.length())
+    if length and length.words and length.value > _LONGEST_PINNED:
+        length = None
+    is_asked = t.knows("unrolled", site)  # by `ask_to_unroll`
+    forced = is_asked or (not source.alike and (source.most or 0) <= 64)
+    most = source.most if forced else None  # the turns to unroll
+    if length and (not length.words or unroll.pin or is_asked):
+        most = max(t.objects.pin(length), 0) if forced or length.value <= unroll.turns else None
     if most is not None and not t.knows("rolled", site):
         undo = t.savepoint()
         with t.in_loop(site, most, unrolled=True):
@@ -132,7 +133,7 @@ def iterate(t: Context, items: Value | Items, each: Each, unroll: Unroll = ROLLE
                 return
         t.note("rolled", site)
         undo()
-    with t.in_loop(site, known):
+    with t.in_loop(site, length.value if length else None):
         _rolled(t, site, source, each, unroll.changing)
 
 
@@ -191,14 +192,14 @@ def count_up(t: Context, count: Ref, each: Callable[[Ref], object]) -> None:
 
 
 def ask_to_unroll(t: Context) -> None:
-    """The code here would be far better if the variables of the loops around it were constants."""
+    """Start again with the innermost loop unrolled, if it is short: its variable is then known."""
     copies = 1
     for loop in t.loops:
         copies *= (loop.turns or 1) if loop.unrolled else 1
     for loop in reversed(t.loops):
         if not loop.unrolled:
             if loop.turns and copies * loop.turns <= _MOST_COPIES and t.note("unrolled", loop.site):
-                t.facts.marks.discard(("rolled", loop.site))
+                t.facts.notes.discard(("rolled", loop.site))
                 t.facts.forget_shapes()
                 raise Restart
             return

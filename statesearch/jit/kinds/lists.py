@@ -173,7 +173,7 @@ class List(Indexed):
         return t.runs_in_order(loop for loop in t.set_loops if t.is_older(self.kind, loop))
 
     def _check_order(self, t: Context) -> None:
-        """Our own functions that are marked `any_order` see to that themselves."""
+        """Fault if the items are in a set's order, except in code marked `any_order`."""
         if not (self.kind.root().is_table or isinstance(t.commuting, FunctionType)):
             t.check(self.is_ordered(t), SHOWS_ORDER)
 
@@ -337,7 +337,7 @@ class List(Indexed):
         return NONE
 
     def drop_first(self, t: Context) -> Value:
-        """Of a list that is not empty."""
+        """Remove the first item. The list must have one."""
         self.truncate(t, t.operate("-", self.length(t), Int(1)))
         self._move_start(t, len(self.snapshot(t).item.leaves()))
         return NONE

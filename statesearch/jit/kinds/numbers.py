@@ -13,7 +13,7 @@ from statesearch.jit.ir.arithmetic import BITWISE, FLOATING, OVERFLOW, SIGNED, Z
 from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Leaf, Ref, float_ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder, RowReader, RowWriter
-from statesearch.jit.ir.value import BLANK, DOUBLE, I1, I64, Hint, Value, Word, ref_of
+from statesearch.jit.ir.value import BLANK, DOUBLE, I1, I64, Observation, Value, Word, ref_of
 from statesearch.jit.library import numeric, primitives, str_methods
 from statesearch.jit.memory import EXACT_IN_DOUBLE, float_bits, float_from_bits
 
@@ -83,7 +83,7 @@ class Number(Value):
 
     def rounded(self, t: Context, how: str = "trunc") -> Int:
         """As an int. `how` is "trunc", "floor", "ceil" or "rint"."""
-        return Int(self.as_int(t), PLAIN, hint_of(self))
+        return Int(self.as_int(t), PLAIN, observation_of(self))
 
     def attribute(self, t: Context, name: str) -> Value:
         if name == "real" and not isinstance(self, Bool):
@@ -135,7 +135,7 @@ class Int(Number):
     """An int of 64 bits."""
 
     ref: Ref = field(metadata=I64)
-    hint: Hint | None = field(default=None, compare=False)
+    observed: Observation | None = field(default=None, compare=False)
 
     def types(self) -> Sequence[type]:
         return (int, bool) if self.flavor.maybe_bool else (int,)
@@ -373,30 +373,32 @@ def as_index(t: Context, value: Value) -> Int:
         t.check(t.negate(number.is_float), "uses a float where an int is needed")
     elif isinstance(number, Float) or (isinstance(number, Bool) and number.flavor.numpy):
         raise t.fail(f"uses {number.describe()} where an int is needed")
-    return Int(number.as_int(t), PLAIN, hint_of(number))
+    return Int(number.as_int(t), PLAIN, observation_of(number))
 
 
 def known_int(t: Context, value: Value, what: str) -> int:
     """An int that must be known now. If it comes from the data, the code is tied to it."""
-    hint = hint_of(as_index(t, value))
-    if hint is None:
+    observed = observation_of(as_index(t, value))
+    if observed is None:
         raise Unsupported(f"has {what} that is known only at run time")
-    return t.objects.pin(hint)
+    return t.objects.pin(observed)
 
 
-def hint_of(number: Value) -> Hint | None:
+def observation_of(number: Value) -> Observation | None:
     if not isinstance(number, Int | Bool | Word):
         return None
     if isinstance(number.ref, int):
-        return Hint(number.ref, frozenset())
-    return number.hint if isinstance(number, Int) else None
+        return Observation(number.ref, frozenset())
+    return number.observed if isinstance(number, Int) else None
 
 
-def joint_hint(combine: Callable[[int, int], int | None], left: Value, right: Value) -> Hint | None:
-    if (first := hint_of(left)) and (second := hint_of(right)):
+def joint_observation(
+    combine: Callable[[int, int], int | None], left: Value, right: Value
+) -> Observation | None:
+    if (first := observation_of(left)) and (second := observation_of(right)):
         value = combine(first.value, second.value)
         if value is not None and arithmetic.fits(value):
-            return Hint(value, first.words | second.words)
+            return Observation(value, first.words | second.words)
     return None
 
 
@@ -468,7 +470,9 @@ def _int_binary(t: Context, symbol: str, left: Number, right: Number, flavor: Fl
             maybe_bool=may_be_bools and symbol in BITWISE,
             maybe_other_type=flavor.maybe_other_type and flavor.high != INT_MAX,
         )
-    return Int(result, flavor, joint_hint(lambda a, b: arithmetic.fold(symbol, a, b), left, right))
+    return Int(
+        result, flavor, joint_observation(lambda a, b: arithmetic.fold(symbol, a, b), left, right)
+    )
 
 
 def _check_range(t: Context, flavor: Flavor, *refs: Ref) -> None:

@@ -1,4 +1,4 @@
-"""Keeps the order of a set from deciding any value, since compiled code has another than Python.
+"""Keeps the order of a set from deciding any value, since compiled code orders sets differently.
 
 A loop over a set runs freely if its turns commute: whatever they change is changed by one
 commutative operation, such as `total += x` or `seen.add(x)`, and is not otherwise read. A list that
@@ -84,33 +84,33 @@ def _review(
     ends: list[Variables],
     exits: list[OpenPath],
 ) -> None:
-    """Raises Needed unless the turns commute. A variable that they leave to chance is spoilt.
+    """Raises Needed unless the turns commute. Marks variables that depend on their order.
 
     ends, exits: the variables at the end of a turn, and the paths that leave the loop early.
     """
-    spoilt = OrderDependent(SHOWS_ORDER, deferred=frozenset([site]))
+    unusable = OrderDependent(SHOWS_ORDER, deferred=frozenset([site]))
     results, targets = t.results(exits), {id(path.target) for path in exits}
     if len(targets) > 1 or not all(is_known(each) and each == results[0] for each in results):
-        raise Needed(spoilt.deferred)
+        raise Needed(unusable.deferred)
     uses = t.effects.uses[loop.uses :]
     for key in dict.fromkeys(written):
         operations = {operation for other, operation in uses if other == key}
         commutes = len(operations) == 1 and None not in operations
         if isinstance(key, ListType):
             if t.is_older(key, loop) and (exits or not commutes):
-                raise Needed(spoilt.deferred)
+                raise Needed(unusable.deferred)
         elif isinstance(key, tuple):  # a variable of the source
             at_exits = [path.variables.get(key) for path in exits]
             agree = all(value == at_exits[0] and value and is_known(value) for value in at_exits)
-            unsure = ([] if commutes else ends) + [path.variables for path in exits if not agree]
-            for variables in unsure:
+            dependent = ([] if commutes else ends) + [path.variables for path in exits if not agree]
+            for variables in dependent:
                 if key in variables:
-                    variables[key] = spoilt
+                    variables[key] = unusable
     # The translator's own variables: an iterator's position, or an object that is being made.
     for variables in (*ends, *(path.variables for path in exits)):
         for key, value in loop.variables.items():
             if isinstance(key, int) and variables.get(key, value) != value:
-                raise Needed(spoilt.deferred)
+                raise Needed(unusable.deferred)
 
 
 def is_known(value: Value) -> bool:

@@ -60,7 +60,8 @@ def cell_type(code: str) -> str:
 def load_cell(t: Context, pointer: Ref, code: str, is_data: bool = False) -> Ref:
     """One number from a buffer of this `struct` format; "w" is a character."""
     kind = cell_type(code)
-    ref = t.emit(f"load {kind}, ptr {pointer}, align 1{', !invariant.load !1' * is_data}")
+    invariant = ", !invariant.load !1" if is_data else ""
+    ref = t.emit(f"load {kind}, ptr {pointer}, align 1{invariant}")
     if code == "?":
         return t.emit(f"icmp ne i8 {ref}, 0")
     if code == "f":
@@ -116,7 +117,7 @@ class Span(Indexed):
 
     @property
     def cells(self) -> chunks.Cells:
-        """Of items that have one leaf."""
+        """The items as ints in memory. Each item must have one leaf."""
         return chunks.Cells(self.pointer, cell_type(self.code or "q"))
 
     def address(self, t: Context, index: Ref) -> Ref:
@@ -144,20 +145,20 @@ class Span(Indexed):
         return View(lambda: self.count, lambda index: self.get(t, index))
 
     def allocated(self, t: Context, count: Ref) -> Span:
-        """One of this shape, whose items are yet to be put."""
+        """A span of this shape, whose items are yet to be put."""
         t.check(t.icmp("ult", count, 1 << 32), "needs too much memory in one call")
         size = t.unchecked("add", t.unchecked("mul", count, self.item_bytes), 7)
         words = size >> 3 if isinstance(size, int) else t.emit(f"lshr i64 {size}, 3")
         return type(self)(t.arena.allocate(words), Int(count), self.item, self.cls, self.code)
 
     def filled(self, t: Context, view: View) -> Span:
-        """One of this shape, with the items of `view`."""
+        """A span of this shape, with the items of `view`."""
         fresh = self.allocated(t, ref_of(view.length()))
         iteration.count_up(t, fresh.count.ref, lambda index: fresh.put(t, index, view.get(index)))
         return fresh
 
     def holding(self, t: Context, items: Sequence[Value]) -> Span:
-        """One of this shape, with these storable items."""
+        """A span of this shape, with these storable items."""
         cells = [t.coerce(item, self.item) for item in items]
         leaves = [leaf for cell in cells for leaf in cell.leaves()]
         if not self.code and all(is_constant(ref) for _, ref in leaves):
@@ -189,7 +190,7 @@ class Span(Indexed):
             iteration.count_up(t, count, put)
 
     def concatenated(self, t: Context, pieces: Sequence[Indexed]) -> Span:
-        """One of this shape, with the items of all the pieces."""
+        """A span of this shape, with the items of all the pieces."""
         starts: list[Ref] = [0]
         for piece in pieces:
             starts.append(t.unchecked("add", ref_of(piece.length(t)), starts[-1]))

@@ -100,8 +100,10 @@ class Table(Value):
         return entries.is_ordered(t) if isinstance(entries, List) else 1
 
     def looked_at(self, t: Context) -> None:
-        """In Python, `d[key]` adds a missing key to a defaultdict. Compiled code adds nothing to
-        data, which is the same unless the keys are looked at too. Then a missing key is a fault.
+        """Note that the code depends on which keys the table has.
+
+        In Python, `d[key]` adds a missing key to a defaultdict. Compiled code adds nothing to data,
+        so where that difference could show, a missing key is a fault.
         """
         if self.cls is DataDefaultDict and t.note("looks at", self.shape()):
             t.facts.stale |= t.knows("fills", self.shape())

@@ -91,8 +91,8 @@ class Tuple(Indexed):
 
     def _alike(self) -> bool:
         """Whether one shape would hold the items without a choice at run time."""
-        outlines = {_outline(item) for item in self.fields}
-        return len(outlines) <= 1 and None not in outlines
+        keys = {_join_key(item) for item in self.fields}
+        return len(keys) <= 1 and None not in keys
 
     def get_slice(self, t: Context, bounds: Sequence[Value]) -> Value:
         known: list[Any] = [bound.ref if isinstance(bound, Int) else None for bound in bounds]
@@ -202,11 +202,11 @@ def compare_all(t: Context, symbol: str, ours: Sequence[Value], theirs: Sequence
     )
 
 
-def _outline(item: Value) -> object:
+def _join_key(item: Value) -> object:
     """Equal for values that join well. None for one that has no leaves, such as a function."""
     if isinstance(item, Tuple):
-        outlines = tuple(map(_outline, item.fields))
-        return None if None in outlines else (item.cls, outlines)
+        keys = tuple(map(_join_key, item.fields))
+        return None if None in keys else (item.cls, keys)
     if isinstance(item, Number):
         return float if float in item.types() and not isinstance(item, IntOrFloat) else int
     return tuple(item.types()) if item.leaves() or item is NONE else None

@@ -40,7 +40,7 @@ class Union(Value):
         return " or ".join(dict.fromkeys(option.describe() for option in self.options))
 
     def holding(self, position: int, value: Value) -> Union:
-        """One of this shape, in which `value` is the option that holds."""
+        """A union of this shape, in which `value` is the option that holds."""
         options = [option.zeroed() for option in self.options]
         options[position] = value
         return Union(position, tuple(options))

@@ -8,6 +8,7 @@ from typing import Any
 
 from statesearch.jit.library.hash_table import append, clear, find, pop_entry, remove_at, table_of
 from statesearch.jit.library.primitives import (
+    assigns_in_set_loop,
     copied,
     default_of,
     entries_of,
@@ -16,7 +17,6 @@ from statesearch.jit.library.primitives import (
     looked_at,
     may_fill,
     new_table,
-    overwrites_by_chance,
     same,
     switch_arenas,
 )
@@ -62,7 +62,7 @@ def set_item(table: Any, key: Any, value: Any, /) -> None:
         append(table, key, value)
     else:
         entries = entries_of(table)
-        if overwrites_by_chance(table) and not same(entries[position][1], value):
+        if assigns_in_set_loop(table) and not same(entries[position][1], value):
             raise ValueError("depends on the order of a set, in which it sets one key twice")
         entries[position] = entries[position][0], value
 

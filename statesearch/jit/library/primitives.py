@@ -70,7 +70,7 @@ in_set_order = Primitive("in_set_order")  # (count): whether those after so many
 is_unordered = Primitive("is_unordered")  # (list): whether its items are in a set's order
 as_ordered = Primitive("as_ordered")  # (list): itself, or a copy that is in no set's order
 set_unordered = Primitive("set_unordered")  # (list, flag)
-overwrites_by_chance = Primitive("overwrites_by_chance")  # (dict): a loop over a set assigns here
+assigns_in_set_loop = Primitive("assigns_in_set_loop")  # (dict): whether that happens here
 
 # Bare memory. An address is an int, and nothing is checked.
 allocate = Primitive("allocate")  # (words)
