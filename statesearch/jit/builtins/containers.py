@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.arena import KEPT
@@ -175,22 +174,7 @@ def _changeable(t: Context, items: Value) -> List:
     return items
 
 
-def _put_text(t: Context, text: Text, position: Value, part: Value) -> Value:
-    text.put_all(t, ref_of(position), as_text(t, part))
-    return NONE
-
-
-def _does(action: Callable[..., object]) -> Callable[..., Value]:
-    """An intrinsic that gives None."""
-
-    def intrinsic(t: Context, *args: Any) -> Value:
-        action(t, *args)
-        return NONE
-
-    return intrinsic
-
-
-INTRINSICS: dict[object, Callable[..., Value]] = {
+INTRINSICS: dict[object, Callable[..., Value | None]] = {
     bytearray: _bytearray,
     bytes: _bytes,
     deque: lambda t, iterable=_NOTHING: List.collect(t, iterable, deque),
@@ -214,18 +198,16 @@ INTRINSICS: dict[object, Callable[..., Value]] = {
     ),
     primitives.is_unordered: lambda t, items: Bool(t.negate(items.is_ordered(t))),
     primitives.kept_dict: _kept_dict,
-    primitives.looked_at: _does(lambda t, table: table.looked_at(t)),
+    primitives.looked_at: lambda t, table: table.looked_at(t),
     primitives.may_fill: _may_fill,
     primitives.new_table: _new_table,
     primitives.new_text: lambda t, length: TEXT.allocated(t, ref_of(length)),
     primitives.assigns_in_set_loop: _assigns_in_set_loop,
     primitives.push_front: lambda t, items, item: _changeable(t, items).push_front(t, item),
-    primitives.put_text: _put_text,
+    primitives.put_text: lambda t, text, at, part: text.put_all(t, ref_of(at), as_text(t, part)),
     primitives.repeated: _repeated,
     primitives.set_loops: lambda t: Int(len(t.set_loops)),
-    primitives.set_unordered: _does(
-        lambda t, items, flag: items.set_ordered(t, t.negate(t.truth(flag)))
-    ),
+    primitives.set_unordered: lambda t, items, flag: items.set_ordered(t, t.negate(t.truth(flag))),
     primitives.switch_arenas: lambda t: t.arena.switch(),
     primitives.truncate: lambda t, items, length: _changeable(t, items).truncate(t, length),
 }

@@ -12,7 +12,7 @@ from statesearch.jit.ir import arithmetic, chunks
 from statesearch.jit.ir.arena import TICKS
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.value import NONE, Value, ref_of
+from statesearch.jit.ir.value import Value, ref_of
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import checked
@@ -82,25 +82,21 @@ def _pointer(t: Context, address: Value) -> Ref:
     return t.emit(f"inttoptr i64 {ref_of(address)} to ptr")
 
 
-def _poke(t: Context, address: Value, index: Value, word: Value) -> Value:
+def _poke(t: Context, address: Value, index: Value, word: Value) -> None:
     t.store_word(_pointer(t, address), ref_of(index), as_index(t, word).ref)
-    return NONE
 
 
-def _poke_byte(t: Context, address: Value, byte: Value) -> Value:
+def _poke_byte(t: Context, address: Value, byte: Value) -> None:
     store_cell(t, _pointer(t, address), "B", ref_of(byte))
-    return NONE
 
 
-def _move_bytes(t: Context, target: Value, source: Value, count: Value) -> Value:
+def _move_bytes(t: Context, target: Value, source: Value, count: Value) -> None:
     t.copy_bytes(_pointer(t, target), _pointer(t, source), ref_of(count))
-    return NONE
 
 
-def _prefetch(t: Context, array: Span, index: Value, /) -> Value:
+def _prefetch(t: Context, array: Span, index: Value, /) -> None:
     place = ("ptr", array.address(t, as_index(t, index).ref))
     t.call_external("void", "llvm.prefetch.p0", place, ("i32", 0), ("i32", 3), ("i32", 1))
-    return NONE
 
 
 def _addresses(t: Context, array: Span, first: Value, count: int) -> list[Ref]:
@@ -117,12 +113,11 @@ def _read_words(t: Context, array: Span, first: Value, count: Value, /) -> Value
     return Tuple(tuple([Int(t.load_word(place)) for place in places]))
 
 
-def _write_words(t: Context, array: Span, first: Value, items: Tuple, /) -> Value:
+def _write_words(t: Context, array: Span, first: Value, items: Tuple, /) -> None:
     for place, item in zip(
         _addresses(t, array, first, len(items.fields)), items.fields, strict=True
     ):
         t.store_word(place, 0, as_index(t, item).ref)
-    return NONE
 
 
 def _matching(t: Context, array: Span, first: Value, mask: Value, value: Value, /) -> Value:
@@ -159,18 +154,16 @@ def _trailing_zeros(t: Context, word: Value, /) -> Value:
     return Int(t.call_external("i64", "llvm.cttz.i64", ("i64", as_index(t, word).ref), ("i1", 0)))
 
 
-def _may_skip_item(t: Context, index: Value, length: Value) -> Value:
+def _may_skip_item(t: Context, index: Value, length: Value) -> None:
     t.note("may skip", ref_of(index), ref_of(length))
-    return NONE
 
 
-def _assume(t: Context, holds: Value, cause: Value, learner: Host, number: Value, /) -> Value:
+def _assume(t: Context, holds: Value, cause: Value, learner: Host, number: Value, /) -> None:
     remedy = Remedy(learner.obj.learn, (known_int(t, number, "a number"),))
     t.check(t.truth(holds), str(known_text(cause)), remedy)
-    return NONE
 
 
-INTRINSICS: dict[object, Callable[..., Value]] = {
+INTRINSICS: dict[object, Callable[..., Value | None]] = {
     primitives.allocate: lambda t, n: Int(
         t.emit(f"ptrtoint ptr {t.arena.allocate(ref_of(n))} to i64")
     ),

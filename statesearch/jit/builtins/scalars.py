@@ -39,21 +39,11 @@ def _doubles(t: Context, *values: Value) -> list[Any]:
     return [as_number(t, value).as_double(t) for value in values]
 
 
-def _converted(t: Context, value: Value, hook: str, native: Callable[[Value], Value]) -> Value:
-    """A conversion that a class may define for itself."""
-
-    def convert(each: Value) -> Value:
-        method = each.special(t, hook)
-        return t.call(method) if method else native(each)
-
-    return value.split(t, convert)
-
-
 def _rounded(how: str, hook: str, t: Context, value: Value, /) -> Value:
     def native(each: Value) -> Value:
         return each if isinstance(each, WideInt) else as_number(t, each).rounded(t, how)
 
-    return _converted(t, value, hook, native)
+    return t.dispatch(value, hook, native)
 
 
 def _int(t: Context, value: Value = Int(0), /, base: Value | None = None) -> Value:  # noqa: B008
@@ -71,7 +61,7 @@ def _float(t: Context, value: Value = Int(0), /) -> Value:  # noqa: B008
             return t.objects.constant(float(known))
         except ValueError:
             raise t.fail("calls float on something other than a number") from None
-    return _converted(t, value, "__float__", lambda each: Float(*_doubles(t, each)))
+    return t.dispatch(value, "__float__", lambda each: Float(*_doubles(t, each)))
 
 
 def _round(t: Context, number: Value, ndigits: Value = NONE) -> Value:

@@ -192,8 +192,7 @@ def _changes_nothing(t: SyntaxWalker, node: ast.expr) -> bool:
     harmless = called <= _HARMLESS and not any(map(t.scope.owner, called))
     at_risk = (Stream, Closure) if called else (Stream,)
     for name in (each.id for each in nodes if isinstance(each, ast.Name)):
-        owner = t.scope.owner(name)
-        for part in t.variables.get(owner and (owner.site, name), NONE).parts():
+        for part in t.peek(name).parts():
             if isinstance(part, at_risk) or (isinstance(part, List | NewInstance) and not harmless):
                 return False
     return True

@@ -163,9 +163,11 @@ class Context(Flow):
     def knows(self, *fact: Hashable) -> bool:
         return fact in self.facts.notes
 
-    def _by_rule(
+    def dispatch(
         self, value: Value, name: str, native: Callable[[Value], Value | None], *args: Value
     ) -> Value:
+        """For each alternative, its special method `name` if Python code has one; else `native`."""
+
         def apply(each: Value) -> Value | None:
             method = each.special(self, name)
             return self.call(method, *args) if method else native(each)
@@ -189,14 +191,14 @@ class Context(Flow):
         return owner.split(self, lambda each: each.attribute(self, name))
 
     def length(self, value: Value) -> Value:
-        return self._by_rule(value, "__len__", lambda each: each.length(self))
+        return self.dispatch(value, "__len__", lambda each: each.length(self))
 
     def items(self, value: Value) -> Items:
         method = value.special(self, "__iter__")
         return self.items(self.call(method)) if method else value.items(self)
 
     def get_item(self, owner: Value, index: Value) -> Value:
-        return self._by_rule(owner, "__getitem__", lambda each: each.get_item(self, index), index)
+        return self.dispatch(owner, "__getitem__", lambda each: each.get_item(self, index), index)
 
     def get_slice(self, owner: Value, bounds: Sequence[Value]) -> Value:
         def sliced(each: Value) -> Value:
@@ -207,17 +209,17 @@ class Context(Flow):
         return owner.split(self, sliced)
 
     def set_item(self, owner: Value, index: Value, value: Value) -> None:
-        self._by_rule(owner, "__setitem__", lambda o: o.set_item(self, index, value), index, value)
+        self.dispatch(owner, "__setitem__", lambda o: o.set_item(self, index, value), index, value)
 
     def contains(self, items: Value, item: Value) -> Ref:
         def native(each: Value) -> Value:
             found = each.contains(self, item)
             return self.run_library(has_item, each, item) if found is None else self.flag(found)
 
-        return self.truth(self._by_rule(items, "__contains__", native, item))
+        return self.truth(self.dispatch(items, "__contains__", native, item))
 
     def unary(self, symbol: str, value: Value) -> Value:
-        return self._by_rule(value, _UNARY[symbol], lambda each: each.unary(self, symbol))
+        return self.dispatch(value, _UNARY[symbol], lambda each: each.unary(self, symbol))
 
     def identical(self, left: Value, right: Value) -> Ref:
         """`left is right`."""
@@ -245,7 +247,7 @@ class Context(Flow):
                     raise each.refusal(self, CHANGES_DATA)
                 return self.operate(symbol, each, right)
 
-            return self._by_rule(left, name, rebind, right)
+            return self.dispatch(left, name, rebind, right)
         return self._split_both(left, right, lambda first, second: rule(symbol, first, second))
 
     def holds(self, symbol: str, left: Value, right: Value) -> Ref:

@@ -360,7 +360,7 @@ class BoundMethod(Value):
 class Intrinsic(Value):
     """A function that writes instructions. It is given the translator, after `self` if a method."""
 
-    function: Callable[..., Value]
+    function: Callable[..., Value | None]
     name: str
     is_method: bool = False
 
@@ -368,11 +368,11 @@ class Intrinsic(Value):
         given = (args[0], t, *args[1:]) if self.is_method else (t, *args)
         if not _accepts(self.function, len(given), tuple(keywords)):
             raise Unsupported(f"calls {self.name} with arguments that do not compile")
-        return self.function(*given, **keywords)
+        return self.function(*given, **keywords) or NONE
 
 
 @cache
-def _accepts(function: Callable[..., Value], count: int, names: tuple[str, ...]) -> bool:
+def _accepts(function: Callable[..., object], count: int, names: tuple[str, ...]) -> bool:
     try:
         inspect.signature(function).bind(*range(count), **dict.fromkeys(names))
     except TypeError:

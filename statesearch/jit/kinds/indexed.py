@@ -46,6 +46,9 @@ class Indexed(Value):
         view = self.view(t)
         return view.get(position(t, index, ref_of(view.length())))
 
+    def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:
+        return self.binary(t, symbol, other) if symbol == "*" else None
+
     def py___getitem__(self, t: Context, index: Value) -> Value:
         return self.get_item(t, index)
 

@@ -14,7 +14,6 @@ from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.value import (
     NEVER,
-    NONE,
     POINTER,
     Items,
     Value,
@@ -226,9 +225,6 @@ class List(Indexed):
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
         return sequence_binary(t, symbol, self, other)
 
-    def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:
-        return self.binary(t, symbol, other) if symbol == "*" else None
-
     def py_copy(self, t: Context) -> Value:
         return List.collect(t, self, self.cls)
 
@@ -304,20 +300,18 @@ class List(Indexed):
                 self.pointer, word, t.unchecked(opcode, t.load_word(self.pointer, word), words)
             )
 
-    def py_append(self, t: Context, item: Value, /) -> Value:
+    def py_append(self, t: Context, item: Value, /) -> None:
         item = self._taken_in(t, item)
         with t.commuting_as("append"):
             span = self._grow(t, 1)
         span.put(t, t.unchecked("sub", span.count.ref, 1), item)
         self._note_added(t)
-        return NONE
 
-    def push_front(self, t: Context, item: Value) -> Value:
+    def push_front(self, t: Context, item: Value) -> None:
         item = self._taken_in(t, item)
         self._grow(t, 1, at_front=True).put(t, 0, item)
-        return NONE
 
-    def py_extend(self, t: Context, items: Value, /) -> Value:
+    def py_extend(self, t: Context, items: Value, /) -> None:
         source = items.snapshot(t, False) if isinstance(items, List) else items
         needs_checks = self.cls is bytearray and family(source) is not bytes
         if not isinstance(source, Span) or needs_checks:
@@ -328,19 +322,16 @@ class List(Indexed):
                 span = self._grow(t, source.count.ref)
             span.put_all(t, t.unchecked("sub", span.count.ref, source.count.ref), source)
         self._note_added(t, items.is_ordered(t) if isinstance(items, List) else 1)
-        return NONE
 
-    def truncate(self, t: Context, length: Value) -> Value:
+    def truncate(self, t: Context, length: Value) -> None:
         """Keep this many items, which are no more than there are."""
         self._will_change(t, resize=True)
         t.store_word(self.pointer, LENGTH, as_index(t, length).ref)
-        return NONE
 
-    def drop_first(self, t: Context) -> Value:
+    def drop_first(self, t: Context) -> None:
         """Remove the first item. The list must have one."""
         self.truncate(t, t.operate("-", self.length(t), Int(1)))
         self._move_start(t, len(self.snapshot(t).item.leaves()))
-        return NONE
 
 
 def _set_header(

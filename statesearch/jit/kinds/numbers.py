@@ -209,11 +209,10 @@ class Bool(Number):
         return map(bool, columns.column())
 
 
-class Float(Number):
-    """A float. NumPy's float32 is held as a double too."""
+class _Double(Number):
+    """A number that is held as a double."""
 
     ref: Ref = field(metadata=DOUBLE)
-    cls = float
 
     def as_double(self, t: Context) -> Ref:
         return self.ref
@@ -232,6 +231,12 @@ class Float(Number):
 
     def faithful(self, exact: bool) -> bool:
         return exact and Number.faithful(self, exact)
+
+
+class Float(_Double):
+    """A float. NumPy's float32 is held as a double too."""
+
+    cls = float
 
     def write(self, t: Context, row: RowWriter) -> None:
         ref = self.ref
@@ -266,10 +271,9 @@ def _swapped(bits: int) -> int:
     return int.from_bytes(bits.to_bytes(8, "big", signed=True), "little", signed=True)
 
 
-class IntOrFloat(Number):
-    """Held as a double. The int is one that a double holds exactly."""
+class IntOrFloat(_Double):
+    """An int on some paths and a float on others. The int is one that a double holds exactly."""
 
-    ref: Ref = field(metadata=DOUBLE)
     is_float: Ref = field(default=BLANK, metadata=I1)
 
     def types(self) -> Sequence[type]:
@@ -281,27 +285,12 @@ class IntOrFloat(Number):
     def as_int(self, t: Context) -> Ref:
         return t.emit(f"fptosi double {self.ref} to i64")
 
-    def as_double(self, t: Context) -> Ref:
-        return self.ref
-
     def cases(self, t: Context, use: Callable[[Number], Value]) -> Value:
         return t.choose(
             self.is_float,
             lambda: use(Float(self.ref, self.flavor._replace(maybe_bool=False))),
             lambda: use(Int(self.as_int(t), self.flavor)),
         )
-
-    def rounded(self, t: Context, how: str = "trunc") -> Int:
-        return Float(self.ref).rounded(t, how)
-
-    def truth(self, t: Context) -> Ref:
-        return Float(self.ref).truth(t)
-
-    def hash(self, t: Context) -> Ref:
-        return Float(self.ref).hash(t)
-
-    def faithful(self, exact: bool) -> bool:
-        return exact and Number.faithful(self, exact)
 
     def assuming(self, t: Context, shape: Value, assume: Callable[[Ref], bool]) -> Value:
         if isinstance(shape, Int) and assume(t.negate(self.is_float)):

@@ -254,9 +254,6 @@ class Span(Indexed):
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
         return sequence_binary(t, symbol, self, other)
 
-    def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:
-        return self.binary(t, symbol, other) if symbol == "*" else None
-
     def check_row(self) -> None:
         if not issubclass(self.cls, tuple | bytes | str):
             raise Unsupported(f"is {self.describe()}; use a tuple")

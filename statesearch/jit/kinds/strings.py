@@ -79,9 +79,6 @@ class _TextMethods(Indexed):
         order = t.run_library(str_methods.difference, in_memory(t, self), in_memory(t, other))
         return t.operate(symbol, order, Int(0))
 
-    def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:
-        return self.binary(t, symbol, other) if symbol == "*" else None
-
 
 class Character(_TextMethods):
     """A str of length 1, as its code point."""

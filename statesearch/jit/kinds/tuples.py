@@ -124,9 +124,6 @@ class Tuple(Indexed):
             )
         return sequence_binary(t, symbol, ours, other)
 
-    def reflected(self, t: Context, symbol: str, other: Value) -> Value | None:
-        return self.binary(t, symbol, other) if symbol == "*" else None
-
     def check_row(self) -> None:
         hooks = ("__eq__", "__hash__")
         if not all(classes.is_inherited(classes.declared(self.cls, n), n, tuple) for n in hooks):
