@@ -1,6 +1,5 @@
 """Every row of the tables in docs/what-compiles.md."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -9,8 +8,9 @@ from compiling import Compiled, define, interpreted
 from statesearch import SpaceError, solve
 from statesearch.jit.errors import Fault, Unsupported
 
-PAGE = (Path(__file__).parents[2] / "docs" / "what-compiles.md").read_text(encoding="utf-8")
-NAMES = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "what-compiles.md").read_text(encoding="utf-8")
+NAMES = (DOCS / "subset_names.py").read_text(encoding="utf-8")
 
 
 def rows(start, end):
