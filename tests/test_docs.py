@@ -22,10 +22,14 @@ from pathlib import Path
 import click
 import pytest
 
+import statesearch
+from graph_spaces import COSTS, OpenGrid, random_fuelled, random_graphs
+from statesearch import solve
 from statesearch.cli.group import COMMANDS, main
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 FENCED = re.compile(r"^( *)(`{3,})(\w*)[^\n]*\n(.*?)^\1\2$", re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS
 WITH_DOCTESTS = sorted(
@@ -132,11 +136,55 @@ def test_a_wrong_page_fails(block, namespace, tmp_path):
         run_page(tmp_path / "wrong.md", namespace)
 
 
+def prose_of(page):
+    return FENCED.sub("", page.read_text(encoding="utf-8"))
+
+
+def links_of(page):
+    """Each link within the project, as a path and an anchor, which may be empty."""
+    prose = re.sub(r"`[^`\n]*`", "", prose_of(page))
+    links = re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", prose)  # ](library.md#grid)
+    return [(page.parent / path if path else page, anchor) for path, anchor in links]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in links_of(page):
+        assert path.exists()
+        assert not anchor or anchor in anchors_of(path)
+
+
+def test_the_index_links_to_every_page():
+    unlinked = set(PAGES) - {path for path, _ in links_of(DOCS / "README.md")}
+    assert unlinked == {ROOT / "README.md", DOCS / "README.md"}
+
+
+def test_every_public_name_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name in statesearch.__all__ if not re.search(rf"\b{name}\b", manual)] == []
+
+
+def test_every_example_is_listed():
+    page = (DOCS / "plugins.md").read_text(encoding="utf-8")
+    assert [path.stem for path in ROOT.glob("examples/*.py") if f"`{path.stem}`" not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "costs"), [("bfs", "unit"), *(("dijkstra", costs) for costs in COSTS)]
+)
+def test_the_searches_to_paste_agree_with_the_engine(algorithm, costs, namespace):
+    run_page(DOCS / "architecture.md", namespace)
+    spaces = [OpenGrid(6), *random_graphs(costs, 50), *random_fuelled(costs, 50)]
+    results = [solve(space, algorithm, "interpreted", ignore=["dominance"]) for space in spaces]
+    assert {result.solved for result in results} == {True, False}
+    for space, result in zip(spaces, results, strict=True):
+        expected = (result.cost, result.path) if result.solved else None
+        assert namespace[algorithm](space) == expected, space
 
 
 @pytest.mark.parametrize("name", WITH_DOCTESTS)
@@ -146,7 +194,7 @@ def test_docstring_examples(name):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_and_its_flags_are_documented(name):
-    pages = (ROOT / "docs" / page for page in ("command-line.md", "checking.md"))
+    pages = (DOCS / page for page in ("command-line.md", "checking.md"))
     manual = "".join(page.read_text(encoding="utf-8") for page in pages)
     command = main.get_command(click.Context(main), name)
     flags = [flag for option in command.params for flag in option.opts if flag.startswith("--")]
