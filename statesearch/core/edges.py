@@ -17,6 +17,7 @@ from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts
 from statesearch.errors import CostError, SpaceError, TupleCostMet, brief
 from statesearch.space import Cost
 from statesearch.support.numbers import is_number_tuple
+from statesearch.support.ownership import is_our_frame
 
 Moves = Callable[..., Iterable[Any]]  # of a state, and perhaps of the cost so far
 
@@ -81,7 +82,7 @@ def decimals_explained(moves: Any) -> Iterator[None]:
         while trace and trace.tb_next:
             trace = trace.tb_next
         frame = trace and trace.tb_frame
-        ours = frame and str(frame.f_globals.get("__name__")).startswith("statesearch.")
+        ours = frame and is_our_frame(frame)
         decimal: Any = getattr(sys.modules.get("decimal"), "Decimal", None)
         if not (frame and ours and decimal in set(map(type, frame.f_locals.values()))):
             raise

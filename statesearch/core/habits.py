@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from numbers import Number
+from time import perf_counter
 from typing import Any, cast
 
 from statesearch.core.budget import Budget, LimitReached
@@ -18,7 +18,7 @@ from statesearch.core.forms import takes_cost
 from statesearch.core.model import Model, with_starts
 from statesearch.errors import CostError, SpaceError, brief
 
-MOST_MOVES = 1 << 14  # a state's moves may be endless
+MOST_MOVES, MOST_SECONDS = 1 << 14, 0.2  # a state's moves may be endless, or slow
 KEEP_PURE = "keep no visited set or used-up iterator in it: the search remembers where it has been"
 COPY_FIRST = "copy the state, and change the copy"
 
@@ -54,13 +54,21 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
     fingerprint = partial(_attributes_of, start) if is_opaque else hash
     fingerprints: list[object] = []  # of the states of the last call, each as it was yielded
 
+    is_cut = False
+
     def moves_at(state: object) -> list[Any]:
-        edges = []
+        nonlocal is_cut
+        edges: list[Any] = []
         fingerprints.clear()
-        for edge in islice(model.successors(state, *paid), MOST_MOVES):
+        for edge in model.successors(state, *paid):
             check_time()
+            if not edges:  # the wait for the first may go to filling a cache
+                deadline = perf_counter() + MOST_SECONDS
             edges.append(edge)
             fingerprints.append(fingerprint(edge[0]))
+            if len(edges) == MOST_MOVES or perf_counter() > deadline:
+                is_cut = True
+                break
         return edges
 
     def works_as_state(value: object) -> bool:
@@ -84,7 +92,7 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
     if now != fingerprints or not code == between == hash(start):
         cause = f"changes a state in place, which the search has stored; {COPY_FIRST}"
         raise blame(model.successors, "successors", start, cause)
-    if difference := _difference(first, second):
+    if not is_cut and (difference := _difference(first, second)):
         raise blame(model.successors, "successors", start, difference)
     mistake = _misplaced_state(second[:8], start)
     if mistake and not any(works_as_state(edge[0]) for edge in second[:8]):

@@ -13,6 +13,7 @@ from weakref import WeakSet
 from statesearch.core.edges import Moves, unhashable
 from statesearch.errors import SpaceError, brief
 from statesearch.space import states_of
+from statesearch.support.ownership import is_our_frame
 
 REQUIRED = ("starts", "successors", "is_goal")
 HINTS = ("heuristic", "dominance")
@@ -111,6 +112,6 @@ def _warn_of_near_misses(space: object) -> None:
 def callers_level() -> int:
     """The `stacklevel` of the first frame outside this package."""
     level = 1
-    while sys._getframe(level).f_globals.get("__name__", "").startswith("statesearch."):
+    while is_our_frame(sys._getframe(level)):
         level += 1
     return level

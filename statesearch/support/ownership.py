@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from functools import lru_cache
+from types import FrameType
 from typing import Literal
 
 _OUR_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
@@ -31,3 +32,7 @@ def is_user_module(module: str) -> bool:
 def is_our_file(path: str) -> bool:
     """Stricter than `owner_of`: generated code, such as a dataclass's `__init__`, has no file."""
     return path.startswith(_OUR_FOLDER)
+
+
+def is_our_frame(frame: FrameType) -> bool:
+    return owner_of(str(frame.f_globals.get("__name__"))) == "statesearch"

@@ -64,7 +64,7 @@ def test_a_dying_worker_costs_only_the_case_that_kills_it(cli):
 def test_jobs_share_the_default_memory_limit(cli, plugin, monkeypatch):
     plugin(
         "parse = lambda source: Space([1], list, bool)",
-        extra="answer=lambda result: result._options['limits'].max_memory",
+        extra="answer=lambda result: result._settings.limits.max_memory",
     )
     monkeypatch.setattr(memory, "default_limit", lambda: 900_000_000)
     assert cli("run mine.py -j 3", "x").stdout == "300000000\n"

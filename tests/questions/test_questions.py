@@ -380,8 +380,7 @@ def test_a_bad_argument_is_refused_at_once(question, options):
 
 def test_progress_adds_up_over_the_searches(monkeypatch):
     clock, reports = count(), []
-    for module in ("statesearch.search.monitor", "statesearch.questions.question"):
-        monkeypatch.setattr(f"{module}.perf_counter", clock.__next__)
+    monkeypatch.setattr("statesearch.core.budget.perf_counter", clock.__next__)
     dag = optimal_dag(OpenGrid(6), engine="interpreted", on_progress=reports.append)
     expanded = [report.expanded for report in reports]
     assert expanded == sorted(expanded)

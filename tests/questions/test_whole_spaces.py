@@ -21,6 +21,7 @@ from statesearch import (
     optimal_dag,
     solve,
 )
+from statesearch.core.settings import Settings
 from statesearch.engines.compiled.host import readout
 from statesearch.questions.survey import survey
 
@@ -83,7 +84,7 @@ def test_counts_against_networkx(kind, engine):
             expected = sum(1 for _ in nx.all_simple_paths(whole, "start", "end"))
             assert count_paths(space, engine=engine) == expected, space
 
-        found = survey(space, engine, None, None)
+        found = survey(space, Settings(engine=engine), None)
         assert (found.states, found.dead_ends) == (len(graph), len(graph) - len(useful))
         if found.optimal_paths is not None:
             assert found.optimal_paths == optimal_dag(space).count()

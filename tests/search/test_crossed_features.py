@@ -14,15 +14,15 @@ from unittest import mock
 
 import networkx as nx
 import pytest
-from statesearch.search.cores import Cores
 
 import statesearch
 from search.crossed_spaces import COSTS, END, RESOURCES, STATES, World, weight
 from search.shared_spaces import share_at_once
 from statesearch import OptionError, Search, SpaceError
+from statesearch.core.settings import Settings
 from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled.shards.team import Threads
-from statesearch.questions.question import QueryBudget
+from statesearch.questions.question import Question
 from statesearch.questions.survey import survey
 from statesearch.search.auto import engine_choice
 
@@ -333,7 +333,7 @@ def optimal_paths(world):
 
 
 def check_survey(world, engine):
-    found = survey(world.space, engine, None, None, Cores(world.row.threads))
+    found = survey(world.space, Settings(engine=engine, threads=world.row.threads), None)
     assert found.states == len(world.from_starts) == found.dead_ends + len(solvable(world))
     assert found.goals == len(world.from_starts.keys() & world.goals())
     assert found.layers == Counter(world.from_starts.values())
@@ -352,7 +352,7 @@ def check_optimal_dag(world, engine):
 
 def check_shortest_paths(world, engine):
     paths = world.paths()
-    with spy(QueryBudget, "account") as account:  # with no path, there are no stats to read
+    with spy(Question, "account") as account:  # with no path, there are no stats to read
         results = list(islice(statesearch.shortest_paths(world.space, engine=engine), 12))
     assert [result.cost for result in results] == sorted(paths.values())[:12]
     found = {numbers(world, result.path): result.cost for result in results}
@@ -379,6 +379,6 @@ def check_tradeoffs(world, engine):
 
 
 def check_count_paths(world, engine):
-    with spy(QueryBudget, "account") as account:
+    with spy(Question, "account") as account:
         assert statesearch.count_paths(world.space, engine=engine) == len(world.paths())
     return account.call_args.args[1]

@@ -6,7 +6,6 @@ import threading
 
 import networkx
 import pytest
-from statesearch.search.cores import Cores
 
 from search.shared_spaces import (
     KINDS,
@@ -17,6 +16,7 @@ from search.shared_spaces import (
     share_at_once,
 )
 from statesearch import LimitError, Limits, OptionError, Space, distances, solve
+from statesearch.core.settings import Settings
 from statesearch.questions.survey import survey
 
 NINE_PANCAKES = [1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804]
@@ -87,7 +87,7 @@ def test_explore_finds_what_one_core_does(monkeypatch):
     share_at_once(monkeypatch)
     space = pancakes(7)
     space.is_goal = lambda stack: stack == (3, 0, 6, 2, 4, 1, 5)
-    one, three = (survey(space, "compiled", None, None, Cores(threads)) for threads in (1, 3))
+    one, three = (survey(space, Settings(engine="compiled", threads=n), None) for n in (1, 3))
     for fact in ("states", "goals", "dead_ends", "layers", "optimal_paths"):
         assert getattr(three, fact) == getattr(one, fact)
     assert three.states == 5040

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from statesearch.search.cores import available_cores
 
 from statesearch.support import cgroups, memory
+from statesearch.support.cgroups import available_cores
 
 
 @pytest.fixture

@@ -68,7 +68,7 @@ def test_the_time_limit_holds_while_linking(monkeypatch):
         if budget.stats.expanded > 200:  # after the second search
             budget._monitor._max_seconds = budget._next_check = 0
 
-    monkeypatch.setattr("statesearch.questions.question.QueryBudget.skip_growth", expire)
+    monkeypatch.setattr("statesearch.core.budget.Budget.skip_growth", expire)
     with pytest.raises(LimitError, match="max_seconds") as caught:
         optimal_dag(OpenGrid(12), engine="compiled")
     assert "_links" in [entry.name for entry in caught.traceback]

@@ -11,8 +11,11 @@ from typing import NamedTuple
 import pytest
 
 from statesearch import Bits, Limits, Search, Space, distances, solve
-from statesearch.core.context import SearchContext
+from statesearch.core.budget import Budget
+from statesearch.core.context import SearchContext, Terms
+from statesearch.core.costs import NUMBERS
 from statesearch.core.model import model_of
+from statesearch.core.settings import Settings
 from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled.engine import prepare
 from statesearch.engines.compiled.host.runner import run_compiled
@@ -117,8 +120,8 @@ def test_the_loops_are_plain_python_and_run_as_such(algorithm):
     space = Scatter(30, -5, 10**6, 1 if algorithm == "bfs" else 100, goal=11)
     solve(space, algorithm, "compiled")  # which finds the widths of the fields
     model = method.view(model_of(space))
-    run = SearchContext(pause_at=10**9)
-    plan = prepare(method.kernel, model, True, run).plan
+    run = SearchContext(Terms(Settings(), NUMBERS, Budget(Limits())), pause_at=10**9)
+    plan = prepare(method.kernel, model, True, run.terms).plan
     found = next(run_compiled(partial(loop.run, model, plan), plan, model, run))
     expected = solve(space, algorithm, "interpreted")
     assert (found.cost, found.trace()) == (expected.cost, expected.path)
