@@ -114,7 +114,7 @@ class Result(Stored, Generic[S]):
         lower_bound: Cost,
         trace: Callable[[], list[S]],
         limit: str | None = None,
-        settings: Settings | None = None,
+        options: Settings | None = None,
         upper_bound: Cost | None = None,
         costs: CostDomain = NUMBERS,
     ) -> None:
@@ -128,7 +128,7 @@ class Result(Stored, Generic[S]):
         self._costs = costs
         self.limit = limit
         self._trace = trace
-        self._settings = settings  # to repeat the search, for a picture of what it explored
+        self._settings = options  # to repeat the search, for a picture of what it explored
 
     @property
     def solved(self) -> bool:
@@ -199,7 +199,7 @@ class Result(Stored, Generic[S]):
             Status(data["status"]),
             Stats(**data["stats"]),
             trace=data["closest"].copy,
-            settings=Settings(**data["settings"]) if data["settings"] else None,
+            options=Settings(**data["settings"]) if data["settings"] else None,
             costs=(TupleCosts if "length" in costs else CostDomain)(**costs),
             **given,
         )

@@ -240,5 +240,5 @@ class Driver:
             costs=costs,
             trace=found.trace if found else context.closest,
             limit=limit,
-            settings=self._settings,
+            options=self._settings,
         )

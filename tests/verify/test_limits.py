@@ -85,7 +85,7 @@ def test_the_time_limit_holds_whichever_method_is_slow(slow):
 @pytest.mark.parametrize("starts", [lambda: [0], count])
 def test_the_peak_stays_within_the_memory_limit(starts, monkeypatch):
     monkeypatch.setattr(memory, "resident", lambda: tracemalloc.get_traced_memory()[0])
-    monkeypatch.setattr(budget, "SECONDS_BETWEEN_READINGS", 0)
+    monkeypatch.setattr("statesearch.core.budget.SLICE_SECONDS", 0)
     space = Space(starts, lambda n: [(n + 1, 1)], lambda n: n < 0)
     tracemalloc.start()
     try:

@@ -72,7 +72,7 @@ def mistranslate(monkeypatch):
     [
         ({"no_moves_at": 2}, r"successors\(\(2, \d\)\) gives \[\(\(3, .* in Python, but \[\] in"),
         ({"free_at": 3}, r"successors\(\(3, \d\)\) gives \[\(\(4, \d\), 3\).*\[\(\(4, \d\), 0\)"),
-        ({"shortcut_at": 1}, r"successors\(\(1, 3\)\) gives .* but .*\(12, 0\)"),
+        ({"shortcut_at": 1}, r"successors\(\(1, 3\)\) .*\(12, 0\).* in compiled code"),
         ({"false_goal": 5}, r"is_goal\(\(5, \d\)\) gives False in Python, but True in compiled"),
         ({"top": 99}, r"is_goal\(\(12, \d\)\) gives True in Python, but False"),
         ({"dead_end": 2}, r"heuristic\(\(2, \d\)\) gives 5 in Python, but 1000"),

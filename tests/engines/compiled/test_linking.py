@@ -1,12 +1,15 @@
 """The graph under `optimal_dag` and `shortest_paths`, when machine code links it."""
 
+import time
 from itertools import islice
 from math import comb
+from traceback import extract_tb
 
 import pytest
 
 from graph_spaces import OpenGrid, random_graphs
 from statesearch import LimitError, Limits, Space, SpaceError, optimal_dag, shortest_paths
+from statesearch.engines.compiled.host import linking
 from statesearch.questions import visited
 
 
@@ -64,11 +67,15 @@ def test_a_bad_edge_at_the_state_where_a_limit_struck_is_refused():
 
 
 def test_the_time_limit_holds_while_linking(monkeypatch):
-    def expire(budget):
-        if budget.stats.expanded > 200:  # after the second search
-            budget._monitor._max_seconds = budget._next_check = 0
+    links = linking._links
 
-    monkeypatch.setattr("statesearch.core.budget.Budget.skip_growth", expire)
+    def expire_and_link(*arguments):
+        budget = arguments[-1].__self__
+        budget.cancel()
+        time.sleep(budget.interval)
+        return links(*arguments)
+
+    monkeypatch.setattr(linking, "_links", expire_and_link)
     with pytest.raises(LimitError, match="max_seconds") as caught:
         optimal_dag(OpenGrid(12), engine="compiled")
-    assert "_links" in [entry.name for entry in caught.traceback]
+    assert "_links" in [frame.name for frame in extract_tb(caught.value.__context__.__traceback__)]
