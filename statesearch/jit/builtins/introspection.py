@@ -38,13 +38,13 @@ def class_of(t: Context, value: Value) -> type:
     return types[0]
 
 
-def _type(t: Context, value: Value, /) -> Value:
-    def of_number(each: Value) -> Value:
-        return t.objects.constant(class_of(t, each))
+def _by_type(t: Context, value: Value, use: Callable[[Value], Value]) -> Value:
+    """As `split`, and also for an int and a float apart."""
+    return value.split(t, lambda x: x.cases(t, use) if isinstance(x, Number) else use(x))
 
-    return value.split(
-        t, lambda x: x.cases(t, of_number) if isinstance(x, Number) else of_number(x)
-    )
+
+def _type(t: Context, value: Value, /) -> Value:
+    return _by_type(t, value, lambda each: t.objects.constant(class_of(t, each)))
 
 
 def _classes(value: Value) -> Iterable[type]:
@@ -77,11 +77,7 @@ def _isinstance(t: Context, value: Value, wanted: Value, /) -> Value:
             raise each.refusal(t, "asks for the type of {} that may have several")
         return Bool(int(answers.pop()))
 
-    def by_cases(each: Value, among: Value) -> Value:
-        ask = partial(test, among=tuple(_classes(among)))
-        return each.cases(t, ask) if isinstance(each, Number) else ask(each)
-
-    return wanted.split(t, lambda among: value.split(t, lambda each: by_cases(each, among)))
+    return wanted.split(t, lambda x: _by_type(t, value, partial(test, among=tuple(_classes(x)))))
 
 
 def _may_be_number(cls: type) -> bool:

@@ -20,7 +20,7 @@ from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed, Range, checked
 from statesearch.jit.kinds.iteration import FOR_TUPLE, Stream, Unroll, iterate
 from statesearch.jit.kinds.lists import List
-from statesearch.jit.kinds.numbers import INT, Bool, Int, as_index, known_int, observation_of
+from statesearch.jit.kinds.numbers import INT, Bool, Int, as_index, observation_of
 from statesearch.jit.kinds.set_order import Unsorted, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tables import Table
@@ -241,7 +241,7 @@ def _product_of_pools(t: Context, pools: list[Indexed], repeat: Value | None) ->
     lengths = [observation_of(pool.length(t)) for pool in pools]
     if not all(lengths) or math.prod(each.value for each in lengths if each) > _MOST_LISTED:
         return t.run_library(iterables.product, *pools)
-    counts = [known_int(t, pool.length(t), "a length") for pool in pools]
+    counts = [t.objects.pin(each) for each in lengths if each]
     return _picks(t, pools, itertools.product(*map(range, counts)))
 
 

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
-from typing import Any
-
 from statesearch.jit.builtins import (
     containers,
     copies,
@@ -27,32 +23,9 @@ from statesearch.jit.library import (
     str_methods,
 )
 
-
-def _lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
-    return (
-        dict_methods.cached_locally
-        if maxsize is None or isinstance(maxsize, int)
-        else dict_methods.cached_locally(maxsize)
-    )
-
-
-_WRITTEN: dict[object, Callable[..., Any]] = {
-    functools.cache: dict_methods.cached_locally,
-    functools.lru_cache: _lru_cache,
-}
-for _module in (
-    dict_methods,
-    iterables,
-    list_methods,
-    numeric,
-    sequences,
-    set_methods,
-    str_methods,
-):
-    _WRITTEN |= _module.FUNCTIONS
-
+_LIBRARIES = (dict_methods, iterables, list_methods, numeric, sequences, set_methods, str_methods)
 _MEANINGS: dict[object, Value] = {
-    obj: Host(function, None) for obj, function in _WRITTEN.items()
+    obj: Host(function, None) for module in _LIBRARIES for obj, function in module.FUNCTIONS.items()
 } | {
     obj: Intrinsic(function, getattr(obj, "__name__", ""))
     for module in (containers, copies, formatting, introspection, iterators, machine, scalars)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
 from math import inf
 from typing import TYPE_CHECKING
 
 from statesearch.jit.ir.builder import INT_MAX, INT_MIN, Ref, float_ref
+from statesearch.jit.ir.value import OPERATORS
 from statesearch.jit.lessons import MAX_BITS, Remedy
 
 if TYPE_CHECKING:
@@ -25,18 +25,13 @@ FLOATING = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
 SIGNED = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 ORDERED = {"==": "oeq", "!=": "une", "<": "olt", "<=": "ole", ">": "ogt", ">=": "oge"}
 
-_FOLD: dict[str, Callable[[int, int], int]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "**": operator.pow},
-    **{"//": operator.floordiv, "%": operator.mod, "<<": operator.lshift, ">>": operator.rshift},
-    **{"&": operator.and_, "|": operator.or_, "^": operator.xor},
-}
-
 
 def fold(symbol: str, left: int, right: int) -> int | None:
     """The result for two constants. None if it must be left to run time."""
     if symbol in ("**", "<<", ">>") and not 0 <= right < MAX_BITS:
         return None
-    return None if symbol in ("//", "%") and right == 0 else _FOLD[symbol](left, right)
+    apply = getattr(operator, f"__{OPERATORS[symbol]}__")
+    return None if symbol in ("//", "%") and right == 0 else apply(left, right)
 
 
 def fits(value: int | None) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -28,17 +28,6 @@ INLINED_LINES = 1200  # what the copies of one function may add
 CLASS_SHIFT = 24
 FAULT_BITS = (1 << CLASS_SHIFT) - 1
 LIKELY = ", !prof !0"
-
-_COMPARE: dict[str, Callable[[int, int], bool]] = {
-    "eq": operator.eq,
-    "ne": operator.ne,
-    "slt": operator.lt,
-    "sle": operator.le,
-    "sgt": operator.gt,
-    "sge": operator.ge,
-    "ult": lambda a, b: a % (1 << 64) < b % (1 << 64),
-}
-_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 
 
 def float_ref(value: float) -> str:
@@ -156,13 +145,15 @@ class Builder:
 
     def icmp(self, predicate: str, left: Ref, right: Ref) -> Ref:
         if isinstance(left, int) and isinstance(right, int):
-            return int(_COMPARE[predicate](left, right))
+            if predicate == "ult":
+                return int(left % (1 << 64) < right % (1 << 64))
+            return int(getattr(operator, predicate.removeprefix("s"))(left, right))
         return self.emit(f"icmp {predicate} i64 {left}, {right}")
 
     def unchecked(self, opcode: str, left: Ref, right: Ref) -> Ref:
         """Add, subtract or multiply, wrapping around. It is for lengths, offsets and hashes."""
         if isinstance(left, int) and isinstance(right, int):
-            value: int = _ARITHMETIC[opcode](left, right)
+            value: int = getattr(operator, opcode)(left, right)
             return (value - INT_MIN) % (1 << 64) + INT_MIN
         if right == (1 if opcode == "mul" else 0):
             return left

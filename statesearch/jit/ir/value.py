@@ -281,8 +281,9 @@ class Value:
     # The value in a row of words. See `rows`.
 
     def check_row(self) -> None:
-        """Refuse a shape that cannot be part of a row."""
-        raise Unsupported(f"is {self.describe()}")
+        """Refuse a shape that cannot be part of a row. By default, one with no `encode`."""
+        if type(self).encode is Value.encode:
+            raise Unsupported(f"is {self.describe()}")
 
     def as_compared(self) -> Value:
         """Without what equality leaves out, for each instance that is not within a collection."""
@@ -407,9 +408,6 @@ class Marker(Value):
 
     def text(self, t: Context) -> Value:
         return t.objects.constant("None")
-
-    def check_row(self) -> None:
-        pass
 
     def encode(self, obj: Any, row: Encoder) -> None:
         if obj is not None or self is not NONE:

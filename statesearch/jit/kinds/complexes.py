@@ -35,9 +35,6 @@ class Complex(Value):
         real, imag = self.real.hash(t), self.imag.hash(t)
         return t.unchecked("add", real, t.unchecked("mul", imag, MULTIPLIER))
 
-    def check_row(self) -> None:
-        pass
-
     def encode(self, obj: Any, row: Encoder) -> None:
         FLOAT.encode(obj.real, row)
         FLOAT.encode(obj.imag, row)

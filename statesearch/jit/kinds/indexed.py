@@ -118,10 +118,6 @@ class Range(Indexed):
     def view(self, t: Context) -> View:
         return View(lambda: self.count, lambda index: Int(self.at(t, index)))
 
-    def pick(self, t: Context, view: View) -> View:
-        """The items of `view` at these positions."""
-        return View(lambda: self.count, lambda index: view.get(self.at(t, index)), view.alike)
-
     def attribute(self, t: Context, name: str) -> Value:
         if name in ("start", "step"):
             return Int(getattr(self, name))

@@ -73,15 +73,12 @@ def _add(options: list[Value], shape: Value) -> None:
 def _join_pair(first: Value, second: Value) -> Value | None:
     if first == second:
         return first
-    ours, theirs = _kinds(first, second)
+    ours: type = type(first)
+    theirs: type = type(second)
     if rule := _rule(ours, theirs, True):
         return rule(first, second)
     rule = _rule(theirs, ours, True)
     return rule(second, first) if rule else None
-
-
-def _kinds(*values: Value) -> list[Any]:
-    return list(map(type, values))
 
 
 def _join_tuples(first: Tuple, second: Tuple) -> Value | None:
@@ -201,7 +198,7 @@ _JOINS: dict[tuple[type, type], Callable[[Any, Any], Value | None]] = {
 
 def coerce(t: Context, value: Value, shape: Value) -> Value:
     """A storable value in a shape that `join` made from its own."""
-    kinds = _kinds(value, shape)
+    kinds: tuple[type, type] = type(value), type(shape)
     if kinds[0] is kinds[1] and value.shape() == shape:
         return value
     if value is NEVER:

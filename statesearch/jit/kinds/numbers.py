@@ -124,9 +124,6 @@ class Number(Value):
             return None
         return (_compare if symbol in SIGNED else _binary)(t, symbol, self, other)
 
-    def check_row(self) -> None:
-        pass
-
     def faithful(self, exact: bool) -> bool:
         return not self.flavor.hides_type
 

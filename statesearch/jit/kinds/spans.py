@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import struct
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -216,7 +217,9 @@ class Span(Indexed):
     def copied(self, t: Context) -> Value:
         if self.is_data:
             return self
-        item = _copied_shape(t, self.item)
+        item = self.item
+        if any(part.in_arena for part in item.parts()):
+            item = shape_of_result(t, lambda: load(t, "null", self.item).copied(t))
         return replace(self, item=item).filled(t, self.view(t).map(lambda each: each.copied(t)))
 
     def get_slice(self, t: Context, bounds: Sequence[Value]) -> Value:
@@ -224,7 +227,7 @@ class Span(Indexed):
         if places.step == 1:
             piece = replace(self, pointer=self.address(t, places.start), count=places.count)
         else:
-            piece = self.filled(t, places.pick(t, self.view(t)))
+            piece = self.filled(t, places.view(t).map(lambda at: self.get(t, ref_of(at))))
         if self.cls in (list, bytearray):  # a copy is there to be changed
             return t.run_library(self.cls, piece)
         return replace(piece, cls=tuple) if self.cls is AnyTuple else piece
@@ -327,12 +330,6 @@ def shape_read(t: Context, shape: Value, row: RowReader) -> Value:
     return shape_of_result(t, lambda: shape.read(t, row))
 
 
-def _copied_shape(t: Context, item: Value) -> Value:
-    if not any(part.in_arena for part in item.parts()):
-        return item
-    return shape_of_result(t, lambda: load(t, "null", item).copied(t))
-
-
 def family(value: Value) -> type | None:
     """The built-in type whose operators a sequence has. Only those of one family compare."""
     if not isinstance(value, Indexed):
@@ -354,7 +351,6 @@ def sequence_binary(t: Context, symbol: str, ours: Indexed, other: Value) -> Val
         same = t.truth(t.run_library(sequences.equal_items, ours, other))
         return t.flag(same if symbol == "==" else t.negate(same))
     if symbol in COMPARISONS:
-        return t.run_library(
-            sequences.in_order, ours, other, t.objects.ours(sequences.ORDERS[symbol])
-        )
+        holds = t.objects.ours(getattr(operator, COMPARISONS[symbol]))
+        return t.run_library(sequences.in_order, ours, other, holds)
     return t.run_library(primitives.concatenated, ours, other) if symbol == "+" else None

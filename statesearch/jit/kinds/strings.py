@@ -95,9 +95,6 @@ class Character(_TextMethods):
     def hash(self, t: Context) -> Ref:
         return chunks.hash_of_character(t, self.ref)
 
-    def check_row(self) -> None:
-        pass
-
     def write(self, t: Context, row: RowWriter) -> None:
         row.word(self.ref, signed=False)
 

@@ -30,7 +30,7 @@ from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.kinds.set_order import SHOWS_ORDER, in_set_order, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import dict_methods, hash_table, row_tail, set_methods
+from statesearch.jit.library import dict_methods, hash_table, primitives, row_tail, set_methods
 from statesearch.jit.library.table_classes import ITEMS, KEYS, VALUES, DataDefaultDict, DataMapping
 
 _CHANGING = {"add", "clear", "discard", "pop", "popitem", "remove", "setdefault", "update"}
@@ -188,7 +188,7 @@ class Table(Value):
         assert not self._has_gaps(t)
         tail, span = row.tail(), self.span(t)
         tail.word(span.count.ref, signed=False)
-        starts = t.run_library(row_tail.room_for_starts, span.count)
+        starts = t.run_library(primitives.allocate, span.count)
 
         def write(index: Ref) -> None:
             start = Int(tail.position())

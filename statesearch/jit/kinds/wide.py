@@ -95,9 +95,6 @@ class WideInt(Value):
     def py_bit_length(self, t: Context) -> Value:
         return Int(self._count(t, "ctlz", ("i1", 0)))
 
-    def check_row(self) -> None:
-        pass
-
     def encode(self, obj: Any, row: Encoder) -> None:
         if int(obj) != obj or self.words_for(int(obj)) > len(self.words):
             raise ValueError(obj)

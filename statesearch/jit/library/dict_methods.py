@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from statesearch.jit.library.hash_table import append, clear, find, pop_entry, remove_at, table_of
@@ -196,6 +197,11 @@ def cached_locally(function: Callable[..., Any], /) -> Callable[..., Any]:
     return call
 
 
+def _lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
+    is_size = maxsize is None or isinstance(maxsize, int)
+    return cached_locally if is_size else cached_locally(maxsize)
+
+
 _SHARED: dict[str, Callable[..., Any]] = {
     "__contains__": contains,
     "__delitem__": lambda table, key: pop(table, key),
@@ -248,14 +254,12 @@ COUNTER_METHODS = _SHARED | {
 }
 
 
-def from_keys(keys: Iterable[Any], value: Any = None, /) -> Any:
-    return {key: value for key in keys}  # noqa: C420
-
-
 FUNCTIONS: dict[object, Callable[..., Any]] = {
     dict: lambda source=(), /, **more: filled(dict, None, source, **more),
-    dict.fromkeys: from_keys,
+    dict.fromkeys: lambda keys, value=None, /: {key: value for key in keys},  # noqa: C420
     Counter: new_counter,
+    functools.cache: cached_locally,
+    functools.lru_cache: _lru_cache,
     OrderedDict: lambda source=(), /: filled(OrderedDict, None, source),
     defaultdict: lambda factory, source=(), /: filled(defaultdict, factory, source),
 }

@@ -40,11 +40,6 @@ def take_long_number(at: int) -> tuple[int, int]:
     return (number | byte << shift) - 1, at + 1
 
 
-def room_for_starts(count: int) -> int:
-    starts: int = allocate(count)
-    return starts
-
-
 @outlined
 @wrapping
 def sort_in(starts: int, count: int, start: int, end: int) -> None:

@@ -9,8 +9,6 @@ from typing import Any
 
 from statesearch.jit.library.primitives import NotThere, hash_of, mixed, same
 
-ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-
 
 def range_length(start: int, stop: int, step: int) -> int:
     return max(-((start - stop) // step), 0)
