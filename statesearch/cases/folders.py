@@ -113,17 +113,12 @@ def cases_in(
                 yield CaseLocation(whole.name, number, case), space
         except (StateSearchError, MemoryError) as error:
             if each.found and not case and isinstance(error, InputError):
-                refused.append((whole, _without_frames(error)))
+                from traceback import clear_frames
+
+                clear_frames(error.__traceback__)  # they would keep the text of the file alive
+                refused.append((whole, error))
             else:
                 yield whole, error
         siblings.update(map(os.path.realpath, source.siblings_read if source else ()))
     # A file that another input reads, as a scenario reads its map, is not a bad input.
     yield from (entry for entry in refused if os.path.realpath(entry[0].name) not in siblings)
-
-
-def _without_frames(error: Exception) -> Exception:
-    """The error, which no longer keeps the text of its file alive."""
-    from traceback import clear_frames
-
-    clear_frames(error.__traceback__)
-    return error

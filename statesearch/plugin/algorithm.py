@@ -72,10 +72,7 @@ def _load(name: str) -> AlgorithmSpec:
 
 def _spec(algorithm: Algorithm, name: str, module: str) -> AlgorithmSpec:
     search = algorithm.search
-
-    def fault(cause: str) -> Exception:
-        return broken_at(name, cause, search)
-
+    fault = partial(broken_at, name, function=search)
     if not isgeneratorfunction(search):
         raise fault("search must be a generator function; expand with `edges = yield state`")
     start = partial(supervise, search, partial(blamed, name, module), fault)

@@ -64,9 +64,11 @@ class Plugin:
         """For each case its space, its function, or the InputError that `parse` yielded for it."""
         try:
             for case in self._parsed(source):
-                yield _with_file(case, source) if isinstance(case, InputError) else case
+                if isinstance(case, InputError):  # a plugin may make one without the file's name
+                    case.file = case.file or source.name
+                yield case
         except InputError as error:
-            _with_file(error, source)
+            error.file = error.file or source.name
             raise
 
     def _parsed(self, source: Source) -> Iterator[Any]:
@@ -115,12 +117,6 @@ class Plugin:
 def is_function(case: object) -> bool:
     """Whether a case is a function that returns its answer, and not a space."""
     return callable(case) and not _is_space(case)
-
-
-def _with_file(error: InputError, source: Source) -> InputError:
-    """Add the file's name to an error that a plugin made without it."""
-    error.file = error.file or source.name
-    return error
 
 
 def _is_space(value: object) -> bool:
