@@ -18,6 +18,8 @@ settings.load_profile("seeded")
 def private_cache(tmp_path_factory):
     """Keep machine code out of the user's cache folder."""
     with pytest.MonkeyPatch.context() as patch:
+        # Or each process that a test starts would compile all of statesearch to bytecode again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("STATESEARCH_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
 
