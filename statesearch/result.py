@@ -42,7 +42,7 @@ class Reason(StrEnum):
     NO_STARTS = "there are no starts"
     NO_KERNEL = "{} runs only in the interpreted engine"
     NOT_RECORDED = "IDA* records its visits only in the interpreted engine"
-    NOT_READY = "the search ended before its machine code was ready"
+    MUCH_DATA = "its data would take longer to convert than the search took"
     SLOWER = "the compiled code was no faster"
     DATA_CHANGED = "the data changed between two slices"
     NOT_COMPILED = "not compiled: {}"

@@ -23,8 +23,7 @@ from statesearch.errors import LimitError, SpaceError
 from statesearch.plugin.loaded import is_function
 from statesearch.render.phrases import measure, number, proved_bound
 from statesearch.result import Result, Stats, Status
-from statesearch.search.auto.engine_choice import missed_compilation
-from statesearch.search.solve import FirstResult
+from statesearch.search.solve import FirstResult, missed_compilation
 from statesearch.support.text import counted, long_numbers
 
 _ABOUT_A_PATH = ("path", "draw", "picture", "count", "top", "tradeoffs")

@@ -156,6 +156,10 @@ class NotCompiled(Exception):
     """The compiled engine cannot start. The argument says why."""
 
 
+class TooMuchData(Exception):
+    """Converting the space's data has taken all the time that it was allowed."""
+
+
 class Outgrown(Exception):
     """The states no longer fit the compiled code. New code is made, and the search begins again."""
 

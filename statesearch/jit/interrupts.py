@@ -1,4 +1,4 @@
-"""Lets the caller interrupt a translation, or do other work in between its steps."""
+"""Lets the caller stop a translation, or a conversion, whose time is up."""
 
 from __future__ import annotations
 
@@ -6,21 +6,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_check: ContextVar[Callable[[], object] | None] = ContextVar("check", default=None)
+_checks: ContextVar[tuple[Callable[[], object], ...]] = ContextVar("checks", default=())
 
 
 @contextmanager
-def checking(check: Callable[[], object] | None) -> Iterator[None]:
-    """Call `check` at each checkpoint. To stop the work, it raises a BaseException."""
-    token = _check.set(check)
+def checking(check: Callable[[], object]) -> Iterator[None]:
+    """Call `check` too at each checkpoint. To stop the work, it raises a BaseException."""
+    token = _checks.set((*_checks.get(), check))
     try:
         yield
     finally:
-        _check.reset(token)
+        _checks.reset(token)
 
 
 def checkpoint() -> None:
     """Call this between the steps of any work that can take long."""
-    if check := _check.get():
-        with checking(None):  # it may compile something else
-            check()
+    for check in _checks.get():
+        check()

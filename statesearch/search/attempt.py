@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from time import perf_counter, thread_time
+from typing import Any
 
 from statesearch.core.budget import SLICE_SECONDS, LimitReached, imminent_growth
 from statesearch.core.context import Found, SearchContext, Slices
@@ -39,6 +40,10 @@ class Attempt:
     def work(self) -> int:
         """A measure of progress that means the same in both engines."""
         return self.context.expanded + self.context.generated
+
+    def recent_states(self) -> list[Any]:
+        """A few states that the search has reached, as far from the starts as it has come."""
+        return self.context.closest() if self.context.expanded else []
 
     def step(self, target: float) -> Found | None:
         """Run to the next goal or pause, within `target` expansions.

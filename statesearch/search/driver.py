@@ -227,7 +227,7 @@ class Driver:
             switch.compile_seconds,
             self.spec.name,
             switch.engine,
-            switch.reason + why_fewer_cores(self.spec, context, switch.engine),
+            str(switch.reason) + why_fewer_cores(self.spec, context, switch.engine),
             context.cores,
         )
         return Result(

@@ -14,7 +14,7 @@ from statesearch.errors import OptionError, SpaceError
 from statesearch.limits import Limits
 from statesearch.result import Progress, Result
 from statesearch.search.algorithm import cluster_of, is_signed
-from statesearch.search.auto.engine_choice import missed_compilation
+from statesearch.search.auto.policy import WAIT
 from statesearch.search.doubts import doubt_hints, trial_seconds
 from statesearch.search.driver import Driver
 from statesearch.search.scope import OnProgress, current_scope
@@ -116,6 +116,13 @@ class Search(Generic[S]):
         if count is None or count < 0:
             raise OptionError(f"expansions must be 0 or more, not {expansions!r}")
         return self._search.advance(count)
+
+
+def missed_compilation(result: Result[Any]) -> bool:
+    """Whether a search deserved the compiled engine, and its space kept it from that."""
+    stats = result.stats
+    was_refused = stats.engine_reason.startswith(("not compiled", "fell back"))
+    return was_refused and stats.seconds - stats.compile_seconds >= WAIT
 
 
 class FirstResult:

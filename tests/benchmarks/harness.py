@@ -1,5 +1,7 @@
 """Runs the contestants of a benchmark in turn, each in a process of its own. Linux only."""
 
+import compileall
+import importlib.util
 import json
 import os
 import signal
@@ -204,3 +206,9 @@ def product(name, *arguments, cache="warm", **settings):
     """`statesearch run`."""
     command = [sys.executable, "-m", "statesearch", "run", *arguments]
     return Contestant(name, command, cache, **settings)
+
+
+def write_bytecode():
+    """As pip does on installing. Otherwise PYTHONDONTWRITEBYTECODE would count in every start."""
+    for package in ("statesearch", "statesearch_plugins"):
+        compileall.compile_dir(Path(importlib.util.find_spec(package).origin).parent, quiet=1)

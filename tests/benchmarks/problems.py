@@ -2,10 +2,10 @@
 
     python tests/benchmarks/problems.py [NAME or FOLDER ...] [--memory] [--why]
 
-Each run is a fresh process, and its cost is checked. Times are wall time from a finished space to
-the cost, compiling included. "cold", "second" and "warm" say how many times faster than the plain
-search `solve` is, in three runs that begin with an empty cache. The first may end before its code
-is cached. Memory is the growth of the peak resident size during the search, for each stored state;
+Each run is a fresh process, and its cost is checked. Times are wall time, with the import of
+statesearch and compiling, but without making the space. "first", "second" and "warm" say how many
+times faster than the plain search `solve` is, in three runs that begin with an empty cache.
+Memory is the growth of the peak resident size during the search, for each stored state;
 "smaller" sets the warm run's against that of engine="interpreted".
 """
 
@@ -19,9 +19,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))  # so that `problems` is not this file
 
 import problems
-from benchmarks.harness import Benchmark, Workshop, measure, script
+from benchmarks.harness import Benchmark, Workshop, measure, script, write_bytecode
 
-RUNS = ("cold", "second", "warm")
+RUNS = ("first", "second", "warm")
 
 
 def contestants_for(name, settings):
@@ -93,6 +93,7 @@ def read_settings():
 
 def main():
     settings = read_settings()
+    write_bytecode()
     memory = ["smaller", "bytes/state", "interpreted"] if settings.memory else []
     print_row("problem", "engine", "plain, s", [*RUNS, *memory])
     finished = {}

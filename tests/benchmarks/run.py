@@ -5,8 +5,6 @@ The exit code is 1 if a contestant failed or gave another answer; a missed targe
 """
 
 import argparse
-import compileall
-import importlib.util
 import sys
 import tempfile
 from pathlib import Path
@@ -15,7 +13,7 @@ import suite_engine
 import suite_graphs
 import suite_judges
 import suite_plugins
-from harness import Skip, Workshop, measure
+from harness import Skip, Workshop, measure, write_bytecode
 
 BENCHMARKS = suite_judges.BENCHMARKS | suite_engine.BENCHMARKS | suite_plugins.BENCHMARKS
 BENCHMARKS |= suite_graphs.BENCHMARKS
@@ -72,12 +70,6 @@ def verdicts(name, benchmark):
         else:
             measured, met = target.judge()
             yield f"`{name}`", target.text, measured, "met" if met else "**missed**"
-
-
-def write_bytecode():
-    """As pip does on installing. Otherwise PYTHONDONTWRITEBYTECODE would count in every start."""
-    for package in ("statesearch", "statesearch_plugins"):
-        compileall.compile_dir(Path(importlib.util.find_spec(package).origin).parent, quiet=1)
 
 
 def main():

@@ -9,9 +9,17 @@ from functools import partial
 from importlib import import_module
 from math import inf
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from statesearch.core.context import FellBack, NotCompiled, Outgrown, SearchContext, Slices, Terms
+from statesearch.core.context import (
+    FellBack,
+    NotCompiled,
+    Outgrown,
+    SearchContext,
+    Slices,
+    Terms,
+    TooMuchData,
+)
 from statesearch.core.costs import CostDomain, TupleCosts
 from statesearch.core.edges import first_line
 from statesearch.core.model import Model
@@ -23,7 +31,7 @@ from statesearch.jit.backend import loader
 from statesearch.jit.binding import program_cache
 from statesearch.jit.binding.call import Call, Program
 from statesearch.jit.binding.layout import Layout
-from statesearch.jit.binding.recipe import Converted
+from statesearch.jit.binding.recipe import Conversions, OutOfTime
 from statesearch.jit.errors import TooLarge, Unsupported
 from statesearch.jit.interrupts import checking, checkpoint
 from statesearch.jit.ir.value import Value
@@ -56,29 +64,21 @@ _fetched: set[object] = set()  # the names whose programs have been read from th
 
 @dataclass(eq=False, repr=False)
 class Prepared:
-    """Code with its data converted. It can start once `finish` has returned.
-
-    setup_seconds: about what it will take to prepare the next such search.
-    """
+    """Machine code with its data converted."""
 
     call: Call
     plan: Plan
     model: Model
-    memo: dict[int, Converted]
-    setup_seconds: float
+    conversions: Conversions
 
     @property
     def loading(self) -> loader.Loading:
         return self.call.program.loading
 
-    def finish(self, check: Callable[[], None]) -> None:
-        """Wait for LLVM, which stops if `check` raises. Raises NotCompiled."""
-        try:
-            with _explained(self.model):
-                self.loading.result(check)
-        except BaseException:
-            _forget(self.call.program)
-            raise
+    @property
+    def converting_seconds(self) -> float:
+        """What the data will take again in the next such search."""
+        return sum(each.seconds or 0 for each in self.conversions.done.values())
 
     def start(self, context: SearchContext) -> Slices:
         try:
@@ -94,6 +94,7 @@ class Prepared:
                 if program is self.call.program:
                     _outgrown[key] = self.plan.outgrown(outgrown.args[0])
             _forget(self.call.program)
+            self.loading.cancel()
             raise
 
     def read_data(self) -> list[tuple[object, bool]] | None:
@@ -102,20 +103,26 @@ class Prepared:
         None if a function or a constant that is part of the code has changed.
         """
         data = self.call.program.recipe.data([self.model])
-        immutable = {key for key, converted in self.memo.items() if converted.seconds is None}
+        immutable = {
+            key for key, converted in self.conversions.done.items() if converted.seconds is None
+        }
         return None if data is None else [(obj, id(obj) in immutable) for obj, _ in data]
 
 
 def prepare(
     kernel: str,
     model: Model,
-    build: bool,
     terms: Terms,
-    check: Callable[[], None] | None = None,
+    may_build: bool = True,
+    converting_seconds: float = inf,
+    seen: Callable[[], list[Any]] = list,
 ) -> Prepared | None:
-    """None if there is no code for it yet, and `build` is false. Raises NotCompiled or FellBack.
+    """None if there is no code for it, and it may not build any.
 
-    check: called often; to stop the work it raises a BaseException.
+    converting_seconds: the most to spend on the data.
+    seen: gives states that the interpreter has reached, by which new code sizes its rows.
+
+    Raises NotCompiled, FellBack, TooMuchData and LimitReached.
     """
     weight, costs = terms.weight, terms.costs
     if type(weight) not in (int, float) or MAX_WEIGHT < weight < inf:
@@ -123,22 +130,42 @@ def prepare(
     weighting = None if weight in (1, inf) else type(weight)
     if weighting is float and isinstance(costs, TupleCosts):
         raise NotCompiled("with costs that are tuples, the weight must be an int")
-    memo: dict[int, Converted] = {}
-    with _explained(model), checking(check):
+    conversions = Conversions(converting_seconds)
+    with _explained(model), checking(terms.budget.check_time):
         states = Layout("state", model.starts)
         code = getattr(model.successors, "__code__", None)
         key = _Key(kernel, costs, weighting, code, states.shape, states.has_negative_zero)
-        if (prepared := _reuse(key, model, memo)) or not build:
-            return prepared
-        loader.require()
-        building = process_lock("building")
-        while not building.acquire(timeout=0.01):
-            checkpoint()
-        try:
-            _fetch_stored(key)
-            return _reuse(key, model, memo) or _build(key, model, memo)
-        finally:
-            building.release()
+        prepared = _reuse(key, model, conversions)
+        if not prepared:
+            with _building():
+                _fetch_stored(key)
+                prepared = _reuse(key, model, conversions)
+                if may_build and not prepared:
+                    prepared = _build(key, model, conversions, seen())
+        if prepared:
+            _wait_for_llvm(prepared.call.program)
+        return prepared
+
+
+@contextmanager
+def _building() -> Iterator[None]:
+    """One thread at a time, so that the others find the code that it has made."""
+    loader.require()
+    lock = process_lock("building")
+    while not lock.acquire(timeout=0.01):
+        checkpoint()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _wait_for_llvm(program: Program) -> None:
+    try:
+        program.loading.result(checkpoint)
+    except BaseException:
+        _forget(program)
+        raise
 
 
 @contextmanager
@@ -154,6 +181,8 @@ def _explained(model: Model) -> Iterator[None]:
         # Since Python 3.12 its traceback is in a cycle, which would keep the user's buffers locked.
         refusal.__traceback__ = None
         raise kind(str(refusal)) from None
+    except OutOfTime:
+        raise TooMuchData from None
     except RecursionError as error:
         error.__traceback__ = None
         raise NotCompiled("the code is nested too deeply") from None
@@ -163,14 +192,14 @@ def _forget(program: Program) -> None:
     _programs[:] = [entry for entry in _programs if entry[1] is not program]
 
 
-def _reuse(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared | None:
+def _reuse(key: _Key, model: Model, conversions: Conversions) -> Prepared | None:
     for known, program, plan in _programs[::-1]:
         if (
             known == key
             and plan.states.holds(model.starts)
-            and (call := program.bind([model], memo))
+            and (call := program.bind([model], conversions))
         ):
-            return _prepared(call, plan, model, memo)
+            return Prepared(call, plan, model, conversions)
     return None
 
 
@@ -181,22 +210,18 @@ def _fetch_stored(key: _Key) -> None:
             _programs.append((known, program, plan))
 
 
-def _build(key: _Key, model: Model, memo: dict[int, Converted]) -> Prepared:
+def _build(key: _Key, model: Model, conversions: Conversions, seen: list[Any]) -> Prepared:
     loader.warm_up()
     # A warm run needs neither.
     from statesearch.engines.compiled.storage.sampling import new_plan
     from statesearch.jit.frontend.program import compile_call
 
     kernel = import_module(f"statesearch.engines.compiled.kernels.{key.kernel}").KERNEL
-    plan = new_plan(kernel, model, key.costs, key.weight_type, _outgrown.get(key))
-    call = compile_call(loop.run, [model], [plan, plan.kernel], memo, wait=False, lessons=LESSONS)
+    plan = new_plan(kernel, model, key.costs, key.weight_type, _outgrown.get(key), seen)
+    call = compile_call(
+        loop.run, [model], [plan, plan.kernel], conversions, wait=False, lessons=LESSONS
+    )
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
     home = getattr(model.successors, "__module__", None)
     program_cache.store(key.name, call.program, (key, replace(plan, sample=())), home)
-    return _prepared(call, plan, model, memo)
-
-
-def _prepared(call: Call, plan: Plan, model: Model, memo: dict[int, Converted]) -> Prepared:
-    call.program.loading  # noqa: B018 - a stored program is loaded here, where that may be refused
-    seconds = sum(converted.seconds or 0 for converted in memo.values())
-    return Prepared(call, plan, model, memo, seconds)
+    return Prepared(call, plan, model, conversions)

@@ -10,11 +10,8 @@ import sys
 from typing import Any
 
 OPTIMIZATION = 2
-# A draft takes about 40% of the time to compile, and runs up to a fifth slower.
-DRAFT_PASSES = (
-    *("sroa", "simplify_cfg", "always_inliner", "sroa", "instruction_combine", "jump_threading"),
-    *("sroa", "loop_rotate", "instruction_combine", "simplify_cfg"),
-)
+# A draft is made at level 0, in a tenth of the time. It runs about half as fast.
+DRAFT_PASSES = ("always_inliner", "sroa")
 # JITLink puts a program's code and constants side by side, so 32-bit offsets always reach.
 # Windows lacks it, and there they may land gigabytes apart: its code holds whole addresses.
 USES_JITLINK = sys.platform != "win32"
@@ -42,7 +39,7 @@ def describe_processor(llvm: Any) -> tuple[str, str, str]:
 def object_file(llvm: Any, ir: str, is_draft: bool) -> bytes:
     """Raises RuntimeError if the IR is not valid."""
     triple, name, features = describe_processor(llvm)
-    level, (reloc, codemodel) = 1 if is_draft else OPTIMIZATION, ADDRESSING
+    level, (reloc, codemodel) = 0 if is_draft else OPTIMIZATION, ADDRESSING
     machine = llvm.Target.from_triple(triple).create_target_machine(
         name, features, opt=level, reloc=reloc, codemodel=codemodel
     )
@@ -69,17 +66,22 @@ def serve(llvmlite_folder: str) -> None:
     import queue
     import signal
     import threading
+    import time
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     sys.path.append(llvmlite_folder)
-    requests: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
+    requests: queue.SimpleQueue[tuple[str, bool, str, str] | None] = queue.SimpleQueue()
+    is_orphan = threading.Event()
 
     def listen() -> None:
         try:
             while True:
                 requests.put(marshal.load(sys.stdin.buffer))
         finally:
-            os._exit(0)  # the parent has gone, so stop even in the middle of a compilation
+            is_orphan.set()
+            requests.put(None)
+            time.sleep(IDLE_SECONDS)  # what was ordered gets so long to be done
+            os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     try:
@@ -88,13 +90,24 @@ def serve(llvmlite_folder: str) -> None:
         os._exit(NO_LLVM)
     while True:
         try:
-            reply: bytes | str = object_file(llvm, *requests.get(timeout=IDLE_SECONDS))
+            ir, is_draft, folder, key = requests.get(timeout=IDLE_SECONDS) or os._exit(0)
+            reply: bytes | str = object_file(llvm, ir, is_draft)
         except queue.Empty:
             os._exit(0)
         except RuntimeError as error:
             reply = str(error)
+        if is_orphan.is_set() and isinstance(reply, bytes) and os.path.isdir(folder):
+            _cache(folder, key, reply)
         marshal.dump(reply, sys.stdout.buffer)
         sys.stdout.buffer.flush()
+
+
+def _cache(folder: str, key: str, image: bytes) -> None:
+    """Keep code that the parent did not stay for, so that its next run is a warm one."""
+    import runpy
+
+    os.environ["STATESEARCH_CACHE_DIR"] = folder
+    runpy.run_path(os.path.join(os.path.dirname(__file__), "disk.py"))["write"](key, image)
 
 
 if __name__ == "__main__":

@@ -14,11 +14,10 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, cast
 
-from statesearch.jit.backend import codegen
+from statesearch.jit.backend import codegen, disk
 from statesearch.jit.errors import BackendFailure, Unsupported
 from statesearch.support.processes import no_fork, process_lock, python_command
 
@@ -46,12 +45,15 @@ class _Child:
         self.requests = cast("IO[bytes]", self.process.stdin)
         self.replies = cast("IO[bytes]", self.process.stdout)
         self.last_used = time.monotonic()
+        self.has_request = threading.Event()
+        self.has_request.set()
         _children.add(self)
 
-    def compile(self, ir: str, is_draft: bool) -> bytes | str:
+    def compile(self, request: tuple[str, bool, str, str]) -> bytes | str:
         """The object file, or LLVM's complaint. Raises OSError or EOFError if the child dies."""
-        marshal.dump((ir, is_draft), self.requests)
+        marshal.dump(request, self.requests)
         self.requests.flush()
+        self.has_request.set()
         reply: bytes | str = marshal.load(self.replies)
         self.last_used = time.monotonic()
         return reply
@@ -91,18 +93,18 @@ def warm_up() -> None:
 
 
 class Compilation(threading.Thread):
-    """Waits for a child to compile `ir`, and hands the object file to `on_success`."""
+    """Waits for a child to compile `ir`, and keeps the object file in the cache under `key`."""
 
-    def __init__(self, ir: str, is_draft: bool, on_success: Callable[[bytes], None]) -> None:
+    def __init__(self, ir: str, is_draft: bool, key: str) -> None:
         """Starts at once. Raises BackendFailure."""
         super().__init__(name="statesearch compiler", daemon=True)
-        self._request = ir, is_draft
-        self._on_success = on_success
+        self._request, self._key = (ir, is_draft, disk.location(), key), key
         self._outcome: bytes | Unsupported = BackendFailure("could not be compiled")
         self._child: _Child | None = None  # until it has answered
         self._cancelled, self._pid = False, os.getpid()
         try:
             self._child = _take_child()
+            self._child.has_request.clear()
             self.start()
         except (OSError, RuntimeError) as error:
             self.cancel()
@@ -118,7 +120,7 @@ class Compilation(threading.Thread):
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGPIPE})
         child = cast(_Child, self._child)
         try:
-            reply = child.compile(*self._request)
+            reply = child.compile(self._request)
         except (OSError, EOFError, ValueError, MemoryError):
             code = child.close()
             fate = "ran out of memory or was killed"
@@ -136,7 +138,7 @@ class Compilation(threading.Thread):
             self._outcome = Unsupported(f"gave code that LLVM refused ({complaint})")
         else:
             self._outcome = reply
-            self._on_success(reply)
+            disk.write(self._key, reply)
 
     def image(self) -> bytes:
         """The object file, once the thread has ended. Raises Unsupported."""
@@ -152,9 +154,14 @@ class Compilation(threading.Thread):
 
 
 @atexit.register
-def _close_children() -> None:
+def _leave_children() -> None:
+    """One that is at work goes on, and fills the cache itself."""
     for child in list(_children):
-        child.close()
+        if child in _idle:
+            child.close()
+        else:
+            child.has_request.wait(1)
+            child.process.returncode = 0  # or Popen would warn that it still runs
 
 
 def _disown_children() -> None:

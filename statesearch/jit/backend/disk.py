@@ -23,6 +23,13 @@ def folder() -> Path:
     return user_cache_path("statesearch", appauthor=False)
 
 
+def location() -> str:
+    """The folder's whole path, for another process; empty if the user has no home."""
+    with suppress(OSError, RuntimeError):
+        return str(folder().absolute())
+    return ""
+
+
 def digest(data: bytes) -> str:
     """A hash of 32 hex digits."""
     return hashlib.blake2b(data, digest_size=16).hexdigest()

@@ -1,14 +1,12 @@
 """Machine code for IR text: from this process's memory, from the disk, or else from LLVM.
 
-New code is a *draft*, which LLVM makes quickly. Only one that runs for long is fully optimised.
+New code is a *draft*, which LLVM makes quickly. Optimised code takes its place later.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -22,9 +20,8 @@ if TYPE_CHECKING:
 
 __all__ = ["BackendFailure", "Code", "Loading", "load", "require", "start", "warm_up"]
 
-# A draft is optimised once it has run this long for each character of its IR, which is about what
-# optimising takes. A shorter search would end before it, and only pay for starting LLVM.
-OPTIMIZING_SECONDS = 4e-6
+# Unless the caller has ordered it sooner, optimised code is ordered once a draft has run so long.
+DRAFT_SECONDS = 0.02
 _CHECK_SECONDS = 0.01
 # The address space of a thread's stack and glibc's heap for it. If those leave a new thread no
 # room, Python waits for ever for it to start.
@@ -69,17 +66,30 @@ class Loading:
             self._is_draft = True
             code = self._at_hand()
         self._work: Code | Compilation = code or self._compile()
-        self._seconds_left = len(ir) * OPTIMIZING_SECONDS if self._is_draft else inf
+        self._draft_seconds = 0.0
         self._optimized: Loading | None = None
 
     def run(self, first: int | None, second: int | None, third: int | None) -> int:
-        """As `Code.run`. A draft that runs for long gives way to optimised code, between calls."""
+        """As `Code.run`. A draft gives way to optimised code, between two calls."""
         code, began = self.result(), perf_counter()
         outcome = code.run(first, second, third)
-        self._seconds_left -= perf_counter() - began
-        if self._seconds_left < 0:
-            self._optimize()
+        self._draft_seconds += perf_counter() - began
+        if self._is_draft and (self._optimized or self._draft_seconds > DRAFT_SECONDS):
+            self.optimize()
         return outcome
+
+    def optimize(self) -> None:
+        """Order optimised code in place of a draft, or take it if it has come."""
+        if not self._is_draft:
+            return
+        try:
+            optimized = self._optimized = self._optimized or Loading(self._ir, draft_will_do=False)
+            if not optimized.ready():
+                return
+            self._work = optimized.result()
+        except Unsupported:
+            pass  # the draft will do
+        self._is_draft = False
 
     def ready(self) -> bool:
         """Whether LLVM has stopped, so that `result` need not wait for it."""
@@ -109,20 +119,12 @@ class Loading:
         """Stop LLVM at once, if it is still at work."""
         if not isinstance(self._work, Code):
             self._work.cancel()
+        if self._optimized:
+            self._optimized.cancel()
 
     @property
     def _key(self) -> str:
         return disk.digest(f"{self._digest} {self._is_draft}".encode())
-
-    def _optimize(self) -> None:
-        try:
-            optimized = self._optimized = self._optimized or Loading(self._ir, draft_will_do=False)
-            if not optimized.ready():
-                return
-            self._work = optimized.result()
-        except Unsupported:
-            pass  # the draft will do
-        self._seconds_left = inf
 
     def _at_hand(self) -> Code | None:
         code = _loaded.get(self._key)
@@ -138,7 +140,7 @@ class Loading:
         compilation = _compiling.get(key)
         if compilation is None or compilation.cancelled or not compilation.is_alive():
             linker.require_room(_THREAD_BYTES + 4 * len(self._ir))
-            compilation = Compilation(self._ir, self._is_draft, partial(disk.write, key))
+            compilation = Compilation(self._ir, self._is_draft, key)
             _compiling[key] = compilation
         return compilation
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from statesearch.jit.backend import loader
 from statesearch.jit.binding.layout import Layout
-from statesearch.jit.binding.recipe import Binding, Converted, Recipe
+from statesearch.jit.binding.recipe import Binding, Conversions, Recipe
 from statesearch.jit.errors import Fault, bugs_refused
 from statesearch.jit.ir.builder import FAULT_BITS
 from statesearch.jit.lessons import Remedy
@@ -41,10 +41,10 @@ class Program:
         """The first use starts LLVM, if need be. Raises Unsupported."""
         return loader.start(self.ir)
 
-    def bind(self, arguments: Sequence[object], memo: dict[int, Converted]) -> Call | None:
+    def bind(self, arguments: Sequence[object], conversions: Conversions) -> Call | None:
         """None if the code was made for other functions or shapes of data, or is outgrown."""
         with bugs_refused():
-            binding = None if self.outgrown else self.recipe.follow(arguments, memo)
+            binding = None if self.outgrown else self.recipe.follow(arguments, conversions)
         return None if binding is None else Call(self, binding)
 
 

@@ -1,8 +1,4 @@
-"""Converts read-only Python data to words in memory, a whole column of like values at a time.
-
-At a checkpoint the interpreter may take a turn, and add keys to a defaultdict. So all that is
-needed of a collection is read from it between two checkpoints.
-"""
+"""Converts read-only Python data to words in memory, a whole column of like values at a time."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperTy
 from typing import Any
 
 from statesearch.jit.binding import buffers, recipe
-from statesearch.jit.binding.recipe import ARGUMENTS, FETCH, Converted, Read
+from statesearch.jit.binding.recipe import ARGUMENTS, FETCH, Conversions, Converted, Read
 from statesearch.jit.definitions import is_ours
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir import arithmetic
@@ -42,13 +42,13 @@ class ObjectReader:
     t: Context
 
     def __init__(
-        self, arguments: Sequence[object], memo: dict[int, Converted], lessons: Lessons
+        self, arguments: Sequence[object], conversions: Conversions, lessons: Lessons
     ) -> None:
         self.recipe = recipe.Recipe(lessons)
         self.binding = recipe.Binding()
         self.texts: set[str] = set()
         self._arguments = arguments
-        self._memo = memo
+        self._conversions = conversions
         self._found: dict[Hashable, Any] = {}  # a Host, a literal, or a `_Loaded`
         self._required: dict[Hashable, Any] = {}
         self._by_identity: dict[int, Host] = {}
@@ -149,7 +149,7 @@ class ObjectReader:
             read.guard, read.expected = "constant" if obj is not None else "identity", obj
             return obj
         if read.fetch == "itself" or _is_data(obj):
-            converted = recipe.convert_once(obj, self._memo)
+            converted = self._conversions.of(obj)
             read.guard, read.expected = "data", converted.shape
             loaded = _Loaded(converted, len(self.binding.words))
             self.binding.words += converted.words

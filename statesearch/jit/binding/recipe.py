@@ -10,10 +10,12 @@ import sys
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from math import inf
 from time import thread_time
 from typing import Any, NamedTuple
 
 from statesearch.jit.binding.converter import Converter
+from statesearch.jit.interrupts import checking
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes, enums
 from statesearch.jit.lessons import Lessons
@@ -82,7 +84,34 @@ class _ImmutableData:
         return converted
 
 
-convert = _ImmutableData().convert
+_immutable = _ImmutableData()
+
+
+class OutOfTime(BaseException):
+    """Converting has had its seconds. It is no `Exception`, so the translator lets it through."""
+
+
+class Conversions:
+    """Converts each object of one search once, and all of them within `seconds`."""
+
+    def __init__(self, seconds: float = inf) -> None:
+        self.done: dict[int, Converted] = {}
+        self._seconds = seconds
+
+    def of(self, obj: object) -> Converted:
+        if id(obj) not in self.done:
+            deadline = thread_time() + self._seconds
+
+            def check() -> None:
+                if thread_time() > deadline:
+                    raise OutOfTime
+
+            with checking(check):
+                converted = _immutable.convert(obj)
+            self._seconds = deadline - thread_time()
+            # Holding `obj` keeps its id unique.
+            self.done[id(obj)] = converted._replace(keep=(obj, converted.keep))
+        return self.done[id(obj)]
 
 
 @dataclass(eq=False, repr=False)
@@ -147,27 +176,19 @@ class Recipe:
         self.is_from_disk = False
         return data
 
-    def follow(self, arguments: Sequence[object], memo: dict[int, Converted]) -> Binding | None:
-        """None if the code does not fit these arguments. `memo` spares converting twice."""
+    def follow(self, arguments: Sequence[object], conversions: Conversions) -> Binding | None:
+        """None if the code does not fit these arguments."""
         if (data := self.data(arguments)) is None:
             return None
         binding = Binding()
         for obj, shape in data:
-            converted = convert_once(obj, memo)
+            converted = conversions.of(obj)
             if converted.shape != shape:
                 return None
             binding.words += converted.words
             binding.keep.append(converted.keep)
         fits = all(binding.words[index] == word for index, word in self.pinned.items())
         return binding if fits else None
-
-
-def convert_once(obj: object, memo: dict[int, Converted]) -> Converted:
-    if id(obj) not in memo:
-        converted = convert(obj)
-        # Holding `obj` keeps its id unique.
-        memo[id(obj)] = converted._replace(keep=(obj, converted.keep))
-    return memo[id(obj)]
 
 
 def _passes(read: Read, obj: Any, objects: list[Any]) -> bool:

@@ -11,7 +11,7 @@ from statesearch.jit.binding import row_code
 from statesearch.jit.binding.call import Call, Program
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.reader import ObjectReader
-from statesearch.jit.binding.recipe import Converted
+from statesearch.jit.binding.recipe import Conversions
 from statesearch.jit.errors import Restart, Unreachable, Unsupported, bugs_refused
 from statesearch.jit.frontend.translator import Translator
 from statesearch.jit.interrupts import checkpoint
@@ -32,7 +32,7 @@ def compile_call(
     function: Callable[..., object],
     arguments: Sequence[object],
     settings: Sequence[object] = (),
-    memo: dict[int, Converted] | None = None,
+    conversions: Conversions | None = None,
     wait: bool = True,
     lessons: Lessons | None = None,
 ) -> Call:
@@ -44,7 +44,7 @@ def compile_call(
     `lessons`, and the program's faults add to them.
     """
     loader.require()
-    reader = ObjectReader(arguments, {} if memo is None else memo, lessons or Lessons())
+    reader = ObjectReader(arguments, conversions or Conversions(), lessons or Lessons())
     result = Layout("result", exact=True)
     result.room, result.assumes = _RESULT_ROOM, False
 
@@ -65,7 +65,7 @@ def compile_call(
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _PYTHON_FRAMES)
         try:
-            t = _last_pass(reader, translate)
+            t = _on_a_large_stack(_last_pass, reader, translate)
         finally:
             sys.setrecursionlimit(limit)
             recipe, binding = reader.recipe, reader.binding
@@ -77,6 +77,15 @@ def compile_call(
     if wait:
         loading.result(checkpoint)
     return Call(program, binding)
+
+
+def _on_a_large_stack(function: Callable[..., Translator], *arguments: object) -> Translator:
+    """CPython keeps frames in chunks of 16 KB, and maps or unmaps one whenever a call crosses
+    the end of one. That took a fifth of a translation. This frame asks for one large chunk."""
+    return function(*arguments)
+
+
+_on_a_large_stack.__code__ = _on_a_large_stack.__code__.replace(co_stacksize=1 << 17)
 
 
 def _last_pass(reader: ObjectReader, translate: Callable[[Translator], None]) -> Translator:

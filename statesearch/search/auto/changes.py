@@ -34,6 +34,52 @@ MOST_EDGES_OF_A_STATE = 1 << 12
 DataReader = Callable[[], list[tuple[object, bool]] | None]
 
 
+class DataWatch:
+    """Logs an interpreted search, and takes a snapshot once compiled code takes over.
+
+    was_left: whether the caller has had a chance to change the data.
+    """
+
+    def __init__(self) -> None:
+        self.was_left = False
+        self._log: CallLog | None = None
+        self._snapshot: DataSnapshot | None = None
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the engine must change now, if it ever is to."""
+        return bool(self._log and self._log.is_full)
+
+    def logging(self, model: Model) -> Model:
+        self._log = CallLog(model)
+        return self._log.model
+
+    def hand_over(self, read: DataReader) -> bool:
+        """Whether compiled code may begin the search again."""
+        is_same = not (self._log and self.was_left) or self._log.still_holds()
+        self.stop_logging()
+        if is_same:
+            self._snapshot, self.was_left = DataSnapshot(read), False
+        return is_same
+
+    def check(self) -> None:
+        if self._snapshot and self.was_left:
+            self._snapshot.check()
+
+    def check_if_cheap(self, searched: float) -> None:
+        if self._snapshot and self.was_left:
+            self._snapshot.check_if_cheap(searched)
+
+    def stop_logging(self) -> None:
+        if self._log:
+            self._log.discard()
+        self._log = None
+
+    def stop(self) -> None:
+        self.stop_logging()
+        self._snapshot = None
+
+
 class DataSnapshot:
     """The data of a compiled search, as it was when it was converted."""
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 import warnings
 from contextlib import closing
 from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from statesearch.core.budget import Budget, LimitReached
+from statesearch.core.budget import Budget
 from statesearch.core.context import (
     AuditFailed,
     FellBack,
@@ -18,6 +17,7 @@ from statesearch.core.context import (
     Outgrown,
     SearchContext,
     Terms,
+    TooMuchData,
 )
 from statesearch.core.costs import CostDomain
 from statesearch.core.model import Model, callers_level
@@ -27,13 +27,14 @@ from statesearch.errors import CompileRefused, SpaceError
 from statesearch.result import Reason
 from statesearch.search.algorithm import is_shared
 from statesearch.search.attempt import Attempt
-from statesearch.search.auto.engine_choice import EngineChooser
+from statesearch.search.auto import histories, policy
+from statesearch.search.auto.policy import History, Stage
 from statesearch.space import Cost
 from statesearch.support.gc_pauses import short_pauses
 
 if TYPE_CHECKING:
     from statesearch.engines.compiled.engine import Prepared
-    from statesearch.search.auto.changes import CallLog, DataSnapshot
+    from statesearch.search.auto.changes import DataWatch
 
 # A trial runs under no limit, so it is short: states may double in size with each move.
 TRIAL_EXPANSIONS = 4
@@ -45,179 +46,217 @@ AUDIT_WARNING = (
 )
 
 
-class Overtaken(BaseException):
-    """Ends a translation that is no longer needed, with the search's goal or its error.
-
-    It is no `Exception`, which the translator would take for a fault of its own.
-    """
-
-
 class EngineSwitch:
-    """Holds the attempt that is under way.
+    """Holds the attempt that is under way. `policy` says when to change it.
 
     context, engine: those of the latest attempt, also after it has been closed.
+    reason: why that engine runs.
     earlier_bound: the best lower bound that the attempts before it proved.
     """
 
     def __init__(self, terms: Terms) -> None:
-        self.attempt: Attempt | None = None
         self.compile_seconds = 0.0
-        self._recompiles = 0
-        self._reserve: Attempt | None = None  # the interpreter, while compiled code is on probation
-        self._pending: Prepared | None = None  # while LLVM works on it
-        self._data_may_change = False
+        self._attempt: Attempt | None = None
+        self._reserve: Attempt | None = None  # the interpreter, until compiled code has proved fast
+        self._watch: DataWatch | None = None
         self._target = inf  # the count of expansions at which the caller wants control back
-        self._was_left = False  # whether the caller has had a chance to change the data
-        self._calls: CallLog | None = None
-        self._snapshot: DataSnapshot | None = None
+        self._recompiles = 0
         self.begin_again(terms)
 
     def begin_again(self, terms: Terms) -> None:
         """Forget all attempts, as when the costs turn out to be of another kind."""
         self.close()
-        self._terms, self.chooser = terms, EngineChooser(terms.settings.engine)
+        wanted = terms.settings.engine
+        self._terms, self._is_forced = terms, wanted == "compiled"
+        self._may_compile = wanted != "interpreted"
+        self.engine: EngineUsed = "compiled" if self._is_forced else "interpreted"
+        self.reason: str = Reason.SMALL if wanted == "auto" else Reason.ASKED_FOR
         self.context = self._new_context()
-        self.engine: EngineUsed = "compiled" if self.chooser.forced else "interpreted"
         self.earlier_bound: Cost = terms.costs.lowest
-
-    @property
-    def reason(self) -> str:
-        return self.chooser.reason.value.format(self.chooser.detail)
 
     def enter(self, expansions: float, data_may_change: bool) -> None:
         """The caller asks for so many more expansions."""
-        self._target, self._data_may_change = self.context.expanded + expansions, data_may_change
-        self.check_data(only_if_cheap=True)
+        self._target = self.context.expanded + expansions
+        if data_may_change and self._may_compile and not self._watch:
+            from statesearch.search.auto.changes import DataWatch
 
-    def has_had_its_turn(self) -> bool:
-        """If so, the caller is about to run, and may change data that has been converted."""
-        if not self.attempt or self.context.expanded < self._target:
-            return False
-        self._was_left, self._pending = True, None
-        return True
+            self._watch = DataWatch()
+        if self._watch and self._attempt:
+            self._watch.check_if_cheap(self._attempt.seconds)
 
     def step(self, spec: AlgorithmSpec, model: Model) -> Found | None:
         """Run a slice in the engine that suits. Raises what `Attempt.step` does."""
-        attempt = self.attempt or self._interpret(spec, spec.view(model))
-        if self.chooser.is_due(attempt, attempt.seconds) or self._must_wait():
-            if found := self._compile(spec, spec.view(model)):
-                return found
-            self._terms.budget.skip_growth()
-        return self._run_slice(self.attempt) if self.attempt else None
-
-    def _run_slice(self, attempt: Attempt) -> Found | None:
+        attempt = self._attempt or self._interpret(spec, spec.view(model))
+        if self._may_compile and attempt.engine == "interpreted" and self._is_due(attempt):
+            attempt = self._compile(spec, spec.view(model), attempt)
+        if attempt.engine == "compiled":
+            return self._run_compiled(attempt)
+        before = attempt.seconds
         try:
-            found = attempt.step(self._target)
+            return attempt.step(self._target)
+        finally:
+            self._history.interpreted += attempt.seconds - before
+            if attempt.work and (attempt.seconds > policy.GLANCE or not self._history.rate):
+                self._history.rate = attempt.seconds / attempt.work
+
+    def has_had_its_turn(self) -> bool:
+        """If so, the caller is about to run, and may change the data."""
+        is_over = bool(self._attempt) and self.context.expanded >= self._target
+        if is_over and self._watch:
+            self._watch.was_left = True
+        return is_over
+
+    def check_data(self) -> None:
+        """Raise SpaceError if the caller has changed the data under compiled code."""
+        if self._watch:
+            self._watch.check()
+
+    def close(self) -> None:
+        """End the attempt, and free its tables."""
+        if attempt := self._attempt:
+            if attempt.engine == "compiled" and not self._is_forced:
+                self._history.ended(attempt.work, attempt.seconds)
+            elif self._may_compile and self._history.failure and attempt.seconds >= policy.GLANCE:
+                self.reason = self._history.failure
+            attempt.close()
+        self._drop_reserve()
+        self._attempt = None
+        if self._watch:
+            self._watch.stop()
+
+    def _interpret(self, spec: AlgorithmSpec, model: Model) -> Attempt:
+        """Every search begins here, even one that is compiled before its first slice."""
+        self._history = History()
+        if self._may_compile and (obstacle := _obstacle(spec, model, self._terms)):
+            self._may_compile, self.reason = False, obstacle
+        if self._may_compile:
+            self._key = histories.key_of(str(spec.kernel), self._terms.costs, model)
+            self._history = histories.history_of(self._key)
+            if self._watch and not self._is_forced:
+                model = self._watch.logging(model)
+        context = self._new_context()
+        return self._switch_to(Attempt("interpreted", context, spec.start(model, context)))
+
+    def _is_due(self, interpreted: Attempt) -> bool:
+        history = self._history
+        if history.stage is Stage.NEW and history.is_due(interpreted.seconds):
+            history.looked_on_disk(histories.was_compiled(self._key))
+        return self._is_urgent() or history.is_due(interpreted.seconds)
+
+    def _is_urgent(self) -> bool:
+        return self._is_forced or bool(self._watch and self._watch.is_full)
+
+    def _compile(self, spec: AlgorithmSpec, model: Model, interpreted: Attempt) -> Attempt:
+        """The attempt to go on with."""
+        began, history = perf_counter(), self._history
+        try:
+            with short_pauses():  # a full collection would walk all the user's data
+                prepared = self._prepare(spec, model, interpreted)
+        except TooMuchData:
+            history.failed(Reason.MUCH_DATA, history.converting_seconds())
+            return interpreted
+        except (NotCompiled, FellBack) as refusal:
+            if self._is_forced and isinstance(refusal, NotCompiled):
+                _raise_protocol_error(model, self._terms.costs)
+                raise CompileRefused(str(refusal)) from None
+            kind = Reason.NOT_COMPILED if isinstance(refusal, NotCompiled) else Reason.FELL_BACK
+            self._give_up(kind.format(refusal), perf_counter() - began)
+            return interpreted
+        finally:
+            self.compile_seconds += perf_counter() - began
+            self._terms.budget.skip_growth()
+        if prepared is None:
+            history.missed()
+            return interpreted
+        return self._take_over(prepared, interpreted, began)
+
+    def _prepare(self, spec: AlgorithmSpec, model: Model, interpreted: Attempt) -> Prepared | None:
+        try:
+            from statesearch.engines.compiled.engine import prepare
+        except ImportError as error:  # as when `ulimit -v` leaves no room for a C library
+            raise FellBack(f"the compiled engine cannot be loaded ({error})") from error
+        terms, history = self._terms, self._history
+        kernel = f"sharded.{spec.kernel}" if is_shared(spec, terms.settings) else str(spec.kernel)
+        may_build = self._is_urgent() or history.interpreted >= policy.WAIT
+        # A cluster is asked for because of its memory, however fast the interpreter is.
+        is_needed = self._is_urgent() or terms.settings.cluster
+        seconds = inf if is_needed else history.converting_seconds()
+        return prepare(kernel, model, terms, may_build, seconds, interpreted.recent_states)
+
+    def _take_over(self, prepared: Prepared, interpreted: Attempt, began: float) -> Attempt:
+        if self._history.stage is not Stage.COMPILED:
+            if not self._is_forced:
+                prepared.loading.optimize()
+            histories.note(self._key, has_compiled=True)
+            began = perf_counter() - prepared.converting_seconds  # the rest is not done again
+        is_same_data = not self._watch or self._watch.hand_over(prepared.read_data)
+        self._history.compiled(setup=perf_counter() - began)
+        if not is_same_data:
+            self._may_compile, self.reason = False, Reason.DATA_CHANGED
+            return interpreted
+        if not self._is_forced:
+            is_large = interpreted.seconds >= policy.GLANCE
+            self.reason = Reason.LARGE if is_large else Reason.EARLIER_LARGE
+        self._reserve, context = interpreted, self._new_context()
+        if self._terms.settings.cluster:
+            self._drop_reserve()
+        return self._switch_to(Attempt("compiled", context, prepared.start(context)))
+
+    def _run_compiled(self, compiled: Attempt) -> Found | None:
+        try:
+            if found := compiled.step(self._target):
+                self.check_data()
+            if found or self._is_fast_enough(compiled):
+                return found
+            self._give_up(Reason.SLOWER, compiled.seconds)
         except Outgrown:
-            self._recompile(attempt)
+            self._recompiles += 1
+            self._history.outgrown(self._recompiles, compiled.work)
+            if self._recompiles > MOST_RECOMPILES:
+                self._give_up(Reason.FELL_BACK.format("the states keep growing"), compiled.seconds)
         except FellBack as fault:
-            self._give_up(attempt, Reason.FELL_BACK, str(fault))
+            self._give_up(Reason.FELL_BACK.format(fault), compiled.seconds)
             if isinstance(fault, AuditFailed):
                 warnings.warn(AUDIT_WARNING.format(fault), stacklevel=callers_level())
-        else:
-            if found:
-                self.check_data()
-            else:
-                self._review(attempt)
-            return found
-        # The interpreter has only the rest of the caller's expansions to catch up in.
-        resumed_at = self.attempt.context.expanded if self.attempt else 0
-        self._target -= max(attempt.context.expanded - resumed_at, 0)
+        self._resume_interpreter(compiled)
         return None
+
+    def _is_fast_enough(self, compiled: Attempt) -> bool:
+        """It is judged once. A slow stretch later on more likely shows costly moves."""
+        if not self._reserve or compiled.seconds < max(policy.RISK, self._reserve.seconds):
+            return True
+        rate = self._history.rate
+        # The time that a team takes to set up says nothing of the code.
+        is_judged = rate and compiled.context.cores == 1 and not self._is_forced
+        if is_judged and compiled.seconds > rate * compiled.work:
+            return False
+        self._drop_reserve()
+        return True
+
+    def _give_up(self, reason: str, lost: float) -> None:
+        self._may_compile, self.reason = False, reason
+        self._history.failed(reason, lost)
+        histories.note(self._key, has_compiled=False)
+        if self._watch:
+            self._watch.stop_logging()
+
+    def _resume_interpreter(self, compiled: Attempt) -> None:
+        """It goes on from where it stopped, or else from the starts."""
+        self.check_data()
+        if self._watch:
+            self._watch.stop()
+        compiled.close()
+        reserve, self._reserve, self._attempt = self._reserve, None, None
+        # It has only the rest of the caller's expansions to catch up in.
+        resumed_at = self._switch_to(reserve).context.expanded if reserve else 0
+        self._target -= max(compiled.context.expanded - resumed_at, 0)
 
     def _new_context(self) -> SearchContext:
         return SearchContext(self._terms, lower_bound=self._terms.costs.lowest)
 
-    def _interpret(self, spec: AlgorithmSpec, model: Model) -> Attempt:
-        """Every search begins here, even one that is compiled before its first slice."""
-        context, chooser = self._new_context(), self.chooser
-        chooser.begin(spec, model, context)
-        if self._data_may_change and chooser.is_open and not chooser.forced:
-            from statesearch.search.auto.changes import CallLog
-
-            self._calls = CallLog(model)
-            model = self._calls.model
-        return self._switch_to(Attempt("interpreted", context, spec.start(model, context)))
-
-    def _compile(self, spec: AlgorithmSpec, model: Model) -> Found | None:
-        """Move to compiled code, or towards that. The interpreter may reach a goal meanwhile."""
-        chooser = self.chooser
-        try:
-            with short_pauses():  # a full collection would walk all the user's data
-                self._take_over(self._prepare(spec, model))
-        except NotCompiled as refusal:
-            if chooser.forced:
-                _raise_protocol_error(model, self._terms.costs)
-                raise CompileRefused(str(refusal)) from None
-            chooser.failed(Reason.NOT_COMPILED, str(refusal))
-        except FellBack as fault:
-            chooser.failed(Reason.FELL_BACK, str(fault))
-        except Overtaken as overtaken:
-            outcome: Found | BaseException = overtaken.args[0]
-            if isinstance(outcome, BufferError):  # the translator had the buffer locked
-                outcome.__traceback__ = overtaken.__traceback__ = self.attempt = None
-                chooser.failed(Reason.NOT_COMPILED, "the search resizes an array or a bytearray")
-                gc.collect()  # which frees the translator's views of it
-                return None
-            chooser.back_off()
-            if isinstance(outcome, Found):
-                return outcome
-            raise outcome from outcome.__cause__
-        if self._calls and (self.engine == "compiled" or not chooser.is_open):
-            self._calls.discard()
-            self._calls = None
-        return None
-
-    def _review(self, attempt: Attempt) -> None:
-        """After a slice: note the interpreter's speed, or hold compiled code to it."""
-        if attempt.engine == "interpreted":
-            self.chooser.count(attempt)
-        elif self._reserve and not self.chooser.is_on_probation(attempt, self._reserve):
-            self._drop_reserve()
-        elif self._reserve and self.chooser.is_slower(attempt):
-            self._give_up(attempt, Reason.SLOWER)
-
-    def _give_up(self, compiled: Attempt, reason: Reason, detail: str = "") -> None:
-        """The interpreter is to go on from where it stopped, or else from the start."""
-        self.check_data()
-        self.chooser.failed(reason, detail, compiled.seconds)
-        self._leave_compiled(compiled)
-
-    def _recompile(self, compiled: Attempt) -> None:
-        """The interpreter is to go on, as at first, until there is code with wider fields."""
-        self.check_data()
-        self._recompiles += 1
-        if self._recompiles > MOST_RECOMPILES:
-            self.chooser.failed(Reason.FELL_BACK, "the states keep growing", compiled.seconds)
-        else:
-            self.chooser.found_no_code()
-        self._leave_compiled(compiled)
-
-    def _leave_compiled(self, compiled: Attempt) -> None:
-        compiled.close()
-        reserve, self._reserve, self.attempt, self._snapshot = self._reserve, None, None, None
-        if reserve:
-            self._switch_to(reserve)
-
-    def check_data(self, only_if_cheap: bool = False) -> None:
-        """Raise SpaceError if the caller has changed the data under compiled code."""
-        if self._snapshot and self._was_left and self.attempt:
-            if only_if_cheap:
-                self._snapshot.check_if_cheap(self.attempt.seconds)
-            else:
-                self._snapshot.check()
-
-    def close(self) -> None:
-        """End the attempt, and free its tables."""
-        if self.attempt:
-            self.chooser.ended(self.attempt, on_probation=self._reserve is not None)
-            self.attempt.close()
-        self._drop_reserve()
-        self.attempt = self._pending = self._snapshot = self._calls = None
-
     def _switch_to(self, attempt: Attempt) -> Attempt:
         self.earlier_bound = max(self.earlier_bound, self.context.lower_bound)
-        self.attempt, self.context, self.engine = attempt, attempt.context, attempt.engine
+        self._attempt, self.context, self.engine = attempt, attempt.context, attempt.engine
         return attempt
 
     def _drop_reserve(self) -> None:
@@ -225,88 +264,16 @@ class EngineSwitch:
             self._reserve.close()
             self._reserve = None
 
-    def _must_wait(self) -> bool:
-        """Whether to wait for LLVM: by choice, or because no more calls can be logged."""
-        if self._calls is not None and self._calls.is_full:
-            return True
-        return self.attempt is not None and self.chooser.should_wait(self.attempt)
 
-    def _take_turn(self) -> None:
-        """Called often while code is prepared: let the interpreter go on, and keep the time."""
-        attempt, budget = self.attempt, self._terms.budget
-        while attempt and self.chooser.is_overspent and attempt.context.expanded < self._target:
-            budget.skip_growth()
-            if found := self._run_slice(attempt):
-                raise Overtaken(found)
-        budget.check_time()
-
-    def _prepare(self, spec: AlgorithmSpec, model: Model) -> Prepared | None:
-        terms = self._terms
-        chooser = self.chooser
-        wait, since = chooser.forced or self._must_wait() or terms.settings.cluster, 0.0
-
-        def resume() -> float:
-            chooser.resume_preparing()
-            return perf_counter()
-
-        def pause() -> None:
-            chooser.pause_preparing()
-            self.compile_seconds += perf_counter() - since
-
-        def check() -> None:
-            nonlocal since
-            pause()
-            try:
-                self._take_turn()
-            except (Exception, LimitReached) as error:
-                raise Overtaken(error) from None
-            finally:
-                since = resume()
-
-        since = resume()
-        try:
-            try:
-                from statesearch.engines.compiled.engine import prepare
-            except ImportError as error:  # as when `ulimit -v` leaves no room for a C library
-                raise FellBack(f"the compiled engine cannot be loaded ({error})") from error
-
-            build = chooser.may_build or bool(wait)
-            kernel = f"sharded.{spec.kernel}" if is_shared(spec, terms.settings) else spec.kernel
-            prepared = self._pending or prepare(str(kernel), model, build, terms, check)
-            if prepared and not self._pending:
-                chooser.expect_catching_up(prepared.setup_seconds)
-                check()
-            if prepared and (wait or prepared.loading.ready()):
-                prepared.finish(check)
-                self._pending = None
-            else:
-                self._pending = prepared
-            return prepared
-        finally:
-            pause()
-
-    def _take_over(self, prepared: Prepared | None) -> None:
-        if prepared is None:
-            self.chooser.found_no_code()
-        elif self._pending:
-            self.chooser.prepared(prepared.setup_seconds, prepared.loading)
-        elif self._calls and self._was_left and not self._calls.still_holds():
-            self.chooser.prepared(prepared.setup_seconds)
-            self.chooser.close(Reason.DATA_CHANGED)
-        else:
-            began = perf_counter()
-            if self._data_may_change:
-                from statesearch.search.auto.changes import DataSnapshot
-
-                self._snapshot, self._was_left = DataSnapshot(prepared.read_data), False
-            self.chooser.prepared(prepared.setup_seconds + perf_counter() - began)
-            self.chooser.started()
-            context, self._reserve = self._new_context(), self.attempt
-            if (
-                self._terms.settings.cluster
-            ):  # it was asked for its memory, however fast the interpreter is
-                self._drop_reserve()
-            self._switch_to(Attempt("compiled", context, prepared.start(context)))
+def _obstacle(spec: AlgorithmSpec, model: Model, terms: Terms) -> str:
+    """Why this search cannot be compiled, whatever its code. Raises CompileRefused."""
+    if spec.kernel is None:
+        if terms.settings.engine == "compiled":
+            raise CompileRefused(Reason.NO_KERNEL.format(spec.name))
+        return Reason.NO_KERNEL.format(spec.name)
+    if terms.record and not spec.stores_states:
+        return Reason.NOT_RECORDED
+    return "" if model.starts else Reason.NO_STARTS
 
 
 def _raise_protocol_error(model: Model, costs: CostDomain) -> None:

@@ -1,6 +1,6 @@
 """Solves one of tests/problems: `one_problem.py NAME SIZE plain|default|interpreted`.
 
-The clock and the memory cover the search alone, from a finished space to the cost.
+The clock covers importing statesearch and the search, but not making the space.
 """
 
 import json
@@ -12,7 +12,6 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 import problems
-from statesearch import solve
 
 
 def peak_bytes():
@@ -20,10 +19,14 @@ def peak_bytes():
 
 
 name, size, solver = sys.argv[1:]
+began = time.perf_counter()
+if solver != "plain":
+    from statesearch import solve
+importing = time.perf_counter() - began
 space = problems.make(name, size)
 Path("/proc/self/clear_refs").write_text("5")  # forgets the peak of making the space
 before = peak_bytes()
-began = time.perf_counter()
+began = time.perf_counter() - importing
 if solver == "plain":
     cost, stored = problems.plain_search(space)
     facts = {"stored": stored}

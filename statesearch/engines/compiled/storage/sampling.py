@@ -32,11 +32,17 @@ LONGEST_REPR = 4000  # states may double in size with each move
 
 
 def new_plan(
-    kernel: type, model: Model, domain: CostDomain, weight_type: type | None, learnt: Plan | None
+    kernel: type,
+    model: Model,
+    domain: CostDomain,
+    weight_type: type | None,
+    learnt: Plan | None,
+    seen: list[Any],
 ) -> Plan:
     """Raises TupleCostMet.
 
     learnt: a plan for such a search that its states outgrew.
+    seen: a path that the interpreter has found, whose end shows what the states grow into.
     """
     numbers = Layout("cost", [0.0] if weight_type is float else [], exact=True)
     numbers.assumes = False  # a float among int costs is likely to come, if the code has one
@@ -44,7 +50,8 @@ def new_plan(
     if learnt and learnt.states.holds(model.starts):
         layouts: Any = {name: getattr(learnt, name).regrown() for name in LEARNING}
         return replace(learnt, numbers=numbers, sample=starts, **layouts)
-    sample, totals = _walk(model, domain)
+    sample, totals = _walk(model, domain, seen[-1:])
+    sample += seen[:: len(seen) // STEPS + 1]
     if any(type(total) is float for total in totals):  # which spares the translator a pass
         numbers.widen(Layout("cost", [0.0], exact=True).shape)
     states, pairs = _layout_for("state", model.starts, sample), []
@@ -60,8 +67,8 @@ def new_plan(
     return Plan(kernel, states, places, resources, numbers, *costs, starts, None)
 
 
-def _walk(model: Model, costs: CostDomain) -> tuple[list[Any], list[Cost]]:
-    """Some reachable states and the costs of reaching them, the same ones each time.
+def _walk(model: Model, costs: CostDomain, far: list[Any]) -> tuple[list[Any], list[Cost]]:
+    """Some reachable states and the costs of reaching them, from the starts and from `far`.
 
     Raises TupleCostMet.
     """
@@ -69,8 +76,10 @@ def _walk(model: Model, costs: CostDomain) -> tuple[list[Any], list[Cost]]:
     totals: list[Cost] = []
     deadline = thread_time() + MOST_SECONDS
     is_one_int = type(model.starts[0]) is int and type(costs) is CostDomain  # little to learn
-    for turn in range(1 if is_one_int else WALKS):
-        state, paid, seen = model.starts[turn % len(model.starts)], costs.zero, set()
+    origins = [*model.starts[:WALKS]] * WALKS
+    origins[1:1] = [] if costs.takes_cost else far  # the cost at which it was reached is not known
+    for turn, state in enumerate(origins[: 1 if is_one_int else WALKS]):
+        paid, seen = costs.zero, set()
         try:
             for step in range(1 if is_one_int else STEPS):
                 checkpoint()
