@@ -6,6 +6,7 @@ import zlib
 from itertools import count
 
 from statesearch.jit.backend.loader import Loading
+from statesearch.jit.binding.recipe import Conversions
 from statesearch.jit.errors import Fault
 from statesearch.jit.frontend.program import compile_call
 from statesearch.jit.lessons import Lessons
@@ -49,7 +50,7 @@ class Compiled:
         self.lessons = Lessons()
 
     def __call__(self, *args):
-        calls = (program.bind(args, {}) for program in self.programs)
+        calls = (program.bind(args, Conversions()) for program in self.programs)
         call = next(filter(None, calls), None)
         if call is None:
             call = compile_call(self.function, args, lessons=self.lessons)

@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -40,11 +41,22 @@ def engine(request):
 
 @pytest.fixture
 def eager_auto(monkeypatch):
-    """`auto` waits for its machine code and keeps it, so that no timing decides the engine."""
-    from statesearch.jit.backend.loader import Loading
-    from statesearch.search.auto import engine_choice
+    """`auto` goes by counts, so that no timing decides the engine. It waits for `moves` moves."""
+    from statesearch.search import attempt
+    from statesearch.search.auto import histories, policy
 
-    monkeypatch.setattr(Loading, "ready", lambda loading: True)
-    monkeypatch.setattr(engine_choice.EngineChooser, "is_overspent", False)
-    monkeypatch.setattr(engine_choice, "MOST_LOSS", float("inf"))
-    monkeypatch.setattr(engine_choice, "_histories", {})
+    wait = SimpleNamespace(moves=20_000)
+
+    def step(self, target, step=attempt.Attempt.step):
+        try:
+            return step(self, target)
+        finally:
+            is_interpreted = self.engine == "interpreted"
+            self.seconds = is_interpreted * self.context.generated * policy.WAIT / wait.moves
+
+    monkeypatch.setattr(attempt.Attempt, "step", step)
+    monkeypatch.setattr(policy, "RISK", 1000)
+    monkeypatch.setattr(policy.History, "ended", lambda self, *_: setattr(self, "wait", 0))
+    monkeypatch.setattr(histories, "_histories", {})
+    monkeypatch.setattr(histories, "was_compiled", lambda key: False)
+    return wait

@@ -157,7 +157,7 @@ class NotCompiled(Exception):
 
 
 class TooMuchData(Exception):
-    """Converting the space's data has taken all the time that it was allowed."""
+    """Converting the space's data would take longer than is allowed, by so many seconds."""
 
 
 class Outgrown(Exception):

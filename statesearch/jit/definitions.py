@@ -60,7 +60,7 @@ def _find(code: CodeType, filename: str) -> _ParsedFile | None:
     """`filename` is for the cache: code objects from different files can be equal."""
     for text in candidate_texts(code):
         with suppress(SyntaxError, ValueError):
-            definitions = _definitions_at(_parse(text), code.co_firstlineno)
+            definitions = _definitions_at(_parse(text), code)
             matching = [node for node in definitions if _is_definition_of(node, code)]
             if matching and (is_our_file(filename) or _compiles_to(text, code)):
                 return _ParsedFile(text, matching[-1])
@@ -73,13 +73,27 @@ def _parse(text: str) -> ast.Module:
         return ast.parse(text)
 
 
-def _definitions_at(parent: ast.AST, line: int) -> Iterator[Definition]:
-    """The definitions that begin on a line, outer ones first."""
-    for node in ast.iter_child_nodes(parent):
+def _definitions_at(parent: ast.AST, code: CodeType) -> Iterator[Definition]:
+    """The definitions that begin on its first line, outer ones first."""
+    line = code.co_firstlineno
+    for node in children(parent):
+        if isinstance(node, ast.FunctionDef | ast.Lambda) and _first_line(node) == line:
+            yield node
+            if getattr(node, "name", None) == code.co_name:
+                return
         if not isinstance(node, ast.stmt) or _covers(node, line):
-            if isinstance(node, ast.FunctionDef | ast.Lambda) and _first_line(node) == line:
-                yield node
-            yield from _definitions_at(node, line)
+            yield from _definitions_at(node, code)
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    """As `ast.iter_child_nodes`, but faster: that took a tenth of a translation."""
+    found = []
+    for value in vars(node).values():
+        if type(value) is list:
+            found += [item for item in value if isinstance(item, ast.AST)]
+        elif isinstance(value, ast.AST):
+            found.append(value)
+    return found
 
 
 def _covers(statement: ast.stmt, line: int) -> bool:

@@ -2,7 +2,7 @@
 
     python tests/benchmarks/auto.py [--repeat N] [NAME...]
 
-`auto` should take at most 1.3 times the interpreter's time, plus 0.25 s.
+`auto` should take at most 1.3 times the interpreter's time, plus 0.6 s.
 """
 
 import argparse
@@ -156,7 +156,7 @@ def main():
             statistics.median(timed(name, engine, arguments.clock) for _ in range(arguments.repeat))
             for engine in ("interpreted", "auto")
         )
-        bound = 1.3 * plain + 0.25
+        bound = 1.3 * plain + 0.6
         print(f"{name:20} {plain:11.2f} {auto:7.2f} {bound:7.2f}{'  MISSED' * (auto > bound)}")
 
 

@@ -124,7 +124,7 @@ def test_a_cache_with_no_room_for_an_entry_costs_no_answer(start, folder, monkey
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
     )
     assert (process.communicate(), process.returncode) == (("3\n", ""), 0)
-    assert not list((folder / "cache").iterdir())
+    assert not list((folder / "cache").glob("*.part"))
 
 
 def test_a_small_run_imports_nothing_heavy():

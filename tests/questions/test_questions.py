@@ -401,8 +401,8 @@ def test_a_change_of_engine_between_two_goals_loses_and_repeats_none(monkeypatch
     engines = set()
     for space in random_fuelled("int", GRAPHS):
         expected = tradeoffs(space, engine="interpreted")
-        monkeypatch.setattr("statesearch.search.auto.engine_choice._histories", {})
-        monkeypatch.setattr("statesearch.search.auto.engine_choice.LARGE_EDGES", 10)
+        monkeypatch.setattr("statesearch.search.auto.histories._histories", {})
+        eager_auto.moves = 10
         front = tradeoffs(space)
         assert [result.path for result in front] == [result.path for result in expected], space
         engines.add(front.stats.engine)

@@ -8,7 +8,7 @@ import pytest
 
 from compiling import define
 from statesearch import Grid, Search, Space, SpaceError
-from statesearch.search.auto import changes, engine_choice
+from statesearch.search.auto import changes
 
 # How the space tests for a wall on cell n, what it starts with, and how a wall goes up on cell 7.
 WALLS = {
@@ -85,7 +85,7 @@ def test_large_data_is_not_read_at_each_slice_but_always_before_an_answer(monkey
 
 @pytest.mark.parametrize(("cell", "engine"), [(2, "interpreted"), (7, "compiled")])
 def test_auto_does_not_start_again_on_other_data(cell, engine, eager_auto, monkeypatch):
-    monkeypatch.setattr(engine_choice, "LARGE_EDGES", 5)
+    eager_auto.moves = 5
     outcomes = []
     for wanted in ("interpreted", "auto"):
         space, names, _ = corridor("list")

@@ -24,7 +24,7 @@ from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled.shards.team import Threads
 from statesearch.questions.question import Question
 from statesearch.questions.survey import survey
-from statesearch.search.auto import engine_choice
+from statesearch.search.auto import policy
 
 SEED = int(os.environ.get("CROSSING_SEED", 0))
 WAYS = int(os.environ.get("CROSSING_WAYS", 2))
@@ -198,9 +198,8 @@ def test_compiled(row, monkeypatch, eager_auto):
         patch.setattr("statesearch.engines.compiled.host.readout.MANY_VISITS", 0)
         patch.setattr("statesearch.engines.compiled.shards.table.MANY_VISITS", 0)
         check(row, "compiled")
-    monkeypatch.setattr(engine_choice, "LARGE_EDGES", 0)
-    monkeypatch.setattr(engine_choice, "OVERHEAD_SHARE", math.inf)
-    monkeypatch.setattr(engine_choice, "NEGLIGIBLE_SECONDS", math.inf)
+    monkeypatch.setattr(policy, "GLANCE", 0)
+    monkeypatch.setattr(policy, "WAIT", 0)
     check(row, "auto")
 
 

@@ -14,7 +14,7 @@ from compiling import define
 from statesearch import Grid, Limits, Search, Space, SpaceError, solve
 from statesearch.jit.backend import loader
 from statesearch.jit.binding.converter import Converter
-from statesearch.search.auto.engine_choice import missed_compilation
+from statesearch.search.solve import missed_compilation
 
 
 @pytest.fixture
@@ -44,8 +44,8 @@ def test_a_search_moves_to_the_compiled_engine_when_it_proves_large(eager_auto):
 
 def test_a_run_of_small_searches_moves_too(eager_auto):
     successors = fresh()
-    engines = [solve(count_to(5000, successors)).stats.engine for _ in range(25)]
-    assert engines == ["interpreted"] * 20 + ["compiled"] * 5
+    engines = [solve(count_to(4900, successors)).stats.engine for _ in range(7)]
+    assert engines == ["interpreted"] * 4 + ["compiled"] * 3
 
 
 def test_slices_stay_even_across_the_move(eager_auto):
@@ -55,8 +55,8 @@ def test_slices_stay_even_across_the_move(eager_auto):
 
 
 def test_a_large_search_that_cannot_compile_says_why(eager_auto):
-    result = solve(count_to(30_000, fresh("hash(n + 1)")))
-    assert (result.cost, result.stats.engine) == (30_000, "interpreted")
+    result = solve(count_to(300_000, fresh("hash(n + 1)")))
+    assert (result.cost, result.stats.engine) == (300_000, "interpreted")
     assert result.stats.engine_reason.endswith(".py:2 calls hash; use the value itself, in a tuple")
     assert missed_compilation(result)
 
@@ -207,10 +207,8 @@ def test_without_llvmlite_a_large_search_is_interpreted(tmp_path):
     script.write_text(
         "import sys; sys.modules['llvmlite'] = None\n"
         "from statesearch import Space, solve\n"
-        "from statesearch.search.auto.engine_choice import EngineChooser\n"
-        "EngineChooser.is_overspent = False\n"
-        "result = solve(Space([0], lambda n: [(n + 1, 1)], lambda n: n == 30_000))\n"
+        "result = solve(Space([0], lambda n: [(n + 1, 1)], lambda n: n == 300_000))\n"
         "print(result.cost, result.stats.engine_reason)\n"
     )
     output = subprocess.run([sys.executable, script], capture_output=True, text=True).stdout
-    assert output.startswith("30000 not compiled: llvmlite cannot be loaded")
+    assert output.startswith("300000 not compiled: llvmlite cannot be loaded")

@@ -118,9 +118,9 @@ def test_a_zipped_package_answers_every_question(run, tmp_path):
             archive.write(file, file.relative_to(PACKAGE.parent))
     script = """
         from statesearch import *
-        from statesearch.search.auto.engine_choice import EngineChooser
+        from statesearch.search.auto import policy
 
-        EngineChooser.is_overspent = False
+        policy.WAIT = 0.004
         space = line(30_000)
         space.dominance = lambda n: (n, 0)
         result = solve(space, threads=2)

@@ -30,8 +30,9 @@ from statesearch.engines.passes import passes
 from statesearch.jit.backend import loader
 from statesearch.jit.binding import program_cache
 from statesearch.jit.binding.call import Call, Program
+from statesearch.jit.binding.converter import OutOfTime
 from statesearch.jit.binding.layout import Layout
-from statesearch.jit.binding.recipe import Conversions, OutOfTime
+from statesearch.jit.binding.recipe import Conversions
 from statesearch.jit.errors import TooLarge, Unsupported
 from statesearch.jit.interrupts import checking, checkpoint
 from statesearch.jit.ir.value import Value
@@ -181,8 +182,8 @@ def _explained(model: Model) -> Iterator[None]:
         # Since Python 3.12 its traceback is in a cycle, which would keep the user's buffers locked.
         refusal.__traceback__ = None
         raise kind(str(refusal)) from None
-    except OutOfTime:
-        raise TooMuchData from None
+    except OutOfTime as late:
+        raise TooMuchData(*late.args) from None
     except RecursionError as error:
         error.__traceback__ = None
         raise NotCompiled("the code is nested too deeply") from None

@@ -76,28 +76,24 @@ class BestFirst(SearchTree):
         self.max_states, self.max_cost = terms.max_states, terms.max_cost
         self.costs: list[Cost] = []
         self.reached: dict[Any, int] = {}  # each state's cheapest node; unused with dominance
-        self.dropped: set[int] = set()  # beaten nodes, which are skipped when they leave the heap
+        self.dropped: set[int] = set()  # beaten nodes, which are skipped when their turn comes
         floor = None if model.heuristic else lambda: context.lower_bound
         self.fronts = Fronts(model.dominance, self.dropped, floor) if model.dominance else None
-        # Pairs of a key and a node. Among equal keys, Dijkstra takes the oldest. A* negates the
-        # node to take the newest, which heads straight for the goal.
-        self.heap: list[tuple[Cost, int]] = []
+        # The waiting nodes by their key, which is cost plus heuristic. Keys often tie, so a heap of
+        # the keys alone is much smaller than one of the nodes.
+        self.buckets: dict[Cost, list[int]] = {}
+        self.keys: list[Cost] = []
         self.nearest, self.nearest_estimate = ROOT, inf
         context.tables = (self.fronts.by_place if self.fronts else self.reached,)
         context.closest = lambda: self.path_to(self.nearest)
 
     def offer(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
         """Queue a cheaper way to `state` than `rival`, unless a hint says no."""
-        context, fronts, node = self.context, self.fronts, len(self.states)
-        paid = cost
-        if parent == ROOT:  # among tuples, the number 0 would not tie with (0, 0)
-            cost = self.domain.inward(self.domain.bound(cost))
-        entry = cost, node
+        context, fronts, node, estimate = self.context, self.fronts, len(self.states), 0
         if self.heuristic is not None:
             estimate = checked_estimate(self.heuristic, state, self.domain)
             if estimate == inf and self.admissible:
                 return
-            entry = self.key_for(node, cost, estimate), -node
         if rival is not None:
             self.dropped.add(rival)
         elif fronts is not None and not fronts.admit(state, cost, node):
@@ -109,32 +105,44 @@ class BestFirst(SearchTree):
         if fronts is None:
             self.reached[state] = node
         self.states.append(state)
-        self.costs.append(paid)
+        self.costs.append(cost)
         self.parents.append(parent)
-        heappush(self.heap, entry)
+        if parent == ROOT:  # among tuples, the number 0 would not tie with (0, 0)
+            cost = self.domain.inward(self.domain.bound(cost))
+        self.push(node, cost, estimate)
+
+    def push(self, node: int, cost: Cost, estimate: Cost) -> None:
+        key = cost + estimate
+        if bucket := self.buckets.get(key):
+            bucket.append(node)
+        else:
+            self.buckets[key] = [node]
+            heappush(self.keys, key)
 
     def take(self) -> Iterator[int]:
-        """Each time, the waiting node with the lowest key, which is a lower bound."""
-        context, heap, dropped, costs = self.context, self.heap, self.dropped, self.costs
-        while heap:
-            key, node = heappop(heap)
-            if node < 0:
-                node = -node
-            if node in dropped:
-                dropped.remove(node)
-                continue
-            if key > context.lower_bound:
-                context.lower_bound = key
-                if key > self.max_cost:
-                    raise LimitReached("max_cost")
-            if self.heuristic is None:
-                self.nearest = node
-            elif key - costs[node] < self.nearest_estimate or self.nearest == ROOT:
-                self.nearest, self.nearest_estimate = node, key - costs[node]
-            yield node
+        """Each time, a waiting node with the lowest key, which is a lower bound.
 
-    def key_for(self, node: int, cost: Cost, estimate: Cost) -> Cost:
-        return cost + estimate
+        Among equal keys Dijkstra takes the oldest. A* takes the newest, which heads for the goal.
+        """
+        keys, buckets, dropped, costs = self.keys, self.buckets, self.dropped, self.costs
+        is_dijkstra = self.heuristic is None
+        while keys:
+            nodes = buckets[key := keys[0]]
+            if is_dijkstra or len(nodes) == 1:
+                del buckets[heappop(keys)]
+            else:
+                nodes = [nodes.pop()]
+            for node in nodes:
+                if node in dropped:
+                    dropped.remove(node)
+                    continue
+                if key > self.context.lower_bound:
+                    self.context.raise_bound(key)
+                if is_dijkstra:
+                    self.nearest = node
+                elif key - costs[node] < self.nearest_estimate or self.nearest == ROOT:
+                    self.nearest, self.nearest_estimate = node, key - costs[node]
+                yield node
 
     def reach_goal(self, node: int) -> Found:
         return Found(self.costs[node], self.path_to(node).copy)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from heapq import heappop
+from heapq import heappop, heappush
 from math import inf
 
 from statesearch.core.budget import LimitReached
@@ -26,6 +26,7 @@ class Inexact(BestFirst):
     def __init__(self, model: Model, context: SearchContext) -> None:
         super().__init__(model, context)
         self._weight, self._width = context.terms.weight, context.terms.settings.width or inf
+        self.heap: list[tuple[Cost, int]] = []  # of keys and nodes, negated to put the newest first
         self._bounds: dict[int, Cost] = {}  # by node: cost plus heuristic, if that is admissible
         self._highest_key: Cost = 0
         self._least_set_aside: Cost = inf
@@ -40,7 +41,11 @@ class Inexact(BestFirst):
         else:
             self._least_not_reopened = min(self._least_not_reopened, cost)
 
-    def key_for(self, node: int, cost: Cost, estimate: Cost) -> Cost:
+    def push(self, node: int, cost: Cost, estimate: Cost) -> None:
+        entry = (self._key_for(node, cost, estimate), -node) if self.heuristic else (cost, node)
+        heappush(self.heap, entry)
+
+    def _key_for(self, node: int, cost: Cost, estimate: Cost) -> Cost:
         if self.admissible:
             self._bounds[node] = cost + estimate
         if self._weight == inf:

@@ -10,13 +10,16 @@ import sys
 from typing import Any
 
 OPTIMIZATION = 2
-# A draft is made at level 0, in a tenth of the time. It runs about half as fast.
-DRAFT_PASSES = ("always_inliner", "sroa")
+# A draft is made at level 0, but with the optimising register allocator. It takes a sixth of the
+# time to compile, and half as long again to run. With level 0's own allocator it would run three
+# times as long.
+DRAFT_PASSES = ("always_inliner", "sroa", "simplify_cfg")
+REGISTER_ALLOCATOR = "-optimize-regalloc"
 # JITLink puts a program's code and constants side by side, so 32-bit offsets always reach.
 # Windows lacks it, and there they may land gigabytes apart: its code holds whole addresses.
 USES_JITLINK = sys.platform != "win32"
 ADDRESSING = ("pic", "small") if USES_JITLINK else ("static", "jitdefault")
-SETTINGS = OPTIMIZATION, DRAFT_PASSES, ADDRESSING
+SETTINGS = OPTIMIZATION, DRAFT_PASSES, REGISTER_ALLOCATOR, ADDRESSING
 IDLE_SECONDS = 10
 NO_LLVM = 3  # an exit code
 
@@ -88,6 +91,7 @@ def serve(llvmlite_folder: str) -> None:
         llvm = import_llvm()
     except (ImportError, OSError):
         os._exit(NO_LLVM)
+    llvm.set_option("statesearch", REGISTER_ALLOCATOR)
     while True:
         try:
             ir, is_draft, folder, key = requests.get(timeout=IDLE_SECONDS) or os._exit(0)

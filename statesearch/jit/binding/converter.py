@@ -8,7 +8,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum
 from functools import lru_cache
 from itertools import chain, compress, count, repeat
+from math import inf
 from operator import attrgetter, methodcaller, not_
+from time import thread_time
 from types import MemberDescriptorType
 from typing import Any, TypeAlias
 
@@ -43,8 +45,16 @@ _MOST_NAMES = 2000  # texts that are remembered, as they may be given to `getatt
 # Tuples of like items up to this long are held by value; longer ones are pointed to.
 _SHORT = 3
 _LONGEST_BY_VALUE = 64
+_LONG_COLUMN, _SAMPLE_STEP = 1 << 14, 61
 _values = methodcaller("values")
 _CALLABLE = object()  # the group of functions, classes, and sentinel objects
+
+
+class OutOfTime(BaseException):
+    """Converting would pass its deadline, by the seconds of the argument.
+
+    It is no `Exception`, so that the translator lets it through.
+    """
 
 
 class _Missing:
@@ -62,16 +72,18 @@ class Converter:
     has_negative_zero: whether a state has one, which its row would hold as 0.0.
     """
 
-    def __init__(self, fixed_tuples: bool = False) -> None:
+    def __init__(self, fixed_tuples: bool = False, deadline: float = inf) -> None:
         """With `fixed_tuples`, tuples of one length are held by value, as those of a state are."""
         self.keep: list[object] = []
         self.immutable, self.has_negative_zero = True, False
         self.texts: set[str] = set()
-        self._fixed_tuples = fixed_tuples
+        self._fixed_tuples, self._deadline = fixed_tuples, deadline
         self._within: list[Hashable] = []
 
     def convert(self, values: Sequence[Any]) -> ShapedColumns:
         checkpoint()
+        if self._deadline < inf:
+            self._check_time_for(values)
         kinds = set(map(type, values))
         if not kinds:
             return NEVER, []
@@ -84,6 +96,14 @@ class Converter:
         checkpoint()  # each pass over large data takes long
         with temporarily(self, _within=[*self._within, group]):
             return _CONVERTERS.get(group, Converter._others)(self, values, kinds)
+
+    def _check_time_for(self, values: Sequence[Any]) -> None:
+        """Foresee the time of a long column from a sample, so that little is lost on giving up."""
+        began = thread_time()
+        if len(values) >= _LONG_COLUMN:
+            Converter().convert(values[::_SAMPLE_STEP])
+        if (excess := began + (thread_time() - began) * _SAMPLE_STEP - self._deadline) > 0:
+            raise OutOfTime(excess)
 
     def _mixed(self, values: Sequence[Any], groups: Sequence[Hashable]) -> ShapedColumns:
         """Each group is converted by itself. A function is a group of its own."""

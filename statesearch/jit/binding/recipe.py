@@ -15,7 +15,6 @@ from time import thread_time
 from typing import Any, NamedTuple
 
 from statesearch.jit.binding.converter import Converter
-from statesearch.jit.interrupts import checking
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes, enums
 from statesearch.jit.lessons import Lessons
@@ -67,10 +66,10 @@ class _ImmutableData:
     def __init__(self) -> None:
         self._entries: dict[int, tuple[object, Converted]] = {}
 
-    def convert(self, obj: object) -> Converted:
+    def convert(self, obj: object, deadline: float) -> Converted:
         if entry := self._entries.get(id(obj)):
             return entry[1]
-        converter, began = Converter(), thread_time()
+        converter, began = Converter(deadline=deadline), thread_time()
         shape, columns = converter.convert([obj])
         seconds = None if converter.immutable else thread_time() - began
         words = [column[0] for column in columns]
@@ -87,12 +86,8 @@ class _ImmutableData:
 _immutable = _ImmutableData()
 
 
-class OutOfTime(BaseException):
-    """Converting has had its seconds. It is no `Exception`, so the translator lets it through."""
-
-
 class Conversions:
-    """Converts each object of one search once, and all of them within `seconds`."""
+    """Converts each object of one search once, and all of them within `seconds` or OutOfTime."""
 
     def __init__(self, seconds: float = inf) -> None:
         self.done: dict[int, Converted] = {}
@@ -101,13 +96,7 @@ class Conversions:
     def of(self, obj: object) -> Converted:
         if id(obj) not in self.done:
             deadline = thread_time() + self._seconds
-
-            def check() -> None:
-                if thread_time() > deadline:
-                    raise OutOfTime
-
-            with checking(check):
-                converted = _immutable.convert(obj)
+            converted = _immutable.convert(obj, deadline)
             self._seconds = deadline - thread_time()
             # Holding `obj` keeps its id unique.
             self.done[id(obj)] = converted._replace(keep=(obj, converted.keep))

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
-from statesearch.jit.definitions import is_ours
+from statesearch.jit.definitions import children, is_ours
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import Each
 from statesearch.jit.kinds.hosts import Host
@@ -83,7 +83,7 @@ def _class_around(code: CodeType) -> str:
 def own_nodes(root: ast.AST) -> tuple[ast.AST, ...]:
     """What is under `root` and runs in its scope. Of a comprehension, only the walruses do."""
     is_function = isinstance(root, _FUNCTIONS)
-    nodes = _body(root) if is_function else list(ast.iter_child_nodes(root))
+    nodes = _body(root) if is_function else children(root)
     for node in nodes:
         if isinstance(node, _COMPREHENSIONS):
             nodes += [each.target for each in own_nodes(node) if isinstance(each, ast.NamedExpr)]
@@ -92,7 +92,7 @@ def own_nodes(root: ast.AST) -> tuple[ast.AST, ...]:
             defaults = (*node.args.defaults, *filter(None, node.args.kw_defaults))
             nodes += [*defaults, *getattr(node, "decorator_list", ())]
         elif not isinstance(node, ast.ClassDef | ast.Name | ast.Constant):
-            nodes += ast.iter_child_nodes(node)
+            nodes += children(node)
     return tuple(nodes)
 
 
@@ -131,7 +131,7 @@ def names_of(root: ast.AST) -> tuple[tuple[str, ...], frozenset[str]]:
         if isinstance(node, ast.Global | ast.Nonlocal)
         for name in node.names
     }
-    parameters = [node.arg for node in ast.iter_child_nodes(root.args) if isinstance(node, ast.arg)]
+    parameters = [node.arg for node in children(root.args) if isinstance(node, ast.arg)]
     own = dict.fromkeys(name for name in (*parameters, *bound_names(root)) if name not in declared)
     return tuple(own), frozenset(name for name in declared if declared[name] is ast.Global)
 

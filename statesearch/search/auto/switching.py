@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import warnings
-from contextlib import closing
 from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from statesearch.core.budget import Budget
 from statesearch.core.context import (
     AuditFailed,
     FellBack,
@@ -19,16 +17,16 @@ from statesearch.core.context import (
     Terms,
     TooMuchData,
 )
-from statesearch.core.costs import CostDomain
 from statesearch.core.model import Model, callers_level
-from statesearch.core.settings import NO_LIMITS, EngineUsed, Settings
-from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
-from statesearch.errors import CompileRefused, SpaceError
+from statesearch.core.settings import EngineUsed
+from statesearch.engines.algorithms import AlgorithmSpec
+from statesearch.errors import CompileRefused
 from statesearch.result import Reason
 from statesearch.search.algorithm import is_shared
 from statesearch.search.attempt import Attempt
 from statesearch.search.auto import histories, policy
 from statesearch.search.auto.policy import History, Stage
+from statesearch.search.auto.trial import raise_protocol_error
 from statesearch.space import Cost
 from statesearch.support.gc_pauses import short_pauses
 
@@ -36,10 +34,7 @@ if TYPE_CHECKING:
     from statesearch.engines.compiled.engine import Prepared
     from statesearch.search.auto.changes import DataWatch
 
-# A trial runs under no limit, so it is short: states may double in size with each move.
-TRIAL_EXPANSIONS = 4
 MOST_RECOMPILES = 12
-TRIAL_SECONDS = 0.1
 AUDIT_WARNING = (
     "{}. The search runs again in Python. If a functools.cache is stale, clear it;"
     " otherwise this is a fault in statesearch's compiler"
@@ -116,8 +111,6 @@ class EngineSwitch:
         if attempt := self._attempt:
             if attempt.engine == "compiled" and not self._is_forced:
                 self._history.ended(attempt.work, attempt.seconds)
-            elif self._may_compile and self._history.failure and attempt.seconds >= policy.GLANCE:
-                self.reason = self._history.failure
             attempt.close()
         self._drop_reserve()
         self._attempt = None
@@ -141,6 +134,8 @@ class EngineSwitch:
         history = self._history
         if history.stage is Stage.NEW and history.is_due(interpreted.seconds):
             history.looked_on_disk(histories.was_compiled(self._key))
+        if history.failure and interpreted.seconds >= policy.GLANCE:
+            self.reason = history.failure
         return self._is_urgent() or history.is_due(interpreted.seconds)
 
     def _is_urgent(self) -> bool:
@@ -152,12 +147,12 @@ class EngineSwitch:
         try:
             with short_pauses():  # a full collection would walk all the user's data
                 prepared = self._prepare(spec, model, interpreted)
-        except TooMuchData:
-            history.failed(Reason.MUCH_DATA, history.converting_seconds())
+        except TooMuchData as excess:
+            history.failed(Reason.MUCH_DATA, history.converting_seconds() + excess.args[0])
             return interpreted
         except (NotCompiled, FellBack) as refusal:
             if self._is_forced and isinstance(refusal, NotCompiled):
-                _raise_protocol_error(model, self._terms.costs)
+                raise_protocol_error(model, self._terms.costs)
                 raise CompileRefused(str(refusal)) from None
             kind = Reason.NOT_COMPILED if isinstance(refusal, NotCompiled) else Reason.FELL_BACK
             self._give_up(kind.format(refusal), perf_counter() - began)
@@ -274,17 +269,3 @@ def _obstacle(spec: AlgorithmSpec, model: Model, terms: Terms) -> str:
     if terms.record and not spec.stores_states:
         return Reason.NOT_RECORDED
     return "" if model.starts else Reason.NO_STARTS
-
-
-def _raise_protocol_error(model: Model, costs: CostDomain) -> None:
-    """Code may fail to compile because it breaks the protocol, which is the better thing to say."""
-    spec = BUILT_IN["acyclic" if costs.is_signed else "astar"]
-    context = SearchContext(Terms(Settings(), costs, Budget(NO_LIMITS)), TRIAL_EXPANSIONS)
-    context.pause_by = perf_counter() + TRIAL_SECONDS
-    with closing(spec.start(model, context)) as trial:
-        try:
-            next(trial, None)
-        except SpaceError as error:
-            raise error from None
-        except Exception:
-            return  # the space's own error is for a real search to report

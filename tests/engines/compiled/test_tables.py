@@ -121,7 +121,7 @@ def test_the_loops_are_plain_python_and_run_as_such(algorithm):
     solve(space, algorithm, "compiled")  # which finds the widths of the fields
     model = method.view(model_of(space))
     run = SearchContext(Terms(Settings(), NUMBERS, Budget(Limits())), pause_at=10**9)
-    plan = prepare(method.kernel, model, True, run.terms).plan
+    plan = prepare(method.kernel, model, run.terms).plan
     found = next(run_compiled(partial(loop.run, model, plan), plan, model, run))
     expected = solve(space, algorithm, "interpreted")
     assert (found.cost, found.trace()) == (expected.cost, expected.path)

@@ -7,6 +7,8 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -171,7 +173,7 @@ def test_a_constant_may_hold_an_address(each_linker):
 
 def test_a_draft_that_runs_for_long_is_optimised(monkeypatch):
     ir, number = new_code()
-    monkeypatch.setattr(loader, "OPTIMIZING_SECONDS", 0)
+    monkeypatch.setattr(loader, "DRAFT_SECONDS", 0)
     loading = loader.start(ir)
     draft = loading.result()
     while loading.result() is draft:
@@ -182,7 +184,7 @@ def test_a_draft_that_runs_for_long_is_optimised(monkeypatch):
 
 def test_a_draft_stays_if_it_cannot_be_optimised(monkeypatch):
     ir, number = new_code()
-    monkeypatch.setattr(loader, "OPTIMIZING_SECONDS", 0)
+    monkeypatch.setattr(loader, "DRAFT_SECONDS", 0)
     loading = loader.start(ir)
     loading.result()
     monkeypatch.setattr(sys, "executable", "game.exe")
@@ -190,7 +192,7 @@ def test_a_draft_stays_if_it_cannot_be_optimised(monkeypatch):
     assert [loading.run(0, 0, 0), loading.run(0, 0, 0)] == [number, number]
 
 
-def test_exit_neither_waits_for_llvm_nor_leaves_it_running():
+def test_exit_does_not_wait_for_llvm_which_ends_once_it_has_done():
     script = f"""
         import psutil
         loader.load({new_code()[0]!r})
@@ -200,7 +202,12 @@ def test_exit_neither_waits_for_llvm_nor_leaves_it_running():
         print(child.pid)
     """
     (pid,) = run_script(script)
-    assert not psutil.pid_exists(int(pid))
+    child = psutil.Process(int(pid))
+    child.resume()
+    with suppress(psutil.NoSuchProcess):
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.time() < child.create_time() + 60
+            time.sleep(0.01)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")

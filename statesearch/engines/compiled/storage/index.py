@@ -10,6 +10,7 @@ from statesearch.jit.memory import (
     HalfWords,
     Record,
     matching,
+    outlined,
     prefetch,
     record,
     trailing_zeros,
@@ -132,6 +133,7 @@ class Index(Record):
         return (entry & mask if tagged else 0) - 1
 
 
+@outlined
 @wrapping
 def hash_of(words: tuple[int, ...]) -> int:
     """The products do not wait for one another, which matters for a long row."""

@@ -12,7 +12,7 @@ from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
 from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for, packing_for
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.lessons import Lessons
-from statesearch.jit.memory import plain
+from statesearch.jit.memory import outlined, plain
 from statesearch.space import Bits
 
 # The layouts that faults can teach.
@@ -100,6 +100,7 @@ class Plan:
         row, fits = self.packing.pack(self.states.words(move.at_hand[0]))
         return Move(move.parent, row, move.step, move.is_float, fits, move.at_hand)
 
+    @outlined
     def state_in(self, row: tuple[int, ...]) -> Any:
         return self.states.value(self.packing.unpack(row))
 
@@ -116,6 +117,7 @@ class Plan:
             return None
         return row if fits and self.state_in(row) == state else None
 
+    @outlined
     def estimate(self, model: Model, move: Move) -> tuple[int, bool]:
         """The word of the heuristic, which is INFINITY at a dead end; and whether it is a float."""
         if model.heuristic is None:
@@ -131,6 +133,7 @@ class Plan:
         ints = self.places.words(place)
         return Place(ints, ints), flatten(resources)
 
+    @outlined
     def dominance(self, model: Any, state: Any) -> tuple[Any, Any]:
         pair = model.dominance(state)
         if not isinstance(pair, tuple) or not _comparable(pair[1]):
