@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from statesearch.jit.binding import program_cache
+from statesearch.jit.binding.recipe import Conversions
 from statesearch.jit.errors import Fault
 from statesearch.jit.frontend.program import compile_call
 from statesearch.jit.lessons import Lessons
@@ -111,7 +112,7 @@ def test_a_stored_program_teaches_the_process_that_fetches_it():
     program_cache.store("shifted", first.program, None)
     [(program, _)] = program_cache.fetch("shifted", lessons := Lessons())
     with pytest.raises(Fault):
-        program.bind([70], {})()
+        program.bind([70], Conversions())()
     assert compile_call(shifted, [70], lessons=lessons)() == 1 << 70
     with pytest.raises(Fault):
         compile_call(shifted, [70])()

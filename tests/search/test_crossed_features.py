@@ -24,7 +24,7 @@ from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled.shards.team import Threads
 from statesearch.questions.question import Question
 from statesearch.questions.survey import survey
-from statesearch.search.auto import policy
+from statesearch.search.auto import histories, policy
 
 SEED = int(os.environ.get("CROSSING_SEED", 0))
 WAYS = int(os.environ.get("CROSSING_WAYS", 2))
@@ -198,6 +198,7 @@ def test_compiled(row, monkeypatch, eager_auto):
         patch.setattr("statesearch.engines.compiled.host.readout.MANY_VISITS", 0)
         patch.setattr("statesearch.engines.compiled.shards.table.MANY_VISITS", 0)
         check(row, "compiled")
+    monkeypatch.setattr(histories, "_histories", {})
     monkeypatch.setattr(policy, "GLANCE", 0)
     monkeypatch.setattr(policy, "WAIT", 0)
     check(row, "auto")

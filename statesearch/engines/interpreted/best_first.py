@@ -90,6 +90,9 @@ class BestFirst(SearchTree):
     def offer(self, state: object, cost: Cost, parent: int, rival: int | None = None) -> None:
         """Queue a cheaper way to `state` than `rival`, unless a hint says no."""
         context, fronts, node, estimate = self.context, self.fronts, len(self.states), 0
+        paid = cost
+        if parent == ROOT:  # among tuples, the number 0 would not tie with (0, 0)
+            cost = self.domain.inward(self.domain.bound(cost))
         if self.heuristic is not None:
             estimate = checked_estimate(self.heuristic, state, self.domain)
             if estimate == inf and self.admissible:
@@ -105,10 +108,8 @@ class BestFirst(SearchTree):
         if fronts is None:
             self.reached[state] = node
         self.states.append(state)
-        self.costs.append(cost)
+        self.costs.append(paid)
         self.parents.append(parent)
-        if parent == ROOT:  # among tuples, the number 0 would not tie with (0, 0)
-            cost = self.domain.inward(self.domain.bound(cost))
         self.push(node, cost, estimate)
 
     def push(self, node: int, cost: Cost, estimate: Cost) -> None:

@@ -210,6 +210,7 @@ class EngineSwitch:
             if self._recompiles > MOST_RECOMPILES:
                 self._give_up(Reason.FELL_BACK.format("the states keep growing"), compiled.seconds)
         except FellBack as fault:
+            self.check_data()  # a change would explain a failed audit
             self._give_up(Reason.FELL_BACK.format(fault), compiled.seconds)
             if isinstance(fault, AuditFailed):
                 warnings.warn(AUDIT_WARNING.format(fault), stacklevel=callers_level())
