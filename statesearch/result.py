@@ -11,7 +11,9 @@ from pkgutil import resolve_name
 from typing import Any, Generic, NamedTuple
 
 from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts
-from statesearch.core.edges import SAME_MOVES, blame, steps_along
+from statesearch.core.edges import SAME_MOVES, blame, steps_along, walked
+from statesearch.core.keys import Keyed, without_key
+from statesearch.core.model import Model, methods_of
 from statesearch.core.numbering import Numbering
 from statesearch.core.rounding import MOST_ROUNDING, exceeds
 from statesearch.core.settings import EngineUsed, Settings
@@ -45,6 +47,7 @@ class Reason(StrEnum):
     MUCH_DATA = "its data would take longer to convert than the search took"
     SLOWER = "the compiled code was no faster"
     DATA_CHANGED = "the data changed between two slices"
+    IN_PYTHON = "; called in Python: {}"
     NOT_COMPILED = "not compiled: {}"
     FELL_BACK = "fell back: {}"
 
@@ -142,6 +145,8 @@ class Result(Stored, Generic[S]):
         That is the state with the lowest heuristic, or without one, the last that was expanded.
         """
         states = self._trace()
+        if states and type(states[0]) is Keyed and not isinstance(self.space, Model):
+            states = list(map(without_key, walked(self._model().successors, states, self._costs)))
         self._trace = states.copy  # lets go of the search tree
         return states
 
@@ -156,16 +161,19 @@ class Result(Stored, Generic[S]):
 
         Raises SpaceError if the space no longer gives moves that add up to `cost`.
         """
-        costs, successors = self._costs, self.space.successors
-        steps = list(steps_along(successors, self.path, costs))
+        costs, model = self._costs, self._model()
+        steps = list(steps_along(model.successors, list(map(model.held, self.path)), costs))
         total, claimed = sum(step for _, step, _ in steps), costs.inward(self.cost or 0)
         if exceeds(total, claimed, MOST_ROUNDING) or exceeds(claimed, total, MOST_ROUNDING):
             cause = (
                 f"begins a path whose steps now add up to {brief(costs.outward(total))},"
                 f" and not to {brief(self.cost)}; {SAME_MOVES}"
             )
-            raise blame(successors, "successors", self.path[0], cause)
-        return [Step(state, costs.outward(cost), label) for state, cost, label in steps]
+            raise blame(model.successors, "successors", self.path[0], cause)
+        return [Step(without_key(at), costs.outward(cost), label) for at, cost, label in steps]
+
+    def _model(self) -> Model:
+        return self.space if isinstance(self.space, Model) else methods_of(self.space)
 
     def _drop_bound(self) -> None:
         """Forget what the search has proved, since that rested on a wrong hint."""

@@ -10,7 +10,7 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from statesearch.errors import SpaceError, brief
 
-S = TypeVar("S", bound=Hashable)
+S = TypeVar("S")
 
 # An int or a float, or a tuple of them; a Fraction or a Decimal works too.
 Cost: TypeAlias = Any
@@ -23,7 +23,7 @@ _READ_AT_ONCE = 10_000
 class StateSpace(Protocol[S]):
     """A problem: where it starts, how it moves, when it is done. Nothing need inherit this.
 
-    A space may also have `heuristic`, `dominance`, `goals`, `predecessors` and `draw`.
+    A space may also have `heuristic`, `dominance`, `state_key`, `goals`, `predecessors` and `draw`.
     """
 
     def starts(self) -> Iterable[S]:
@@ -34,6 +34,16 @@ class StateSpace(Protocol[S]):
 
     def is_goal(self, state: S, /) -> bool:
         """Whether the search may end at `state`."""
+
+
+class NeighborSpace(Protocol[S]):
+    """A `StateSpace` whose moves are bare states, and each cost 1."""
+
+    def starts(self) -> Iterable[S]: ...
+
+    def neighbors(self, state: S, /) -> Iterable[S]: ...
+
+    def is_goal(self, state: S, /) -> bool: ...
 
 
 class TimedSpace(Protocol[S]):
@@ -70,7 +80,9 @@ class Space(Generic[S]):
     def __init__(
         self,
         starts: Iterable[S] | Callable[[], Iterable[S]],
-        successors: Callable[[S], Iterable[Edge[S]]] | Callable[[S, Cost], Iterable[Edge[S]]],
+        successors: Callable[[S], Iterable[Edge[S]]]
+        | Callable[[S, Cost], Iterable[Edge[S]]]
+        | None = None,
         is_goal: Callable[[S], bool] | None = None,
         heuristic: Callable[[S], Cost] | None = None,
         dominance: Callable[[S], tuple[Hashable, Any]] | None = None,
@@ -78,6 +90,8 @@ class Space(Generic[S]):
         goals: Iterable[S] | Callable[[], Iterable[S]] | None = None,
         predecessors: Callable[[S], Iterable[Edge[S]]] | None = None,
         draw: Callable[[], Any] | None = None,
+        neighbors: Callable[[S], Iterable[S]] | None = None,
+        state_key: Callable[[S], Hashable] | None = None,
     ) -> None:
         self.starts = _as_method("starts", starts)
         self.successors: Callable[[S], Iterable[Edge[S]]] = cast(Any, successors)
@@ -87,6 +101,11 @@ class Space(Generic[S]):
         self.goals = None if goals is None else _as_method("goals", goals)
         self.predecessors = predecessors
         self.draw = draw
+        self.neighbors = neighbors
+        self.state_key = state_key
+
+
+AnySpace: TypeAlias = StateSpace[S] | NeighborSpace[S] | Space[S]
 
 
 def never(state: object) -> bool:

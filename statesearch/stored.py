@@ -24,6 +24,8 @@ CLASSES = {
     "GraphSpace": "graphs.frozen",
     "GraphView": "graphs.view",
     "Grid": "grid.grid",
+    "KeyedDag": "questions.dag",
+    "KeyedDistances": "questions.reach",
     "Limits": "limits",
     "OptimalDag": "questions.dag",
     "Result": "result",

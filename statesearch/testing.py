@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from statesearch.errors import OptionError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.problem import Problem
-from statesearch.space import S, Space, StateSpace, TimedSpace
+from statesearch.space import AnySpace, S, TimedSpace
 
 __all__ = ["check_plugin", "check_space", "grids"]
 
@@ -92,7 +92,7 @@ def check_plugin(
 
 
 def check_space(
-    space: StateSpace[S] | TimedSpace[S] | Space[S],
+    space: AnySpace[S] | TimedSpace[S],
     limits: Limits | None = None,
     *,
     maximize: bool = False,

@@ -37,6 +37,7 @@ class OneCore(StrEnum):
     """Why a search had fewer cores than it was offered."""
 
     INTERPRETED = "only compiled code can use more"
+    CALLS_PYTHON = "the compiled code calls Python"
     FORM = "only bfs, dijkstra, astar and idastar with sound hints can use more"
     NO_TABLE = "IDA* has no table to split over a cluster"
     SHORT = "the search was over before more could help"
@@ -112,7 +113,8 @@ class SearchContext:
     visits: Visits = field(default_factory=VisitLog)
 
     cores: int = 1  # those that really search
-    one_core: OneCore | None = None
+    one_core: OneCore | None = None  # as the search has gone so far
+    cannot_share: OneCore | None = None  # however it goes
     # The bytes in use, where the engine knows them exactly; else a recent state, to estimate from.
     memory: int | None = None
     latest: object = None

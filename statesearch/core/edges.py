@@ -8,12 +8,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import reduce
+from inspect import unwrap
 from itertools import islice
 from math import inf
 from numbers import Number
 from typing import Any
 
 from statesearch.core.costs import NUMBERS, CostDomain, TupleCosts
+from statesearch.core.keys import Keyed
 from statesearch.errors import CostError, SpaceError, TupleCostMet, brief
 from statesearch.space import Cost
 from statesearch.support.numbers import is_number_tuple
@@ -38,7 +40,7 @@ class MoveMissing(SpaceError):
 
 def first_line(method: Callable[..., Any]) -> str:
     """Where a method is defined, as `walls.py:18`; empty if it is not Python code."""
-    code = getattr(getattr(method, "__wrapped__", method), "__code__", None)
+    code = getattr(unwrap(method), "__code__", None)
     return f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}" if code else ""
 
 
@@ -96,8 +98,9 @@ def unhashable(value: object) -> str | None:
     try:
         hash(value)
     except TypeError as error:
+        which = f"whose state_key {brief(value.key)}" if isinstance(value, Keyed) else "which"
         return (
-            f"{brief(value)}, which is not hashable ({error}); use a tuple for a list,"
+            f"{brief(value)}, {which} is not hashable ({error}); use a tuple for a list,"
             " a frozenset for a set, and frozen=True on a dataclass"
         )
     return None
@@ -199,8 +202,15 @@ def steps_along(
             error = blame(moves, "successors", state, cause, MoveMissing)
             vars(error).update(state=state, following=following)
             raise error
+        if len(edges) > 1 and type(following) is Keyed:  # of two mirror images, take the path's
+            edges.sort(key=lambda edge: repr(edge[0]) != repr(following))
         yield (cheapest := min(edges, key=operator.itemgetter(1)))
         state, paid = cheapest[0], paid + cheapest[1]
+
+
+def walked(moves: Moves, path: list[Any], costs: CostDomain = NUMBERS) -> list[Any]:
+    """The path with each state as `moves` really gives it, and not only one that is equal."""
+    return path[:1] + [state for state, _, _ in steps_along(moves, path, costs)]
 
 
 def outline(value: object, depth: int = 4) -> object:

@@ -51,7 +51,8 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
 
     # An object with no `__hash__` of its own shows a change only in its attributes.
     is_opaque = cast(object, type(start).__hash__) is object.__hash__
-    fingerprint = partial(_attributes_of, start) if is_opaque else hash
+    own_hash: Callable[[Any], object] = repr if model.state_key else hash  # a key may be a copy
+    fingerprint = partial(_attributes_of, start) if is_opaque else own_hash
     fingerprints: list[object] = []  # of the states of the last call, each as it was yielded
 
     is_cut = False
@@ -77,9 +78,9 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
         except Exception:
             return False
 
-    code = hash(start)
+    code = own_hash(start)
     try:
-        first, between, second = moves_at(start), hash(start), moves_at(start)
+        first, between, second = moves_at(start), own_hash(start), moves_at(start)
     except Exception as error:
         is_misread = isinstance(error, TypeError | LookupError) and not works_as_state(start)
         is_several = isinstance(given_starts, tuple | list) and len(given_starts) > 1
@@ -89,7 +90,7 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
             raise SpaceError(cause) from None
         return  # the search will meet the same error, and report it
     now = [fingerprint(edge[0]) for edge in second]
-    if now != fingerprints or not code == between == hash(start):
+    if now != fingerprints or not code == between == own_hash(start):
         cause = f"changes a state in place, which the search has stored; {COPY_FIRST}"
         raise blame(model.successors, "successors", start, cause)
     if not is_cut and (difference := _difference(first, second)):

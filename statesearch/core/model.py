@@ -10,21 +10,26 @@ from difflib import SequenceMatcher
 from typing import Any
 from weakref import WeakSet
 
+from statesearch.core.adapters import at_unit_cost, with_keys
 from statesearch.core.edges import Moves, unhashable
+from statesearch.core.keys import with_key
 from statesearch.errors import SpaceError, brief
 from statesearch.space import states_of
 from statesearch.support.ownership import is_our_frame
 
 REQUIRED = ("starts", "successors", "is_goal")
 HINTS = ("heuristic", "dominance")
-OPTIONAL = (*HINTS, "goals", "predecessors", "draw")
+OPTIONAL = (*HINTS, "goals", "predecessors", "draw", "state_key")
 
 _spell_checked: WeakSet[type] = WeakSet()
 
 
 @dataclass(frozen=True)
 class Model:
-    """The methods of a space."""
+    """The methods of a space. With a `state_key`, they take and give `Keyed` states.
+
+    has_unit_costs: whether every move is known to cost 1.
+    """
 
     starts: tuple[Any, ...]
     successors: Moves
@@ -33,6 +38,12 @@ class Model:
     dominance: Callable[[Any], Any] | None = None
     goals: Callable[[], Iterable[Any]] | None = None
     predecessors: Moves | None = None
+    state_key: Callable[[Any], Any] | None = None
+    has_unit_costs: bool = False
+
+    def held(self, state: Any) -> Any:
+        """A state of the space, as the methods here take it."""
+        return with_key(self.state_key, state)
 
     @property
     def has_hints(self) -> bool:
@@ -54,13 +65,17 @@ def methods_of(space: Any, ignore: Collection[str] = ()) -> Model:
     methods = {name: _method(space, name) for name in REQUIRED + OPTIONAL if name not in ignore}
     _warn_of_near_misses(space)
     del methods["draw"], methods["starts"]
-    return Model((), **methods)
+    if has_unit_costs := methods["successors"] is None:
+        methods["successors"] = at_unit_cost(space.neighbors)
+    if state_key := methods.pop("state_key"):
+        methods = with_keys(methods, state_key)
+    return Model((), **methods, state_key=state_key, has_unit_costs=has_unit_costs)
 
 
 def with_starts(model: Model, given: Any, check: Callable[[dict[Any, None]], None] | None) -> Model:
     """Read the starts. They may be endless, so `check` sees the table of them after each."""
     starts: dict[Any, None] = {}
-    for start in states_of("starts", given):
+    for start in map(model.held, states_of("starts", given)):
         if cause := unhashable(start):
             raise SpaceError(f"starts() gave the state {cause}")
         starts[start] = None
@@ -72,12 +87,16 @@ def with_starts(model: Model, given: Any, check: Callable[[dict[Any, None]], Non
 def _method(space: object, name: str) -> Any:
     method = getattr(space, name, None)
     kind = type(space).__name__
+    if method is None and name == "successors" and callable(getattr(space, "neighbors", None)):
+        return None
     if method is None and name in REQUIRED:
         near = _near_misses(space, name)
+        if name == "successors":
+            near += _near_misses(space, "neighbors")
         hint = f"is {near[0]}() meant to be it?" if near else f"it needs {', '.join(REQUIRED)}"
         raise SpaceError(f"{kind} is not a state space: it has no {name}() method; {hint}")
     if method is not None and not callable(method):
-        if name in ("goals", "predecessors", "draw"):
+        if name in ("goals", "predecessors", "draw", "state_key"):
             return None  # an ordinary field may have such a name
         raise SpaceError(f"{kind}.{name} must be a method, not {brief(method)}")
     return method

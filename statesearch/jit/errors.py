@@ -9,6 +9,8 @@ from contextlib import contextmanager
 class Unsupported(Exception):
     """The code is outside the subset. `cause` is a phrase such as "calls print"."""
 
+    is_the_callers = False  # whether it arose in the function that is compiled, and in no user's
+
     def __init__(self, cause: str, where: str = "") -> None:
         super().__init__(cause)
         self.cause = cause
@@ -16,6 +18,14 @@ class Unsupported(Exception):
 
     def __str__(self) -> str:
         return f"{self.where} {self.cause}".strip()
+
+
+class Echo(Unsupported):
+    """Code uses what a refused statement would have given. That refusal has been noted."""
+
+
+class NotPlain(Unsupported):
+    """A function cannot be called in Python, for the kinds of its arguments or its result."""
 
 
 class TooLarge(Unsupported):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from types import CodeType
 from typing import NamedTuple
 
 MAX_BITS = 1024  # of an int
@@ -24,12 +25,14 @@ class Lessons:
     irregular_splices: where `frontend.splices` has met a position that is negative or too large.
     varying: the names of the reads whose constants have changed. New code takes these as data, so
         that a global which is set for each search does not cost a compilation each time.
+    results: by its code, examples of what a function that is called in Python gives.
     """
 
     def __init__(self) -> None:
         self.needed_bits: dict[str, int] = {}
         self.irregular_splices: set[str] = set()
         self.varying: set[Hashable] = set()
+        self.results: dict[CodeType, list[object]] = {}
 
     def widen_ints(self, where: str, outgrown_bits: int) -> bool:
         self.needed_bits[where] = min(2 * outgrown_bits, MAX_BITS)

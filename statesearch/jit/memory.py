@@ -17,6 +17,7 @@ R = TypeVar("R", bound="type[Record]")
 EXACT_IN_DOUBLE = 1 << 53  # up to here, a float holds every int
 GROUP = 8  # the items in one vector
 KEPT_START = 512  # in the arena for cached results, the words before the first allocation
+TICKS_PER_SLICE = 1 << 22  # a search pauses after this many turns of the space's own loops
 _HUGE_PAGE = 1 << 21
 
 
@@ -45,6 +46,10 @@ def takes_any_order(function: Any) -> bool:
 
 def may_skip_item(index: int, length: int) -> None:
     """Says that this item, of tuples of this length, is often unused. It then need not compile."""
+
+
+def settle(layout: Any) -> None:
+    """Lets a `Layout` take back the dropped parts that an earlier pass has found to be read."""
 
 
 def assume(holds: bool, cause: str, learner: Any, number: int) -> None:

@@ -18,12 +18,12 @@ from statesearch.parallel.worker import stop_if_abandoned
 from statesearch.result import Result
 from statesearch.search.algorithm import checked, cluster_of
 from statesearch.search.solve import FirstResult
-from statesearch.space import S, Space, StateSpace
+from statesearch.space import AnySpace, S
 
 
 @overload
 def solve_many(
-    spaces: Iterable[StateSpace[S] | Space[S]],
+    spaces: Iterable[AnySpace[S]],
     jobs: int | None = None,
     executor: Executor | None = None,
     *,
@@ -34,7 +34,7 @@ def solve_many(
 
 @overload
 def solve_many(
-    spaces: Iterable[StateSpace[S] | Space[S]],
+    spaces: Iterable[AnySpace[S]],
     jobs: int | None = None,
     executor: Executor | None = None,
     *,
@@ -44,7 +44,7 @@ def solve_many(
 
 
 def solve_many(
-    spaces: Iterable[StateSpace[S] | Space[S]],
+    spaces: Iterable[AnySpace[S]],
     jobs: int | None = None,
     executor: Executor | None = None,
     *,

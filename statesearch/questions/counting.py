@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from statesearch.core.adapters import standing_for
 from statesearch.core.edges import Moves
 from statesearch.core.model import HINTS
 from statesearch.core.settings import Engine, Settings
@@ -15,13 +16,13 @@ from statesearch.questions.path_graph import CycleFound, PathGraph
 from statesearch.questions.question import Question
 from statesearch.questions.reach import whole_graph
 from statesearch.result import Progress
-from statesearch.space import S, Space, StateSpace
+from statesearch.space import AnySpace, S
 
 SHOWN_STATES = 8
 
 
 def count_paths(
-    space: StateSpace[S] | Space[S],
+    space: AnySpace[S],
     *,
     engine: Engine = "auto",
     limits: Limits | None = None,
@@ -69,5 +70,4 @@ def _at_equal_costs(successors: Moves) -> Moves:
             else:
                 yield edge  # for the search to refuse
 
-    vars(moves)["__wrapped__"] = successors  # errors name the user's function
-    return moves
+    return standing_for(successors, moves)

@@ -11,8 +11,9 @@ from math import inf
 from typing import Any, Generic
 
 from statesearch.core.budget import LimitReached
-from statesearch.core.edges import SAME_MOVES, Moves, blame, checked_edges
-from statesearch.core.model import Model
+from statesearch.core.edges import SAME_MOVES, Moves, blame, checked_edges, walked
+from statesearch.core.keys import KeyedSet, without_key
+from statesearch.core.model import Model, methods_of
 from statesearch.core.numbering import refuse_negative_edge
 from statesearch.core.rounding import MOST_ROUNDING, error_of_sum
 from statesearch.core.settings import Engine, Settings
@@ -24,8 +25,8 @@ from statesearch.questions.question import Question
 from statesearch.questions.ties import check_tolerance, margin_for, widest_margin, within
 from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.result import Progress, Stats, Step
-from statesearch.space import Cost, S, Space, StateSpace
-from statesearch.stored import Stored
+from statesearch.space import AnySpace, Cost, S
+from statesearch.stored import Stored, blank
 
 
 class OptimalDag(Stored, Generic[S]):
@@ -135,8 +136,46 @@ class OptimalDag(Stored, Generic[S]):
         return f"<OptimalDag: cost={brief(self.cost)}, {len(self._graph.states) - 1:,} states>"
 
 
+class KeyedDag(OptimalDag[S]):
+    """That of a space with a `state_key`. It has one state for each key."""
+
+    def __init__(self, dag: OptimalDag[Any], space: Any) -> None:
+        self.cost, self.stats, self._dag = dag.cost, dag.stats, dag
+        self._space, self._model = space, methods_of(space)
+
+    @cached_property
+    def states(self) -> Any:
+        """A read-only set, in which any state with one of the keys is found."""
+        return KeyedSet(self._dag.states, self._model.held)
+
+    def count(self) -> int:
+        return self._dag.count()
+
+    def steps(self, state: S) -> list[Step[S]]:
+        steps = self._dag.steps(self._model.held(state))
+        return [step._replace(state=without_key(step.state)) for step in steps]
+
+    def paths(self) -> Iterator[list[S]]:
+        for path in self._dag.paths():
+            yield list(map(without_key, walked(self._model.successors, path)))
+
+    def _to_data(self) -> dict[str, Any]:
+        states = list(map(without_key, self._dag._graph.states))
+        return self._dag._to_data() | {"states": states, "steps": None, "space": self._space}
+
+    def _from_data(self, data: dict[str, Any]) -> None:
+        model, dag = methods_of(data["space"]), blank("OptimalDag")
+        assert isinstance(dag, OptimalDag)
+        dag._from_data(data | {"states": [None, *map(model.held, data["states"][1:])]})
+        dag._successors = model.successors
+        KeyedDag.__init__(self, dag, data["space"])
+
+    def __repr__(self) -> str:
+        return repr(self._dag)
+
+
 def optimal_dag(
-    space: StateSpace[S] | Space[S],
+    space: AnySpace[S],
     *,
     engine: Engine = "auto",
     limits: Limits | None = None,
@@ -168,7 +207,9 @@ def optimal_dag(
         best = first.cost
         del first  # it holds the search tree
         graph = PathGraph() if best is None else _paths_of_cost(best, model, question, tolerance)
-    return OptimalDag(best, graph, question.close(), limits, model.successors, tolerance)
+    dag: OptimalDag[S]
+    dag = OptimalDag(best, graph, question.close(), limits, model.successors, tolerance)
+    return KeyedDag(dag, space) if model.state_key else dag
 
 
 def _paths_of_cost(

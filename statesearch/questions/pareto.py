@@ -20,7 +20,7 @@ from statesearch.questions.question import Question
 from statesearch.questions.ties import check_tolerance, paths_tie, ranked, widest_margin, within
 from statesearch.result import Progress, Result, Stats
 from statesearch.search.doubts import blame_hint, goals_without_hints, trial_seconds
-from statesearch.space import S, Space, StateSpace
+from statesearch.space import AnySpace, S
 from statesearch.stored import Stored
 
 
@@ -46,7 +46,7 @@ class _Point(NamedTuple):
 
 
 def tradeoffs(
-    space: StateSpace[S] | Space[S],
+    space: AnySpace[S],
     *,
     engine: Engine = "auto",
     limits: Limits | None = None,
@@ -73,7 +73,7 @@ def tradeoffs(
     if model.dominance is None:
         kind = type(space).__name__
         raise SpaceError(f"tradeoffs needs dominance() to name the resources; {kind} has none")
-    front = _GoalFront(model.dominance, tolerance)
+    front = _GoalFront(model, tolerance)
     try:
         with question:
             _gather(front, model, question)
@@ -121,8 +121,9 @@ def _listed(front: list[_Point], question: Question, tolerance: float | None) ->
 class _GoalFront:
     """Goals come cheapest first, so a new one can beat only those whose cost ties with its own."""
 
-    def __init__(self, dominance: Callable[[Any], Any], tolerance: float | None) -> None:
-        self._dominance, self._tolerance = dominance, tolerance
+    def __init__(self, model: Model, tolerance: float | None) -> None:
+        assert model.dominance
+        self._dominance, self._held, self._tolerance = model.dominance, model.held, tolerance
         self.share = max(tolerance or 0, MOST_ROUNDING)  # no costs tie that differ by more
         self._points: dict[int, _Point] = {}
         self._numbers = count()
@@ -132,7 +133,7 @@ class _GoalFront:
         return list(self._points.values())
 
     def resources_at(self, goal: object) -> Any:
-        return checked_pair(self._dominance, goal, self._dominance(goal))[1]
+        return checked_pair(self._dominance, goal, self._dominance(self._held(goal)))[1]
 
     def add(self, result: Result[Any]) -> None:
         resources = self.resources_at(goal := result.path[-1])

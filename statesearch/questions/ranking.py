@@ -26,11 +26,11 @@ from statesearch.questions.question import Question
 from statesearch.questions.ties import check_tolerance, ranked
 from statesearch.result import Progress, Result
 from statesearch.search.doubts import overestimate_at
-from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.space import AnySpace, Cost, S
 
 
 def shortest_paths(
-    space: StateSpace[S] | Space[S],
+    space: AnySpace[S],
     *,
     engine: Engine = "auto",
     limits: Limits | None = None,

@@ -6,13 +6,15 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Sequence, ValuesView
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 from typing import Any
 
 from statesearch.core.budget import LimitReached
-from statesearch.core.costs import NUMBERS
-from statesearch.core.model import HINTS, Model
+from statesearch.core.costs import NUMBERS, CostDomain
+from statesearch.core.edges import walked
+from statesearch.core.keys import without_key
+from statesearch.core.model import HINTS, Model, methods_of
 from statesearch.core.numbering import by_number, refuse_negative_edge
 from statesearch.core.settings import Engine, Settings
 from statesearch.core.visits import ABSENT, StateTable, VisitLog
@@ -21,8 +23,8 @@ from statesearch.limits import Limits
 from statesearch.questions.question import Question
 from statesearch.questions.visited import VisitedGraph, without_goals
 from statesearch.result import Progress, Result, Stats
-from statesearch.search.algorithm import cluster_of
-from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.search.algorithm import cluster_of, cost_domain
+from statesearch.space import AnySpace, Cost, S
 from statesearch.stored import Stored
 from statesearch.support.frozen import FrozenMapping
 
@@ -113,6 +115,35 @@ class Distances(Stored, FrozenMapping[S, float]):
         return f"Distances({{{', '.join(pairs)}}})"
 
 
+class KeyedDistances(Distances[S]):
+    """Those of a space with a `state_key`. Any state with a key looks it up."""
+
+    def __init__(self, table: StateTable, stats: Stats, to_goal: bool, space: Any) -> None:
+        self._space, self._model = space, methods_of(space)
+        super().__init__(
+            _Renamed(table, partial(map, without_key), self._model.held), stats, to_goal
+        )
+
+    def path(self, state: S) -> list[S]:
+        """Its moves are real, so one from a start may end at another state with the key."""
+        path = list(map(self._model.held, super().path(state)))
+        if self._to_goal:
+            path[0] = self._model.held(state)
+        return list(map(without_key, walked(self._model.successors, path, self._cost_domain())))
+
+    def _cost_domain(self) -> CostDomain:
+        costs, last = cost_domain(Settings(), self._model.successors), self._costs[-1]
+        return costs.of_tuples(len(last), "") if isinstance(last, tuple) else costs
+
+    def _to_data(self) -> dict[str, Any]:
+        return super()._to_data() | {"space": self._space}
+
+    def _from_data(self, data: dict[str, Any]) -> None:
+        held = methods_of(data["space"]).held
+        super()._from_data(data | {"states": list(map(held, data["states"]))})
+        KeyedDistances.__init__(self, self._table, self.stats, self._to_goal, data["space"])
+
+
 class _Values(ValuesView[float]):
     """Unlike the inherited view, it looks no state up."""
 
@@ -142,11 +173,11 @@ class _Items(ItemsView[Any, float]):
 
 @dataclass(frozen=True)
 class _Renamed:
-    """A table whose states are numbers, which stand for other states."""
+    """A table whose states, such as numbers, stand for other states."""
 
     table: StateTable
-    decode: Callable[[Iterable[int]], Iterable[Any]]
-    encode: Callable[[Any], int]
+    decode: Callable[[Iterable[Any]], Iterable[Any]]
+    encode: Callable[[Any], Any]
 
     def __len__(self) -> int:
         return len(self.table)
@@ -165,7 +196,7 @@ class _Renamed:
 
 
 def distances(
-    space: StateSpace[S] | Space[S],
+    space: AnySpace[S],
     *,
     engine: Engine = "auto",
     limits: Limits | None = None,
@@ -198,6 +229,8 @@ def distances(
     caps = [Limits(max_cost=within).max_cost, question.budget.limits.max_cost]
     cap = min((cap for cap in caps if cap is not None), key=_as_tuple, default=None)
     table: StateTable = VisitLog()
+    is_keyed = callable(getattr(space, "state_key", None))
+    answer = partial(KeyedDistances, space=space) if is_keyed else Distances
     try:
         with question:
             model = question.model()
@@ -213,9 +246,9 @@ def distances(
             if not (end.limit == "max_cost" and is_beyond):
                 question.raise_if_limited(end)
     except LimitError as error:
-        error.partial = Distances(table, question.stats, to_goal)
+        error.partial = answer(table, question.stats, to_goal)
         raise
-    return Distances(table, question.close(), to_goal)
+    return answer(table, question.close(), to_goal)
 
 
 def _as_tuple(cost: Cost) -> tuple[Cost, ...]:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from statesearch.core.budget import Budget
+from statesearch.core.keys import without_key
 from statesearch.core.model import HINTS
 from statesearch.core.numbering import refuse_negative_edge
 from statesearch.core.settings import Settings
@@ -58,7 +59,7 @@ def survey(space: Any, settings: Settings, on_progress: OnProgress) -> Survey:
         dead_ends=len(graph.table) - len(solvable),
         layers=Distances(graph.table, question.stats).layers(),
         hardest_cost=costs[-1] if hardest else None,
-        hardest_states=list(solvable.states(hardest[::-1])),
+        hardest_states=list(map(without_key, solvable.states(hardest[::-1]))),
         optimal_paths=optimal_paths,
         stats=question.close(),
     )

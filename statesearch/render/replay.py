@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from statesearch.core.costs import CostDomain
+from statesearch.core.keys import without_key
 from statesearch.core.model import model_of
 from statesearch.core.visits import Visits
 from statesearch.engines.algorithms import BUILT_IN
@@ -50,7 +51,7 @@ def replay(result: Result[Any], most: int | None = None) -> Replay:
         repeated = driver.advance(min(stats.expanded + (not interrupted), most))
     finally:
         driver.close()
-    visits = driver.visits
+    visits: Any = _WithoutKeys(driver.visits) if model.state_key else driver.visits
     if not len(visits):
         unrecorded = f"{stats.algorithm} does not record what it explores"
         return Replay(None, unrecorded if stats.expanded else None)
@@ -60,6 +61,22 @@ def replay(result: Result[Any], most: int | None = None) -> Replay:
     if not (truncated or interrupted) and _ending(repeated) != _ending(result):
         return Replay(None, "what was explored is left out: a second search went differently")
     return Replay(visits)
+
+
+class _WithoutKeys:
+    """The visits of a space with a `state_key`, in its own states."""
+
+    def __init__(self, visits: Visits) -> None:
+        self._visits, self.costs = visits, visits.costs
+
+    def __len__(self) -> int:
+        return len(self._visits)
+
+    def states(self) -> Iterator[Any]:
+        return map(without_key, self._visits.states())
+
+    def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
+        return self._visits.columns(lambda keyed: function(keyed.state))
 
 
 def _ending(result: Result[Any] | None) -> object:

@@ -79,5 +79,5 @@ def why_fewer_cores(spec: AlgorithmSpec, context: SearchContext, engine: EngineU
     elif engine == "interpreted":
         reason = OneCore.INTERPRETED
     else:
-        reason = context.one_core or OneCore.SHORT
+        reason = context.cannot_share or context.one_core or OneCore.SHORT
     return f"; on {context.cores if context.cores > 1 else 'one'} of {offered} cores, as {reason}"

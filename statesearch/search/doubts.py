@@ -85,6 +85,7 @@ def overestimate_along(
     model: Model, costs: CostDomain, path: list[Any], cost: Cost, deadline: float = inf
 ) -> SpaceError | None:
     """Try the heuristic at both ends of a path, and between them as far as the time allows."""
+    path = list(map(model.held, path)) if model.state_key else path
     steps = (step for _, step, _ in steps_along(model.successors, path, costs))
     visits = chain([(path[-1], cost)], zip(path, accumulate(steps, initial=0), strict=True))
     for number, (state, paid) in enumerate(visits):

@@ -18,7 +18,7 @@ from statesearch.search.auto.policy import WAIT
 from statesearch.search.doubts import doubt_hints, trial_seconds
 from statesearch.search.driver import Driver
 from statesearch.search.scope import OnProgress, current_scope
-from statesearch.space import Cost, S, Space, StateSpace, TimedSpace
+from statesearch.space import AnySpace, Cost, S, TimedSpace
 from statesearch.support.numbers import plain_number
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def solve(
-    space: StateSpace[S] | TimedSpace[S] | Space[S],
+    space: AnySpace[S] | TimedSpace[S],
     algorithm: str | PathLike[str] | Algorithm = "auto",
     engine: Engine = "auto",
     limits: Limits | None = None,
@@ -90,7 +90,7 @@ class Search(Generic[S]):
 
     def __init__(
         self,
-        space: StateSpace[S] | TimedSpace[S] | Space[S],
+        space: AnySpace[S] | TimedSpace[S],
         algorithm: str | PathLike[str] | Algorithm = "auto",
         engine: Engine = "auto",
         limits: Limits | None = None,

@@ -51,7 +51,7 @@ def agree(space: Any, settings: Settings, oracle: Oracle, is_timed: bool) -> Ite
         elif result is None or result.status is Status.LIMIT:
             yield Finding("algorithms", f"{algorithm}, {engine}, did not finish", "not checked")
         else:
-            if result.stats.engine != engine:
+            if result.stats.engine != engine or "called in Python" in result.stats.engine_reason:
                 yield Finding("compiles", f"in part: {result.stats.engine_reason}", "note")
             if fault := _fault(result, oracle, is_timed):
                 wrong.setdefault(fault, []).append(f"{algorithm} ({engine})")
@@ -96,7 +96,11 @@ def _fault(result: Result[Any], oracle: Oracle, is_timed: bool) -> str | None:
     if oracle.exceeds(least, truth) or oracle.exceeds(truth, claim):
         found = _outcome(oracle, claim)
         return f"networkx finds {_outcome(oracle, truth)}, but these find {found}"
-    return _replay(result.path, claim, oracle, is_timed) if result.solved else None
+    return (
+        _replay(list(map(result._model().held, result.path)), claim, oracle, is_timed)
+        if result.solved
+        else None
+    )
 
 
 def _replay(path: list[Any], claim: Cost, oracle: Oracle, is_timed: bool) -> str | None:

@@ -15,7 +15,7 @@ from statesearch.core.settings import Settings
 from statesearch.errors import CostError, LimitError, SpaceError, TupleCostMet, brief
 from statesearch.limits import Limits
 from statesearch.search.algorithm import cost_domain
-from statesearch.space import Cost, S, Space, StateSpace, TimedSpace
+from statesearch.space import AnySpace, Cost, S, TimedSpace
 from statesearch.support import gc_pauses
 from statesearch.verify import agreement, hints, protocol
 from statesearch.verify.budget import CheckBudget, OverBudget
@@ -27,7 +27,7 @@ from statesearch.verify.walk import Walk
 
 
 def cross_check(
-    space: StateSpace[S] | TimedSpace[S] | Space[S],
+    space: AnySpace[S] | TimedSpace[S],
     limits: Limits | None = None,
     *,
     maximize: bool = False,
@@ -179,6 +179,8 @@ class _Checks:
         model = oracle.expansion.model
         if model.heuristic and self.settings.admissible:
             self._check("heuristic", hints.admissible(oracle, model.heuristic))
+        if model.state_key:
+            self._check("state_key", hints.keys_agree(oracle))
         if model.dominance:
             self._check("dominance", hints.sound(oracle, model.dominance))
         if model.goals or model.predecessors:

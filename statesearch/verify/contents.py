@@ -5,12 +5,15 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import islice
 
+from statesearch.core.keys import without_key
+
 _ATOMS = frozenset({int, bool, str, bytes, frozenset, type(None)})
 _MOST_ITEMS = 100
 
 
 def snapshot(value: object, depth: int = 3) -> object:
     """The public contents of `value`. Private attributes and cached properties may be caches."""
+    value = without_key(value)
     if type(value) in _ATOMS or (isinstance(value, tuple) and _ATOMS.issuperset(map(type, value))):
         return value
     if isinstance(value, float):

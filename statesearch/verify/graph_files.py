@@ -10,6 +10,7 @@ from typing import Any
 
 import networkx as nx
 
+from statesearch.core.keys import without_key
 from statesearch.errors import OptionError
 from statesearch.limits import Limits
 from statesearch.support.files import ProtectedFiles, write_file
@@ -21,7 +22,7 @@ def portable_graph(space: Any, limits: Limits, clean: Callable[[str], str]) -> n
     expansion = expanded(space, limits)
     graph = graph_of(expansion, list(range(len(expansion.states))))
     describe = getattr(space, "describe", None)
-    for number, state in enumerate(expansion.states):
+    for number, state in enumerate(map(without_key, expansion.states)):
         text = str(describe(state)) if callable(describe) else repr(state)
         graph.nodes[number]["state"] = clean(text)
     all_ints = expansion.cost_types <= {int}

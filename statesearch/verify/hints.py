@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple
@@ -15,8 +16,12 @@ from statesearch.core.edges import blame, checked_estimate, unhashable
 from statesearch.errors import brief
 from statesearch.space import Bits, Cost
 from statesearch.support.numbers import plain_number
+from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
+
+# So many states whose moves differ from those of another with their key are searched from.
+MOST_TWINS = 50
 
 
 def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Finding]:
@@ -60,6 +65,43 @@ def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Find
 def _at(oracle: Oracle, cost: Cost) -> str:
     domain = oracle.expansion.domain
     return f"with the gain {domain.outward(cost)}" if domain.is_gain else f"at the cost {cost}"
+
+
+def keys_agree(oracle: Oracle) -> Iterator[Finding]:
+    """Each state that was merged with another must be as far from a goal as that one."""
+    expansion, tried = oracle.expansion, 0
+    model, inside = expansion.model, expansion.within
+    for twin in expansion.lookalikes:
+        number = expansion.numbers[twin]
+        is_goal, moves = bool(model.is_goal(twin)), expansion.moves_or_none(twin, may_fail=True)
+        moves = {x: cost for x, cost in moves.items() if inside is None or x in inside}
+        if (is_goal, moves) == (number in expansion.goals, expansion.recorded_moves(number)):
+            for child in moves:  # a difference may show only many moves later
+                expansion.note_lookalike(child, expansion.numbers[child])
+            continue
+        if (tried := tried + 1) > MOST_TWINS:
+            return
+        own = Expansion(
+            replace(model, starts=(twin,)), expansion.budget, None, inside, expansion.domain
+        )
+        own.expand(past_goals=False)
+        cost, known = Oracle(own).cost, oracle.remaining[number]
+        # In a part of a space, a state may seem far from a goal because its best way leaves it.
+        is_worse = inside is None and oracle.exceeds(cost, known)
+        is_better = oracle.exceeds(known, cost) and (
+            inside is None or oracle.exceeds(oracle.cost, inside[twin] + cost)
+        )
+        if is_worse or is_better:
+            first, second = (
+                "reaches no goal" if each == inf else f"reaches a goal {_at(oracle, each)}"
+                for each in (known, cost)
+            )
+            message = (
+                f"{brief(expansion.states[number])} and {brief(twin)} share the key"
+                f" {brief(twin.key)}, but the first {first}, and the second {second};"
+                " the key must cover everything that decides the remaining cost"
+            )
+            yield Finding("state_key", message)
 
 
 class _Resources(NamedTuple):

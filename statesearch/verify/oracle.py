@@ -15,7 +15,7 @@ from statesearch.core.edges import cycle_met
 from statesearch.core.forms import Form, takes_cost
 from statesearch.core.model import HINTS, Model
 from statesearch.limits import Limits
-from statesearch.space import Cost, S, Space, StateSpace
+from statesearch.space import AnySpace, Cost, S
 from statesearch.stored import moved_from
 from statesearch.verify.budget import CheckBudget
 from statesearch.verify.expansion import Expansion
@@ -129,18 +129,21 @@ class _StandIn(Enum):
     NONE = None
 
 
-def to_networkx(space: StateSpace[S] | Space[S], limits: Limits | None = None) -> nx.DiGraph[Any]:
+def to_networkx(space: AnySpace[S], limits: Limits | None = None) -> nx.DiGraph[Any]:
     """Every reachable state as a node of a `DiGraph`, whatever the hints say.
 
     Nodes have the attributes `start` and `goal`; edges have `weight`, and `label` where the move
     has one. Of parallel edges the cheapest is kept. The state None becomes a stand-in whose
-    `value` is None.
+    `value` is None. With a `state_key`, the nodes are the keys.
 
     Raises LimitError if `space` is past `limits`, by default 200,000 states, and SpaceError if it
     breaks the protocol.
     """
     expansion = expanded(space, limits)
-    return graph_of(expansion, [_StandIn.NONE if s is None else s for s in expansion.states])
+    nodes = (
+        [state.key for state in expansion.states] if expansion.model.state_key else expansion.states
+    )
+    return graph_of(expansion, [_StandIn.NONE if node is None else node for node in nodes])
 
 
 def expanded(space: Any, limits: Limits | None) -> Expansion:

@@ -46,7 +46,7 @@ def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
                 "repeatable", f"{difference} when it was called again{_why_unequal([state])}"
             )
     # This list grows in the loop, since a hidden difference may show only many moves later.
-    for lookalike in expansion.lookalikes:
+    for lookalike in () if model.state_key else expansion.lookalikes:
         number = expansion.numbers[lookalike]
         if number >= count:
             continue
@@ -64,7 +64,7 @@ def repeatable(space: Any, expansion: Expansion) -> Iterator[Finding]:
 def _listed(expansion: Expansion, name: str, given: Any) -> list[Any]:
     """The states that the method `name` gave, which may be endless."""
     states: dict[Any, None] = {}
-    for state in states_of(name, given):
+    for state in map(expansion.model.held, states_of(name, given)):
         if cause := unhashable(state):
             raise SpaceError(f"{name}() gave the state {cause}")
         expansion.tick()

@@ -13,6 +13,7 @@ CHECKS = {
     "repeatable": "a second call gives the same result",
     "heuristic": "never worse than the best that remains",
     "dominance": "a state with as much of every resource is never worse off",
+    "state_key": "states with equal keys are equally far from a goal",
     "predecessors": "the mirror of successors, and goals() agrees with is_goal",
     "algorithms": "each exact one gives the cost that networkx gives, by a legal path",
     "compiles": "yes, and the compiled engine was checked too",

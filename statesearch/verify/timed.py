@@ -68,7 +68,7 @@ class TimeExpansion:
             return method and wraps(method)(lambda node: method(node.state))
 
         self.space = Space(
-            lambda: (TimedState(start, 0) for start in space.starts()),
+            lambda: (TimedState(start, 0) for start in map(model.held, space.starts())),
             successors,
             of_state(model.is_goal),
             of_state(model.heuristic),

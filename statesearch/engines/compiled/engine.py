@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
+from inspect import unwrap
 from math import inf
 from types import CodeType
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 from statesearch.core.context import (
     FellBack,
     NotCompiled,
+    OneCore,
     Outgrown,
     SearchContext,
     Slices,
@@ -81,13 +83,19 @@ class Prepared:
         """What the data will take again in the next such search."""
         return sum(each.seconds or 0 for each in self.conversions.done.values())
 
+    @property
+    def in_python(self) -> list[str]:
+        """The functions that the code calls in Python, each with the reason."""
+        return list(dict.fromkeys(call.reason for call in self.call.program.python_calls))
+
     def start(self, context: SearchContext) -> Slices:
         try:
-            if self.plan.kernel.CAN_SHARE:
+            if self.plan.kernel.CAN_SHARE and not self.in_python:
                 from statesearch.engines.compiled.shards.sharing import run_shared
 
                 yield from run_shared(self.call, self.plan, self.model, context)
             else:
+                context.cannot_share = OneCore.CALLS_PYTHON if self.in_python else None
                 run = partial(run_compiled, self.call, self.plan, self.model, context)
                 yield from passes(self.model, context, run) if self.plan.kernel.IS_PASS else run()
         except Outgrown as outgrown:
@@ -133,8 +141,8 @@ def prepare(
         raise NotCompiled("with costs that are tuples, the weight must be an int")
     conversions = Conversions(converting_seconds)
     with _explained(model), checking(terms.budget.check_time):
-        states = Layout("state", model.starts)
-        code = getattr(model.successors, "__code__", None)
+        states = Layout("state", model.starts, starts=len(model.starts))
+        code = getattr(unwrap(model.successors), "__code__", None)
         key = _Key(kernel, costs, weighting, code, states.shape, states.has_negative_zero)
         prepared = _reuse(key, model, conversions)
         if not prepared:
@@ -214,15 +222,14 @@ def _fetch_stored(key: _Key) -> None:
 def _build(key: _Key, model: Model, conversions: Conversions, seen: list[Any]) -> Prepared:
     loader.warm_up()
     # A warm run needs neither.
-    from statesearch.engines.compiled.storage.sampling import new_plan
+    from statesearch.engines.compiled.storage.sampling import exercise, new_plan
     from statesearch.jit.frontend.program import compile_call
 
     kernel = import_module(f"statesearch.engines.compiled.kernels.{key.kernel}").KERNEL
     plan = new_plan(kernel, model, key.costs, key.weight_type, _outgrown.get(key), seen)
-    call = compile_call(
-        loop.run, [model], [plan, plan.kernel], conversions, wait=False, lessons=LESSONS
-    )
+    sample = partial(exercise, model, key.costs, seen)
+    call = compile_call(loop.run, [model], [plan, plan.kernel], conversions, False, LESSONS, sample)
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
-    home = getattr(model.successors, "__module__", None)
+    home = getattr(unwrap(model.successors), "__module__", None)
     program_cache.store(key.name, call.program, (key, replace(plan, sample=())), home)
     return Prepared(call, plan, model, conversions)

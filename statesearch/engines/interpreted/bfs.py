@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import filterfalse
+from math import inf
 from typing import Any
 
 from statesearch.core.budget import LimitReached
 from statesearch.core.context import CostsDiffer, Found, SearchContext, Slices
 from statesearch.core.edges import diagnose, path_cost, read_edge
 from statesearch.core.model import Model
+from statesearch.engines.goal_tests import next_goal_test, tests_early
 from statesearch.engines.interpreted.fronts import LayerFronts
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
 from statesearch.space import Cost
@@ -21,7 +23,7 @@ _UNKNOWN = object()
 def bfs(model: Model, context: SearchContext) -> Slices:
     """Expand the starts, then all that they lead to, and so on. A `yield None` is a pause."""
     queue = BreadthFirst(model, context)
-    successors, is_goal, domain = model.successors, model.is_goal, context.terms.costs
+    successors, domain = model.successors, context.terms.costs
     states, reached, offer, unit = queue.states, queue.reached, queue.offer, queue.unit
     log, is_timed = context.start_log(queue.parents), domain.takes_cost
     for start in model.starts:
@@ -30,7 +32,10 @@ def bfs(model: Model, context: SearchContext) -> Slices:
             yield None
 
     for cost, layer in queue.layers():
+        yield from queue.goals(cost)  # a goal in this layer saves expanding any of it
         for node in layer:
+            if context.expanded >= queue.next_test:
+                yield from queue.goals(cost + 1)
             state = states[node]
             is_clock_due = context.generated >= context.clock_at
             if context.expanded >= context.pause_at or (is_clock_due and context.is_late()):
@@ -39,8 +44,6 @@ def bfs(model: Model, context: SearchContext) -> Slices:
             queue.nearest = node
             if log is not None:
                 log.add(state, cost, node)
-            if is_goal(state):
-                yield queue.reach_goal(node, cost)
             context.expanded += 1
             try:
                 edges = domain.edges(successors, state, cost) if is_timed else successors(state)
@@ -74,6 +77,9 @@ class BreadthFirst(SearchTree):
         self.unit: Cost = _UNKNOWN  # the cost of every move
         self._has_mixed_types = False  # as when one move costs 1, and another 1.0
         self.nearest = ROOT
+        self._is_goal, self._tested = model.is_goal, 0  # the nodes before it have had their test
+        self._tests_early = tests_early(model, context.terms)
+        self.next_test = inf  # the count of expansions at which to test the next layer's nodes
         context.tables = (self._fronts.by_place if self._fronts else self.reached,)
         context.closest = lambda: self.path_to(self.nearest)
 
@@ -100,9 +106,21 @@ class BreadthFirst(SearchTree):
             if self._layer_end:
                 cost += self.unit
                 self._context.raise_bound(cost)
-            self._layer_end, dropped = nodes.stop, self._dropped.copy()
-            self._dropped.clear()
+            self._layer_end, dropped = nodes.stop, self._dropped.intersection(nodes)
+            self._dropped &= dropped
             yield cost, filterfalse(dropped.__contains__, nodes) if dropped else nodes
+
+    def goals(self, cost: Cost) -> Slices:
+        """Test the nodes that are new since the last call. They all have this cost."""
+        context, states, is_goal = self._context, self.states, self._is_goal
+        if self._tests_early:
+            self.next_test = next_goal_test(context.expanded)
+        first, self._tested = self._tested, len(states)
+        for node in filterfalse(self._dropped.__contains__, range(first, len(states))):
+            if is_goal(states[node]):
+                yield self._reach_goal(node, cost)
+            if not node % (context.moves_per_clock or 1) and context.is_late():
+                yield None
 
     def read(self, state: object, edge: object) -> tuple[Any, Cost]:
         """The state and the cost of an edge. Raises CostsDiffer if that is a second cost."""
@@ -114,7 +132,7 @@ class BreadthFirst(SearchTree):
         self.unit = step
         return child, step
 
-    def reach_goal(self, node: int, cost: Cost) -> Found:
+    def _reach_goal(self, node: int, cost: Cost) -> Found:
         trace = partial(self.path_to, node)
         if self._has_mixed_types:
             cost = path_cost(self._successors, trace(), self._domain)

@@ -8,15 +8,19 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.backend import loader
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Binding, Conversions, Recipe
 from statesearch.jit.errors import Fault, bugs_refused
+from statesearch.jit.ir.arena import CALLBACK, END, KEPT, MAILBOX, TICKS, TOP
 from statesearch.jit.ir.builder import FAULT_BITS
 from statesearch.jit.lessons import Remedy
 from statesearch.jit.memory import KEPT_START, Record, Region
+
+if TYPE_CHECKING:
+    from statesearch.jit.binding.callbacks import Callbacks, PythonCall
 
 ARENA_BYTES = 64 << 20  # only what is used is ever backed by memory
 KEPT_BYTES = 512 << 20
@@ -34,6 +38,7 @@ class Program:
     faults: tuple[tuple[str, Remedy | None], ...]
     uses_arena: bool
     uses_kept_arena: bool
+    python_calls: list[PythonCall]
     outgrown: bool = False
 
     @cached_property
@@ -45,14 +50,20 @@ class Program:
         """None if the code was made for other functions or shapes of data, or is outgrown."""
         with bugs_refused():
             binding = None if self.outgrown else self.recipe.follow(arguments, conversions)
-        return None if binding is None else Call(self, binding)
+        return None if binding is None else Call(self, binding, arguments)
 
 
 class Call:
-    """A program with its data converted. Threads may share it."""
+    """A program with its data converted. Threads may share it, unless it calls Python."""
 
-    def __init__(self, program: Program, binding: Binding) -> None:
+    def __init__(self, program: Program, binding: Binding, arguments: Sequence[object]) -> None:
         self.program = program
+        self._callbacks: Callbacks | None = None
+        if program.python_calls:
+            from statesearch.jit.binding.callbacks import Callbacks
+
+            fetched = program.recipe.fetch(arguments) or []
+            self._callbacks = Callbacks(program.python_calls, fetched, program.recipe.lessons)
         self._keep = binding.keep
         self._size = program.result.size
         self._words = binding.words
@@ -65,6 +76,8 @@ class Call:
             own.words, own.heap = array("q", [0] * self._size + self._words), self._new_heap()
         if program.uses_kept_arena:
             self._make_room_to_keep()
+        if self._callbacks:
+            self._callbacks.begin_slice()
         fault = program.loading.run(
             own.words.buffer_info()[0] + 8 * self._size,
             own.heap.buffer_info()[0],
@@ -72,6 +85,8 @@ class Call:
         )
         if fault:
             vars(own).pop("kept", None)  # the fault may have cut short a change to it
+            if self._callbacks:
+                self._callbacks.raise_error()
             cause, remedy = program.faults[(fault & FAULT_BITS) - 1]
             outgrown = remedy is not None and remedy.learn(*remedy.arguments)
             program.outgrown |= outgrown
@@ -79,11 +94,19 @@ class Call:
         return program.result.value(own.words[: self._size])
 
     def _new_heap(self) -> array[int]:
-        if not self.program.uses_arena:
-            return array("q", [0, 0, 0])
-        if not hasattr(_arenas, "region"):
-            _arenas.region = Region(ARENA_BYTES)
-        return array("q", [_arenas.region.address, _arenas.region.address + ARENA_BYTES, 0])
+        heap = array("q", [0]) * TICKS
+        if self.program.uses_arena:
+            if not hasattr(_arenas, "region"):
+                _arenas.region = Region(ARENA_BYTES)
+            # A function that is called in Python may run a search of its own on this thread.
+            arena = self._own.arena = Region(ARENA_BYTES) if self._callbacks else _arenas.region
+            heap[TOP], heap[END] = arena.address, arena.address + ARENA_BYTES
+        if self._callbacks:
+            heap[CALLBACK], heap[MAILBOX] = (
+                self._callbacks.address,
+                self._callbacks.mailbox.buffer_info()[0],
+            )
+        return heap
 
     @property
     def kept_bytes(self) -> int:
@@ -96,6 +119,6 @@ class Call:
         own = self._own
         if not 0 < self.kept_bytes < KEPT_BYTES // 2:
             own.kept = kept = Region(KEPT_BYTES)
-            own.heap[2] = kept.address
+            own.heap[KEPT] = kept.address
             ends = (ctypes.c_int64 * 2).from_address(kept.address)
             ends[:] = [kept.address + 8 * KEPT_START, kept.address + KEPT_BYTES]

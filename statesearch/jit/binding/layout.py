@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from itertools import islice
 from typing import Any
 
 from statesearch.jit.binding.converter import Converter
+from statesearch.jit.binding.dropping import Path, droppable, without
 from statesearch.jit.errors import TooLarge, Unsupported, bugs_refused
 from statesearch.jit.ir.rows import Columns, Encoder, numbers_in
 from statesearch.jit.ir.value import NEVER, Opaque, Value
@@ -33,17 +34,30 @@ class Layout:
 
     what: the values' name in a message, such as "state".
     exact: keep apart values that are equal, such as 1 and 1.0. Otherwise they get equal words.
+    starts: how many of the examples, the first ones, are the starts of a search. Only such a layout
+        drops parts.
+    may_differ: whether equal values may have different rows.
     """
 
-    def __init__(self, what: str, examples: Sequence[object] = (), exact: bool = False) -> None:
+    def __init__(
+        self,
+        what: str,
+        examples: Sequence[object] = (),
+        exact: bool = False,
+        starts: int = 0,
+        may_differ: bool = False,
+    ) -> None:
         self.what = what
         self.exact = exact
         self.room = 2  # the words of the tail, if there is one
         self.needed_room = 0  # what a fault has shown that it should have
-        self.assumes = True
+        self.assumes = self.may_grow = True
         with bugs_refused():
             converter = Converter(fixed_tuples=True)
-            self.shape = converter.convert(examples)[0].as_compared()
+            self._whole, self.may_differ = converter.convert(examples)[0], may_differ or starts > 0
+            parts = droppable(self._whole, examples[0], examples[starts:]) if starts else ()
+            self._dropped = dict(parts)
+            self.shape = without(self._whole, self._dropped)
             self.has_negative_zero = converter.has_negative_zero
             self._examples = examples[:: len(examples) // _KEPT_EXAMPLES + 1]
             self.widen(self.shape, examples)
@@ -55,6 +69,7 @@ class Layout:
     @shape.setter
     def shape(self, shape: Value) -> None:
         self._shape, self._has_tail = shape, any(part.in_arena for part in shape.parts())
+        self._is_canonical = all(part.is_canonical() for part in shape.parts())
 
     def widen(self, shape: Value, more_examples: Sequence[object] = ()) -> None:
         """Take this shape, with a tail that is a little longer than the examples need."""
@@ -66,13 +81,19 @@ class Layout:
             self.room = next(n for n in _ROOMS if 8 * n >= needed or n > MAX_WORDS)
             self.check(shape)
 
+    def restore(self, is_needed: Callable[[Path], bool]) -> None:
+        """Put back the dropped parts that the code has turned out to read."""
+        if needed := [path for path in self._dropped if is_needed(path)]:
+            self._dropped = {path: x for path, x in self._dropped.items() if path not in needed}
+            self.widen(without(self._whole, self._dropped))
+
     def stop_assuming(self) -> bool:
         self.assumes = False
         return True
 
     def ask_for_room(self, outgrown_room: int) -> bool:
         self.needed_room = min(2 * outgrown_room, MAX_WORDS)
-        return outgrown_room < MAX_WORDS
+        return self.may_grow and outgrown_room < MAX_WORDS
 
     def regrown(self) -> Layout:
         twin = copy(self)
@@ -86,6 +107,8 @@ class Layout:
             raise type(refusal)(
                 f"makes a {self.what} that {refusal.cause}", refusal.where
             ) from None
+        if not self.may_differ and not all(part.is_canonical() for part in shape.parts()):
+            raise Unsupported(f"makes a {self.what} whose equality does not compare all its fields")
         if _depth(shape) > _MAX_DEPTH:
             raise Unsupported(f"makes a {self.what} that nests ever deeper; use a flat tuple")
         if shape.fixed_words(self.exact) + self.room > MAX_WORDS + 2:
@@ -124,6 +147,11 @@ class Layout:
     def keeps_all(self) -> bool:
         """False if a NamedTuple may be read back as a plain tuple, or a field not at all."""
         return not any(AnyTuple in x.types() or isinstance(x, Opaque) for x in self.shape.parts())
+
+    @property
+    def is_canonical(self) -> bool:
+        """Whether values are equal just when their rows are."""
+        return self._is_canonical
 
     @property
     def faithful(self) -> bool:

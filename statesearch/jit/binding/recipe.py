@@ -147,8 +147,14 @@ class Recipe:
 
     def data(self, arguments: Sequence[object]) -> list[tuple[object, Value]] | None:
         """The objects that are data, with the shapes expected of them; None if a guard fails."""
+        if (objects := self.fetch(arguments)) is None:
+            return None
+        pairs = zip(objects, self.reads, strict=True)
+        return [(obj, read.expected) for obj, read in pairs if read.guard == "data"]
+
+    def fetch(self, arguments: Sequence[object]) -> list[Any] | None:
+        """What each read gives; None if a guard fails."""
         objects: list[Any] = []
-        data = []
         for read in self.reads:
             source = read.source if read.parent is None else objects[read.parent]
             try:
@@ -156,14 +162,12 @@ class Recipe:
             except Exception:
                 return None
             objects.append(obj)
-            if read.guard == "data":
-                data.append((obj, read.expected))
-            elif not _passes(read, obj, objects):
+            if read.guard != "data" and not _passes(read, obj, objects):
                 if read.guard == "constant" and not self.is_from_disk:
                     self.lessons.varying.add(read.name)
                 return None
         self.is_from_disk = False
-        return data
+        return objects
 
     def follow(self, arguments: Sequence[object], conversions: Conversions) -> Binding | None:
         """None if the code does not fit these arguments."""

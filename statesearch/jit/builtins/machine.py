@@ -196,6 +196,7 @@ INTRINSICS: dict[object, Callable[..., Value | None]] = {
     memory.may_skip_item: _may_skip_item,
     memory.plain: _plain,
     memory.prefetch: _prefetch,
+    memory.settle: lambda t, host: host.obj.restore(lambda path: t.knows("needed", path)),
     memory.ticks: lambda t: Int(t.load_word("%heap", TICKS)),
     memory.trailing_zeros: _trailing_zeros,
     memory.within: lambda t, at, length: Bool(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import copy
 import enum
 import functools
 import inspect
@@ -22,14 +23,17 @@ from statesearch.jit.frontend.functions import KeywordDict, call_function
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.value import BoundMethod, Keywords, Value, with_article
 from statesearch.jit.kinds import classes
+from statesearch.jit.kinds.dropped import Dropped
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
 from statesearch.jit.kinds.lists import List
+from statesearch.jit.kinds.numbers import Int
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import dict_methods, iterables
 
 _READING_METHODS = {"get", "items", "keys", "values", "index", "count"}
+_COPYING = (list, tuple, copy.copy, copy.deepcopy)
 _ADVICE = {
     "print": "take it out for a large search",
     "hash": "use the value itself, in a tuple",
@@ -148,6 +152,10 @@ def _keywords(t: SyntaxWalker, node: ast.Call) -> Keywords:
 
 def call_host(t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords: Keywords) -> Value:
     obj = callee.obj
+    if len(args) == 1 and isinstance(args[0], Dropped) and any(obj is each for each in _COPYING):
+        return args[0]
+    if obj is hash and t.is_hashing and len(args) == 1:
+        return Int(t.emit(f"lshr i64 {t.hash(args[0])}, 24"))  # with room for sums and products
     if meaning := meaning_of(obj):
         if isinstance(obj, FunctionType):
             t.objects.require(callee, "code")

@@ -17,6 +17,7 @@ from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.strings import Text
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library import dict_methods, hash_table, primitives
+from statesearch.jit.temporarily import temporarily
 
 _Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 # Built-ins and methods of str that change none of their arguments.
@@ -167,7 +168,8 @@ def _unless_unused(t: SyntaxWalker, node: ast.expr) -> Value:
         return t.evaluate(node)
     undo, allocations = t.savepoint(), len(t.effects.allocations)
     try:
-        value = t.evaluate(node)
+        with temporarily(t, recovers=False):
+            value = t.evaluate(node)
     except Unsupported as refusal:
         refusal.where = refusal.where or t.where
         undo()

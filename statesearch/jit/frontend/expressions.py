@@ -13,6 +13,7 @@ from statesearch.jit.frontend.functions import Closure
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.value import NONE, Value
+from statesearch.jit.kinds.dropped import Dropped
 from statesearch.jit.kinds.numbers import Bool
 
 SYMBOLS: dict[type, str] = {
@@ -58,7 +59,8 @@ def slice_bounds(t: SyntaxWalker, node: ast.Slice) -> list[Value]:
 
 def _subscript(t: SyntaxWalker, node: ast.Subscript) -> Value:
     if isinstance(node.slice, ast.Slice):
-        return t.get_slice(evaluate(t, node.value), slice_bounds(t, node.slice))
+        whole, bounds = evaluate(t, node.value), slice_bounds(t, node.slice)
+        return whole if isinstance(whole, Dropped) else t.get_slice(whole, bounds)
     return t.get_item(displays.iterable(t, node.value), evaluate(t, node.slice))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from statesearch.jit.builtins.construction import SPREAD
 from statesearch.jit.definitions import Definition, definition_of, is_foreign, is_ours
 from statesearch.jit.errors import Restart, Unsupported
+from statesearch.jit.frontend import refusals
 from statesearch.jit.frontend.scope import Scope, count_nodes, mentioned_names
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Ref
@@ -21,6 +22,7 @@ from statesearch.jit.kinds.iteration import ROLLED, Stream, Unroll
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.memory import takes_any_order
+from statesearch.jit.temporarily import temporarily
 
 YIELDS = (ast.Yield, ast.YieldFrom)
 # Recursion is inlined so deep if the shapes of its arguments end it, as over a nested tuple.
@@ -101,12 +103,20 @@ def call_function(
             Host(function, None) if is_ours(function) else callee, "default", key, True
         )
 
-    try:
+    def translate() -> Value:
         node = definition_of(function)
         return _call(t, node, callee, None, _bind(t, node.args, default, args, keywords))
+
+    if function.__code__ in t.facts.in_python:
+        from statesearch.jit.frontend.python_calls import call_in_python  # few spaces need it
+
+        return call_in_python(t, callee, args, keywords)
+    if is_ours(caller) or not is_foreign(function, caller):
+        return translate()
+    try:
+        with temporarily(t, recovers=False):
+            return translate()
     except Unsupported:
-        if is_ours(caller) or not is_foreign(function, caller):
-            raise
         raise Unsupported(
             f"calls {function.__qualname__}, of {function.__module__}", where
         ) from None
@@ -145,7 +155,11 @@ def _inline(
 
         def body() -> Value:
             if isinstance(node, ast.Lambda):
-                return returned(t, t.evaluate(node.body))
+                try:
+                    return returned(t, t.evaluate(node.body))
+                except Unsupported as refusal:
+                    refusals.note(t, refusal)
+                    return refusals.UNKNOWN
             t.execute(node.body)
             return returned(t, NONE)
 

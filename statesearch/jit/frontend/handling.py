@@ -13,6 +13,7 @@ from statesearch.jit.ir.value import UNSET, Opaque, Value
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library.primitives import NotThere
+from statesearch.jit.temporarily import temporarily
 
 _PYTHONS_OWN = (KeyError, IndexError, NotThere)
 _NAMING = (ast.Name, ast.Attribute, ast.Tuple, ast.Load)
@@ -52,7 +53,8 @@ def _handle(t: SyntaxWalker, clause: ast.ExceptHandler, handler: Handler) -> Non
     try:
         if clause.name:
             t.set(clause.name, Opaque("uses the exception that it has caught", t.where))
-        t.execute(clause.body)
+        with temporarily(t, recovers=False):
+            t.execute(clause.body)
     except Unsupported as refusal:
         undo()
         raise t.fail(refusal.cause) from None

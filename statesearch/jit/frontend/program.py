@@ -13,6 +13,7 @@ from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.reader import ObjectReader
 from statesearch.jit.binding.recipe import Conversions
 from statesearch.jit.errors import Restart, Unreachable, Unsupported, bugs_refused
+from statesearch.jit.frontend import refusals
 from statesearch.jit.frontend.translator import Translator
 from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.ir.facts import Facts
@@ -35,6 +36,7 @@ def compile_call(
     conversions: Conversions | None = None,
     wait: bool = True,
     lessons: Lessons | None = None,
+    exercise: Callable[[], object] | None = None,
 ) -> Call:
     """Compile `function(*arguments, *settings)`. Raises Unsupported.
 
@@ -42,6 +44,9 @@ def compile_call(
     the code; a `Record` class among them stands for the instance that each call is given.
     Without `wait`, LLVM may still be at work on `program.loading`. The translation heeds
     `lessons`, and the program's faults add to them.
+
+    exercise: runs the user's functions in Python, to show what kinds of result they give. If it is
+        given, those that do not compile are called in Python.
     """
     loader.require()
     reader = ObjectReader(arguments, conversions or Conversions(), lessons or Lessons())
@@ -65,18 +70,18 @@ def compile_call(
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _PYTHON_FRAMES)
         try:
-            t = _on_a_large_stack(_last_pass, reader, translate)
+            t = _on_a_large_stack(_last_pass, reader, translate, exercise)
         finally:
             sys.setrecursionlimit(limit)
             recipe, binding = reader.recipe, reader.binding
             # A translator is full of cycles, which must not keep the user's buffers exported.
             vars(reader).clear()
         arenas = t.arena.is_used, t.arena.keeps_results
-        program = Program(t.module_text(), recipe, result, tuple(t.faults), *arenas)
+        program = Program(t.module_text(), recipe, result, tuple(t.faults), *arenas, t.python_calls)
         loading = program.loading
     if wait:
         loading.result(checkpoint)
-    return Call(program, binding)
+    return Call(program, binding, arguments)
 
 
 def _on_a_large_stack(function: Callable[..., Translator], *arguments: object) -> Translator:
@@ -88,31 +93,52 @@ def _on_a_large_stack(function: Callable[..., Translator], *arguments: object) -
 _on_a_large_stack.__code__ = _on_a_large_stack.__code__.replace(co_stacksize=1 << 17)
 
 
-def _last_pass(reader: ObjectReader, translate: Callable[[Translator], None]) -> Translator:
+def _last_pass(
+    reader: ObjectReader,
+    translate: Callable[[Translator], None],
+    exercise: Callable[[], object] | None,
+) -> Translator:
     """Translate again and again, until a pass learns nothing new."""
     facts = Facts()
+    refused: list[Unsupported] = []
     for number in range(1, _MAX_PASSES):
         facts.passes, facts.stale = number, False
         t = Translator(facts, reader)
         try:
-            with suppress(Unreachable):
-                translate(t)
-        except Restart:
-            continue
-        except Needed as needed:
-            facts.notes |= {("needed", node) for node in needed.args[0]}
-            facts.forget_shapes()
-            continue
-        except Exception as error:
-            if facts.stale and not isinstance(error, MemoryError):  # it may come of a wrong guess
-                continue
-            if isinstance(error, Unsupported):
-                error.where = error.where or t.where
-            raise
-        if not facts.stale:
+            is_whole = _one_pass(t, translate)
+        except Unsupported as refusal:
+            refusal.where = refusal.where or t.where
+            raise refusals.all_of([*refused, *(x for x, _ in t.refusals), refusal]) from None
+        if t.refusals:
+            refused += (refusal for refusal, _ in t.refusals)
+            if not (exercise and refusals.leave_to_python(facts, t.refusals)):
+                raise refusals.all_of(refused)
+            from statesearch.jit.binding.callbacks import note_results
+
+            note_results(facts.in_python, exercise, t.lessons)
+        elif is_whole and not facts.stale:
             t.finish()
             return t
     raise Unsupported("has too many variables that change their kind", t.where)
+
+
+def _one_pass(t: Translator, translate: Callable[[Translator], None]) -> bool:
+    """False if it was cut short by something that the next pass may know better."""
+    try:
+        with suppress(Unreachable):
+            translate(t)
+    except Restart:
+        return False
+    except Needed as needed:
+        t.facts.notes |= {("needed", node) for node in needed.args[0]}
+        t.facts.forget_shapes()
+        return False
+    except Exception as error:
+        # It may come of a wrong guess, or of a statement that was left out.
+        if isinstance(error, MemoryError) or not (t.facts.stale or t.refusals):
+            raise
+        return False
+    return True
 
 
 def _setting(t: Translator, setting: object) -> Value:

@@ -10,7 +10,7 @@ from functools import partial
 
 from statesearch.jit.builtins.unpacking import unpacked, unpacked_around
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.frontend import displays, handling, patterns, reductions
+from statesearch.jit.frontend import displays, handling, patterns, reductions, refusals
 from statesearch.jit.frontend.expressions import SYMBOLS, slice_bounds
 from statesearch.jit.frontend.functions import YIELDS, Closure, returned
 from statesearch.jit.frontend.scope import Scope, bound_names, count_nodes
@@ -37,7 +37,10 @@ _REFUSED = {
 
 def execute(t: SyntaxWalker, body: Sequence[ast.stmt]) -> None:
     for node in body:
-        _statement(t, node)
+        try:
+            _statement(t, node)
+        except Unsupported as refusal:
+            refusals.recover(t, node, refusal)
 
 
 def _statement(t: SyntaxWalker, node: ast.stmt) -> None:

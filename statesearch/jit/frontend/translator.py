@@ -33,6 +33,7 @@ class Translator(SyntaxWalker):
     def __init__(self, facts: Facts, reader: ObjectReader) -> None:
         super().__init__(facts, reader.recipe.lessons, reader)
         reader.t = self
+        self.refusals, self.python_calls = [], []
         self._outliner = Outliner(self)
 
     def call_outlined(self, key: Hashable, body: Callable[..., Value], *args: Value) -> Value:

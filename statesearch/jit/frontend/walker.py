@@ -6,6 +6,8 @@ import ast
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from types import FunctionType
+from typing import Any
 
 from statesearch.jit.errors import Restart, Unsupported
 from statesearch.jit.frontend.scope import Scope
@@ -16,9 +18,16 @@ from statesearch.jit.ir.value import UNSET, OrderDependent, Value
 
 
 class SyntaxWalker(Context):
-    """A context that knows where in the source it is."""
+    """A context that knows where in the source it is.
+
+    refusals: each with the user's function that it lies in. See `refusals`.
+    recovers: whether to go on past a refusal here.
+    """
 
     scope: Scope
+    refusals: list[tuple[Unsupported, FunctionType]]
+    python_calls: list[Any]
+    recovers = True
 
     @abstractmethod
     def evaluate(self, node: ast.expr) -> Value:

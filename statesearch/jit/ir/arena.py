@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 # The words of `%heap`, which every function is given. KEPT is the address of a second arena, for
 # the results of cached functions. It outlives the call, and starts with its own TOP and END.
 # TICKS counts the turns of loops; see `Context.tick`.
-TOP, END, KEPT, TICKS = range(4)
+# CALLBACK and MAILBOX are for calls into Python.
+TOP, END, KEPT, CALLBACK, MAILBOX, TICKS = range(6)
 
 
 @dataclass(eq=False, repr=False)
@@ -48,7 +49,7 @@ class Arena:
         self.is_used = self.keeps_results = False
         with t.filling(t.function.entry):
             t.do(f"%heap = alloca i64, i64 {TICKS + 1}")
-            for word in (TOP, END, KEPT):
+            for word in range(TICKS):
                 t.store_word("%heap", word, t.load_word("%arena", word, "ptr"), "ptr")
             t.store_word("%heap", TICKS, 0)
 

@@ -86,6 +86,7 @@ class Context(Flow):
 
     wrapping = False  # whether ints wrap around here, and loops go uncounted
     in_our_code = True
+    is_hashing = False  # whether this is a `__hash__`, whose result only has to be consistent
 
     def __init__(self, facts: Facts, lessons: Lessons, objects: Objects) -> None:
         super().__init__(facts)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from types import CodeType
 
 from statesearch.jit.ir.value import NEVER, Value
 
@@ -26,6 +27,7 @@ class Facts:
     caches: dict[int, int] = field(default_factory=dict)  # the number of each cached function
     notes: set[Hashable] = field(default_factory=set)  # such as ("unrolled", site)
     thrown: list[type] | None = None  # the classes that may leave a function; None with no `try`
+    in_python: dict[CodeType, Exception] = field(default_factory=dict)  # each with its refusal
     int_bits: int = 64  # the width of what `<<` and `**` give
 
     def forget_shapes(self) -> None:

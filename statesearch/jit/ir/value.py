@@ -285,9 +285,9 @@ class Value:
         if type(self).encode is Value.encode:
             raise Unsupported(f"is {self.describe()}")
 
-    def as_compared(self) -> Value:
-        """Without what equality leaves out, for each instance that is not within a collection."""
-        return self.map_children(lambda child: child.as_compared())
+    def is_canonical(self) -> bool:
+        """Whether this part of a row is the same for all values that are equal."""
+        return True
 
     def faithful(self, exact: bool) -> bool:
         """Whether this part of a row is read back with the very type and sign that it had."""

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import MISSING, Field, field, replace
+from dataclasses import field, replace
 from itertools import repeat
-from types import MemberDescriptorType
+from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import CHILD, COMPARISONS, UNSET, Opaque, Value
+from statesearch.jit.ir.value import CHILD, COMPARISONS, UNSET, Value
 from statesearch.jit.kinds import classes
+from statesearch.jit.kinds.dropped import Dropped
 from statesearch.jit.kinds.equality import compared_names
+from statesearch.jit.kinds.iteration import Stream
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tables import Table
-from statesearch.jit.kinds.tuples import check_fields, compare_all, hash_of_all, narrowed
+from statesearch.jit.kinds.tuples import Tuple, check_fields, compare_all, hash_of_all, narrowed
+from statesearch.jit.temporarily import temporarily
 
 
 class Instance(Value):
@@ -39,6 +42,8 @@ class Instance(Value):
         return classes.special(t, self, self.cls, name)
 
     def attribute(self, t: Context, name: str) -> Value:
+        if name == "__dict__" and not hasattr(self.cls, "__slots__"):
+            return Attributes(self.names, self.fields)
         found = classes.attribute(t, self, self.cls, name, self.own)
         return found or Value.attribute(self, t, name)
 
@@ -52,9 +57,12 @@ class Instance(Value):
         for name in ("__eq__", "__hash__"):
             self.special(t, name)  # ties the code to them
         names = compared_names(self.cls)
-        if names is None:
-            raise self.refusal(t, "uses {} as a key, whose __eq__ does not just compare fields")
-        return hash_of_all(t, [t.attribute(self, name) for name in names])
+        if names is not None:
+            return hash_of_all(t, [_as_hashed(t.attribute(self, name)) for name in names])
+        if not (method := self.special(t, "__hash__")):
+            raise self.refusal(t, "uses {} as a key, which has no __hash__ of its own")
+        with temporarily(t, is_hashing=True):
+            return t.hash(t.call(method))
 
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
         """The comparisons that dataclasses write, and the `!=` that `object` has."""
@@ -72,38 +80,26 @@ class Instance(Value):
         return compare_all(t, symbol, ours, theirs)
 
     def check_row(self) -> None:
-        names = compared_names(self.cls)
-        if names is None:
+        if not isinstance(classes.declared(self.cls, "__hash__"), FunctionType):
             raise Unsupported(
-                f"is {self.describe()}, whose __eq__ and __hash__ do not just compare its fields;"
+                f"is {self.describe()}, which has no __eq__ and __hash__;"
                 " use a frozen dataclass or a NamedTuple"
             )
-        kept = (name for name in self.names if not isinstance(self.own(name), Ignored))
-        for name in set(names).symmetric_difference(kept):
-            raise Unsupported(
-                f"is {self.describe()}, whose equality leaves out {name} or is not of plain fields;"
-                " make every attribute a field that is compared"
-            )
-        for name in names:
+        for name in self.names:
             found = classes.declared(self.cls, name)
             if hasattr(type(found), "__set__") and not isinstance(found, MemberDescriptorType):
                 raise Unsupported(f"is {self.describe()}, whose field {name} is a descriptor")
-        check_fields(zip(self.names, map(_as_hashed, self.fields), strict=True))
+        check_fields(zip(self.names, map(_as_stored, self.fields), strict=True))
 
-    def as_compared(self) -> Value:
-        return Value.as_compared(self._without_ignored())
-
-    def _without_ignored(self) -> Instance:
-        """Without the values of the fields that a dataclass leaves out of its equality."""
-        fields = classes.generated_fields(self.cls, "__eq__") or ()
-        ignored = {each.name: Ignored.of(each) for each in fields if not each.compare}
-        return replace(self, fields=tuple(ignored.get(name, self.own(name)) for name in self.names))
+    def is_canonical(self) -> bool:
+        kept = {name for name in self.names if not isinstance(self.own(name), Dropped)}
+        return kept == set(compared_names(self.cls) or [None])
 
     def assuming(self, t: Context, shape: Value, assume: Callable[[Ref], bool]) -> Value:
         like = shape if isinstance(shape, Instance) and shape.cls is self.cls else self
-        pairs = zip(self.names, self._without_ignored().fields, strict=True)
-        fields = [narrowed(t, _settled(t, own), like.own(name), assume) for name, own in pairs]
-        return replace(self, fields=tuple(fields))
+        pairs = zip(self.names, self.fields, strict=True)
+        fields = [narrowed(t, own, like.own(name), assume) for name, own in pairs]
+        return replace(self, fields=tuple([_settled(t, each) for each in fields]))
 
     def encode(self, obj: Any, row: Encoder) -> None:
         if type(obj) is not self.cls:
@@ -123,30 +119,27 @@ class Instance(Value):
         return obj
 
 
-class Ignored(Opaque):
-    """A field of a state that equality leaves out, such as a note. It is not stored.
+class Attributes(Value):
+    """An instance's `__dict__`, to be compared or gone over."""
 
-    default: what it is read back as. Python builds a path again, so that has the real values.
-    """
+    names: tuple[str, ...]
+    fields: tuple[Value, ...] = field(metadata=CHILD)
 
-    default: Any = field(default=None, compare=False)
+    def describe(self) -> str:
+        return "a __dict__"
 
-    @classmethod
-    def of(cls, declared: Field[Any]) -> Ignored:
-        cause = f"reads {declared.name} of a state, which its equality leaves out"
-        return cls(cause, default=None if declared.default is MISSING else declared.default)
+    def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
+        is_alike = isinstance(other, Attributes) and other.names == self.names
+        if symbol not in ("==", "!=") or not is_alike:
+            raise self.refusal(t, f"applies {symbol} to {{}}")
+        return compare_all(t, symbol, list(self.children()), list(other.children()))
 
-    def check_row(self) -> None:
-        pass
+    def py_values(self, t: Context) -> Value:
+        return Stream.of(t, t.items(Tuple(self.fields)))
 
-    def faithful(self, exact: bool) -> bool:
-        return False
-
-    def encode(self, obj: Any, row: Encoder) -> None:
-        pass
-
-    def decode(self, columns: Columns) -> Iterator[Any]:
-        return repeat(self.default)
+    def py_items(self, t: Context) -> Value:
+        pairs = zip(map(t.objects.constant, self.names), self.fields, strict=True)
+        return Stream.of(t, t.items(Tuple(tuple(map(Tuple, pairs)))))
 
 
 def _settled(t: Context, value: Value) -> Value:
@@ -154,13 +147,24 @@ def _settled(t: Context, value: Value) -> Value:
     return value.copied(t) if any(isinstance(part, List) for part in value.parts()) else value
 
 
-def _as_hashed(shape: Value) -> Value:
+def _as_hashed(value: Value) -> Value:
     """A class with a `__hash__` of its own may hold lists and sets, as if they were frozen."""
-    if isinstance(shape, Span) and shape.cls is list:
-        return replace(shape, item=_as_hashed(shape.item), cls=tuple)
-    if set in shape.types() and isinstance(shape, Table):
-        return replace(shape, cls=frozenset)
-    return shape
+    if isinstance(value, Span) and value.cls is list:
+        return replace(value, item=_as_hashed(value.item), cls=tuple)
+    if set in value.types() and isinstance(value, Table):
+        return replace(value, cls=frozenset)
+    return value
+
+
+def _as_stored(shape: Value) -> Value:
+    """A shape that is as fit for a row. Within an instance, a value need not be hashable."""
+    if isinstance(shape, Table) and shape.cls is dict:
+        return _as_stored(shape.entries)
+    if isinstance(shape, Span) and shape.cls is not str:
+        return replace(shape, item=_as_stored(shape.item), cls=tuple)
+    if isinstance(shape, Instance):
+        return Tuple(tuple(map(_as_stored, shape.fields)))
+    return _as_hashed(shape) if isinstance(shape, Table) else shape.map_children(_as_stored)
 
 
 class NewInstance(Value):
@@ -202,6 +206,8 @@ class NewInstance(Value):
         return classes.special(t, self, self.cls, name)
 
     def attribute(self, t: Context, name: str) -> Value:
+        if name == "__dict__":
+            return self.now(t).attribute(t, name)
         found = classes.attribute(t, self, self.cls, name, self.now(t).own)
         return found or Value.attribute(self, t, name)
 

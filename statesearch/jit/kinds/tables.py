@@ -183,9 +183,14 @@ class Table(Value):
         except Unsupported as refusal:
             raise type(refusal)(f"has an element that {refusal.cause}", refusal.where) from None
 
+    def is_canonical(self) -> bool:
+        return self.cls is not dict  # its items keep their order
+
     def write(self, t: Context, row: RowWriter) -> None:
         """The elements are sorted by their bytes, so that their order of arrival does not show."""
         assert not self._has_gaps(t)
+        if self.cls is dict:
+            return self.span(t).write(t, row)
         tail, span = row.tail(), self.span(t)
         tail.word(span.count.ref, signed=False)
         starts = t.run_library(primitives.allocate, span.count)
@@ -204,6 +209,8 @@ class Table(Value):
         )
 
     def encode(self, obj: Any, row: Encoder) -> None:
+        if self.cls is dict and type(obj) is dict:
+            return self.entries.encode(list(obj.items()), row)
         if not isinstance(obj, frozenset | set):
             raise TypeError(obj)
         row.tail().word(len(obj), signed=False)
@@ -213,6 +220,8 @@ class Table(Value):
         row.data += b"".join(sorted(own.data for own in elements))
 
     def decode(self, columns: Columns) -> Iterator[Any]:
+        if self.cls is dict:
+            return map(dict, self.entries.decode(columns))
         tail = columns.tail()
         elements = self._key.decode(tail)
         return (self.cls(islice(elements, count)) for count in tail.column(signed=False))

@@ -25,6 +25,7 @@ from statesearch.jit.ir.value import (
     with_article,
 )
 from statesearch.jit.kinds import classes, iteration
+from statesearch.jit.kinds.dropped import Dropped
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.numbers import Bool, Int, IntOrFloat, Number
 from statesearch.jit.kinds.spans import AnyTuple, Span, family, sequence_binary, store
@@ -154,6 +155,10 @@ class Tuple(Indexed):
 
 def narrowed(t: Context, value: Value, shape: Value, assume: Callable[[Ref], bool]) -> Value:
     """`Value.assuming`, and for a tuple of any length, the length that `shape` has."""
+    if isinstance(shape, Dropped):
+        return shape
+    if isinstance(value, Dropped):  # it is on its way to a part that is stored
+        raise value.refusal(t)
     if isinstance(value, Span) and isinstance(shape, Tuple) and issubclass(value.cls, tuple):
         length = len(shape.fields)
         if assume(t.icmp("eq", value.count.ref, length)):

@@ -99,13 +99,17 @@ class DataSnapshot:
 
     def check(self) -> None:
         """Raise SpaceError if the data has changed."""
-        began, now = perf_counter(), self._read()
-        if now is None or not all(map(_is_same, now, self._then)):
+        began = perf_counter()
+        if self.has_changed():
             raise SpaceError(
                 "the space's data changed between two calls of advance(), and the compiled engine"
                 ' works on a copy of it; start a new Search, or use engine="interpreted"'
             )
         self._seconds = min(self._seconds, perf_counter() - began)
+
+    def has_changed(self) -> bool:
+        now = self._read()
+        return now is None or not all(map(_is_same, now, self._then))
 
 
 def _is_same(now: tuple[object, bool], then: tuple[object, bytes | None]) -> bool:

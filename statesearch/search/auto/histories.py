@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from inspect import unwrap
 from types import CodeType
 from typing import Any, TypeAlias
 
@@ -18,7 +19,11 @@ _histories: dict[Key, History] = {}
 
 def key_of(kernel: str, costs: CostDomain, model: Model) -> Key:
     methods: tuple[Any, ...] = (model.successors, model.is_goal, model.heuristic, model.dominance)
-    methods += (getattr(model.successors, "__wrapped__", None),)
+    methods = (
+        *(method and unwrap(method) for method in methods),
+        model.successors,
+        model.state_key,
+    )
     codes = [getattr(method, "__code__", type(method)) for method in methods]
     # Equal code in two files is not the same code.
     return (kernel, type(costs).__name__, getattr(codes[0], "co_filename", None), *codes)

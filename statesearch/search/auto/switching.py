@@ -7,6 +7,7 @@ from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from statesearch.core.budget import LimitReached
 from statesearch.core.context import (
     AuditFailed,
     FellBack,
@@ -32,7 +33,7 @@ from statesearch.support.gc_pauses import short_pauses
 
 if TYPE_CHECKING:
     from statesearch.engines.compiled.engine import Prepared
-    from statesearch.search.auto.changes import DataWatch
+    from statesearch.search.auto.changes import DataSnapshot, DataWatch
 
 MOST_RECOMPILES = 12
 AUDIT_WARNING = (
@@ -55,6 +56,7 @@ class EngineSwitch:
         self._reserve: Attempt | None = None  # the interpreter, until compiled code has proved fast
         self._watch: DataWatch | None = None
         self._target = inf  # the count of expansions at which the caller wants control back
+        self._copied: DataSnapshot | None = None  # the data of compiled code that calls Python
         self._recompiles = 0
         self.begin_again(terms)
 
@@ -189,18 +191,40 @@ class EngineSwitch:
         if not is_same_data:
             self._may_compile, self.reason = False, Reason.DATA_CHANGED
             return interpreted
-        if not self._is_forced:
-            is_large = interpreted.seconds >= policy.GLANCE
-            self.reason = Reason.LARGE if is_large else Reason.EARLIER_LARGE
+        by_size = Reason.LARGE if interpreted.seconds >= policy.GLANCE else Reason.EARLIER_LARGE
+        self.reason = Reason.ASKED_FOR if self._is_forced else by_size
+        self._copied = None
+        if prepared.in_python:
+            self._note_python_calls(prepared)
         self._reserve, context = interpreted, self._new_context()
         if self._terms.settings.cluster:
             self._drop_reserve()
         return self._switch_to(Attempt("compiled", context, prepared.start(context)))
 
-    def _run_compiled(self, compiled: Attempt) -> Found | None:
+    def _note_python_calls(self, prepared: Prepared) -> None:
+        from statesearch.search.auto.changes import DataSnapshot
+
+        self.reason += Reason.IN_PYTHON.format("; ".join(prepared.in_python))
+        self._copied = DataSnapshot(prepared.read_data)
+
+    def _step_compiled(self, compiled: Attempt) -> Found | None:
+        """Raises FellBack in place of an answer, if a call into Python has changed the data."""
         try:
             if found := compiled.step(self._target):
-                self.check_data()
+                self._check_copy()
+        except (StopIteration, LimitReached):
+            self._check_copy()
+            raise
+        return found
+
+    def _check_copy(self) -> None:
+        self.check_data()
+        if self._copied and self._copied.has_changed():
+            raise FellBack("a function that is called in Python changes shared data")
+
+    def _run_compiled(self, compiled: Attempt) -> Found | None:
+        try:
+            found = self._step_compiled(compiled)
             if found or self._is_fast_enough(compiled):
                 return found
             self._give_up(Reason.SLOWER, compiled.seconds)
@@ -219,7 +243,8 @@ class EngineSwitch:
 
     def _is_fast_enough(self, compiled: Attempt) -> bool:
         """It is judged once. A slow stretch later on more likely shows costly moves."""
-        if not self._reserve or compiled.seconds < max(policy.RISK, self._reserve.seconds):
+        trial = policy.WAIT if self._copied else policy.RISK  # calls into Python may well not pay
+        if not self._reserve or compiled.seconds < max(trial, self._reserve.seconds):
             return True
         rate = self._history.rate
         # The time that a team takes to set up says nothing of the code.

@@ -13,12 +13,20 @@ from statesearch.core.model import Model
 from statesearch.core.visits import Incoming, Linker, Links
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, point, slots_for
 from statesearch.engines.compiled.kernels.base import KernelState
-from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.plan import LESSONS, Move, Plan
 from statesearch.jit.binding.call import Call
 from statesearch.jit.errors import Fault, Unsupported
 from statesearch.jit.frontend.program import compile_call
-from statesearch.jit.memory import Bytes, HalfWords, Words, any_order, record, ticks, wrapping
+from statesearch.jit.memory import (
+    TICKS_PER_SLICE,
+    Bytes,
+    HalfWords,
+    Words,
+    any_order,
+    record,
+    ticks,
+    wrapping,
+)
 
 NUMBER, CONNECT = range(2)
 

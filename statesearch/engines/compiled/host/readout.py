@@ -9,7 +9,7 @@ from math import inf
 from types import SimpleNamespace
 from typing import Any
 
-from statesearch.core.edges import steps_along
+from statesearch.core.edges import walked
 from statesearch.core.model import Model
 from statesearch.core.visits import ABSENT, Linker
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, Workspace, point
@@ -79,8 +79,7 @@ def path_in(plan: Plan, model: Model, rows: list[Sequence[int]], count: int) -> 
     path, domain = list(states_in(plan, rows, count))[::-1], plan.costs.domain
     if path and not plan.states.faithful:  # 1 may stand for True, or a tuple for a NamedTuple
         path[0] = next((start for start in model.starts if start == path[0]), path[0])
-        for index, (state, _, _) in enumerate(steps_along(model.successors, path, domain), 1):
-            path[index] = state
+        return walked(model.successors, path, domain)
     return path
 
 
@@ -132,7 +131,7 @@ class NodeVisits:
     def find(self, state: object) -> int:
         """Probes the search's own index, until there are so many look-ups that a dict pays."""
         self._look_ups += 1
-        if self._look_ups > len(self) // STATES_PER_PROBE:
+        if self._look_ups > len(self) // STATES_PER_PROBE or not self._plan.states.is_canonical:
             return self._by_state.get(state, ABSENT)
         plan, kernel, row = self._plan, self._kernel, self._plan.row_of(state)
         if row is None:

@@ -27,6 +27,7 @@ from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.jit.errors import Fault
+from statesearch.space import Cost
 
 # The last workspace is kept for the next search if it is no larger than this.
 SPARE_BYTES = 32 << 20
@@ -70,7 +71,7 @@ def _slices(runner: Runner, context: SearchContext) -> Slices:
                 audit.check_progress()
                 yield None
             elif outcome == base.GOAL:
-                yield runner.found_at(kernel.node)
+                yield runner.found(*kernel.goal(runner.plan))
             elif outcome == base.IMPROVED:
                 runner.note_best()
                 yield context.best
@@ -134,9 +135,8 @@ class Runner:
                 return outcome
             self._make_room(outcome)
 
-    def found_at(self, node: int, audited: bool = True) -> Found:
+    def found(self, node: int, cost: Cost, audited: bool = True) -> Found:
         """The path to a goal. Raises AuditFailed."""
-        cost = self.kernel.cost_of(self.plan, node)
         if audited:
             self.audit.check_goal(node, cost)
         return Found(cost, self._path_to(node))
@@ -144,8 +144,10 @@ class Runner:
     def note_best(self, audited: bool = True) -> None:
         """Put the best goal so far in the context, in a search that goes on past goals."""
         node, best = self.kernel.best_node(), self.context.best
-        if node != ROOT and (not best or self.kernel.cost_of(self.plan, node) < best.cost):
-            self.context.best = self.found_at(node, audited)
+        if node != ROOT:
+            cost = self.kernel.cost_of(self.plan, node)
+            if not best or cost < best.cost:
+                self.context.best = self.found(node, cost, audited)
 
     def path_to_nearest(self) -> Callable[[], list[Any]]:
         return path_to(self.workspace, self.model, self.kernel.trees()[-1], self.kernel.nearest)

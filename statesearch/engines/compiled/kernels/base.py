@@ -39,6 +39,7 @@ class KernelState(Record):
     REUSES_NODES = False  # if so, a node may be overwritten after it was expanded
     ALWAYS_HASHED = False
     COMPARES_COSTS = True  # if not, a node never costs more than a later one
+    TESTS_ON_EXPANSION = True  # if not, `take` tests for goals
     IS_PASS = False  # whether a search is several of these, ever wider
     CAN_SHARE = False  # whether it is one of `sharded/`
 
@@ -205,6 +206,10 @@ class KernelState(Record):
             return plan.costs.domain.zero
         word = self.nodes.costs[node] if len(self.nodes.costs) else self.bound
         return plan.costs.decode(word, self.nodes.is_float(plan, node))
+
+    def goal(self, plan: Plan) -> tuple[int, Cost]:
+        """After the outcome GOAL: the node, and its cost."""
+        return self.node, self.cost_of(plan, self.node)
 
     def refuse_cycles(
         self, model: Model, plan: Plan, outcome: int, path_to: Callable[[int], list[Any]]

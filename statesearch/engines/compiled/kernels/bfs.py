@@ -11,15 +11,19 @@ from statesearch.engines.compiled.kernels.base import (
     COSTS_DIFFER,
     EXHAUSTED,
     GO_ON,
+    GOAL,
     MAX_COST,
     MAX_STATES,
     OUTSIDE_BOX,
+    PAUSED,
     KernelState,
 )
 from statesearch.engines.compiled.storage.fronts import FrontLinks
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST, ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import Array, record, within, wrapping
+from statesearch.engines.goal_tests import next_goal_test, tests_early
+from statesearch.jit.memory import TICKS_PER_SLICE, Array, record, ticks, within, wrapping
+from statesearch.space import Cost
 
 _UNKNOWN = -1
 _RANKS = 1 << 30  # resources beyond this, either way, are compared in their rows
@@ -33,11 +37,15 @@ class BreadthFirst(KernelState):
     its position. With more, there is a front, and a node that its own layer beats is dropped.
     """
 
-    COMPARES_COSTS = False
+    COMPARES_COSTS = TESTS_ON_EXPANSION = False
 
     layer_end: int
     unit: int  # the cost of every move
     fronts: FrontLinks
+    tested: int  # the nodes before this one have had their goal test
+    to_test: int  # those before this one are to have it now
+    tests_early: int
+    next_test: int  # the count of expansions at which to test the next layer's nodes
 
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
@@ -45,16 +53,36 @@ class BreadthFirst(KernelState):
         if not plan.resources.is_int and len(self.fronts.heads):
             while node < self.nodes.count and self.nodes.is_dropped(node):
                 node += 1
-        if node == self.nodes.count:
-            return EXHAUSTED
-        if node >= self.layer_end:
-            self.layer_end = self.nodes.count
+        if is_new_layer := node >= self.layer_end:
+            if node == self.nodes.count:
+                return EXHAUSTED
+            self.layer_end = self.to_test = self.nodes.count
             self.bound = plan.costs.add(self.bound, max(self.unit, 0), False)
             if self.bound > self.max_cost:
                 return MAX_COST
+        if self._is_early_test_due(model, is_new_layer):
+            self.to_test, self.next_test = self.nodes.count, next_goal_test(self.expanded)
+        if self.tested < self.to_test and (outcome := self.test_goals(model, plan)):
+            return outcome
         self.node = node
         self.note_cost(plan)
         return GO_ON
+
+    @wrapping
+    def test_goals(self, model: Model, plan: Plan) -> int:
+        """Stops after a goal, and goes on from there when it is called again."""
+        while self.tested < self.to_test:
+            if ticks() > TICKS_PER_SLICE:
+                return PAUSED
+            node, self.tested = self.tested, self.tested + 1
+            is_dropped = len(self.fronts.heads) > 0 and self.nodes.is_dropped(node)
+            if not is_dropped and model.is_goal(self.nodes.state(plan, node)):
+                return GOAL
+        return GO_ON
+
+    def _is_early_test_due(self, model: Model, is_new_layer: bool) -> bool:
+        is_due = is_new_layer or self.expanded >= self.next_test
+        return model.has_unit_costs and self.tests_early > 0 and is_due
 
     def note_cost(self, plan: Plan) -> None:
         """A node has the cost of its layer, which is kept only where it will be read."""
@@ -64,6 +92,8 @@ class BreadthFirst(KernelState):
     @wrapping
     def may_batch(self, model: Model) -> bool:
         in_layer = self.node + 1 < self.layer_end
+        if self._is_early_test_due(model, False):
+            return False
         return self.has_short_batch() and not len(self.fronts.heads) and in_layer
 
     @wrapping
@@ -161,7 +191,14 @@ class BreadthFirst(KernelState):
 
     def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
         super().begin(model, plan, context)
-        self.unit = _UNKNOWN
+        self.unit, self.tests_early = _UNKNOWN, tests_early(model, context.terms)
+
+    def goal(self, plan: Plan) -> tuple[int, Cost]:
+        node = self.tested - 1
+        if self.nodes.parents[node] == ROOT:
+            return node, plan.costs.domain.zero
+        word = self.bound if node < self.layer_end else plan.costs.add(self.bound, self.unit, False)
+        return node, plan.costs.decode(word, self.nodes.is_float(plan, node))
 
 
 def _first_resources(model: Model) -> tuple[Any, ...]:

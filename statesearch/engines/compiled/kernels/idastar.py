@@ -75,10 +75,11 @@ class IterativeDeepening(KernelState):
         move = plan.packed(move)
         if not move.fits:
             return TOO_NARROW
-        code = hash_of(move.row)
+        place = plan.locate(model, move)[0]
+        code = hash_of(place.key)
         rival = self.index.node_at(self.index.home(code))
         while rival >= 0:
-            if self.hashes[rival] == code and self.nodes.row(plan, rival) == move.row:
+            if self.hashes[rival] == code and plan.is_at(model, self.nodes.row(plan, rival), place):
                 return GO_ON
             rival = self.next_in_slot[rival]
         if key > self.bound:

@@ -10,7 +10,6 @@ from statesearch.core.edges import cycle_met
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.base import GO_ON, KernelState
-from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.fronts import FrontLinks, Point
 from statesearch.engines.compiled.storage.heap import Heap
@@ -18,7 +17,7 @@ from statesearch.engines.compiled.storage.nodes import DROPPED, EXPANDED, FLOAT_
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.engines.compiled.storage.precedence import Precedence
 from statesearch.engines.passes import PATIENCE, refuse_repeats
-from statesearch.jit.memory import Array, Words, record, ticks, wrapping
+from statesearch.jit.memory import TICKS_PER_SLICE, Array, Words, record, ticks, wrapping
 from statesearch.space import Cost
 
 

@@ -9,22 +9,23 @@ from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.memory import (
+    TICKS_PER_SLICE,
     any_order,
     may_skip_item,
     read_words,
+    settle,
     ticks,
     wrapping,
     write_words,
 )
 
-# A slice also ends after this many turns of the space's own loops.
-TICKS_PER_SLICE = 1 << 22
 STARTS_AT_ONCE = 256
 
 
 def run(model: Model, plan: Plan, kernel: KernelState) -> int:
     """The entry to the machine code."""
     may_skip_item(2, 3)  # the label of `(state, cost, label)`: the search never reads it
+    settle(plan.states)
     if kernel.task == base.SEARCH:
         return _search(model, plan, kernel)
     if kernel.task == base.REINDEX:
@@ -88,7 +89,7 @@ def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
         elif not kernel.probing:
             return base.PAUSED
         kernel.phase = base.TO_EXPAND
-        if model.is_goal(state):
+        if (kernel.TESTS_ON_EXPANSION or kernel.probing) and model.is_goal(state):
             outcome = base.GOAL if kernel.probing else kernel.reach_goal(model, plan)
             if outcome or kernel.phase == base.TO_TAKE:
                 return outcome

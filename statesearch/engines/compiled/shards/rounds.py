@@ -68,13 +68,17 @@ class Rounds:
     def _search(self) -> Generator[Found | None, None, str | None]:
         """Returns the limit that has ended it, if any."""
         context, key = self._context, STARTS
-        rounds = 0
+        rounds, tested = 0, STARTS
         while True:
             rounds += 1
-            self._expand(key)
+            if key > tested and not self._plan.kernel.TESTS_ON_EXPANSION:
+                tested = key
+                self._expand(key, only_test=True)
+            if not any(report.goal for report in self._reports):
+                self._expand(key)
             for shard, report in enumerate(self._reports):
                 if report.goal:
-                    cost, node = report.goal
+                    node, cost = report.goal
                     path = self._path_to(shard, node)
                     check_path(self._model, context.terms.costs, path, cost)
                     yield Found(cost, path.copy)
@@ -91,10 +95,11 @@ class Rounds:
             except LimitReached as reached:
                 return reached.limit
 
-    def _expand(self, key: int) -> None:
+    def _expand(self, key: int, only_test: bool = False) -> None:
         context, team, before = self._context, self._team, self._reports
         most = FIRST_EXPANSIONS + int(SHARE * context.expanded / team.size)
-        self._note(team.call("expand", key, most if self._model.heuristic else 1 << 32))
+        most = 0 if only_test else most if self._model.heuristic else 1 << 32
+        self._note(team.call("expand", key, most))
         context.lower_bound = self._plan.costs.decode(key) if key > 0 else 0
         for shard, (old, new) in enumerate(zip(before, self._reports, strict=False)):
             self._visits.add(shard, new.visits - old.visits, new.visit_cost)

@@ -36,7 +36,7 @@ class ShardReport(NamedTuple):
     sent: the moves in its outbox.
     lowest_key: that of the nodes that wait to be expanded.
     visits, visit_cost: how many are recorded, and the cost of the latest.
-    goal: the cost and the node of one that it has reached.
+    goal: the node and the cost of one that it has reached.
     nearest: the heuristic's word and the node that looked nearest to a goal.
     """
 
@@ -49,7 +49,7 @@ class ShardReport(NamedTuple):
     visits: int
     visit_cost: Cost
     limit: str | None
-    goal: tuple[Cost, int] | None
+    goal: tuple[int, Cost] | None
     nearest: tuple[int, int]
 
 
@@ -199,6 +199,6 @@ class Shard:
             visits,
             kernel.cost_of(plan, kernel.visited(visits - 1)) if visits else 0,
             self._limit,
-            (kernel.cost_of(plan, kernel.node), kernel.node) if outcome == base.GOAL else None,
+            kernel.goal(plan) if outcome == base.GOAL else None,
             (kernel.nearest_estimate, kernel.nearest),
         )

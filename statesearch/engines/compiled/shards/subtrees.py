@@ -103,7 +103,7 @@ class Subtrees:
                 self._run_slice(active, claim)
                 for worker in active:
                     if worker.outcome == base.GOAL:
-                        yield worker.runner.found_at(worker.kernel.node)
+                        yield worker.runner.found(*worker.kernel.goal(self._plan))
                         raise RuntimeError("a shared search cannot go on to a second goal")
                 yield None
             bound = min(worker.kernel.next_bound for worker in active)

@@ -6,6 +6,7 @@ import weakref
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
@@ -67,6 +68,8 @@ class ShardedVisits:
         return _Costs(self._runs, len(self))
 
     def find(self, state: object) -> int:
+        if not self._plan.states.is_canonical:  # only machine code knows the hash of such a state
+            return self._by_state.get(state, ABSENT)
         row = self._plan.row_of(state)
         if row is None:
             return ABSENT
@@ -93,6 +96,10 @@ class ShardedVisits:
             parents += self._ask(shard, "parents", visits)
             costs += array("q", [self._plan.costs.encode(cost)]) * len(visits)
         return linker_of_rows(self._plan, model, rows, parents, costs)
+
+    @cached_property
+    def _by_state(self) -> dict[Any, int]:
+        return {state: position for position, state in enumerate(self.states())}
 
     def _ask(self, shard: int, method: str, *arguments: Any) -> Any:
         return self._team.call(method, *arguments, only=shard)[0]

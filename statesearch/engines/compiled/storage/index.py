@@ -97,7 +97,7 @@ class Index(Record):
             while tagged:
                 slot = group + trailing_zeros(tagged)
                 node = (self.slots[slot] & mask) - 1
-                if node >= 0 and nodes.key(model, plan, node) == place.key:
+                if node >= 0 and plan.is_at(model, nodes.row(plan, node), place):
                     return slot
                 tagged &= tagged - 1
             if empty := matching(self.slots, group, mask, 0):

@@ -12,6 +12,7 @@ from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
 from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for, packing_for
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.lessons import Lessons
+from statesearch.jit.library.primitives import hash_of
 from statesearch.jit.memory import outlined, plain
 from statesearch.space import Bits
 
@@ -34,10 +35,14 @@ class Move(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where the index files a state: by its `ints` in a box, and by its `key` when hashed."""
+    """Where the index files a state: by its `ints` in a box, and by its `key` when hashed.
+
+    state: the state, where it may equal one with another row. `key` is then its hash.
+    """
 
     ints: tuple[int, ...]
     key: tuple[int, ...]
+    state: tuple[Any, ...] = ()
 
 
 @dataclass(eq=False, repr=False)
@@ -126,6 +131,8 @@ class Plan:
 
     def locate(self, model: Model, move: Move) -> tuple[Place, Any]:
         """A state's place, and a flat tuple of its resources. Without dominance it has none."""
+        if model.dominance is None and not self.states.is_canonical:
+            return Place((), self.key(model, move), (self.state_of(move),)), ()
         if model.dominance is None:
             ints = () if self.states.tail_size else self.states.words(self.state_of(move))
             return Place(ints, move.row), ()
@@ -144,13 +151,28 @@ class Plan:
     def key(self, model: Model, move: Move) -> tuple[int, ...]:
         """What a hashed index knows a state's place by."""
         if model.dominance is None:
-            return move.row
+            return move.row if self.states.is_canonical else (self._hash(self.state_of(move)),)
         return self.places.words(self.dominance(model, self.state_of(move))[0])
+
+    def is_at(self, model: Model, row: tuple[int, ...], place: Place) -> bool:
+        """Whether the state in a row has this place."""
+        if len(place.state):
+            return self._are_equal(self.state_in(row), place.state[0])
+        return self.key(model, Move(-1, row)) == place.key
+
+    @outlined
+    def _hash(self, state: Any) -> int:
+        code: int = hash_of(state)
+        return code
+
+    @outlined
+    def _are_equal(self, first: Any, second: Any) -> bool:
+        return bool(first == second)
 
     def axes(self, model: Model) -> int:
         """The number of ints in a place; none where a box could never hold them."""
         if model.dominance is None:
-            return 0 if self.states.tail_size else self.states.size
+            return self.states.size if self.states.is_canonical and not self.states.tail_size else 0
         return self.places.size
 
 

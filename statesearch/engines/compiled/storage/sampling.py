@@ -51,7 +51,7 @@ def new_plan(
         layouts: Any = {name: getattr(learnt, name).regrown() for name in LEARNING}
         return replace(learnt, numbers=numbers, sample=starts, **layouts)
     sample, totals = _walk(model, domain, seen[-1:])
-    sample += seen[:: len(seen) // STEPS + 1]
+    sample += seen[1 :: len(seen) // STEPS + 1]
     if any(type(total) is float for total in totals):  # which spares the translator a pass
         numbers.widen(Layout("cost", [0.0], exact=True).shape)
     states, pairs = _layout_for("state", model.starts, sample), []
@@ -67,7 +67,21 @@ def new_plan(
     return Plan(kernel, states, places, resources, numbers, *costs, starts, None)
 
 
-def _walk(model: Model, costs: CostDomain, far: list[Any]) -> tuple[list[Any], list[Cost]]:
+def exercise(model: Model, costs: CostDomain, seen: list[Any]) -> None:
+    """Call each method on some states."""
+    states = [*model.starts[:STEPS], *seen[:STEPS], *_walk(model, costs, seen[-1:], True)[0]]
+    deadline = thread_time() + MOST_SECONDS
+    for state in states:
+        for method in (model.is_goal, model.heuristic, model.dominance):
+            if method:
+                method(state)
+        if thread_time() > deadline:
+            return
+
+
+def _walk(
+    model: Model, costs: CostDomain, far: list[Any], in_full: bool = False
+) -> tuple[list[Any], list[Cost]]:
     """Some reachable states and the costs of reaching them, from the starts and from `far`.
 
     Raises TupleCostMet.
@@ -75,7 +89,8 @@ def _walk(model: Model, costs: CostDomain, far: list[Any]) -> tuple[list[Any], l
     states: list[Any] = []
     totals: list[Cost] = []
     deadline = thread_time() + MOST_SECONDS
-    is_one_int = type(model.starts[0]) is int and type(costs) is CostDomain  # little to learn
+    # Of a state that is one int, there is little to learn.
+    is_one_int = type(model.starts[0]) is int and type(costs) is CostDomain and not in_full
     origins = [*model.starts[:WALKS]] * WALKS
     origins[1:1] = [] if costs.takes_cost else far  # the cost at which it was reached is not known
     for turn, state in enumerate(origins[: 1 if is_one_int else WALKS]):
@@ -109,5 +124,5 @@ def _layout_for(
 ) -> Layout:
     """If the sample is refused, translating will find the same fault, and the line that has it."""
     with suppress(Unsupported):
-        return Layout(what, [*known, *sample], exact)
-    return Layout(what, known, exact)
+        return Layout(what, [*known, *sample], exact, len(known))
+    return Layout(what, known, exact, len(known))

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from statesearch.core.context import OneCore, SearchContext
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import GO_ON, LOOKAHEAD, KernelState
-from statesearch.engines.compiled.kernels.loop import TICKS_PER_SLICE
 from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.jit.memory import (
+    TICKS_PER_SLICE,
     HalfWords,
     Record,
     Words,

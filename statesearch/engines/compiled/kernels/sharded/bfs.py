@@ -23,6 +23,10 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
     next_key: int  # the cost of the nodes from `layer_end` on
     parent: int  # that of the move which is being offered
 
+    def take(self, model: Model, plan: Plan) -> int:
+        is_due = self.exchange.shards and self.tested < self.to_test
+        return (is_due and self.test_goals(model, plan)) or super().take(model, plan)
+
     @wrapping
     def take_from_layer(self, model: Model, plan: Plan) -> int:
         while self.node + 1 < self.layer_end:
@@ -57,7 +61,8 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
 
     def open_layer(self, plan: Plan, key: int) -> None:
         if key >= self.next_key and self.node + 1 >= self.layer_end:
-            self.layer_end, self.bound = self.nodes.count, key
+            self.layer_end = self.to_test = self.nodes.count
+            self.bound = key
             self.next_key = plan.costs.add(key, self.unit, False)
 
     def lowest_key(self, plan: Plan) -> int:
