@@ -189,7 +189,8 @@ def test_the_searches_to_paste_agree_with_the_engine(algorithm, costs, namespace
 
 @pytest.mark.parametrize("name", WITH_DOCTESTS)
 def test_docstring_examples(name):
-    assert not doctest.testmod(importlib.import_module(name), optionflags=FLAGS).failed
+    module, names = importlib.import_module(name), {"Space": statesearch.Space}
+    assert not doctest.testmod(module, extraglobs=names, optionflags=FLAGS).failed
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from statesearch.core.costs import CostDomain
@@ -51,7 +52,14 @@ def replay(result: Result[Any], most: int | None = None) -> Replay:
         repeated = driver.advance(min(stats.expanded + (not interrupted), most))
     finally:
         driver.close()
-    visits: Any = _WithoutKeys(driver.visits) if model.state_key else driver.visits
+    # BFS finds its goal without taking it from the queue.
+    is_unlisted = repeated and repeated.solved and len(driver.visits) == repeated.stats.expanded
+    goal = (
+        [(repeated.path[-1], result._costs.inward(repeated.cost))]
+        if repeated and is_unlisted
+        else []
+    )
+    visits: Any = _Shown(driver.visits, bool(model.state_key), goal)
     if not len(visits):
         unrecorded = f"{stats.algorithm} does not record what it explores"
         return Replay(None, unrecorded if stats.expanded else None)
@@ -63,20 +71,32 @@ def replay(result: Result[Any], most: int | None = None) -> Replay:
     return Replay(visits)
 
 
-class _WithoutKeys:
-    """The visits of a space with a `state_key`, in its own states."""
+class _Shown:
+    """The visits in the space's own states, followed by `more` states with their costs."""
 
-    def __init__(self, visits: Visits) -> None:
-        self._visits, self.costs = visits, visits.costs
+    def __init__(self, visits: Visits, is_keyed: bool, more: list[tuple[Any, Any]]) -> None:
+        self._visits, self._is_keyed = visits, is_keyed
+        self._more = [(without_key(state), cost) for state, cost in more]
 
     def __len__(self) -> int:
-        return len(self._visits)
+        return len(self._visits) + len(self._more)
 
     def states(self) -> Iterator[Any]:
-        return map(without_key, self._visits.states())
+        return chain(map(without_key, self._visits.states()), (state for state, _ in self._more))
 
-    def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
-        return self._visits.columns(lambda keyed: function(keyed.state))
+    def costs(self) -> Sequence[Any]:
+        return _extended(self._visits.costs(), [cost for _, cost in self._more])
+
+    def columns(self, function: Callable[[Any], tuple[int]]) -> list[Sequence[int]]:
+        of_visit = (lambda keyed: function(keyed.state)) if self._is_keyed else function
+        [column] = self._visits.columns(of_visit) if len(self._visits) else [()]
+        return [_extended(column, [function(state)[0] for state, _ in self._more])]
+
+
+def _extended(column: Sequence[Any], more: list[Any]) -> Sequence[Any]:
+    if more and isinstance(column, array | memoryview):
+        return array("q", column.tobytes()) + array("q", more)
+    return [*column, *more] if more else column
 
 
 def _ending(result: Result[Any] | None) -> object:

@@ -153,8 +153,10 @@ def test_an_answer_that_is_not_proved_optimal_says_so(cli, plugin):
 
 def test_a_large_search_that_did_not_compile_is_mentioned_once(cli, plugin):
     plugin("""
+        log = []
         def moves(word):
-            return [(ascii(int(word) + 1), 1)] * 100
+            log.append(word)
+            return [(str(int(word) + 1), 1)] * 100
         def parse(source):
             return [Space(["0"], moves, lambda word: word == "9000")] * 2
     """)

@@ -76,25 +76,31 @@ def test_a_path_that_is_too_long_to_copy_is_read_later():
 
 
 @pytest.mark.parametrize("ask", [solve, distances])
-@pytest.mark.parametrize("code", ["compiles", "is refused", "falls back"])
+@pytest.mark.parametrize("code", ["compiles", "calls Python", "is refused", "falls back"])
 def test_a_buffer_can_be_resized_once_the_search_has_ended(ask, code):
     walls = bytearray(10)
 
     def moves(n):
         return [(n + 1, 1)] if n < 9 and not walls[n + 1] else []
 
-    def refused(n):
+    def in_python(n):
         return moves(n) + [print(end="")][:0]
+
+    def refused(n):
+        walls[0] = walls.pop() if n < 0 else 0
+        return moves(n)
 
     def overflowing(n):
         return moves(n) if (n + 2) ** 40 else []
 
-    successors = {"compiles": moves, "is refused": refused, "falls back": overflowing}[code]
+    successors = {"compiles": moves, "calls Python": in_python, "is refused": refused}.get(
+        code, overflowing
+    )
     gc.disable()
     try:
         with suppress(SpaceError):
             kept = ask(Space([0], successors, lambda n: n == 9), engine="compiled")
-            assert kept.stats.engine == ("compiled" if code == "compiles" else "interpreted")
+            assert kept.stats.engine == ("compiled" if code != "falls back" else "interpreted")
         walls.append(0)
     finally:
         gc.enable()

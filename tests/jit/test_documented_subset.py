@@ -38,7 +38,7 @@ def test_a_space_compiles(example):
     assert (compiled.cost, compiled.steps) == (expected.cost, expected.steps)
 
 
-@pytest.mark.parametrize("row", rows("### Data", "## What stays"), ids=str)
+@pytest.mark.parametrize("row", rows("### Data", "## What does not"), ids=str)
 def test_an_expression_compiles(row):
     example = function(*row)
     compiled = Compiled(example)
@@ -46,7 +46,7 @@ def test_an_expression_compiles(row):
         assert compiled(n) == interpreted(example, (n,)) != Fault
 
 
-@pytest.mark.parametrize(("example", "reason"), rows("## What stays", "## The cache"))
+@pytest.mark.parametrize(("example", "reason"), rows("## What does not", "## The cache"))
 def test_a_refusal_names_its_place_and_cause(example, reason):
     with pytest.raises((SpaceError, Unsupported), match=rf"snippet\d+\.py:\d+ .*{reason}"):
         if example.startswith("Space"):

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 import pytest
 
-from statesearch import Space, SpaceError, solve
+from statesearch import Space, solve
 
 TURNS = [[1, 2, 3, 0, 4, 5], [0, 1, 4, 2, 5, 3]]
 WALLS = (np.arange(16).reshape(4, 4) % 3 == 1).astype(np.int64)
@@ -110,10 +110,10 @@ class Noted:
     note: str = field(default="", compare=False)
 
 
-def test_a_field_that_equality_leaves_out_is_on_the_path_but_not_in_the_code():
+def test_a_field_that_equality_leaves_out_is_on_the_path_and_may_be_read():
     space = Space([Noted(0)], lambda s: [(Noted(s.n + 1, "up"), 1)], lambda s: s.n == 2)
     result = solve(space, engine="compiled")
     assert (result.stats.engine, [s.note for s in result.path]) == ("compiled", ["", "up", "up"])
     space.is_goal = lambda s: s.note == "up"
-    with pytest.raises(SpaceError, match="reads note of a state"):
-        solve(space, engine="compiled")
+    result = solve(space, engine="compiled")
+    assert (result.stats.engine, result.cost) == ("compiled", 1)

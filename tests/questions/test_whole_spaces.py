@@ -202,5 +202,4 @@ def test_compiled_code_reads_a_table():
     assert (result.cost, result.stats.engine) == (0 + 3 + 6 + 3 * 21, "compiled")
     kinds = Space([0], lambda n: [(1, 1 + isinstance(table, dict))], bool)
     assert solve(kinds).cost == 1
-    with pytest.raises(SpaceError, match="not compiled"):
-        solve(kinds, engine="compiled")
+    assert solve(kinds, engine="compiled").cost == 1

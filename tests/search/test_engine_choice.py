@@ -49,15 +49,15 @@ def test_a_run_of_small_searches_moves_too(eager_auto):
 
 
 def test_slices_stay_even_across_the_move(eager_auto):
-    search = Search(count_to(50_000, fresh()))
+    search = Search(count_to(50_001, fresh()))
     assert [search.advance(10_000) is None for _ in range(6)] == [True] * 5 + [False]
     assert search.advance(0).stats.engine == "compiled"
 
 
 def test_a_large_search_that_cannot_compile_says_why(eager_auto):
-    result = solve(count_to(300_000, fresh("hash(n + 1)")))
+    result = solve(count_to(300_000, fresh("LOG.append(n) or n + 1", LOG=[])))
     assert (result.cost, result.stats.engine) == (300_000, "interpreted")
-    assert result.stats.engine_reason.endswith(".py:2 calls hash; use the value itself, in a tuple")
+    assert result.stats.engine_reason.endswith("change a copy, or use functools.cache")
     assert missed_compilation(result)
 
 

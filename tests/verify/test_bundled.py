@@ -32,8 +32,11 @@ def test_the_compiled_engine_s_answer_is_compared():
 
 
 def test_code_that_does_not_compile_passes_with_the_reason():
+    log = []
+
     def successors(n):
-        yield len(ascii(n)), 1
+        log.append(n)
+        yield 1, 1
 
     report = cross_check(Space([0], successors, lambda n: n == 1))
     (note,) = report.notes

@@ -29,8 +29,9 @@ def note(t: SyntaxWalker, refusal: Unsupported) -> None:
     refusal.is_the_callers |= not any(scope.file for scope in t.scope.callers())
     if refusal.is_the_callers or not t.scope.file:
         raise refusal
-    refusal.where = refusal.where or t.where
-    t.refusals.append((refusal.with_traceback(None), t.scope.function.obj))
+    # A copy, since a traceback would keep the user's buffers locked.
+    copy = type(refusal)(refusal.cause, refusal.where or t.where)
+    t.refusals.append((copy, t.scope.function.obj))
 
 
 def recover(t: SyntaxWalker, node: ast.stmt, refusal: Unsupported) -> None:

@@ -115,7 +115,7 @@ class EngineSwitch:
                 self._history.ended(attempt.work, attempt.seconds)
             attempt.close()
         self._drop_reserve()
-        self._attempt = None
+        self._attempt = self._copied = None
         if self._watch:
             self._watch.stop()
 
@@ -267,7 +267,7 @@ class EngineSwitch:
         if self._watch:
             self._watch.stop()
         compiled.close()
-        reserve, self._reserve, self._attempt = self._reserve, None, None
+        reserve, self._reserve, self._attempt, self._copied = self._reserve, None, None, None
         # It has only the rest of the caller's expansions to catch up in.
         resumed_at = self._switch_to(reserve).context.expanded if reserve else 0
         self._target -= max(compiled.context.expanded - resumed_at, 0)
