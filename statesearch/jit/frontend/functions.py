@@ -158,7 +158,8 @@ def _inline(
                 try:
                     return returned(t, t.evaluate(node.body))
                 except Unsupported as refusal:
-                    refusals.note(t, refusal)
+                    if not refusals.note(t, refusal):
+                        raise
                     return refusals.UNKNOWN
             t.execute(node.body)
             return returned(t, NONE)

@@ -20,29 +20,31 @@ UNKNOWN = Opaque("uses what was refused", error=Echo)
 _CHANGES = ("changes ", "sets ", "deletes ")
 
 
-def note(t: SyntaxWalker, refusal: Unsupported) -> None:
-    """Keep a refusal in the present scope, or raise it again for the user's statement to keep."""
+def note(t: SyntaxWalker, refusal: Unsupported) -> bool:
+    """Keep a refusal in the present scope. False if it must go on up to the user's statement."""
     if not t.recovers or (t.facts.stale and not t.refusals):  # it may come of a wrong guess
-        raise refusal
+        return False
     if isinstance(refusal, Echo):
-        return
+        return True
     refusal.is_the_callers |= not any(scope.file for scope in t.scope.callers())
     if refusal.is_the_callers or not t.scope.file:
-        raise refusal
+        return False
     # A copy, since a traceback would keep the user's buffers locked.
-    copy = type(refusal)(refusal.cause, refusal.where or t.where)
-    t.refusals.append((copy, t.scope.function.obj))
+    t.refusals.append(
+        (type(refusal)(refusal.cause, refusal.where or t.where), t.scope.function.obj)
+    )
+    return True
 
 
-def recover(t: SyntaxWalker, node: ast.stmt, refusal: Unsupported) -> None:
+def recover(t: SyntaxWalker, node: ast.stmt) -> None:
     """Look at what is left of a refused statement: what it sets, and the statements within it."""
-    note(t, refusal)
 
     def attempt(code: Callable[[], object]) -> None:
         try:
             code()
         except Unsupported as another:
-            note(t, another)
+            if not note(t, another):
+                raise
 
     if isinstance(node, ast.Return):
         raise t.leave(t.scope.returns, UNKNOWN)

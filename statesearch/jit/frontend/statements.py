@@ -40,7 +40,9 @@ def execute(t: SyntaxWalker, body: Sequence[ast.stmt]) -> None:
         try:
             _statement(t, node)
         except Unsupported as refusal:
-            refusals.recover(t, node, refusal)
+            if not refusals.note(t, refusal):
+                raise
+            refusals.recover(t, node)
 
 
 def _statement(t: SyntaxWalker, node: ast.stmt) -> None:
