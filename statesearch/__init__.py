@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from statesearch.graphs.frozen import FrozenGraph
     from statesearch.graphs.view import from_networkx
     from statesearch.grid.grid import Grid
+    from statesearch.inputs.cleaning import cleaned, is_title, split_cells
     from statesearch.inputs.grids.reader import read_grids
-    from statesearch.inputs.scalars import parse_bool, parse_number
+    from statesearch.inputs.scalars import parse_bool, parse_number, parse_whole
     from statesearch.inputs.source import Source
     from statesearch.limits import Limits
     from statesearch.parallel.many import solve_many
@@ -86,19 +87,23 @@ __all__ = [
     "Step",
     "Task",
     "Tradeoffs",
+    "cleaned",
     "count_paths",
     "cross_check",
     "distances",
     "from_networkx",
     "hookimpl",
+    "is_title",
     "optimal_dag",
     "parse_bool",
     "parse_number",
+    "parse_whole",
     "read_grids",
     "save_picture",
     "shortest_paths",
     "solve",
     "solve_many",
+    "split_cells",
     "to_networkx",
     "tradeoffs",
 ]
@@ -116,7 +121,8 @@ _HOMES = {
     "plugin.hooks": "hookimpl",
     "plugin.option": "Option",
     "plugin.problem": "Example Problem",
-    "inputs.scalars": "parse_bool parse_number",
+    "inputs.scalars": "parse_bool parse_number parse_whole",
+    "inputs.cleaning": "cleaned is_title split_cells",
     "inputs.source": "Source",
     "questions": "count_paths distances optimal_dag shortest_paths tradeoffs",
     "questions.dag": "OptimalDag",

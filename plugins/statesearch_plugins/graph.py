@@ -1,7 +1,7 @@
 """The shortest path in a graph file.
 
 Give `--set source=NODE --set target=NODE`. The file may be an edge list, CSV, an adjacency list or
-matrix, DIMACS, GraphML, GML, Pajek, Matrix Market, TNTP or node-link JSON. An edge is one-way
+matrix, DIMACS, GraphML, GML, Pajek, Matrix Market, TNTP, JSON or Python. An edge is one-way
 unless the file or `--set directed=false` says otherwise.
 """
 
@@ -66,6 +66,7 @@ class GraphQuery:
     graph: Network
     source: int
     target: int
+    read_as: str = ""
 
     def starts(self) -> list[int]:
         return [self.source]
@@ -96,6 +97,10 @@ def parse(source: Source) -> Iterator[GraphQuery]:
         raise source.error("--set directed=true cannot apply: the file says that it is undirected")
     if directed is False and not arcs.undirected:
         arcs = arcs.both_ways()
+    direction = "two-way" if directed is False or arcs.undirected else arcs.direction
+    cost = "1 for each edge" if source.options.get("weight") == "none" else arcs.cost
+    size = f"{len(arcs.names) - arcs.lowest} nodes, {len(arcs.tails)} arcs"
+    read_as = f"{arcs.format}: {size}; direction: {direction}; cost: {cost}"
     ends, by_label = query_ends(source, arcs)
     arcs, ends = arcs.usable_from(set(ends[::2])).compacted(ends)
     if by_label:  # the path is printed in the terms of the question
@@ -103,7 +108,7 @@ def parse(source: Source) -> Iterator[GraphQuery]:
         arcs.names = [labels.get(node, name) for node, name in enumerate(arcs.names)]
     graph = Network(arcs)
     for start, end in zip(ends[::2], ends[1::2], strict=True):
-        yield GraphQuery(graph, start, end)
+        yield GraphQuery(graph, start, end, read_as)
 
 
 def query_ends(source: Source, arcs: Arcs) -> tuple[list[int], bool]:
@@ -137,6 +142,7 @@ OPTIONS = {
     "source": Option(str, None, "the node where the path begins"),
     "target": Option(str, None, "the node where it ends"),
     "directed": Option(bool, None, "false makes every edge two-way"),
+    "direction": Option(str, None, "the column of directions; or VALUE:WAY,...; or none"),
     "weight": Option(str, None, "the column or attribute of the costs; none counts edges"),
     "format": Option(str, None, "the file's format, if it is not plain", choices=FORMATS),
     "ends": Option(str, None, "the two columns of a table that hold the nodes: COLUMN,COLUMN"),
@@ -146,6 +152,7 @@ OPTIONS = {
     "names": Option(str, None, "loose ignores case and width", choices=("exact", "loose")),
     "by": Option(str, None, "what source and target refer to", choices=("id", "label")),
     "zeros": Option(str, None, "what 0 in a matrix means", choices=("closed", "free")),
+    "closed": Option(float, None, "the number that means no edge in a matrix"),
     "graph": Option(str, None, "the id of one of several graphs in a GraphML file"),
     "queries": Option(str, None, "a DIMACS file of queries, beside the graph"),
 }

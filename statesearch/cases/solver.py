@@ -55,6 +55,8 @@ class Solver(PluginJob):
     def _solve(self, space: Any, report: CaseReport) -> Result[Any]:
         result = FirstResult(space, self.settings, self.on_progress, self.on_solution).run()
         if self.request.stats:
+            if isinstance(read_as := getattr(space, "read_as", None), str) and read_as:
+                report.notes.append(f"read as {read_as}")
             report.notes.append(_statistics(result.stats))
         if missed_compilation(result):
             report.advice = _advice(result.stats)

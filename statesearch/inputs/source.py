@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import gzip
 import os
 import sys
+import zlib
 from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -77,18 +80,28 @@ class Source:
         self.encoding = encoding
         self.siblings_read: list[Path] = []
 
+    @cached_property
+    def content(self) -> str | bytes:
+        """The text or the bytes that were given; those of a `.gz` file are unpacked."""
+        if isinstance(self._content, str) or not self.name.lower().endswith(".gz"):
+            return self._content
+        try:
+            return _drain(gzip.open(BytesIO(self._content)), self.max_bytes)
+        except (OSError, EOFError, ValueError, zlib.error) as error:
+            raise self.error(f"cannot be unpacked: {error}") from None
+
     @property
     def data(self) -> bytes:
-        """The bytes of the file, as they are; for a text that was given as such, its UTF-8."""
-        return self._content.encode() if isinstance(self._content, str) else self._content
+        """The bytes of `content`; for a text that was given as such, its UTF-8."""
+        return self.content.encode() if isinstance(self.content, str) else self.content
 
     @cached_property
     def text(self) -> str:
         """The text, with `\\n` line ends. Raises InputError for a binary or an empty file."""
-        if isinstance(self._content, str):
-            return unify_line_ends(self._content)
+        if isinstance(self.content, str):
+            return unify_line_ends(self.content)
         try:
-            text = unify_line_ends(decode(self._content, self.encoding))
+            text = unify_line_ends(decode(self.content, self.encoding))
         except (ValueError, LookupError) as error:
             raise self.error(str(error)) from None
         if not text or text.isspace():
@@ -195,7 +208,7 @@ def _standard_input(max_bytes: int) -> bytes:
     return _drain(sys.stdin.buffer, max_bytes)
 
 
-def _drain(stream: BinaryIO, max_bytes: int) -> bytes:
+def _drain(stream: BinaryIO | gzip.GzipFile, max_bytes: int) -> bytes:
     """Read in chunks: a pipe has no size to ask for, and may have no end."""
     chunks, size = [], 0
     while True:

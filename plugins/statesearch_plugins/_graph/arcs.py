@@ -21,10 +21,10 @@ class Arcs:
     names: what the file calls each node; a range where that is the index itself.
     lowest: where the file numbers its nodes, the first number.
     labels: other names by which nodes may be asked for.
-    labels_first: whether a label outranks a name that is spelt the same.
     undirected: whether the format makes every edge two-way. Such an edge is here as two arcs.
     queries: the file's own pairs of source and target.
     first_through: a path may begin or end at a lower node, but not pass through it.
+    format, cost, direction: how the file was read, in words.
     """
 
     names: Sequence[str | int]
@@ -33,10 +33,12 @@ class Arcs:
     heads: array[int] = field(default_factory=lambda: array("i"))
     costs: list[float] = field(default_factory=list)
     labels: list[tuple[int, str]] = field(default_factory=list)
-    labels_first: bool = False
     undirected: bool = False
     queries: list[tuple[int, int | None]] = field(default_factory=list)
     first_through: int = 0
+    format: str = ""
+    cost: str = "as listed"
+    direction: str = "as listed"
 
     def add(self, tail: int, head: int, cost: float, two_way: bool = False) -> None:
         """An infinite cost closes the arc, so it is left out."""

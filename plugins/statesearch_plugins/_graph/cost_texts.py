@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 
 from statesearch import Source, parse_number
-from statesearch_plugins._graph.ambiguity import warn
 
 # A number as each convention writes it, with its thousands grouped or not.
 WRITTEN = {
@@ -16,7 +15,6 @@ WRITTEN = {
     # As in `1.234,5`.
     "comma": re.compile(r"[+-]?([1-9]\d{0,2}([.\s'\u2019]\d{3})+|\d*)(,\d+)?([eE][+-]?\d+)?"),
 }
-CHOOSE_MARK = "--set decimal=point or --set decimal=comma"
 
 
 def number(text: str) -> float | None:
@@ -72,10 +70,9 @@ def _decimal_mark(source: Source, cells: Sequence[str], lines: Sequence[int | No
             return marks[0]
         if marks and re.search("[,.]", cell):
             doubtful.append((cell, line))
-    for cell, line in doubtful:
-        if "," in cell:
-            cause = f"the comma in {cell!r} may mark decimals or thousands; give {CHOOSE_MARK}"
-            raise source.error(cause, line)
-    for cell, line in doubtful[:1]:
-        warn(source, f"{cell!r} is read as a decimal, not as thousands; give {CHOOSE_MARK}", line)
-    return "point"
+    if not doubtful:
+        return "point"
+    cell, line = doubtful[0]
+    sign = "comma" if "," in cell else "point"
+    cause = f"the {sign} in {cell!r} may mark decimals or thousands"
+    raise source.error(f"{cause}; give --set decimal=point or --set decimal=comma", line)

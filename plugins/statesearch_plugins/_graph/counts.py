@@ -13,28 +13,48 @@ def is_counts(row: FileRow) -> bool:
     return all(cell.isdecimal() and len(cell) < 20 for cell in row.cells if cell)
 
 
-def could_be_counts(row: FileRow, edges: list[FileRow]) -> bool:
-    """Whether a row as wide as the edges reads as `nodes edges ...`, or `nodes nodes edges`."""
-    if not edges or not all(row.cells) or not is_counts(row) or len(row.cells) < 2:
-        return False
-    nodes, *rest = map(int, row.cells)
-    if len(edges) != rest[0] and rest != [nodes, len(edges)]:
+def is_count_line(source: Source, row: FileRow, below: list[FileRow]) -> bool:
+    """Whether a row as wide as the edges gives counts. It is refused if it could be either."""
+    if source.options.get("header") or not is_counts(row) or len(row.cells) < 2:
+        return is_counts(row) and bool(source.options.get("header"))
+    numbers = [int(cell) for cell in row.cells if cell]
+    edges = _stated_edges(numbers, below)
+    if not edges or (len(below) - len(edges) > 1 and len({len(cells) for _, cells in below}) == 1):
         return False
     names = {name for edge in edges for name in edge.cells[:2]}
-    numbers = [int(name) for name in names if name.isdecimal() and len(name) < 20]
-    return len(names) <= nodes and max(numbers, default=0) <= nodes
+    highest = max((int(name) for name in names if name.isdecimal() and len(name) < 20), default=0)
+    if max(len(names), highest) > numbers[0]:
+        return False
+    if all(len(other.cells) == len(row.cells) for other in below):
+        cause = "this line may be an edge, or give the numbers of nodes and edges"
+        raise source.error(f"{cause}; give --set header=false or --set header=true", row.line)
+    return True
 
 
-def counted_nodes(source: Source, counts: list[FileRow], edges: list[FileRow]) -> int | None:
-    """The number of nodes that the count lines give, once they are seen to fit the edges."""
-    if not counts:
-        return None
+def counted_edges(
+    source: Source, counts: list[FileRow], rows: list[FileRow]
+) -> tuple[list[FileRow], int | None]:
+    """The edges, and the number of nodes, once the count lines are seen to fit them."""
     numbers = [int(cell) for row in counts for cell in row.cells if cell]
-    if len(edges) not in numbers[:3] and len(numbers) > 1:
-        check_count(source, str(numbers[1]), len(edges), "edges", counts[0].line)
-    if numbers[0] == len(edges) and len(edges) not in numbers[1:3]:
-        return numbers[1] if len(numbers) > 1 else None  # the edges are counted first, or alone
+    if not numbers:
+        return rows, None
+    edges = _stated_edges(numbers, rows)
+    if edges is None and numbers[0] == len(rows):  # the edges are counted first, or alone
+        return rows, numbers[1] if len(numbers) > 1 else None
+    if edges is None and len(numbers) > 1:
+        check_count(source, str(numbers[1]), len(rows), "edges", counts[0].line)
+    edges = rows if edges is None else edges
     if len({name for edge in edges for name in edge.cells[:2]}) > numbers[0]:
         cause = f"{numbers[0]} is neither the number of nodes nor that of the edges"
         raise source.error(f"{cause}; {IF_ADJACENCY}", counts[0].line)
-    return numbers[0]
+    return edges, numbers[0]
+
+
+def _stated_edges(numbers: list[int], rows: list[FileRow]) -> list[FileRow] | None:
+    """As many rows as `NODES EDGES` or `NODES NODES EDGES` says, if only queries follow them."""
+    if numbers[1:] == [numbers[0], len(rows)]:
+        return rows
+    if len(numbers) < 2 or numbers[1] > len(rows) or numbers[0] == len(rows) > numbers[1] + 1:
+        return None
+    edges, beyond = rows[: numbers[1]], rows[numbers[1] :]
+    return edges if all(sum(map(bool, row.cells)) <= 2 for row in beyond) else None

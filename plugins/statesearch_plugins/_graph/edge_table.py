@@ -10,18 +10,16 @@ from typing import Any, NamedTuple
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import MAX_NODES, Arcs
-from statesearch_plugins._graph.columns import (
-    NAMED_WAYS,
-    ONE_WAY,
-    TWO_WAY,
-    Columns,
-    cost_column,
-    direction_column,
-    reverse_column,
-    titled,
-    truth_or_word,
-)
+from statesearch_plugins._graph.columns import Columns, cost_column, reverse_column, titled
 from statesearch_plugins._graph.cost_texts import cost_of, number, with_decimal_points
+from statesearch_plugins._graph.direction import (
+    BOTH,
+    FORWARD,
+    REMEDY,
+    Way,
+    is_about_direction,
+    meanings,
+)
 from statesearch_plugins._graph.node_names import LABEL_KEYS, number_names
 
 
@@ -32,6 +30,7 @@ class EdgeTable:
     nodes: those that the file declares, which need have no edge.
     node_count: the number of nodes, where a header gives it.
     two_way: for each edge, whether the format makes it so.
+    stated: whether the format has said of each edge if it is one-way.
     separator: that of a text table; None where the columns are attributes.
     """
 
@@ -43,6 +42,7 @@ class EdgeTable:
     node_count: int | None = None
     two_way: Sequence[bool] = field(default_factory=list)
     separator: str | None = None
+    stated: bool = False
 
 
 class EdgeRecord(NamedTuple):
@@ -56,7 +56,10 @@ class EdgeRecord(NamedTuple):
 
 
 def arcs_of_records(
-    source: Source, edges: Sequence[EdgeRecord], nodes: Mapping[str, Mapping[str, Any]]
+    source: Source,
+    edges: Sequence[EdgeRecord],
+    nodes: Mapping[str, Mapping[str, Any]],
+    stated: bool = True,
 ) -> Arcs:
     """`nodes` has the attributes of each declared node, of which the labels are kept."""
 
@@ -76,8 +79,10 @@ def arcs_of_records(
         [edge.line for edge in edges],
         nodes,
         two_way=[edge.two_way for edge in edges],
+        stated=stated,
     )
-    arcs, numbers = _arcs_and_numbers(source, table)
+    arcs = arcs_of_table(source, table)
+    numbers = number_names(source, nodes, typed=False)[1]  # the declared nodes come first
     arcs.labels = [
         (numbers[name], str(label))
         for name, attributes in nodes.items()
@@ -88,12 +93,8 @@ def arcs_of_records(
 
 
 def arcs_of_table(source: Source, table: EdgeTable) -> Arcs:
-    return _arcs_and_numbers(source, table)[0]
-
-
-def _arcs_and_numbers(source: Source, table: EdgeTable) -> tuple[Arcs, dict[str, int]]:
     ends = chain.from_iterable(zip(table.tails, table.heads, strict=True))
-    names, numbers = number_names(source, chain(table.nodes, ends))
+    names, numbers = number_names(source, chain(table.nodes, ends), table.separator is not None)
     arcs = Arcs(names)
     count = table.node_count
     if (
@@ -107,24 +108,29 @@ def _arcs_and_numbers(source: Source, table: EdgeTable) -> tuple[Arcs, dict[str,
         arcs = Arcs(range(count + (from_one or not from_zero)), int(from_one and not from_zero))
     if table.tails:
         tails, heads = (list(map(numbers.__getitem__, end)) for end in (table.tails, table.heads))
-        forwards, backwards = _costs_each_way(source, table)
+        forwards, backwards = _costs_each_way(source, table, arcs)
         arcs.extend(tails, heads, forwards)
         arcs.extend(heads, tails, backwards)
-    return arcs, numbers
+    return arcs
 
 
 def _is_within(name: str, count: int) -> bool:
     return name.isdecimal() and len(name) < 12 and str(int(name)) == name and int(name) <= count
 
 
-def _costs_each_way(source: Source, table: EdgeTable) -> tuple[list[float], list[float]]:
+def _costs_each_way(
+    source: Source, table: EdgeTable, arcs: Arcs
+) -> tuple[list[float], list[float]]:
     """The costs forwards, and backwards if any edge leads back. A closed way is infinite."""
     title = cost_column(source, table.columns, from_table=table.separator is not None)
+    arcs.cost = repr(title) if title else "1 for each edge"
     if title and (reverse := reverse_column(table.columns, title)):
+        arcs.direction = f"by {reverse!r}"
         there, back = (_costs(source, table, each, signed=True) for each in (title, reverse))
         return there, back
     costs: list[float] = _costs(source, table, title) if title else [1] * len(table.tails)
-    if not (ways := _open_ways(source, table)):
+    arcs.direction, ways = _open_ways(source, table, title)
+    if not ways:
         return costs, []
     there, back = (
         [cost if is_open[way] else math.inf for cost, is_open in zip(costs, ways, strict=True)]
@@ -155,20 +161,51 @@ def _unusual_cost(source: Source, table: EdgeTable, title: str, row: int) -> flo
     return cost_of(source, cell, line, what)
 
 
-def _open_ways(source: Source, table: EdgeTable) -> list[tuple[bool, bool]]:
-    """Whether each edge is open forwards and backwards; empty if the table does not say."""
+def _open_ways(source: Source, table: EdgeTable, weight: str | None) -> tuple[str, list[Way]]:
+    """What gives the direction, in words; and the way of each edge, unless all lead forwards."""
     cost = titled(table.columns, "cost")
     if cost and (reverse := reverse_column(table.columns, cost)):
         # Another column is the weight, but these two still say which ways are open.
         there, back = (_costs(source, table, each, signed=True) for each in (cost, reverse))
-        return [(a < math.inf, b < math.inf) for a, b in zip(there, back, strict=True)]
+        ways = [(a < math.inf, b < math.inf) for a, b in zip(there, back, strict=True)]
+        return f"by {reverse!r}", ways
     if any(table.two_way):
-        return [TWO_WAY if two_way else ONE_WAY for two_way in table.two_way]
-    if not (direction := direction_column(table.columns)):
-        return []
-    title, meanings = direction
-    ways = {cell: meanings.get(truth_or_word(cell)) for cell in set(table.columns[title])}
-    for cell, line in zip(table.columns[title], table.lines, strict=True):
-        if cell and not ways[cell] and meanings is not NAMED_WAYS:
-            raise source.error(f"{title} must be 1 or 0, true or false, not {cell!r}", line)
-    return [ways[cell] or ONE_WAY for cell in table.columns[title]]
+        ways = [BOTH if two_way else FORWARD for two_way in table.two_way]
+        return "two-way" if all(table.two_way) else "mixed", ways
+    wanted, columns = source.options.get("direction"), table.columns
+    titles = [
+        each for each in columns if each != weight and is_about_direction(each, columns[each])
+    ]
+    if wanted and wanted != "none" and ":" not in wanted and wanted not in columns:
+        raise source.error(f"--set direction: there is no column {wanted!r}")
+    if wanted and wanted in columns:
+        titles = [wanted]
+    if wanted == "none" or not titles or source.options.get("directed") is False:
+        return "one-way", []
+    ways, *others = (_ways_in(source, table, title) for title in titles)
+    if any(other != ways for other in others):
+        cause = f"the columns {' and '.join(map(repr, titles))} give different directions"
+        raise source.error(f"{cause}; choose one with --set direction=COLUMN")
+    return f"by {titles[0]!r}", ways
+
+
+def _ways_in(source: Source, table: EdgeTable, title: str) -> list[Way]:
+    """A two-way edge implies an arc back only if the file does not list that arc itself."""
+    cells, known = table.columns[title], meanings(source, title, table.columns[title])
+    is_settled = table.stated and not source.options.get("direction")
+    if is_settled:  # the format has given the direction, so only a plain contradiction counts
+        known = {cell: known.get(cell, FORWARD) if cell else FORWARD for cell in set(cells)}
+    for cell, line in zip(cells, table.lines, strict=True):
+        if cell not in known:
+            raise source.error(f"which way is an edge whose {title!r} is {cell!r}? {REMEDY}", line)
+    edges = list(zip(table.tails, table.heads, map(known.__getitem__, cells), strict=True))
+    listed = {(a, b) if way[0] else (b, a) for a, b, way in edges}
+    ways = [FORWARD if way == BOTH and (b, a) in listed else way for a, b, way in edges]
+    if is_settled and (rows := [row for row, way in enumerate(ways) if way != FORWARD]):
+        tail, head, _ = edges[rows[0]]
+        cause = (
+            f"the edge from {tail} to {head} is one-way, but its {title!r} is {cells[rows[0]]!r}"
+        )
+        remedy = f"give --set direction={title} to follow that, or --set direction=none"
+        raise source.error(f"{cause}; {remedy}", table.lines[rows[0]])
+    return ways

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from statesearch import Source
-from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.columns import COST_WORDS, is_serial, titled, words_of
 from statesearch_plugins._graph.cost_texts import is_number
 from statesearch_plugins._graph.rows import FileRow
@@ -13,7 +12,6 @@ from statesearch_plugins._graph.rows import FileRow
 TAILS = ("source", "from", "src", "tail", "origin", "start", "1", "u", "init")
 HEADS = ("target", "to", "dst", "head", "destination", "dest", "end", "2", "v", "term")
 OF_A_NODE = {"id", "index", "no", "number", "name", "node", "vertex"}  # as in FromNodeId
-NAME_THE_ENDS = "--set ends=COLUMN,COLUMN"
 
 
 def known_ends(titles: Sequence[str]) -> tuple[int, int] | None:
@@ -33,6 +31,13 @@ def known_ends(titles: Sequence[str]) -> tuple[int, int] | None:
     return None
 
 
+def names_the_ends(source: Source, titles: Sequence[str]) -> bool:
+    """Whether a row has the titles that `--set ends` gives, or else the usual ones."""
+    if (wanted := wanted_ends(source)) and not all(map(str.isdecimal, wanted)):
+        return all(titled(titles, name) for name in wanted)
+    return known_ends(titles) is not None
+
+
 def wanted_ends(source: Source) -> list[str] | None:
     if (wanted := source.options.get("ends")) is None:
         return None
@@ -46,47 +51,27 @@ def chosen_ends(source: Source, first: FileRow) -> tuple[int, int] | None:
     """The columns that `--set ends` gives, by position from 1 or by title."""
     if (wanted := wanted_ends(source)) is None:
         return None
-    positions = [str(at + 1) for at in range(len(first.cells))]
+    columns = {title: at for at, title in reversed(list(enumerate(first.cells)))}
+    columns |= {str(at + 1): at for at in range(len(first.cells))}
     for name in wanted:
-        if name not in positions and titled(first.cells, name) is None:
-            columns = ", ".join(first.cells)[:200]
-            raise source.error(f"--set ends: there is no column {name!r} in: {columns}", first.line)
-    tail, head = (
-        positions.index(name)
-        if name in positions
-        else first.cells.index(titled(first.cells, name) or name)
-        for name in wanted
-    )
+        if titled(columns, name) is None:
+            titles = ", ".join(first.cells)[:200]
+            raise source.error(f"--set ends: there is no column {name!r} in: {titles}", first.line)
+    tail, head = (columns[titled(columns, name) or name] for name in wanted)
     return tail, head
 
 
-def guessed_ends(source: Source, header: FileRow) -> tuple[int, int]:
-    """The first two columns, if the cost follows at once; or a pair such as `stop1` and `stop2`."""
-    titles = header.cells
-    used = [at for at, title in enumerate(titles) if not is_serial(title)]
-    free = [at for at in used if not _names_a_cost(titles[at])]
-    pairs = [
-        (tail, head)
-        for tail in free
-        for head in free
-        if _differ_only_in_role(words_of(titles[tail]), words_of(titles[head]))
-    ]
-    if len(free) < 2 or (len(free) > 2 and len(used) > 3 and used[2] in free):
-        if len(pairs) == 1:
-            return pairs[0]
-        raise source.error(f"which columns are the two ends? Give {NAME_THE_ENDS}", header.line)
-    if (free[1], free[0]) in pairs:
-        return free[1], free[0]
-    if free[0] != used[0] and (free[0], free[1]) not in pairs:
-        doubt = f"edges are read as leading from {titles[free[0]]!r} to {titles[free[1]]!r}"
-        warn(source, f"{doubt}; choose with {NAME_THE_ENDS}", header.line)
-    return free[0], free[1]
-
-
-def _names_a_cost(title: str) -> bool:
-    """As `Distance (km)` does, and `start_time` does not."""
-    words = words_of(title)
-    return bool(words) and COST_WORDS.issuperset(words)
+def usual_ends(source: Source, header: FileRow) -> tuple[int, int]:
+    """A pair such as `stop1` and `stop2`; or the first two columns, if the cost follows at once."""
+    words = {at: words_of(title) for at, title in enumerate(header.cells) if not is_serial(title)}
+    free = [at for at in words if not (words[at] and COST_WORDS.issuperset(words[at]))]
+    pairs = [(a, b) for a in free for b in free if _differ_only_in_role(words[a], words[b])]
+    if len(pairs) == 1:
+        return pairs[0]
+    used = list(words)
+    if len(free) > 1 and free[:2] == used[:2] and (len(used) < 4 or used[2] not in free):
+        return free[0], free[1]
+    raise source.error("which columns are the two ends? Give --set ends=COLUMN,COLUMN", header.line)
 
 
 def _differ_only_in_role(first: list[str], second: list[str]) -> bool:

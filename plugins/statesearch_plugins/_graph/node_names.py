@@ -8,28 +8,30 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from statesearch import Source
-from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs
 
 LABEL_KEYS = ("label", "name", "title", "state", "maintext")
 FLOAT = re.compile(r"-?\d{1,15}\.\d+(e[+-]?\d\d?)?")  # as in `1.0` or `1.0e+00`
 
 
-def number_names(source: Source, names: Iterable[str]) -> tuple[list[str], dict[str, int]]:
-    """The nodes in order of appearance, and the node for each name as it is written."""
-    merge = source.options.get("names") == "loose"
+def number_names(
+    source: Source, names: Iterable[str], typed: bool = True
+) -> tuple[list[str], dict[str, int]]:
+    """The nodes in order of appearance, and the node for each name as it is written.
+
+    typed: whether people may have typed the names, so that two which look alike may be one.
+    """
+    choice = source.options.get("names") or (None if typed else "exact")
     nodes: dict[str, int] = {}
     numbers: dict[str, int] = {}
     first_spelling: dict[str, str] = {}
-    told = source.options.get("names") is not None
     for written in dict.fromkeys(names):
         name = unicodedata.normalize("NFC", written)  # the same letters, however they are stored
-        twin = first_spelling.setdefault(_loosely(name), name)
-        if twin != name and not told:
-            told = True
-            choice = "--set names=loose makes them one, --set names=exact keeps them apart"
-            warn(source, f"{twin!r} and {name!r} are read as different nodes; {choice}")
-        numbers[written] = nodes.setdefault(twin if merge else name, len(nodes))
+        twin = name if choice == "exact" else first_spelling.setdefault(_loosely(name), name)
+        if twin != name and not choice:
+            cause = f"{twin!r} and {name!r} may be one node or two"
+            raise source.error(f"{cause}; give --set names=loose or --set names=exact")
+        numbers[written] = nodes.setdefault(twin, len(nodes))
     return list(nodes), numbers
 
 
@@ -56,8 +58,7 @@ def find_node(source: Source, arcs: Arcs, end: str) -> tuple[int, bool]:
     name, by = str(source.options[end]), source.options.get("by")
     named = [] if by == "label" else _named(source, name, arcs)
     labelled = [] if by == "id" else _matches(source, name, arcs.labels)
-    by_label = bool(labelled) and (arcs.labels_first or not named)
-    found = labelled if by_label else named
+    found = named or labelled
     if not found:
         raise source.error(f"the {end} {name!r} is not a node of this graph{_hint(name, arcs)}")
     if len(found) > 1:
@@ -65,10 +66,9 @@ def find_node(source: Source, arcs: Arcs, end: str) -> tuple[int, bool]:
         cause = f"the {end} {name!r} could be any of the nodes {ids}"
         raise source.error(f"{cause}; give one of those, with --set by=id")
     if named and labelled and named != labelled:
-        doubt = f"{name!r} is the id of one node and the label of another"
-        taken = "label" if by_label else "id"
-        warn(source, f"{doubt}; the {taken} is used. Choose with --set by=id or --set by=label")
-    return found[0], by_label
+        cause = f"{name!r} is the id of one node and the label of another"
+        raise source.error(f"{cause}; give --set by=id or --set by=label")
+    return found[0], not named
 
 
 def _named(source: Source, name: str, arcs: Arcs) -> list[int]:

@@ -12,16 +12,20 @@ from sys import intern
 from typing import NamedTuple
 
 from statesearch import Source
-from statesearch_plugins._graph.ambiguity import warn
 
 SPACES = " "  # as a separator: any run of white space, or tabs on a line that has them
 TUPLE = r"\((?:[^(),]|\([^()]*\))*,(?:[^()]|\([^()]*\))*\)"  # as in `(0, 1)` or `((0, 1), 2)`
 WORD = re.compile(rf'{TUPLE}(?!\S)|"[^"]*"(?!\S)|\S+')  # as in `(0, 1)` or `"New York"` or `Rome`
 # As in `np.float64(1.5)`.
-NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.[a-z]+\d*_?\('?([^()']*)'?\)")
+SCALAR = re.compile(r"""\b(?:(?:np|numpy)\.[a-z]+\d*_?|float)\(['"]?([^()'"\[]*)['"]?\)""")
 DECIMAL_COMMA = re.compile(r"[^\s,]+\s+[^\s,]+(\s+[^\s,]+)*\s+\d+,\d+")  # as in `a b 1,5`
-BRACKETED = re.compile(r"\s*(?:[\w.]+\()?\[\s*[\[(]")  # as JSON, Python and NumPy print rows
+ASSIGNMENT = r"(?:[\w.]+(?:: [^=\n]+)? *= *)?"  # as in `edges = `, or nothing
+# As JSON, Python and NumPy print rows.
+BRACKETED = re.compile(rf"\s*{ASSIGNMENT}(?:[\w.]+\()?\[(?=(?:\s|#.*)*+[\[(])")
+# As in `{'weight': 2}` or `((0, 1), (0, 2))`, which no row of a table holds.
+NESTED = re.compile(r"\{|[\[(]\s*[\[(]")
 RULE = re.compile(r"[-=:|+,;\s]*[-=]{3}[-=:|+,;\s]*")  # as under the header of a Markdown table
+NO_EDGE = ("null", "None", "math.inf", "np.inf")
 # How much of a file is looked at to tell its form.
 SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 1 << 17
 
@@ -39,10 +43,16 @@ class TableRows(NamedTuple):
     comments: list[FileRow]
 
 
+def is_list_of_rows(text: str) -> bool:
+    opening = BRACKETED.match(text)
+    return opening is not None and not NESTED.search(text, opening.end(), SAMPLE_CHARACTERS)
+
+
 def split_table(source: Source, text: str) -> TableRows:
-    text = NUMPY_SCALAR.sub(r"\1", text) if "np." in text or "numpy." in text else text
-    if BRACKETED.match(text):
-        return TableRows(list(_bracketed_rows(source, text)), "", [])
+    if "np." in text or "numpy." in text or "float(" in text:
+        text = SCALAR.sub(r"\1", text)
+    if opening := BRACKETED.match(text):
+        return TableRows(list(_bracketed_rows(source, text, opening.end())), "", [])
     if declared := re.match(r'(\s*)"?sep=(.)"?[,;]*$', text, re.IGNORECASE | re.MULTILINE):
         separator, text = declared[2], declared[1] + text[declared.end() :]  # as Excel reads it
     else:
@@ -118,18 +128,21 @@ def _all_rows(source: Source, text: str, separator: str) -> Iterator[FileRow]:
         raise source.error(f"not CSV: {error}", reader.line_num) from None
 
 
-def _bracketed_rows(source: Source, text: str) -> Iterator[FileRow]:
-    start = end = text.index("[") + 1
-    line = 1 + text.count("\n", 0, start)
+def _bracketed_rows(source: Source, text: str, start: int) -> Iterator[FileRow]:
+    end, line = start, 1 + text.count("\n", 0, start)
     # As in `, [0, 1, 'a']`.
-    row = re.compile(r"""[\s,]*[\[(](?!\s*[,\])])((?:"[^"]*"|'[^']*'|[^\[\]()"'])+)[\])]""")
+    row = re.compile(
+        r"""(?:[\s,]|#.*)*+[\[(](?!\s*[,\])])((?:"[^"]*"|'[^']*'|[^\[\]()"'])+)[\])]"""
+    )
     while found := row.match(text, end):
         line += text.count("\n", start, found.start(1))
         start, end = found.start(1), found.end()
         cells = map("".join, re.findall(r"""'([^']*)'|"([^"]*)"|([^\s,]+)""", found[1]))
-        yield FileRow(line, tuple("inf" if cell in ("null", "None") else cell for cell in cells))
+        yield FileRow(line, tuple("inf" if cell in NO_EDGE else cell for cell in cells))
     # As in `], dtype=int)`.
-    if not re.compile(r"[\s,]*\](, *dtype=\w+)?\)?\s*").fullmatch(text, end):
+    if not re.compile(r"(?:[\s,]|#.*)*+\](, *dtype=[\w.]+)?\)?(?:[\s;]|#.*)*+").fullmatch(
+        text, end
+    ):
         raise source.error("expected one list of rows, such as [[0, 1], [1, 0]]", line)
 
 
@@ -174,9 +187,11 @@ def _marked_edges(
     names.update(cell for row in rows for cell in row.cells[:2])
     signs = {str(name)[0] for name in names if name}
     if edges := [row for row in fitting if row.cells[0][0] in signs]:
-        doubt = f"this line is read as an edge, since other names begin with {edges[0].cells[0][0]}"
-        warn(source, f"{doubt}; choose with --set comments=true or false", edges[0].line)
-    return edges
+        cause = (
+            f"this line may be a comment or an edge, as a name begins with {edges[0].cells[0][0]}"
+        )
+        raise source.error(f"{cause}; give --set comments=true or false", edges[0].line)
+    return []
 
 
 def _without_empty_columns(rows: list[FileRow]) -> list[FileRow]:

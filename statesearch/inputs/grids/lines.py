@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from statesearch.inputs.cleaning import FENCE
 from statesearch.inputs.grids.case import DIMENSIONS
 from statesearch.inputs.grids.cells import CellValues
 from statesearch.inputs.grids.errors import ParseError
@@ -17,7 +18,7 @@ MAX_MOVES_ON_A_LINE = 60
 _TEXT = re.compile(r"\S|\Z")
 # As in `0, 1, -2` or `7 x 4`.
 _NUMBERS = re.compile(r"""[-+.,;|"' \t]*+[0-9][-+.,;|"' \t0-9eE]*+|""" + DIMENSIONS)
-_FENCE = re.compile(r"(?:```++|~~~++) ?[\w+#-]*+")  # as in `~~~ python`
+_FENCE = re.compile(FENCE)
 _RULE = re.compile(r"""[-=_*~,;|:+"' \t]++""")  # or a spreadsheet's empty row
 # As in `// note` or `# note` or `> quoted`.
 _COMMENT = re.compile(r"//|/\*|<!--|[#%>]|(?:\*|--)(?!\S)")

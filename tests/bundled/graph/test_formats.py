@@ -1,5 +1,6 @@
 """Every format is held to one table of arcs, and then to what is particular to it."""
 
+import gzip
 import json
 import warnings
 
@@ -59,6 +60,7 @@ def arcs_in(text, **options):
 def test_each_format_gives_the_same_arcs(form):
     text, by = FILES[form], {"by": "label"} if form == "gml" else {}
     assert arcs_in(text, **by) == arcs_in(f"```\n{text}\n```\n", **by) == ARCS
+    assert arcs_in(f"Roads of the county\n\n```\n{text}\n```\n", **by) == ARCS
     assert arcs_in(text, weight="none", **by) == [(tail, head, 1) for tail, head, _ in ARCS]
     both_ways = sorted(ARCS + [(head, tail, cost) for tail, head, cost in ARCS])
     assert arcs_in(text, directed="false", **by) == both_ways
@@ -132,6 +134,11 @@ ONE_THREE = {"source": "1", "target": "3"}
         (graphml(labelled("n", "Ash") + edge("n", "b")), {"source": "Ash"}, "1"),
         (graphml(YED + edge("n", "b")), {"source": "Ash"}, "1"),
         (MTX, ONE_THREE, "2"),
+        ("Lanes of a village\n\n*Vertices 3\n*Arcs\n1: 1 2 2\n2: 2 3 3\n", ONE_THREE, "5"),
+        ("p edge 3 2\nn 1 5\ne 1 2\ne 2 3\n", ONE_THREE, "2"),
+        (TNTP.format(1).replace("1 4 5 2 ;", "\t1\t4\t5\t\t;"), ONE_THREE, "2"),
+        ('# a 5" disk\n' + GML.format('comment "x\n\ny"', "edge [ source 0 target 1 ]"), {}, "1"),
+        (json.dumps(nx.node_link_data(nx.DiGraph([("a", 1), ("1", "b")], edges=2))), {}, "-1"),
         ("%%MatrixMarket matrix array integer symmetric\n3 3\n0\n4\n0\n0\n5\n0", ONE_THREE, "9"),
         ("p edge 3 2\ne 2 1\ne 3 2\n", ONE_THREE, "2"),
         ("*Vertices 3\n*Arcs\n1 2 4\n3 1 1\n*Edges\n3 2 c Blue\n", ONE_THREE, "5"),
@@ -165,7 +172,13 @@ SECOND = f'</graph><graph id="h" edgedefault="directed">{edge("a", "b")}'
     [
         (json.dumps(D3), "directed", {"false": "1", "true": "-1"}),
         (graphml(SECOND), "graph", {"1": "-1", "h": "1"}),
-        (graphml(edge("a", "b", 3).replace('"w"', '"km"')), "weight", {"km": "3", "none": "1"}),
+        (graphml(edge("a", "b", 3).replace('"w"', '"age"')), "weight", {"age": "3", "none": "1"}),
+        (
+            graphml(edge("b", "a", "False").replace('"w"', '"oneway"')),
+            "direction",
+            {"none": "-1", "oneway": "1"},
+        ),
+        ('*Vertices 2 1\n1 "b"\n2 "a"\n*Matrix\n4\n', "directed", {"true": "-1", "false": "4"}),
         (
             graphml(labelled("n", "a") + labelled("m", "b") + edge("n", "m")),
             "by",
@@ -173,9 +186,8 @@ SECOND = f'</graph><graph id="h" edgedefault="directed">{edge("a", "b")}'
         ),
     ],
 )
-def test_two_readings_are_told_with_the_key_that_chooses(text, key, readings):
-    with pytest.warns(UserWarning, match=f"--set {key}="):
-        assert answers("graph", text, **AB) == list(readings.values())[:1]
+def test_two_readings_are_refused_with_the_key_that_chooses(text, key, readings):
+    assert f"--set {key}=" in refusal("graph", text, **AB)
     for value, answer in readings.items():
         assert answers("graph", text, **AB, **{key: value}) == [answer]
 
@@ -208,7 +220,7 @@ def test_bad_input(text, options, message):
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ('<?xml version="1.0"?>\n<gexf xmlns="http://gexf.net/1.3"><graph/></gexf>', "GEXF"),
+        ('<?xml version="1.0"?>\n<osm version="0.6"/>', "OpenStreetMap"),
         ("digraph G {\n a -> b;\n}", "Graphviz DOT"),
         ("// roads\ngraph {\n a -- b\n}", "Graphviz DOT"),
         ("graph TD\n a --> b", "Mermaid"),
@@ -222,9 +234,29 @@ def test_a_format_that_is_not_read_is_named(text, name):
     assert f"this is {name}" in message and "not read" in message
 
 
-def test_a_suffix_of_another_format_is_told():
-    with pytest.warns(UserWarning, match="stands for METIS, which is not read"):
-        assert answers("graph", Source("a b\n", "x.graph", options=AB)) == ["1"]
+def test_a_suffix_of_another_format_is_refused():
+    assert "this is METIS" in refusal("graph", Source("a b\n", "x.graph", options=AB))
+    assert answers("graph", Source("a b\n", "x.graph", options=AB | {"format": "edges"})) == ["1"]
+
+
+def test_a_gzip_file_is_unpacked_within_the_limit():
+    data = gzip.compress(b"a c d\nc b\n" + b"\n" * 1000)
+    assert answers("graph", Source(data, "x.adjlist.gz", options=AB)) == ["2"]
+    assert "--max-input" in refusal("graph", Source(data, "x.gz", options=AB, max_bytes=100))
+    assert "cannot be unpacked" in refusal("graph", Source(data[:20], "x.gz", options=AB))
+
+
+@pytest.mark.parametrize(("encoding", "town"), [("ISO-8859-2", "Łódź"), ("KOI8-R", "Киев")])
+def test_xml_is_read_in_its_declared_encoding(encoding, town):
+    text = f'<?xml version="1.0" encoding="{encoding}"?>' + graphml(edge(town, "b"))
+    for content in text, text.encode(encoding):
+        assert answers("graph", Source(content, options=AB | {"source": town})) == ["1"]
+
+
+def test_stats_say_what_was_read(cli):
+    text = "u,v,oneway,km\na,b,no,2\n"
+    done = cli("run graph --set source=a --set target=b --stats", input=text)
+    assert "read as edges: 2 nodes, 2 arcs; direction: by 'oneway'; cost: 'km'" in done.stderr
 
 
 @pytest.mark.parametrize("options", [{"directed": "maybe"}, {"format": "dot"}])

@@ -114,7 +114,29 @@ def between(source, target, **options):
         ),
         ("# Friends (undirected)\nb a\n", {}, "1"),
         ("source,target,cost,rcost\nb,a,1,4\n", {}, "4"),
+        ("u,v,oneway,time\nb,a,False,20\na,b,False,75\n", {}, "75"),
+        ("u,v,oneway,time\nb,a,False,20\na,b,False,inf\n", {}, "-1"),
+        ("u,v,IsBidirectional,km\nb,a,1,2\n", {}, "2"),
+        ("u,v,one-way,km\nc,a,,2\nb,c,TF,3\n", {}, "5"),
+        ("u,v,traffic,km\nc,a,two way,2\nc,b,One-way,3\n", {}, "5"),
+        ("Lanes\na -> c 1\nb <- c 2\n", {}, "3"),
+        ("b -- a\n", {}, "1"),
+        ('"from" "to" "weight"\n"1" "a" "c" 2\n"2" "c" "b" 3\n', {}, "5"),
+        ("from,to,km\nvon,nach,Weg\n" + ROADS, {}, "5"),
+        ("from,to,road,km\na,c,A1,2\nc,b,66,3\n", {}, "5"),
+        # Pasted from Python.
+        ("# roads\ngraph = {\n 'a': {'c': 2},  # north\n 'c': {'b': 3},\n}\n", {}, "5"),
+        ("edges = [  # roads\n ('a', 'c', 2),  # north\n ('c', 'b', 3),\n]\n", {}, "5"),
+        ("[('a', 'b', {'weight': 4})]", {}, "4"),
+        ("{'a': [('c', 2), ('b', float('inf'))], 'c': [('b', 3)]}", {}, "5"),
+        ("{'a': {'c'}, 'c': {'b'}, 'b': set()}", {}, "2"),
+        ("{('a', 'c'): 2, ('c', 'b'): 3}", {}, "5"),
+        ("{(0, 0): [(0, 1)], (0, 1): [(1, 1)]}", between("(0,0)", "(1,1)"), "2"),
+        ("[((0, 0), (0, 1), 2)]", between("(0,0)", "(0,1)"), "2"),
         # Count lines.
+        ("3\n2\n1 2\n2 3\n1 3\n", between(1, 3), "2"),
+        ("3 2\n1 2 4\n2 3 1\n2\n1 3\n3 1\n", between(1, 3), "5"),
+        ("3 2 1\n1 2 4\n2 3 1\n1 3\n", between(1, 3), "5"),
         ("3,2,\n1,2,2\n2,3,3\n", between(1, 3), "5"),
         ("4 3\n1 2 4\n2 3 1\n1 3 7\n", between(1, 3), "5"),
         ("4 3\n1 2 4\n2 3 1\n1 3 7\n", between(1, 4), "-1"),
@@ -169,26 +191,24 @@ def test_forms(text, options, answer):
         (",a,b,c\na,0,,\nb,4,0,\nc,1,1,0\n", AB, "directed", {"true": "-1", "false": "2"}),
         ("km,other,city\n3,b,a\n", AB, "ends", {"other,city": "-1", "city,other": "3"}),
         ("from,to,t,n\na,b,?!,1\nb,c,x,1\nc,d,7,1\n", AB, "weight", {"n": "1"}),
-        ("from,to,road,km\na,c,A1,2\nc,b,66,3\n", AB, "weight", {"km": "5", "none": "2"}),
+        ("4 2\n1 2\n2 4\n1 4\n", between(1, 4), "header", {"false": "1", "true": "2"}),
+        ("0 6 -1 -1\n6 0 1 -1\n-1 1 0 2\n-1 -1 2 0", between(0, 3), "closed", {"-1": "9"}),
+        ("from,to,dir,km\nb,a,0,5\n", AB, "direction", {"0:both": "5", "none": "-1"}),
+        ("from,to,oneway\nb,a,T\n", AB, "direction", {"T:backward": "1", "T:forward": "-1"}),
+        ("from,to,oneway\nb,a,N\nb,c,FT\n", AB, "direction", {"N:both": "1", "N:closed": "-1"}),
+        ("u,v,oneway,twoway\nb,a,0,0\n", AB, "direction", {"oneway": "1", "twoway": "-1"}),
     ],
 )
-def test_two_readings_are_told_with_the_key_that_chooses(text, options, key, readings):
-    with pytest.warns(UserWarning, match=f"--set {key}="):
-        assert answers("graph", text, **options) == list(readings.values())[:1]
+def test_two_readings_are_refused_with_the_key_that_chooses(text, options, key, readings):
+    assert f"--set {key}=" in refusal("graph", text, **options)
     for value, answer in readings.items():
         assert answers("graph", text, **options, **{key: value}) == [answer]
 
 
 def test_a_bipartite_file():
     text = "% bip unweighted\n1 1\n2 1\n"
-    with pytest.warns(UserWarning, match="--set format=bipartite"):
-        answers("graph", text, **between(1, 2))
+    assert "--set format=bipartite" in refusal("graph", text, **between(1, 2))
     assert answers("graph", text, **between("left:1", "left:2", format="bipartite")) == ["2"]
-
-
-def test_a_second_header_is_passed_over_with_a_warning():
-    with pytest.warns(UserWarning, match="in:2: this line is passed over"):
-        assert answers("graph", "from,to,km\nvon,nach,Weg\n" + ROADS, **AB) == ["5"]
 
 
 @pytest.mark.parametrize(
@@ -210,7 +230,9 @@ def test_a_second_header_is_passed_over_with_a_warning():
         ("a b {}\nb c {'weight': 1}", AB, "in:1: the weight of the edge from a to b is missing"),
         ("A b 1", AB, "in: the source 'a' is not a node of this graph; did you mean 'A'?"),
         ("a b\nb c 1\nc d 2", AB, "in:2: the line has 3 fields, but line 1 has 2"),
-        ("[((0, 0), (0, 1), 2)]", AB, "in:1: expected one list of rows"),
+        ("[(0, 1, 2)] + more", AB, "in:1: expected one list of rows"),
+        ("g = {'a': {'b': 1}}\nprint(g)", AB, "in:2: not one Python value"),
+        ("3 1\n1 2 4\n2 3 1", AB, "in:1: the header says 1 edges, but the file has 2"),
         ("a b 1e999", AB, "in:1: the cost must be"),
         ("from,to,km,lanes\na,c,,2\nc,b,7,1", AB, "in: which is the cost?"),
         ("from,to,km,lanes\na,b,,2", AB, "in: which is the cost?"),
@@ -220,7 +242,11 @@ def test_a_second_header_is_passed_over_with_a_warning():
         ("from,to,km\na,b,3\n,c,1", AB, "in:3: a node has no name"),
         ("a;b;1,250", AB, "in:1: the comma in '1,250' may mark decimals or thousands; give --set"),
         ("a;b;1,5\nb;c;2.5", AB, "in:2: '2.5' is not a number with a decimal comma"),
-        ("from,to,directed\na,b,1\nb,c,maybe", AB, "in:3: directed must be 1 or 0"),
+        (
+            "from,to,directed\na,b,1\nb,c,maybe",
+            AB,
+            "in:3: which way is an edge whose 'directed' is",
+        ),
         ("x,y,km\na,b,3", {**AB, "ends": "x,z"}, "in:1: --set ends: there is no column 'z'"),
         ("x,y,km\na,b,3", {**AB, "ends": "x"}, "in: --set ends must be two columns"),
         ("4 3\n1 2 4\n2 3 1", AB, "in:1: the header says 3 edges, but the file has 2"),

@@ -49,7 +49,7 @@ def is_marked_adjacency(source: Source) -> bool:
     return False
 
 
-def lists_every_node_once(rows: list[FileRow]) -> bool:
+def lists_each_once(rows: list[FileRow]) -> bool:
     """Whether each name has exactly one row, as in an adjacency list and seldom an edge list."""
     owners = set()
     for _, cells in rows:
@@ -73,8 +73,7 @@ def read_adjacency(source: Source) -> Arcs:
     if form := _pair_form(source, [rest for *_, rest in entries], owners, commas_list):
         edges = [(line, node, *pair) for line, node, rest in entries for pair in form.findall(rest)]
     elif odd := [line for line, _, rest in entries if re.search(r"[{}]|\w\(", rest)]:
-        cause = "expected a node and its neighbours, each with a cost or none with one"
-        raise source.error(f"{cause}; networkx's multiline format is not read", odd[0])
+        raise source.error("expected a node and its neighbours, all with costs or none", odd[0])
     else:
         rows = [FileRow(line, (node, *NEIGHBOUR.findall(rest))) for line, node, rest in entries]
         if not has_colons:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from functools import lru_cache
 
@@ -10,6 +9,7 @@ from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.edge_table import EdgeRecord, arcs_of_records
 from statesearch_plugins._graph.formats.edge_list import UNDIRECTED
+from statesearch_plugins._graph.literals import python_value
 from statesearch_plugins._graph.rows import split_table
 
 # As in `a b {'weight': 2}`.
@@ -31,23 +31,13 @@ def read_dict_edges(source: Source) -> Arcs:
         if len(cells) != 2 or attributes is None:
             raise source.error(EXPECTED, line)
         edges.append(EdgeRecord(cells[0], cells[1], attributes, two_way, line))
-    return arcs_of_records(source, edges, {})
+    return arcs_of_records(source, edges, {}, stated=False)
 
 
 @lru_cache(maxsize=256)
 def _attributes(text: str) -> dict[str, object] | None:
-    """Nothing is evaluated. `np.float64(1.5)` and `Decimal('1.5')` stand for their argument."""
     try:
-        tree = ast.parse(text, mode="eval").body
-        if not isinstance(tree, ast.Dict):
-            return None
-        pairs = zip(tree.keys, tree.values, strict=True)
-        return {str(_value(key)): _value(value) for key, value in pairs if key}
-    except (ValueError, SyntaxError, RecursionError, MemoryError):
+        value = python_value(text)
+    except SyntaxError:
         return None
-
-
-def _value(node: ast.expr) -> object:
-    if isinstance(node, ast.Call) and len(node.args) == 1:
-        return _value(node.args[0])
-    return node.value if isinstance(node, ast.Constant) else ast.unparse(node)
+    return value if isinstance(value, dict) else None

@@ -92,6 +92,8 @@ class _DimacsReader:
             case ["e", tail, head, *cost] if graph.arcs.undirected and len(cost) < 2:
                 graph.add(tail, head, cost[0] if cost else "1", line, two_way=True)
                 self.arc_lines += 1
+            case ["n", node, _] if graph.arcs.undirected:  # a node's weight is no part of a path
+                graph.node(node, line)
             case ["p", "aux", "sp", "p2p" | "ss", count] if "queries" not in self.claims:
                 self.claims["queries"] = count, line
             case ["q", start, end]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from itertools import dropwhile
 
 from statesearch import Source
-from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.cost_texts import is_number
 from statesearch_plugins._graph.counts import IF_ADJACENCY
+from statesearch_plugins._graph.direction import ARROWS
 from statesearch_plugins._graph.edge_table import EdgeTable, arcs_of_table
 from statesearch_plugins._graph.ends import known_ends
 from statesearch_plugins._graph.header import TableLayout, find_layout
@@ -28,6 +29,14 @@ def read_edge_list(source: Source, table: TableRows, bipartite: bool = False) ->
     if konect and all(map(is_number, table.rows[0].cells)) and not source.options.get("weight"):
         rows = _without_konect_extras(table.rows, weighted=konect[2] != "unweighted")
         layout = TableLayout(None, (0, 1), rows)
+    elif len(last := table.rows[-1].cells) in (3, 4) and (last[1] in ARROWS or last[1] == "--"):
+        rows = list(
+            dropwhile(
+                lambda row: not re.search("[-=<\u2190-\u2194]", "".join(row.cells)), table.rows
+            )
+        )
+        titles = ("from", "direction", "to", "weight")[: len(last)]
+        layout = TableLayout(FileRow(table.rows[-1].line, titles), (0, 2), rows)
     else:
         layout = find_layout(source, _with_commented_header(source, table))
     edges = edge_table(source, layout, table.separator)
@@ -35,9 +44,9 @@ def read_edge_list(source: Source, table: TableRows, bipartite: bool = False) ->
         edges.tails = [f"left:{name}" for name in edges.tails]
         edges.heads = [f"right:{name}" for name in edges.heads]
     elif konect and konect[1] == "bip" and not source.options.get("format"):
-        doubt = "the file says that it is bipartite, but equal names are read as one node"
-        remedy = "--set format=bipartite makes them left:NAME and right:NAME"
-        warn(source, f"{doubt}; {remedy}, and --set format=edges keeps them so", 1)
+        cause = "the file is bipartite, so equal names in its two columns may be different nodes"
+        remedy = "--set format=bipartite for left:NAME and right:NAME, or --set format=edges"
+        raise source.error(f"{cause}; give {remedy}", 1)
     two_way = (konect and konect[1] != "asym") or any(map(UNDIRECTED.match, comments))
     if two_way and not source.options.get("directed"):
         edges.two_way = [True] * len(edges.tails)

@@ -11,14 +11,13 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from statesearch import Source, parse_bool
-from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs
 from statesearch_plugins._graph.columns import WEIGHTS
 from statesearch_plugins._graph.edge_table import EdgeRecord, arcs_of_records
 from statesearch_plugins._graph.node_names import LABEL_KEYS
 
 FLOAT_TYPES = ("float", "double")
-OTHER_XML = {"gexf": "GEXF", "gxl": "GXL", "osm": "OpenStreetMap XML", "graph": "XGMML"}
+OTHER_XML = {"gxl": "GXL", "osm": "OpenStreetMap XML", "graph": "XGMML"}
 
 
 def read_graphml(source: Source) -> Arcs:
@@ -81,8 +80,10 @@ class _Document:
         self.inline = {*WEIGHTS, *LABEL_KEYS, str(source.options.get("weight")).lower()}
 
     def _parse(self) -> Element:
-        text = self.source.text.lstrip()
-        skipped = self.source.text.count("\n", 0, len(self.source.text) - len(text))
+        source = self.source
+        is_declared = not source.encoding and source.data.lstrip().startswith(b"<?xml")
+        content = source.content if is_declared else source.text
+        skipped = source.data.count(b"\n", 0, max(source.data.find(b"<"), 0))
         builder, parser = TreeBuilder(), expat.ParserCreate()
 
         def start(tag: str, attributes: dict[str, str]) -> None:
@@ -93,10 +94,12 @@ class _Document:
         parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
         parser.CharacterDataHandler = builder.data
         try:
-            parser.Parse(text, True)
+            parser.Parse(content.lstrip(), True)
         except expat.ExpatError as error:
             cause = f"not XML: {expat.ErrorString(error.code)}"
             raise self.source.error(cause, error.lineno + skipped, error.offset + 1) from None
+        except (ValueError, LookupError) as error:
+            raise source.error(f"{error}; name the file's encoding with --encoding", 1) from None
         return builder.close()
 
     def _typed(self, key: str | None, text: str) -> str:
@@ -111,8 +114,8 @@ class _Document:
         remedy = f"--set graph=ID, one of: {', '.join(ids)}"
         wanted = self.source.options.get("graph")
         if wanted is None and len(graphs) > 1:
-            warn(self.source, f"the first of {len(graphs)} graphs is read; choose with {remedy}")
-        elif wanted not in (None, *ids):
+            raise self.source.error(f"the file has {len(graphs)} graphs; give {remedy}")
+        if wanted not in (None, *ids):
             raise self.source.error(f"there is no graph {wanted!r}; give {remedy}")
         return graphs[0 if wanted is None else ids.index(wanted)]
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from statesearch import Source
-from statesearch_plugins._graph.ambiguity import warn
 from statesearch_plugins._graph.arcs import Arcs, counts_edges
 from statesearch_plugins._graph.cost_texts import cost_of, is_number, number, with_decimal_points
 from statesearch_plugins._graph.ends import known_ends
@@ -90,22 +89,24 @@ def read_matrix(source: Source, matrix: Matrix | None, separator: str = "") -> A
     lines = [row.line for row in matrix.entries for _ in row.cells]
     cells = [cell for row in matrix.entries for cell in row.cells]
     ends = [(numbers[a], numbers[b]) for a in matrix.row_names for b in matrix.column_names]
-    costs = [
-        math.inf if cell in BLANKS or tail == head else cost_of(source, cell, line)
-        for cell, line, (tail, head) in zip(
-            with_decimal_points(source, cells, lines, separator), lines, ends, strict=True
-        )
-    ]
-    zeros = source.options.get("zeros")
+    closed, zeros = source.options.get("closed"), source.options.get("zeros")
+    costs = []
+    numerals = with_decimal_points(source, cells, lines, separator)
+    for cell, line, (tail, head) in zip(numerals, lines, ends, strict=True):
+        if cell in BLANKS or tail == head or (closed is not None and number(cell) == closed):
+            costs.append(math.inf)
+        elif cell.startswith("-"):
+            cause = f"a cost must be 0 or more; if {cell[:40]} means no edge"
+            raise source.error(f"{cause}, give --set closed={cell[:40]}", line)
+        else:
+            costs.append(cost_of(source, cell, line))
     if zeros is None and 0 in costs and costs.count(math.inf) > size:
-        doubt = "0 is read as no edge, though other entries are blank or infinite"
-        warn(source, f"{doubt}; choose with --set zeros=closed or free", lines[costs.index(0)])
-    sides = {
-        tail < head for (tail, head), cell in zip(ends, cells, strict=True) if cell and tail != head
-    }
+        cause = "0 may be no edge or a free one, since other entries mark that there is none"
+        raise source.error(f"{cause}; give --set zeros=closed or free", lines[costs.index(0)])
+    sides = {a < b for (a, b), cell in zip(ends, cells, strict=True) if cell and a != b}
     if len(sides) == 1 and size > 2 and source.options.get("directed") is None:
-        doubt = "half of the matrix is empty, and its edges are read as one-way"
-        warn(source, f"{doubt}; choose with --set directed=true or false")
+        cause = "half of the matrix is empty, so its edges may be one-way or two-way"
+        raise source.error(f"{cause}; give --set directed=true or false", lines[0])
     unit = counts_edges(source)
     for (tail, head), cost in zip(ends, costs, strict=True):
         if cost < math.inf and (cost or zeros == "free"):

@@ -19,7 +19,7 @@ def read_matrix_market(source: Source) -> Arcs:
         case [
             "matrix",
             "coordinate" | "array" as layout,
-            "real" | "double" | "integer" | "pattern" as field,
+            "real" | "double" | "integer" | "unsigned-integer" | "pattern" as field,
             "general" | "symmetric" as symmetry,
         ]:
             symmetric = symmetry == "symmetric"

@@ -13,7 +13,7 @@ WORD = re.compile(r'"([^"]*)"|(\S+)')  # as in `"New York"` or `Rome`
 
 
 def read_pajek(source: Source) -> Arcs:
-    graph = None
+    graph, first_mode = None, 0
     for heading, rows in _sections(source):
         kind = heading.cells[0].lower()
         if kind in ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy"):
@@ -22,7 +22,7 @@ def read_pajek(source: Source) -> Arcs:
             continue
         if kind == "*vertices" and not graph:
             graph = NumberedArcs(source, "".join(heading.cells[1:2]), heading.line)
-            graph.arcs.labels_first = True
+            first_mode = graph.node(heading.cells[2], heading.line) if heading.cells[2:] else 0
             graph.arcs.labels = [
                 (graph.node(cells[0], line), cells[1]) for line, cells in rows if len(cells) > 1
             ]
@@ -36,11 +36,7 @@ def read_pajek(source: Source) -> Arcs:
                 for head in heads:
                     graph.add(tail, head, "1", line, two_way=kind == "*edgeslist")
         elif kind == "*matrix":
-            values = [(line, cell) for line, cells in rows for cell in cells]
-            check_count(source, str(graph.nodes**2), len(values), "entries", heading.line)
-            for at, (line, value) in enumerate(values):
-                if number(value) != 0:
-                    graph.add(str(at // graph.nodes + 1), str(at % graph.nodes + 1), value, line)
+            _add_matrix(graph, first_mode, heading, rows)
         else:
             cause = "expected *Arcs, *Edges, *Arcslist, *Edgeslist or *Matrix, of one network"
             raise source.error(cause, heading.line)
@@ -49,10 +45,29 @@ def read_pajek(source: Source) -> Arcs:
     return graph.arcs
 
 
+def _add_matrix(
+    graph: NumberedArcs, first_mode: int, heading: FileRow, rows: list[FileRow]
+) -> None:
+    """In a two-mode network, `first_mode` vertices have a row, and the others a column."""
+    if first_mode and graph.source.options.get("directed") is None:
+        cause = "the links of a two-mode matrix may lead from rows to columns, or both ways"
+        raise graph.source.error(f"{cause}; give --set directed=true or false", heading.line)
+    values, width = (
+        [(line, cell) for line, cells in rows for cell in cells],
+        graph.nodes - first_mode,
+    )
+    size = (first_mode or width) * width
+    check_count(graph.source, str(size), len(values), "entries", heading.line)
+    for at, (line, value) in enumerate(values):
+        if number(value) != 0:
+            graph.add(str(at // width + 1), str(at % width + first_mode + 1), value, line)
+
+
 def _sections(source: Source) -> list[tuple[FileRow, list[FileRow]]]:
     """Each line that begins with `*`, with the rows under it."""
     sections: list[tuple[FileRow, list[FileRow]]] = []
     for line, text in content_lines(source.text):
+        text = re.sub(r"^\d+:\s*", "", text)  # the number of a relation, as in `2: 1 3`
         row = FileRow(line, tuple(quoted or bare for quoted, bare in WORD.findall(text)))
         if text.startswith("*"):
             sections.append((row, []))

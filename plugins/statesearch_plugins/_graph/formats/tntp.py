@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from statesearch import Source
+from statesearch import Source, split_cells
 from statesearch_plugins._graph.arcs import MAX_NODES, Arcs, check_count, whole_number
 from statesearch_plugins._graph.edge_table import arcs_of_table
 from statesearch_plugins._graph.ends import known_ends
@@ -25,7 +25,10 @@ def read_tntp(source: Source) -> Arcs:
         if entry := re.match(r"<([^<>]+)>\s*(\S*)", text):  # as in `<NUMBER OF NODES> 24`
             metadata[entry[1].upper()] = entry[2], line
         elif not text.startswith("~"):
-            links.append(FileRow(line, tuple(text.rstrip("; \t").split())))
+            fields = text.rstrip("; \t").split()
+            if header and len(fields) < len(header.cells):  # between tabs, a field may be empty
+                fields = split_cells(text.removesuffix(";").removesuffix("\t"))
+            links.append(FileRow(line, tuple(fields)))
         elif not links and known_ends(titles := split_words(text.strip("~; \t"))):
             header = FileRow(line, tuple(titles))
     if "NUMBER OF NODES" not in metadata or "NUMBER OF LINKS" not in metadata or not links:

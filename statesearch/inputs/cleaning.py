@@ -1,0 +1,58 @@
+"""Code fences, titles and separators: what people put around and between their data."""
+
+from __future__ import annotations
+
+import re
+
+from statesearch.inputs.source import Source
+
+FENCE = r"(?:```++|~~~++) ?[\w+#-]*+"  # as in `~~~ python`
+# A word of three letters, or of two in a script that needs no more.
+_WORD = re.compile(r"(?!inf\b|nan\b)\b[^\W\d_]{3}|[\u3040-\ud7af]{2}", re.IGNORECASE)
+
+
+def is_title(line: str) -> bool:
+    """Whether a line has words, as a title does and a row of numbers or signs does not.
+
+    >>> is_title("Sample Input 1"), is_title("1 x inf")
+    (True, False)
+    """
+    return _WORD.search(line) is not None
+
+
+def split_cells(line: str) -> list[str]:
+    """A row's cells without their quotes. Between `;`, `,`, `|` or tabs, a cell may be empty.
+
+    >>> split_cells('"4",,5'), split_cells(" 4  5")
+    (['4', '', '5'], ['4', '5'])
+    """
+    separator = next((mark for mark in ";,|\t" if mark in line), None)
+    return [cell.strip().strip('"') for cell in line.split(separator)]
+
+
+def cleaned(source: Source, begins: str | None = None) -> Source:
+    """The input with only what its code fences hold, if it has any. Lines keep their numbers.
+
+    begins: a regular expression for how the data begins. Titles above that line are dropped.
+
+    >>> cleaned(Source("Roads\\n1 2\\n"), begins="[0-9]").text
+    '\\n1 2\\n'
+    """
+    text = source.text
+    if "```" in text or "~~~" in text:
+        parts = re.split(rf"(?m)^[ \t]*{FENCE}[ \t]*$", text)
+        if len(parts) > 1 and len(parts) % 2:
+            parts[::2] = ["\n" * outside.count("\n") for outside in parts[::2]]
+        # In a text with other tildes, a row of them may be water in a maze.
+        if "```" in text or (text.count("~") == 6 and len(parts) == 3):
+            text = "".join(parts)
+    if begins and (first := re.search(rf"(?m)^[ \t\"]*(?:{begins})", text)):
+        above = text[: first.start()].split("\n")
+        if all(is_title(line) or not re.search(r"\w", line) for line in above):
+            text = "\n" * (len(above) - 1) + text[first.start() :]
+    if text == source.text:
+        return source
+    copy = Source(text, source.name, source.folder, source.options, encoding=source.encoding)
+    copy.max_bytes, copy.max_depth = source.max_bytes, source.max_depth
+    copy.siblings_read = source.siblings_read
+    return copy
