@@ -26,7 +26,7 @@ class Drawing:
     layer_name: what that number is.
     layer_label: the words for such a number, where it is a code such as a bit mask.
     terrain: the name of each other cell value, for the legend. The first is drawn darkest, as a
-        wall. By default that is 1, or "#". Ints with no name are shaded by size, as costs or
+        wall. By default that is 1, or "#". Numbers with no name are shaded by size, as costs or
         heights. Characters with no name are written on their cells.
     event: what it is called when the path enters a named cell; or a name for each value that
         counts; or None to mark nothing.
@@ -37,7 +37,7 @@ class Drawing:
     A field of the wrong kind raises SpaceError when a picture is made.
     """
 
-    grid: Grid[Any] | Iterable[Iterable[int]] | Iterable[Iterable[str]]
+    grid: Grid[Any] | Iterable[Iterable[float]] | Iterable[Iterable[str]]
     locate: Callable[[Any], tuple[int, int]] | None = None
     _: KW_ONLY
     pieces: Callable[[Any], Mapping[tuple[int, int], str]] | None = None

@@ -1,7 +1,7 @@
 """The fewest moves through a maze, or -1.
 
-In a text, `#` is a wall, the start is `S` or `A`, and the goal is `E`, `G` or `B`. In a grid of
-numbers 1 is a wall, and in an image a dark pixel is. There, give the ends with
+In a text, `#` is a wall, the start is `S` or `A`, and the goal is the nearest `E`, `G` or `B`. In
+a grid of numbers 1 is a wall, and in an image a dark pixel is. There, give the ends with
 `--set start=ROW,COL --set goal=ROW,COL`, counting from 0.
 """
 
@@ -12,10 +12,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from statesearch import Drawing, Edge, Example, Grid, InputError, Option, Problem, Source, hookimpl
+from statesearch import (
+    Drawing,
+    Edge,
+    Example,
+    Grid,
+    InputError,
+    Option,
+    Problem,
+    Source,
+    cleaned,
+    hookimpl,
+)
 from statesearch_plugins._judges import fitted
+from statesearch_plugins._maze.cells import MazeLayout
 from statesearch_plugins._maze.image import SIGNATURE, read_image
-from statesearch_plugins._maze.written import LETTERS, MazeLayout, read_text
+from statesearch_plugins._maze.written import read_text
 from statesearch_plugins.walls import FEW_BREAKS, Walker
 
 if TYPE_CHECKING:
@@ -24,13 +36,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Maze:
-    """From `start` to `goal`, entering at most `breaks` walls."""
+    """From `start` to `goal` or any of `other_goals`, entering at most `breaks` walls."""
 
     walls: Grid
     start: tuple[int, int]
     goal: tuple[int, int]
     breaks: int = 0
     diagonal: bool = False
+    other_goals: frozenset[tuple[int, int]] = frozenset()
+    read_as: str = ""
 
     def starts(self) -> Iterator[Walker]:
         yield Walker(*self.start, self.breaks)
@@ -42,14 +56,17 @@ class Maze:
                 yield Walker(row, col, left), 1
 
     def is_goal(self, state: Walker) -> bool:
-        return (state.row, state.col) == self.goal
+        cell = state.row, state.col
+        return cell == self.goal or cell in self.other_goals
 
     def dominance(self, state: Walker) -> tuple[tuple[int, int], int]:
         return (state.row, state.col), state.breaks_left
 
     @property
     def heuristic(self) -> Callable[[Walker], int] | None:
-        return self.moves_without_walls if self.breaks > FEW_BREAKS else None
+        return (
+            self.moves_without_walls if self.breaks > FEW_BREAKS and not self.other_goals else None
+        )
 
     def moves_without_walls(self, state: Walker) -> int:
         down, across = abs(state.row - self.goal[0]), abs(state.col - self.goal[1])
@@ -67,43 +84,45 @@ class Maze:
 
 def parse(source: Source) -> Iterator[Maze | InputError]:
     options = source.options
-    wall, breaks = options.get("wall"), options.get("breaks", 0)
-    diagonal, given = options.get("diagonal", False), {end: options.get(end) for end in LETTERS}
-    if not SIGNATURE.match(source.data):
-        layouts = list(read_text(source, wall))
-    elif wall is None:
-        layouts = [MazeLayout(read_image(source), {})]
-    else:
-        raise source.error("--set wall is not for an image, where each dark pixel is a wall")
-    for layout in layouts:
+    breaks, diagonal = options.get("breaks", 0), options.get("diagonal", False)
+    is_image = SIGNATURE.match(source.data)
+    for layout in [read_image(source)] if is_image else list(read_text(cleaned(source))):
+        walls = layout.walls
         try:
-            start = find_end(layout, "start", given["start"], may_be_wall=False)
-            goal = find_end(layout, "goal", given["goal"], may_be_wall=breaks > 0)
+            (start,) = find_ends(layout, "start", options.get("start"), may_be_wall=False)
+            goal, *others = find_ends(layout, "goal", options.get("goal"), may_be_wall=breaks > 0)
         except ValueError as error:
             yield source.error(str(error), layout.line)
         else:
-            yield Maze(layout.walls, start, goal, fitted(breaks, layout.walls), diagonal)
+            read_as = f"{walls.rows} rows of {walls.cols} cells; walls: {layout.wall}"
+            yield Maze(
+                walls, start, goal, fitted(breaks, walls), diagonal, frozenset(others), read_as
+            )
 
 
-def find_end(
+def find_ends(
     layout: MazeLayout, end: str, given: tuple[int, int] | None, may_be_wall: bool
-) -> tuple[int, int]:
-    """The "start" or the "goal": the cell that was `given`, or else the one that is marked."""
-    walls, cells = layout.walls, [given] if given else layout.marks.get(end, [])
+) -> list[tuple[int, int]]:
+    """The one "start", or each "goal": the cell that was `given`, or else those that are marked."""
+    cells = [given] if given else layout.marks.get(end, [])
     if not cells:
         marking = "or in a text mark the start S or A, and the goal E, G or B"
         remedy = "pass --set start=ROW,COL and --set goal=ROW,COL, counting from 0"
         raise ValueError(f"the maze has no {end}; {remedy}, {marking}")
     place, *others = (f"{row},{col}" for row, col in cells[:2])
-    if others:
-        cause = f"the {end} is marked both at {place} and at {others[0]}"
-        raise ValueError(f"{cause}; choose one with --set {end}=ROW,COL")
-    if cells[0] not in walls:
-        size = f"{walls.rows} rows and {walls.cols} columns"
-        raise ValueError(f"the {end} {place} is outside the maze's {size}, which count from 0")
-    if walls[cells[0]] and not may_be_wall:
+    if others and end == "start":
+        cause = f"the start is marked both at {place} and at {others[0]}"
+        raise ValueError(f"{cause}; choose one with --set start=ROW,COL")
+    check_inside(layout.walls, end, cells[0])
+    if layout.walls[cells[0]] and not may_be_wall:
         raise ValueError(f"the {end} {place} is a wall; give the row first, and count from 0")
-    return cells[0]
+    return cells
+
+
+def check_inside(grid: Grid, end: str, cell: tuple[int, int]) -> None:
+    if cell not in grid:
+        size = f"{grid.rows} rows and {grid.cols} columns"
+        raise ValueError(f"the {end} {cell[0]},{cell[1]} is outside the {size}, which count from 0")
 
 
 def row_and_column(text: str) -> tuple[int, int]:
@@ -144,7 +163,8 @@ def statesearch_problem() -> Problem:
         options={
             "start": Option(row_and_column, None, "ROW,COL of the start, counting from 0"),
             "goal": Option(row_and_column, None, "ROW,COL of the goal, counting from 0"),
-            "wall": Option(str, None, "the number, or the characters, that are walls"),
+            "wall": Option(str, None, "the characters, numbers or colours that are walls"),
+            "header": Option(bool, None, "whether a first row of numbers only numbers the columns"),
             "breaks": Option(count, 0, "how many walls may be broken"),
             "diagonal": Option(bool, False, "whether a move may be diagonal"),
         },

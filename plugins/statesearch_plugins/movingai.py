@@ -22,6 +22,7 @@ from statesearch import (
     Problem,
     Result,
     Source,
+    cleaned,
     hookimpl,
 )
 
@@ -130,7 +131,7 @@ def parse(source: Source) -> Iterator[Route | InputError]:
 
 def numbered_lines(source: Source) -> list[tuple[int, str]]:
     """The lines that are not blank."""
-    lines = enumerate(map(str.strip, source.text.split("\n")), 1)
+    lines = enumerate(map(str.strip, cleaned(source, "type |version ").text.split("\n")), 1)
     return [(line, text) for line, text in lines if text]
 
 

@@ -14,7 +14,7 @@ from itertools import islice
 from operator import add, sub
 from typing import TYPE_CHECKING, NamedTuple
 
-from statesearch import Edge, Example, Problem, Source, Space, distances, hookimpl
+from statesearch import Edge, Example, Problem, Source, Space, cleaned, distances, hookimpl
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -112,7 +112,8 @@ class BetweenLimits:
 
 
 def parse(source: Source) -> WithinLimits | BetweenLimits:
-    words = list(re.finditer(r"\S+", source.text))
+    source = cleaned(source, begins=r"\d")
+    words = list(re.finditer(r"[^\s,;]+", source.text))
 
     def fail(cause: str, index: int) -> Exception:
         at = words[min(index, len(words) - 1)].start() if words else 0

@@ -54,6 +54,10 @@ class SlidingPuzzle:
         distance = sum(self.away(tile, cell) for cell, tile in enumerate(tiles) if tile)
         self.start = Board(tiles, tiles.index(0), distance)
 
+    @property
+    def read_as(self) -> str:
+        return f"{self.rows} rows of {self.cols} tiles; goal: {' '.join(map(str, self.goal))}"
+
     def away(self, tile: int, cell: int) -> int:
         """How far from home `tile` is when it stands on `cell`."""
         (row, col), (home_row, home_col) = self.cells[cell], self.homes[tile]
@@ -158,10 +162,17 @@ def neighbors(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
 
 
 def parse(source: Source) -> Iterator[SlidingPuzzle | InputError]:
-    goal_text = source.options.get("goal", "blank-last")
-    goal = None if goal_text in NAMED_GOALS else read_goal(source, goal_text)
+    goal_text, (boards, goals) = source.options.get("goal"), read_boards(source)
+    if goal_text is not None or not goals:
+        is_named = goal_text in (None, *NAMED_GOALS)
+        wanted = [None if is_named else read_goal(source, str(goal_text))] * len(boards)
+    elif len(goals) in (1, len(boards)):
+        wanted = list(goals * (len(boards) // len(goals)))
+    else:
+        cause = f"there are {len(goals)} goals for {len(boards)} boards"
+        raise source.error(f"{cause}; choose one with --set goal=BOARD", goals[-1].line)
     is_manhattan = source.options.get("heuristic") == "manhattan"
-    for board in read_boards(source):
+    for board, goal in zip(boards, wanted, strict=True):
         try:
             cols = width_of(board, goal)
         except ValueError as error:
@@ -174,7 +185,7 @@ def parse(source: Source) -> Iterator[SlidingPuzzle | InputError]:
 
 def read_goal(source: Source, text: str) -> WrittenBoard:
     try:
-        goals = list(read_boards(Source(text.replace("/", "\n"))))
+        goals, _ = read_boards(Source(text.replace("/", "\n")))
         if len(goals) != 1:
             raise ValueError(f"it has {len(goals)} boards")
         check_tiles(goals[0].tiles)
@@ -197,6 +208,7 @@ def width_of(board: WrittenBoard, goal: WrittenBoard | None) -> int:
     if goal and goal.cols not in (None, cols):
         raise ValueError(f"this board has {cols} columns, but the goal has {goal.cols}")
     check_tiles(board.tiles)
+    check_tiles(goal.tiles if goal else ())
     return cols
 
 
@@ -231,7 +243,9 @@ def statesearch_problem() -> Problem:
             Example("3\n1 3 4\n8 6 2\n7 _ 5\n", "5", {"goal": "123804765"}),
         ],
         options={
-            "goal": Option(str, "blank-last", "blank-last, blank-first, or a board"),
+            "goal": Option(
+                str, None, "blank-last (unless the file has a goal), blank-first, or a board"
+            ),
             "heuristic": Option(
                 str,
                 "patterns",

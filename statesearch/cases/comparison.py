@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from decimal import Decimal, DecimalException
+from functools import partial
 from typing import Any, NamedTuple
 
 from statesearch.errors import InputError
@@ -36,9 +38,15 @@ class Comparison:
     If `line` has no such beginning, the part has as many lines as the plugin's own answer.
     """
 
-    def __init__(self, plugin: Plugin, output: str, tolerance: float = 0) -> None:
+    def __init__(
+        self,
+        plugin: Plugin,
+        output: str,
+        tolerance: float = 0,
+        same: Callable[[str, str], bool] | None = None,
+    ) -> None:
         self.cases = 0
-        self._plugin, self._tolerance = plugin, tolerance
+        self._plugin, self._same = plugin, same or partial(same_answer, tolerance=tolerance)
         self._lines = _lines(output)
         self._start = self._end = 0  # of the latest case's lines
         self._latest: Answer | None = None
@@ -74,7 +82,7 @@ class Comparison:
         self._mismatches.pop(self.cases, None)
         ours = self._plugin.line(self.cases, self._latest.text).strip()
         theirs = "\n".join(self._lines[self._start : self._end])
-        if not same_answer(theirs, ours, self._tolerance):
+        if not self._same(theirs, ours):
             accepted, note = self._accepts(self._latest, theirs)
             if not accepted:
                 self._mismatches[self.cases] = Mismatch(self.cases, ours, theirs, note)

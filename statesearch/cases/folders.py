@@ -46,16 +46,18 @@ class Input:
     fault: Exception | None = None
 
 
-def inputs_in(paths: Sequence[str], only_judge_inputs: bool = False) -> list[Input]:
-    """Each path in turn, with the files under a folder in its place."""
+def inputs_in(paths: Sequence[str], of_tests: bool = False) -> list[Input]:
+    """Each path in turn, with the files under a folder in its place.
+
+    of_tests: whether the caller picks out a judge's inputs, which need not end in `.in`.
+    """
     inputs = []
     for path in paths:
         if path == "-" or not os.path.isdir(path):
             inputs.append(Input(path))
         else:
-            cause = f"this folder holds no {'.in file' if only_judge_inputs else 'input'}"
-            empty = Input(path, fault=InputError(cause, path))
-            inputs += list(_walk(path, only_judge_inputs)) or [empty]
+            empty = Input(path, fault=InputError("this folder holds no input", path))
+            inputs += list(_walk(path, of_tests, of_tests)) or [empty]
     return inputs
 
 
@@ -67,7 +69,7 @@ def is_passed_over(name: str) -> bool:
     return name in _PACKAGE_FILES or bool(re.fullmatch(_NOT_AN_INPUT, name, flags))
 
 
-def _walk(folder: str, in_package: bool) -> Iterator[Input]:
+def _walk(folder: str, in_package: bool, of_tests: bool) -> Iterator[Input]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: _natural(entry.name))
     except OSError as error:
@@ -78,8 +80,10 @@ def _walk(folder: str, in_package: bool) -> Iterator[Input]:
         if is_passed_over(entry.name) or (in_package and entry.name.startswith("invalid_")):
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from _walk(entry.path, in_package)
-        elif in_package and not re.fullmatch(JUDGE_INPUT, entry.name, re.IGNORECASE):
+            yield from _walk(entry.path, in_package, of_tests)
+        elif (
+            in_package and not of_tests and not re.fullmatch(JUDGE_INPUT, entry.name, re.IGNORECASE)
+        ):
             continue
         elif os.path.isfile(entry.path) or not os.path.exists(entry.path):  # report a dead link
             yield Input(entry.path, found=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -10,9 +11,10 @@ import click
 from statesearch.cases.case_report import Request
 from statesearch.cases.failure import ExitCode, Failure, most_severe
 from statesearch.cases.folders import CaseLocation
-from statesearch.cases.judge import Tester, Verdict, tests_in
+from statesearch.cases.judge import Tester, Verdict
+from statesearch.cases.layouts import tests_in
 from statesearch.cli.batch import Batch, open_batch
-from statesearch.cli.messages import show, show_answer
+from statesearch.cli.messages import say, show, show_answer
 from statesearch.cli.options import debug_option, plugin_argument, tolerance_option
 from statesearch.cli.search_flags import search_flags, settings_of
 from statesearch.support.text import counted
@@ -29,21 +31,25 @@ MOST_DIFFERENCES = 5
 def command(plugin: str, paths: tuple[str, ...], tolerance: float, **flags: Any) -> None:
     """Compare a plugin's answers with those of a judge's tests.
 
-    A PATH is an input, or a folder that is searched for .in files. The answers to each are in the
-    .ans or .out file beside it. The exit code is 1 for a difference.
+    A PATH is an input, a folder or a zip. Inputs pair with answers as 1.in does with 1.ans, 01
+    with 01.a, and in/a.txt with out/a.txt. The exit code is 1 for a difference.
 
     \b
     Examples:
       statesearch test my_puzzle.py tests/
       statesearch test my_puzzle.py data/sample data/secret --tolerance 1e-6 --jobs 4
     """
-    with open_batch(plugin, flags) as batch:
+    scratch = TemporaryDirectory(prefix="statesearch-")
+    with open_batch(plugin, flags) as batch, scratch:
+        batch.on_interrupt = scratch.cleanup
+        tests = tests_in(paths, tolerance, flags["max_input"], scratch.name)
         settings, request = settings_of(batch.plugin, flags), Request(stats=flags["stats"])
-        tester = Tester(settings, batch.plugin, request, batch.read, tolerance)
-        tests = tests_in(paths)
+        tester = Tester(settings, batch.plugin, request, batch.read)
+        for checker in sorted({test.validator.checker or "" for test in tests} - {""}):
+            say(f"the package's own checker ({checker}) is not run, so a right answer may differ")
         batch.progress.total = len(tests) if len(tests) > 1 else None
-        items = [(CaseLocation(test.input, at), test) for at, test in enumerate(tests, 1)]
-        table = _VerdictTable(batch, width=max(len(test.input) for test in tests))
+        items = [(CaseLocation(test.name, at), test) for at, test in enumerate(tests, 1)]
+        table = _VerdictTable(batch, width=max(len(test.name) for test in tests))
         for place, verdict in batch.run(tester, items):
             table.show(place.name, verdict)
         table.finish()
@@ -58,7 +64,7 @@ class _VerdictTable:
 
     def show(self, file: str, verdict: Verdict | Exception | None) -> None:
         if verdict is None:
-            self._row("skipped", "skipped", file, "no .ans or .out file")
+            self._row("skipped", "skipped", file, "no file of answers")
             return
         if isinstance(verdict, Exception):
             verdict = Verdict(failures=[Failure.of(verdict).at(file)])

@@ -1,11 +1,13 @@
-"""A compact, immutable grid of ints or of characters."""
+"""A compact, immutable grid of numbers or of characters."""
 
 from __future__ import annotations
 
 import operator
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from statesearch.stored import Stored
@@ -14,17 +16,18 @@ if TYPE_CHECKING:
     import typing_extensions
 
     # With the default, a bare `Grid` in an annotation is a grid of ints.
-    CellValue = typing_extensions.TypeVar("CellValue", int, str, default=int)
+    CellValue = typing_extensions.TypeVar("CellValue", int, float, str, default=int)
 else:
-    CellValue = TypeVar("CellValue", int, str)
+    CellValue = TypeVar("CellValue", int, float, str)
 
 _LINE = re.compile(rb"[ -~]+[\r\n]+")  # such as b"S.#\n"
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Grid(Stored, Generic[CellValue]):
-    """A rectangle of ints, or of characters (`Grid[str]`). A cell takes one byte where it fits.
+    """A rectangle of ints, of floats (`Grid[float]`) or of characters (`Grid[str]`).
 
+    A cell takes one byte where it fits. If any cell is a float, all are.
     Its methods are plain Python that compiles like any other; the engines know nothing of it.
 
     >>> grid = Grid([[0, 1], [0, 0]])
@@ -37,10 +40,10 @@ class Grid(Stored, Generic[CellValue]):
 
     rows: int
     cols: int
-    _cells: Sequence[CellValue]  # row by row: bytes, a tuple of ints, or a str
+    _cells: Sequence[CellValue]  # row by row: bytes, a tuple of ints, an array or a str
 
     def __init__(self, rows: Iterable[Iterable[CellValue]]) -> None:
-        """`rows` are all of one length. Each is ints or `bytes`; or each is characters or a `str`.
+        """`rows` are all of one length. Each is numbers or `bytes`, or characters or a `str`.
 
         A row of characters may end in a line break, as the lines of a file do.
 
@@ -100,9 +103,12 @@ class Grid(Stored, Generic[CellValue]):
         return [divmod(index, self.cols) for index, cell in enumerate(self._cells) if cell == value]
 
     def __iter__(self) -> Iterator[Sequence[CellValue]]:
-        """Each row: a sequence of ints, or a `str`."""
+        """Each row: a sequence of numbers, or a `str`."""
         for start in range(0, len(self._cells), self.cols):
             yield self._cells[start : start + self.cols]
+
+    def __hash__(self) -> int:
+        return hash((self.cols, tuple(self._cells) if type(self._cells) is array else self._cells))
 
     def __repr__(self) -> str:
         if len(self._cells) > 100:
@@ -115,10 +121,10 @@ class GridBuilder:
 
     def __init__(self) -> None:
         self.rows = self.cols = 0
-        self._numbers: bytearray | list[int] = bytearray()
+        self._numbers: Any = bytearray()
         self._text: list[str] = []
 
-    def append(self, row: bytes | tuple[int, ...] | str) -> None:
+    def append(self, row: Sequence[float] | str) -> None:
         """Add a row."""
         if self.rows and len(row) != self.cols:
             raise ValueError(f"row {self.rows} has {len(row)} cells, not {self.cols}")
@@ -126,6 +132,8 @@ class GridBuilder:
         if isinstance(row, str):
             self._text.append(row)
             return
+        if isinstance(row, array) and not isinstance(self._numbers, array):
+            self._numbers = array("d", list(self._numbers))
         try:
             self._numbers.extend(row)
         except ValueError:  # a cell does not fit in a byte
@@ -135,12 +143,15 @@ class GridBuilder:
         """The rows so far."""
         numbers = self._numbers
         if self._text and numbers:
-            raise TypeError("the rows of a grid are all ints or all characters, not some of each")
-        cells = bytes(numbers) if isinstance(numbers, bytearray) else tuple(numbers)
-        return flat_grid("".join(self._text) or cells, self.cols)
+            raise TypeError(
+                "the rows of a grid are all numbers or all characters, not some of each"
+            )
+        if not isinstance(numbers, array):
+            numbers = bytes(numbers) if isinstance(numbers, bytearray) else tuple(numbers)
+        return flat_grid("".join(self._text) or numbers, self.cols)
 
 
-def flat_grid(cells: bytes | tuple[int, ...] | str, cols: int) -> Grid[Any]:
+def flat_grid(cells: Sequence[float] | str, cols: int) -> Grid[Any]:
     """The grid whose rows lie end to end in `cells`."""
     if not cells:
         raise ValueError("a grid needs at least one cell")
@@ -166,20 +177,24 @@ def _without_line_ends(rows: list[Any]) -> list[Any]:
     return rows
 
 
-def _checked_row(row: Iterable[Any]) -> bytes | tuple[int, ...] | str:
+def _checked_row(row: Any) -> Sequence[float] | str:
     if isinstance(row, bytes | str):
         return row
-    cells = list(row)
+    if getattr(getattr(row, "dtype", None), "kind", "") == "f" and row.ndim == 1:
+        return array("d", row.astype("d").tobytes())  # far quicker than a NumPy scalar at a time
+    cells = row.tolist() if hasattr(row, "tolist") else list(row)
     if cells and all(isinstance(cell, str) and len(cell) == 1 for cell in cells):
         return "".join(cells)
-    return tuple(map(_as_int, cells))
-
-
-def _as_int(cell: int) -> int:
     try:
-        return operator.index(cell)
+        return tuple(map(operator.index, cells))
     except TypeError:
-        if getattr(cell, "dtype", None) == "bool":
-            return int(cell)
-        cause = f"the cells of a grid are all ints or all single characters, not {cell!r}"
-        raise TypeError(cause) from None
+        numbers = list(map(_as_number, cells))
+        return array("d", numbers) if float in map(type, numbers) else tuple(numbers)
+
+
+def _as_number(cell: Any) -> float:
+    if isinstance(cell, float | Real) and not hasattr(cell, "__index__"):
+        return float(cell)
+    if hasattr(cell, "__index__") or getattr(cell, "dtype", None) == "bool":
+        return int(cell)
+    raise TypeError(f"the cells of a grid are all numbers or all single characters, not {cell!r}")

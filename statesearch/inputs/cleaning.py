@@ -50,9 +50,4 @@ def cleaned(source: Source, begins: str | None = None) -> Source:
         above = text[: first.start()].split("\n")
         if all(is_title(line) or not re.search(r"\w", line) for line in above):
             text = "\n" * (len(above) - 1) + text[first.start() :]
-    if text == source.text:
-        return source
-    copy = Source(text, source.name, source.folder, source.options, encoding=source.encoding)
-    copy.max_bytes, copy.max_depth = source.max_bytes, source.max_depth
-    copy.siblings_read = source.siblings_read
-    return copy
+    return source if text == source.text else source.with_text(text)

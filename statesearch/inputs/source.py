@@ -113,6 +113,12 @@ class Source:
         """The `--set` options: converted values if the plugin declares them, else texts."""
         return self._options
 
+    def with_text(self, text: str) -> Source:
+        """The same input, with its name, options and limits, but another text."""
+        other = copy(self)
+        vars(other).update(_content=text, content=text, text=text)
+        return other
+
     def tokens(self) -> Tokens:
         """A reader of numbers, words and lines, from the start of the text."""
         return Tokens(self.text, self.name)

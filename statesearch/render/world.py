@@ -132,7 +132,7 @@ class World:
             return grid if isinstance(grid, Grid) else Grid(grid)
         except (TypeError, ValueError) as error:
             raise self._error(
-                "grid", grid, f"a Grid or rows of ints or characters ({error})"
+                "grid", grid, f"a Grid or rows of numbers or characters ({error})"
             ) from None
 
     def _cell(self, place: Any) -> int | None:
@@ -161,7 +161,7 @@ class World:
         wanted = f"a dict of at most {MAX_NAMES} cell values and their names, as {example}"
         if not isinstance(names, Mapping) or len(names) > MAX_NAMES:
             raise self._error(field, names, wanted)
-        value_of: Callable[[Any], Any] = _character if self._is_text else operator.index
+        value_of: Callable[[Any], Any] = _character if self._is_text else _cell_number
         try:
             return {value_of(value): _short_text(name) for value, name in names.items()}
         except TypeError:
@@ -233,7 +233,7 @@ def _written(characters: list[str]) -> list[tuple[CellKind, list[Any]]]:
     return [(CellKind(each, 0, character=each), [each]) for each in printable]
 
 
-def _shaded(values: list[int]) -> list[tuple[CellKind, list[Any]]]:
+def _shaded(values: list[float]) -> list[tuple[CellKind, list[Any]]]:
     """Share sorted values among the shades."""
     count, groups = min(len(values), SHADES), []
     for shade in range(count):
@@ -241,6 +241,10 @@ def _shaded(values: list[int]) -> list[tuple[CellKind, list[Any]]]:
         span = " to ".join(map(number, sorted({group[0], group[-1]})))
         groups.append((CellKind(span, NAMED_TONES + (shade + 1) * SHADES // count), group))
     return groups
+
+
+def _cell_number(value: Any) -> float:
+    return value if isinstance(value, float) else operator.index(value)
 
 
 def _character(value: object) -> str:

@@ -49,7 +49,7 @@ def test_a_package_is_read_as_it_comes(cli, jobs):
     result = cli(f"test mine.py p -j {jobs}")
     assert tidy(result.output.replace("\\", "/")) == [
         "ok p/data/sample/1.in T 2 cases",
-        "skipped p/data/secret/2.in no .ans or .out file",
+        "skipped p/data/secret/2.in no file of answers",
         "ok p/data/secret/10.in T 1 case",
         "ok p/data/secret/c.in.1 T 1 case",
         "4 files: 3 passed, 1 skipped",

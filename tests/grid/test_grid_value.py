@@ -61,7 +61,7 @@ def test_neighbors_go_up_down_left_right():
         ([], ValueError, "at least one cell"),
         ([[]], ValueError, "at least one cell"),
         ([[0, 0], [0]], ValueError, "row 1 has 1 cells, not 2"),
-        ([[0.5]], TypeError, "single characters, not 0.5"),
+        ([[1j]], TypeError, "single characters, not 1j"),
         ([["ab", "c"]], TypeError, "single characters, not 'ab'"),
         ([[1, "a"]], TypeError, "all ints or all single characters"),
         (["ab", [0, 1]], TypeError, "not some of each"),

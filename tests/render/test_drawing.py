@@ -15,7 +15,7 @@ PLAIN = draw_text(solve(Walls(DETOUR, 1)), width=80)
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"grid": [[0.5]]}, "Walls.draw(): Drawing.grid must be a Grid or rows of ints"),
+        ({"grid": [[None]]}, "Walls.draw(): Drawing.grid must be a Grid or rows of numbers"),
         ({"grid": ["....."] * 5, "terrain": {2: "wall"}}, "their names, as {'#': 'wall'}"),
         ({"locate": None}, "Drawing.locate must be a function, unless there are pieces"),
         ({"pieces": {}}, "Drawing.pieces must be a function"),

@@ -3,127 +3,138 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
-from typing import NamedTuple
+from itertools import chain, groupby
+from textwrap import dedent
 
-from statesearch import Grid, InputError, Source, read_grids
-
-LETTERS = {"start": "SA", "goal": "EGB"}
-END_LETTERS = "".join(LETTERS.values())
+from statesearch import Grid, InputError, Source, is_title, read_grids, split_cells
+from statesearch_plugins._maze.cells import END_LETTERS, MazeLayout, of_characters, of_numbers
 
 _NUMBERS = re.compile(r"""[-+.,;|"'\s]*+\d(?:[-+.,;|"'\s\de]|E(?=[-+]\d))*+""")  # as in `0, 1, 1e3`
 # As in `S,0,1`.
 _DIGITS_AND_ENDS = re.compile(rf"""[,;"\s]*+[\d{END_LETTERS}][,;"\s\d{END_LETTERS}]*+""")
 _LIST_OF_NUMBERS = re.compile(r"[\[{]\s*+\"?-?\d")  # as in `[0, 1`
-# As in `["S.#",`.
-_LIST_OF_STRINGS = re.compile(r"""[\[{]\s*+["'][^\n"']*[#.SAEGB]+[^\n"']*["']\s*+[,\]}]""")
-# As in `7 x 4` or `7`.
-_SIZES = re.compile(r"\s*+([1-9]\d{0,8})(?:\s*+[ ,x]?\s*+([1-9]\d{0,8}))?\s*+")
-_WORD = re.compile(r"[^\W\d_]{3,}")  # three letters or more
+_STRING = re.compile(r""""[^"\n]*+"|'[^'\n]*+'""")
+_LIST_OF_STRINGS = re.compile(
+    rf"\[\s*+(?:{_STRING.pattern})\s*+[,\]]|\{{\s*+\"[^\"\n]*+\"\s*+[,}}]"
+)
+
+_Lines = list[tuple[int, str]]
 
 
-class MazeLayout(NamedTuple):
-    """A maze as its file gives it.
-
-    walls: 1 for a wall, and 0 for open ground.
-    marks: the cells that are marked as the "start", and as the "goal".
-    line: the line of its first row, where that is known.
-    """
-
-    walls: Grid
-    marks: dict[str, list[tuple[int, int]]]
-    line: int | None = None
-
-
-def read_text(source: Source, wall: str | None) -> Iterator[MazeLayout]:
-    """Each maze of a text. `wall` is the value of a wall, if it is not the usual one."""
-    if _LIST_OF_STRINGS.search(source.text):
-        cells = f"#.0123456789{END_LETTERS}{wall or ''}"
-        for (grid,) in read_grids(source, cells=cells, text=True):
-            yield _of_characters(source, list(grid), wall, None)
-        return
+def read_text(source: Source) -> Iterator[MazeLayout]:
+    """Each maze of a text."""
     lines = source.text.split("\n")
-    if _LIST_OF_NUMBERS.search(source.text) or _are_numbers(lines):
-        yield from _of_numbers(source, wall)
-        return
-    for is_gap, block in groupby(enumerate(lines), lambda item: _is_gap(lines, item[0])):
-        if not is_gap and (rows := _without_titles(list(block))):
-            yield _of_block(source, [text for _, text in rows], wall, rows[0][0] + 1)
+    if _LIST_OF_STRINGS.search(source.text):
+        text = _STRING.sub(lambda found: found[0].replace(" ", "."), source.text)
+        cells = "".join(sorted(set(re.findall("[!-~]", "".join(_STRING.findall(text))))))
+        strings = source.with_text(text)
+        for (grid,) in read_grids(strings, cells=cells.replace('"', "") or ".", text=True):
+            yield of_characters(source, list(grid), None)
+    elif _LIST_OF_NUMBERS.search(source.text) or _are_numbers(lines):
+        yield from (of_numbers(source, grid) for grid in _grids_of_numbers(source))
+    else:
+        for block in _blocks(source, lines):
+            yield _of_block(source, block)
 
 
 def _are_numbers(lines: list[str]) -> bool:
-    """Whether most lines are rows of numbers, and none is such a row with an end marked in it."""
-    rows = [line for line in lines if line.strip(' \t,;"') and not _is_title(line)]
+    """Whether the rows are of numbers: most lines are, and the last, and none has a marked end."""
+    rows = [line for line in lines if line.strip(' \t,;"') and not is_title(line[:200])]
     others = [row for row in rows if not _NUMBERS.fullmatch(row)]
-    return 2 * len(others) < len(rows) and not any(map(_DIGITS_AND_ENDS.fullmatch, others))
+    is_most = 2 * len(others) < len(rows) and rows[-1] not in others
+    return is_most and not any(map(_DIGITS_AND_ENDS.fullmatch, others))
 
 
-def _of_numbers(source: Source, wall: str | None) -> Iterator[MazeLayout]:
-    if wall is not None and not re.fullmatch(r"[-+]?\d{1,18}", wall):
-        raise source.error(f"the maze is of numbers, so --set wall must be one, not {wall!r}")
-    value, errors = int(wall or 1), []
+def _grids_of_numbers(source: Source) -> list[Grid]:
+    errors = []
     # Try the fewest cell values first: with only 0 and 1, `1011` can only be four cells.
-    for cells in ((0, 1, value) if value < 10 else (0, 1), range(10), None):
+    for cells in ((0, 1), range(10), None):
         try:
-            grids = [grid for (grid,) in read_grids(source, cells=cells)]
-            break
+            return [grid for (grid,) in read_grids(source, cells=cells)]
         except InputError as error:
             errors.append(error)
-    else:  # the reading that got furthest is the one that was meant
-        raise max(reversed(errors), key=lambda error: (error.line or 0, error.column or 0))
-    for grid in grids:
-        yield MazeLayout(Grid(bytes(map(value.__eq__, row)) for row in grid), {})
+    # The reading that got furthest is the one that was meant.
+    raise max(reversed(errors), key=lambda error: (error.line or 0, error.column or 0))
 
 
-def _is_gap(lines: list[str], index: int) -> bool:
-    """Whether a line separates mazes. Spaces as wide as the row beside them are an open row."""
-    line, beside = lines[index], lines[max(index - 1, 0) : index + 2]
-    if line.strip(" \t,;"):
-        return False
-    return set(line) != {" "} or not any(row.strip() and len(row) == len(line) for row in beside)
+def _blocks(source: Source, lines: list[str]) -> Iterator[_Lines]:
+    """Each run of adjacent lines, without the titles above and below it."""
+    rows = (line for line in lines if not is_title(line[:200]) and not _NUMBERS.fullmatch(line))
+    blanks_are_ground = not any("." in row or "0" in row for row in rows)
+
+    def is_gap(item: tuple[int, str]) -> bool:
+        number, line = item
+        if line.strip(' \t,;"') or not line or not blanks_are_ground:
+            return not line.strip(' \t,;"')
+        if line.strip(" "):  # a sheet's row of empty cells
+            return number > 1 and is_title(lines[number - 2])
+        return not any(
+            row.strip() and len(row) == len(line) for row in lines[max(number - 2, 0) : number + 1]
+        )
+
+    for is_between, run in groupby(enumerate(lines, 1), is_gap):
+        if not is_between and (block := _without_titles(list(run), source.options.get("wall"))):
+            yield block
 
 
-def _is_title(line: str) -> bool:
-    words = (set(word).difference(END_LETTERS) for word in _WORD.findall(line))
-    return "#" not in line.lstrip("#") and any(len(letters) > 1 for letters in words)
+def _without_titles(block: _Lines, wall: str | None) -> _Lines:
+    """A title has letters that no row has, and is not one run of signs as wide as the rows."""
+    ((width, rows_so_wide),) = Counter(len(line) for _, line in block).most_common(1)
 
+    def is_row(line: str) -> bool:
+        is_run = len(line) == width and rows_so_wide > 1 and not re.search("[ :,;\t]", line)
+        return is_run or "#" in line.lstrip("#") or not is_title(line)
 
-def _without_titles(block: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    kept = [index for index, (_, line) in enumerate(block) if not _is_title(line)]
+    known = set(chain(END_LETTERS, wall or "", *(line for _, line in block if is_row(line))))
+    kept = [
+        at
+        for at, (_, line) in enumerate(block)
+        if is_row(line) or sum(map(str.isalpha, set(line) - known)) < 2
+    ]
     return block[kept[0] : kept[-1] + 1] if kept else []
 
 
-def _of_block(source: Source, rows: list[str], wall: str | None, line: int) -> MazeLayout:
-    """The maze in some adjacent lines, the first of which may give its size."""
-    sizes = _SIZES.fullmatch(rows[0]) if rows[1:] else None
-    if sizes and len(_without_separators(rows)[0]) == len(rows[1]) and re.search(r"\d", rows[1]):
-        sizes = None  # it is a row of digits like the others
-    if (
-        not sizes
-        and _NUMBERS.fullmatch(rows[0])
-        and re.fullmatch(r"[^\d#]*+#\D*+", "".join(rows[1:]))
-    ):
-        raise source.error("above a maze, a line of numbers must be its rows and columns", line)
-    rows, first = (rows[1:], line + 1) if sizes else (rows, line)
+def _of_block(source: Source, block: _Lines) -> MazeLayout:
+    """The maze in some adjacent lines. Above it may stand its size, and then its ends."""
+    line, rows = block[0][0], [text for _, text in block]
+    numbers: list[str] = []
+    while len(rows) > 1 and _is_line_of_numbers(rows[0], rows[-1]):
+        numbers += re.findall(r"\d+", rows.pop(0))
+    first = line + len(block) - len(rows)
     rows = _rectangle(source, _without_separators(rows), first)
-    if sizes and {int(size) for size in sizes.groups(sizes[1])} != {len(rows), len(rows[0])}:
+    has_ends = len(numbers) in (5, 6) and source.options.get("start") and source.options.get("goal")
+    if len(numbers) > 2 and not has_ends:
+        cause = "above a maze, a line of numbers must be its rows and columns"
+        remedy = "if four more are its ends, give those with --set start=ROW,COL --set goal=ROW,COL"
+        raise source.error(f"{cause}; {remedy}, counting from 0", line)
+    sizes = numbers[:-4] if has_ends else numbers
+    if sizes and {size.lstrip("0") for size in sizes} != {str(len(rows)), str(len(rows[0]))}:
         found = f"{len(rows)} rows of {len(rows[0])} cells"
         raise source.error(
-            f"this line gives the size {sizes[0].strip()}, but there are {found}", line
+            f"this line gives the size {' '.join(sizes)}, but there are {found}", line
         )
-    return _of_characters(source, rows, wall, first)
+    return of_characters(source, rows, first)
+
+
+def _is_line_of_numbers(line: str, last_row: str) -> bool:
+    """As `7 4` or `7x4` is, unless the rows are digits written in the same way."""
+    is_like_row = len(line.strip()) == len(last_row.strip()) and re.search(r"\d", last_row)
+    return bool(re.fullmatch(r"\s*+\d[\d\s,;x]*+", line)) and not is_like_row
 
 
 def _without_separators(rows: list[str]) -> list[str]:
-    """Join the cells of rows such as `S,.,#`, or `S . #` where spaces are not the open ground."""
-    for separator in ",;\t":
-        fields = [[field.strip(' "') or " " for field in row.split(separator)] for row in rows]
-        if all(len(row) > 1 and len("".join(row)) == len(row) for row in fields):
-            return list(map("".join, fields))
-    bare = [row.strip() for row in rows]
-    is_spaced = all(" " not in row[::2] and not row[1::2].strip(" ") for row in bare)
-    return [row[::2] for row in bare] if is_spaced and re.search(r"[.\d]", "".join(bare)) else rows
+    """Join the cells of rows such as `S,.,#` or `S . #`."""
+    if all(re.search("[,;\t]", row) for row in rows):
+        cells = [[cell or " " for cell in split_cells(row)] for row in rows]
+        if all(len("".join(row)) == len(row) for row in cells):
+            return list(map("".join, cells))
+    text = dedent("\n".join(rows))
+    spaced = text.split("\n")
+    if any(row[1::2].strip() for row in spaced) or not re.search(r"[.\d]|\n", text):
+        return rows
+    return [row[::2].ljust((max(map(len, spaced)) + 1) // 2) for row in spaced]
 
 
 def _rectangle(source: Source, rows: list[str], line: int) -> list[str]:
@@ -143,22 +154,3 @@ def _rectangle(source: Source, rows: list[str], line: int) -> list[str]:
             cause = f"this row has {len(row)} cells, but the first has {len(rows[0])}"
             raise source.error(cause, line + index)
     return rows
-
-
-def _of_characters(
-    source: Source, rows: list[str], wall: str | None, line: int | None
-) -> MazeLayout:
-    text, cols = "".join(rows), len(rows[0])
-    present = set(text)
-    ground = present.difference(END_LETTERS, " .")
-    if wall is None and "#" not in ground and not all(map(str.isdecimal, ground)):
-        cause = f"the maze has no # for a wall, but has {''.join(sorted(ground))[:10]!r}"
-        raise source.error(f"{cause}; say which are walls with --set wall=CHARACTERS", line)
-    wall = wall or ("#" if "#" in ground else "1")
-    cells = text.translate({ord(each): each in wall for each in present}).encode()
-    marks = {
-        end: [divmod(mark.start(), cols) for mark in re.finditer(f"[{letters}]", text)]
-        for end, letters in LETTERS.items()
-    }
-    walls = Grid(cells[first : first + cols] for first in range(0, len(cells), cols))
-    return MazeLayout(walls, marks, line)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, groupby, repeat
 from typing import NamedTuple
 
-from statesearch import Source, read_grids
+from statesearch import Source, cleaned, is_title, parse_whole, read_grids, split_cells
 
 _NESTED = re.compile(r"[\[{(]\s*+[\[{(]\s*+[^\s\[{(]")  # as in `[[1`
 # A line such as `3 x 3`, with a list on the next.
@@ -17,6 +18,14 @@ _LIST = re.compile(r"(?:\w+\s*=\s*)?(?:\[(.*)\]|\((.*)\)),?")  # as in `board = 
 # As in `1,2` or `1-2` or `12/30`.
 _SEPARATOR = re.compile(r'[,;|/"]|(?<=\d)-(?=\d)|(?<=\d )-(?= \d)')
 _TIMES = re.compile(r"(\d+) ?x ?(\d+)")  # as in `3x4`
+
+# What stands before a board or an answer, as in `goal = `, `Start state:` or `Sample Output 1`.
+_LABEL = re.compile(
+    r"""(?im)(?:^[\W_]*?(?:\w+ )?|(?<=["']))"""
+    r"(?:(?P<goal>goal|target|final|end)|(?P<answer>output|answer|expected)"
+    r"""|start|initial|input|board)(?:[ _]?(?:state|board|position|configuration))?"""
+    r"""(?:["']? *[=:]|(?: \d+)? *$)"""
+)
 
 _Lines = list[tuple[int, list[int]]]  # the numbers on each line that has any, with its number
 
@@ -29,9 +38,24 @@ class WrittenBoard(NamedTuple):
     cols: int | None
 
 
-def read_boards(source: Source) -> Iterator[WrittenBoard]:
-    """Each board of a source. Raises InputError for text that is no board."""
-    text = _BLANK.sub("0", source.text)
+def read_boards(source: Source) -> tuple[list[WrittenBoard], list[WrittenBoard]]:
+    """The boards to solve, and those labelled as goals. Raises InputError for other text."""
+    text = _BLANK.sub("0", cleaned(source).text)
+    labels = list(_LABEL.finditer(text))
+    if not any(label["goal"] or (label["answer"] and not _NESTED.search(text)) for label in labels):
+        return list(_boards(source, text)), []
+    boards, goals = (
+        list(_boards(source, text[: labels[0].start()].strip("{\"' "))),
+        list[WrittenBoard](),
+    )
+    for label, end in zip(labels, [*(each.start() for each in labels[1:]), None], strict=True):
+        part = "\n" * text.count("\n", 0, label.end()) + text[label.end() : end].rstrip(",}\"' \n")
+        if not label["answer"]:
+            (goals if label["goal"] else boards).extend(_boards(source, part))
+    return boards, goals
+
+
+def _boards(source: Source, text: str) -> Iterator[WrittenBoard]:
     return _nested(source, text) if _NESTED.search(text) else _bare(source, text)
 
 
@@ -39,7 +63,7 @@ def _nested(source: Source, text: str) -> Iterator[WrittenBoard]:
     """Lists of rows, in any form that `read_grids` knows."""
     if size := _SIZE_ABOVE_LIST.match(text):
         text = re.sub(r"\S", " ", size[0]) + text[size.end() :]
-    lists = Source(text, source.name, max_depth=source.max_depth)
+    lists = source.with_text(text)
     grids = [grid for (grid,) in read_grids(lists, cells=None, header=False)]
     if size and (grids[0].rows, grids[0].cols) != tuple(map(int, size.groups(size[1]))):
         found = f"{grids[0].rows} rows of {grids[0].cols} tiles"
@@ -57,30 +81,45 @@ def _nested(source: Source, text: str) -> Iterator[WrittenBoard]:
 def _bare(source: Source, text: str) -> Iterator[WrittenBoard]:
     """Lines with one blank among them are the rows of a board. Otherwise each line is a board."""
     lines = _numbers(source, text)
+    if len(lines) > 1 and lines[0][1] == [_blanks(lines[1:])] and _is_count(lines):
+        del lines[0]
     if _blanks(lines) == 1:
         yield _board(source, lines)
         return
     # Adjacent lines keep the same distance between their number and their place in the list.
     for _, run in groupby(enumerate(lines), lambda item: item[1][0] - item[0]):
         paragraph = [line for _, line in run]
-        for block in _sized_blocks(paragraph):
+        for block in _blocks(paragraph):
             if _blanks(block) == 1:
                 yield _board(source, block)
             else:
                 yield from (WrittenBoard(line, tuple(tiles), None) for line, tiles in block)
 
 
+def _is_count(lines: _Lines) -> bool:
+    """Whether a first line with the number of boards is neither a tile nor the side of a board."""
+    tiles = [tile for _, row in lines for tile in row]
+    is_side = tiles[0] > 1 and len(lines[1][1]) == tiles[0]
+    return not is_side and sorted(tiles) != [*range(len(tiles))]
+
+
 def _numbers(source: Source, text: str) -> _Lines:
-    lines = []
-    for line, whole in enumerate(text.split("\n"), 1):
-        content = whole.partition("#")[0].strip()
+    lines, written = [], [whole.partition("#")[0].strip(" ") for whole in text.split("\n")]
+    # In a sheet with no 0, the one empty cell is the blank.
+    gaps = sum(
+        split_cells(row).count("") for row in written if re.fullmatch(r"(?=.*\d)[\W\d]+", row)
+    )
+    for line, content in enumerate(written, 1):
         if inside := _LIST.fullmatch(content) or _TIMES.fullmatch(content):
             content = " ".join(inside.groups(""))
-        words = _SEPARATOR.sub(" ", content).split()
-        for word in words:
-            if not word.isdecimal() or len(word) > 10:
-                cause = f"{word[:20]!r} is not a tile's number; the blank is 0 or _"
-                raise source.error(cause, line, whole.find(word) + 1)
+        elif is_title(content) and len(re.findall(r"\d+", content)) < 3:
+            continue
+        elif gaps == 1 and re.search(r"\d", content) and not re.search(r"\b0\b", text):
+            content = " ".join(cell or "0" for cell in split_cells(content))
+        words = [
+            _tile(source, word, line, written[line - 1])
+            for word in _SEPARATOR.sub(" ", content).split()
+        ]
         digits = "".join(words)
         is_compact = (len(words) == 1 and len(digits) > 3) or [*map(len, words)] == [3, 3, 3]
         if is_compact and _is_every_digit(digits):  # as in 123456780, or 123 456 780
@@ -93,6 +132,17 @@ def _numbers(source: Source, text: str) -> _Lines:
         for _, words in rows:
             words[:] = "".join(words)
     return [(line, list(map(int, words))) for line, words in lines]
+
+
+def _tile(source: Source, word: str, line: int, content: str) -> str:
+    """The digits of a tile, which may be written as `4.0`."""
+    with suppress(ValueError):
+        if len(word) <= 10 and word.isdecimal():
+            return word
+        if 0 <= parse_whole(word) < 10**10:
+            return str(parse_whole(word))
+    cause = f"{word[:20]!r} is not a tile's number; the blank is 0 or _"
+    raise source.error(cause, line, content.find(word) + 1)
 
 
 def _is_every_digit(text: str) -> bool:
@@ -111,15 +161,17 @@ def _size(lines: _Lines) -> tuple[int, int] | None:
     return first[0], first[-1]
 
 
-def _sized_blocks(lines: _Lines) -> Iterator[_Lines]:
-    """Split off each board that has a size line above it, and give the rest as one block."""
+def _blocks(lines: _Lines) -> Iterator[_Lines]:
+    """Split off each board that has a size line above it or is square. The rest is one block."""
     start = 0
     while start < len(lines):
         head, end, count = lines[start][1], start + 1, 0
         while len(head) <= 2 and end < len(lines) and count < head[0] * head[-1]:
             count, end = count + len(lines[end][1]), end + 1
         if count != head[0] * head[-1] or _blanks(lines[start:end]) != 1 or end == start + 1:
-            end = len(lines)
+            end = start + len(head)
+            is_square = len(head) > 2 and _blanks(lines[start:end]) == 1 and end <= len(lines)
+            end = end if is_square and _blanks(lines[start:]) > 1 else len(lines)
         yield lines[start:end]
         start = end
 

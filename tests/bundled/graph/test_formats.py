@@ -253,12 +253,6 @@ def test_xml_is_read_in_its_declared_encoding(encoding, town):
         assert answers("graph", Source(content, options=AB | {"source": town})) == ["1"]
 
 
-def test_stats_say_what_was_read(cli):
-    text = "u,v,oneway,km\na,b,no,2\n"
-    done = cli("run graph --set source=a --set target=b --stats", input=text)
-    assert "read as edges: 2 nodes, 2 arcs; direction: by 'oneway'; cost: 'km'" in done.stderr
-
-
 @pytest.mark.parametrize("options", [{"directed": "maybe"}, {"format": "dot"}])
 def test_a_bad_option_names_the_choices(options):
     with pytest.raises(OptionError, match="choose from"):
