@@ -12,7 +12,7 @@ DIGITS = "0123456789#"
 COSTS = {**{ord(digit): int(digit) for digit in DIGITS[:-1]}, ord("#"): math.inf}
 # A line of separated numbers with a wall among them, as in `1 # 2.5`.
 WALLED_ROW = re.compile(
-    r"""(?m)^(?=.*#)(?=.*[^\s"'][ \t,;|]+\S)(?:[-+.\deE \t,;|"'\[\]]|inf|#(?![#\w]))++$"""
+    r"""(?m)^(?=.*#)(?!.*--)(?=.*[^\s"'][ \t,;|]+\S)(?:[-+.\deE \t,;|"'\[\]]|inf|#(?![#\w]))++$"""
 )
 WALL_IN_LIST = re.compile(r"""(["'])#\1|(?<=[\[,]) ?#(?=[,\]])""")  # as in `[1, "#"]` or `[#, 1]`
 

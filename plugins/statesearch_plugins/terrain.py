@@ -7,7 +7,7 @@ bottom right, unless `--set start=ROW,COL` or `--set goal=ROW,COL` says otherwis
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -38,8 +38,18 @@ class Terrain:
     def starts(self) -> list[Cell]:
         return [self.start] if self.costs[self.start] < math.inf else []
 
-    def successors(self, cell: Cell) -> Iterator[Edge[Cell]]:
-        for row, col in self.costs.neighbors(*cell, self.diagonal):
+    @property
+    def successors(self) -> Callable[[Cell], Iterator[Edge[Cell]]]:
+        """Without diagonals, whole costs stay ints, for which the search has a faster queue."""
+        return self.eight_steps if self.diagonal else self.four_steps
+
+    def four_steps(self, cell: Cell) -> Iterator[Edge[Cell]]:
+        for near in self.costs.neighbors(*cell):
+            if (cost := self.costs[near]) < math.inf:
+                yield near, cost
+
+    def eight_steps(self, cell: Cell) -> Iterator[Edge[Cell]]:
+        for row, col in self.costs.neighbors(*cell, diagonal=True):
             cost = float(self.costs[row, col])
             if cost < math.inf:
                 yield (row, col), cost if row == cell[0] or col == cell[1] else cost * ROOT_OF_2

@@ -6,6 +6,7 @@ import operator
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -186,6 +187,8 @@ def _checked_row(row: Any) -> Sequence[float] | str:
     if cells and all(isinstance(cell, str) and len(cell) == 1 for cell in cells):
         return "".join(cells)
     try:
+        with suppress(ValueError):  # a cell does not fit in a byte
+            return bytearray(cells)
         return tuple(map(operator.index, cells))
     except TypeError:
         numbers = list(map(_as_number, cells))

@@ -12,7 +12,7 @@ _WORD = re.compile(r"(?!inf\b|nan\b)\b[^\W\d_]{3}|[\u3040-\ud7af]{2}", re.IGNORE
 
 
 def is_title(line: str) -> bool:
-    """Whether a line has words, as a title does and a row of numbers or signs does not.
+    """Whether `line` has words, as a title does and a row of numbers does not. Raises nothing.
 
     >>> is_title("Sample Input 1"), is_title("1 x inf")
     (True, False)
@@ -21,7 +21,7 @@ def is_title(line: str) -> bool:
 
 
 def split_cells(line: str) -> list[str]:
-    """A row's cells without their quotes. Between `;`, `,`, `|` or tabs, a cell may be empty.
+    """The cells of `line`, unquoted; empty ones too, unless spaces part them. Raises nothing.
 
     >>> split_cells('"4",,5'), split_cells(" 4  5")
     (['4', '', '5'], ['4', '5'])
@@ -31,9 +31,11 @@ def split_cells(line: str) -> list[str]:
 
 
 def cleaned(source: Source, begins: str | None = None) -> Source:
-    """The input with only what its code fences hold, if it has any. Lines keep their numbers.
+    """`source` with only what its code fences hold, if it has any. Lines keep their numbers.
 
     begins: a regular expression for how the data begins. Titles above that line are dropped.
+
+    Raises InputError if it has no text.
 
     >>> cleaned(Source("Roads\\n1 2\\n"), begins="[0-9]").text
     '\\n1 2\\n'
@@ -48,6 +50,8 @@ def cleaned(source: Source, begins: str | None = None) -> Source:
             text = "".join(parts)
     if begins and (first := re.search(rf"(?m)^[ \t\"]*(?:{begins})", text)):
         above = text[: first.start()].split("\n")
-        if all(is_title(line) or not re.search(r"\w", line) for line in above):
+        if all(
+            (is_title(line) and "=" not in line) or not re.search(r"\w", line) for line in above
+        ):
             text = "\n" * (len(above) - 1) + text[first.start() :]
     return source if text == source.text else source.with_text(text)

@@ -45,7 +45,7 @@ def parse_number(text: str) -> int | float:
 
 
 def parse_whole(text: str) -> int:
-    """The exact value of a whole number in any notation. The error says why `text` is not one.
+    """The exact value of `text`, a whole number in any notation. Raises ValueError for others.
 
     >>> parse_whole("3.0"), parse_whole("3e2"), parse_whole("3_000L")
     (3, 300, 3000)

@@ -6,7 +6,7 @@ from bundled.running import answers, spaces, texts
 from statesearch import InputError
 from statesearch.plugin.discovery import load_plugin
 
-NAMES = ["graph", "keys-and-doors", "maze", "movingai", "rcsp", "sliding-puzzle"]
+NAMES = ["graph", "keys-and-doors", "maze", "movingai", "rcsp", "sliding-puzzle", "terrain"]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -49,7 +49,7 @@ def test_against_networkx(engine, diagonal):
         ("My first maze\n2x3\nS#E\n...\nOutput: 4\n", {}, "4"),
         ("# a small maze\n\n  S#E  \n  ...\n", {}, "4"),
         ("S#E \n.#. \n", {}, "-1"),
-        ("S#E\n #\n  _\n", {}, "6"),
+        ("S#E\n #\n  _\n", {"wall": "#"}, "6"),
         ("S#E\n   \n", {}, "4"),
         ("S # E\n. . .\n", {}, "4"),
         ("S E\n", {}, "2"),
@@ -65,7 +65,22 @@ def test_against_networkx(engine, diagonal):
         ("3 3\nS 1 E\n0 0 0\n0 0 0\n", {}, "4"),
         ("010\n000\n", ENDS, "4"),
         ("2 3\n0 1 0\n0 0 0\n", ENDS, "4"),
-        ("# 2 x 3\n0,1,0\n0,2,7\n", ENDS, "4"),
+        ("# 2 x 3\n0,1,0\n0,2,7\n", {**ENDS, "wall": "1"}, "4"),
+        ("0,1,0\n0,2,0\n0,0,7\n", {**ENDS, "wall": "1,2"}, "6"),
+        ("0,1,2\n0,1,0\n0,0,0\n", {**ENDS, "header": "true"}, "4"),
+        ("S.X.E\n..X..\nooOoo\n", {"wall": "X"}, "8"),
+        ("S.X.E\n..X..\ngrass\n", {"wall": "X"}, "8"),
+        ("Frozen lake\nSFFH\nHHFF\nFFFH\nFHFG\n", {"wall": "H"}, "6"),
+        ("SXE\n H \n   \n", {"wall": "X H"}, "6"),
+        (",1,\n1,1,\n,,\n", {"start": "2,0", "goal": "0,2"}, "4"),
+        ("E..S.G\n", {}, "2"),
+        ("E..S.E\n", {"breaks": "20"}, "2"),
+        ("# # # # #\n# S # E #\n#       #\n# # # # #\n", {}, "4"),
+        ("S,#,E\n,#,\n,,\n", {}, "6"),
+        ("S,#,E\n.,#,.\n,,\n", {}, "-1"),
+        ('maze = [\n "S#E",\n "   ",\n]', {}, "4"),
+        ("2 3\n1 1\n1 3\n.#.\n...\n", ENDS, "4"),
+        ("Try this:\n```text\nS#E\n...\n```\n", {}, "4"),
         ("grid = [[0, 1, 0], [0, 0, 0]]", ENDS, "4"),
         ("0E+00,1E+00,0E+00\n0E+00,0E+00,0E+00\n", ENDS, "4"),
         ("101\n111\n", {**ENDS, "wall": "0"}, "4"),
@@ -86,15 +101,20 @@ def test_forms(text, options, right):
         ("010\n000", {}, "in: the maze has no start; pass --set start=ROW,COL and --set goal="),
         ("S#.\n...", {}, "in:1: the maze has no goal; pass"),
         ("S.A\n..E", {}, "the start is marked both at 0,0 and at 0,2; choose one with --set start"),
-        ("S#E", {"start": "1,0"}, "the start 1,0 is outside the maze's 1 rows and 3 columns"),
+        ("S#E", {"start": "1,0"}, "the start 1,0 is outside the 1 rows and 3 columns"),
         ("S#E", {"goal": "0,1"}, "the goal 0,1 is a wall"),
         ("S#E\n..\n", {}, "in:2: this row has 2 cells, but the first has 3"),
         ("3 3\nS#E\n...\n", {}, "in:1: this line gives the size 3 3, but there are 2 rows of 3"),
         ("1 3 0\nS#E", {}, "in:1: above a maze, a line of numbers must be its rows and columns"),
-        ("SXE\n...", {}, "has no # for a wall, but has 'X'; say which are walls with --set wall"),
+        ("SXE\n...", {}, "the maze's cells are '.ESX'; say which are walls with --set wall"),
+        ("S#E\n.~.", {}, "the maze's cells are '#.ES~'; say which"),
+        ("S#E\n.~.", {"wall": "x"}, "the maze's cells are '#.ES~'; say which"),
+        ("0,1,0\n0,2,0", ENDS, "the maze's cells are 0, 1, 2; say which"),
+        ("0,9,0\n0,0,0", ENDS, "the maze's cells are 0, 9; say which"),
+        ("0,1,2\n0,1,0", {**ENDS, "wall": "1"}, "number the columns; give --set header="),
         ("S#E\n#\t#", {}, "in:2: a tab has no fixed width"),
         ("1011\n101\n", ENDS, "in:2: row 2 has 3 cells"),
-        ("010\n000", {"wall": "x"}, "--set wall must be one, not 'x'"),
+        ("010\n000", {"wall": "x"}, "--set wall must be numbers, not 'x'"),
         ("nothing here", {}, "finds no case"),
     ],
 )
@@ -132,11 +152,19 @@ def test_a_dark_pixel_is_a_wall(arguments):
     assert answers(NAME, image(*arguments)) == ["4"]
 
 
+@pytest.mark.parametrize("wall", ["blue", "#0000ff", "0,0,255", "dark, rgb(0, 0, 255)"])
+def test_a_wall_of_another_colour_must_be_named(wall):
+    colours = "RGB", (0, 0, 255), (255, 255, 255)
+    assert "the pixel at 0,1 is #0000ff" in refusal(NAME, image(*colours))
+    assert "the pixel at 0,1 is #0000ff" in refusal(NAME, image(*colours, wall="red"))
+    assert answers(NAME, image(*colours, wall=wall)) == ["4"]
+
+
 def test_an_image_that_cannot_be_read(monkeypatch):
     whole = image("L", 0, 255)
     assert "cannot be read" in refusal(NAME, Source(whole.data[:45], options=ENDS))
     assert "--max-input" in refusal(NAME, Source(whole.data, options=ENDS, max_bytes=5))
-    assert "is not for an image" in refusal(NAME, image("L", 0, 255, wall="0"))
+    assert "must be colours" in refusal(NAME, image("L", 0, 255, wall="#"))
     monkeypatch.setitem(sys.modules, "PIL", None)
     assert "needs Pillow" in refusal(NAME, whole)
 

@@ -1,6 +1,7 @@
 """`statesearch test`, and `run` on a judge's package."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,62 @@ def test_a_difference_shows_the_file_the_case_and_both_answers(cli, answers, sho
     result = cli("test mine.py a.in a.ans p")
     assert (result.exit_code, tidy(result.stdout)[1:4]) == (1, shown)
     assert "3 passed, 1 failed" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("given", "answers"),
+    [
+        ("tests/01", "tests/01.a"),
+        ("in/a.txt", "out/a.txt"),
+        ("in/1.in", "out/1.out"),
+        ("in_1.txt", "out_1.txt"),
+        ("input/input00.txt", "output/output00.txt"),
+        ("input/Input1.txt", "input/Output1.txt"),
+    ],
+)
+def test_other_layouts_in_a_folder_and_a_zip(cli, given, answers):
+    write({f"t/{given}": "1 2", f"t/{answers}": "Case #1: 2", "t/notes.txt": "Count."})
+    shutil.make_archive("t", "zip", "t")
+    for path in "t", "t.zip":
+        lines = tidy(cli(f"test mine.py {path}").output.replace("\\", "/"))
+        assert lines == [f"ok {path}/{given} T 1 case", "1 file: 1 passed"]
+
+
+def test_a_zip_that_cannot_be_read(cli):
+    write({"bad.zip": "PK"})
+    shutil.make_archive("p", "zip", "p")
+    assert "bad.zip: cannot be unpacked" in cli("test mine.py bad.zip").stderr
+    assert "--max-input" in cli("test mine.py p.zip --max-input 20").stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "group", "answers", "code"),
+    [
+        ("", "", "CASE #1:\n1 case #2: 2", 0),
+        ("", "", "Case #1: 1.0\nCase #2: 2", 1),
+        ("case_sensitive", "", "CASE #1: 1\nCase #2: 2", 1),
+        ("space_change_sensitive", "", "Case #1: 1\nCase #2: 2\n", 0),
+        ("space_change_sensitive", "", "Case #1:  1\nCase #2: 2\n", 1),
+        ("float_tolerance 1e-2", "", "Case #1: 1\nCase #2: 2.02", 0),
+        ("float_absolute_tolerance 1e-2", "", "Case #1: 1\nCase #2: 2.02", 1),
+        ("", "float_relative_tolerance 1e-2", "Case #1: 1\nCase #2: 2.02", 0),
+        ("float_tolerance", "", "Case #1: 1\nCase #2: 2", 2),
+        ("[", "", "Case #1: 1\nCase #2: 2", 2),
+    ],
+)
+def test_the_validator_flags_of_a_package(cli, flags, group, answers, code):
+    write({"p/problem.yaml": f"validator_flags: {flags}", "p/data/sample/1.ans": answers})
+    write({"p/data/testdata.yaml": f"output_validator_flags: {group}"})
+    done = cli("test mine.py p/data/sample")
+    assert done.exit_code == code, done.output
+
+
+@pytest.mark.parametrize(
+    "files", [{"p/problem.yaml": "validation: custom"}, {"p/output_validator/a.py": ""}]
+)
+def test_a_checker_is_said_not_to_be_run(cli, files):
+    write(files)
+    assert cli("test mine.py p").stderr.count("is not run") == 1
 
 
 def test_tolerance(cli):

@@ -1,5 +1,6 @@
 """`Grid` as a value."""
 
+import math
 import pickle
 
 import numpy as np
@@ -63,7 +64,7 @@ def test_neighbors_go_up_down_left_right():
         ([[0, 0], [0]], ValueError, "row 1 has 1 cells, not 2"),
         ([[1j]], TypeError, "single characters, not 1j"),
         ([["ab", "c"]], TypeError, "single characters, not 'ab'"),
-        ([[1, "a"]], TypeError, "all ints or all single characters"),
+        ([[1, "a"]], TypeError, "all numbers or all single characters"),
         (["ab", [0, 1]], TypeError, "not some of each"),
         (["ab", "c"], ValueError, "row 1 has 1 cells, not 2"),
         ([""], ValueError, "at least one cell"),
@@ -153,3 +154,18 @@ def test_a_line_end_that_cannot_be_dropped_is_named(rows):
 
 def test_ten_is_a_number_among_bytes():
     assert Grid([bytes([1, 10]), bytes([2, 10])])[1, 1] == 10
+
+
+def test_a_grid_of_floats(engine):
+    rows = [[1, 2], [0.5, math.inf]]
+    grid = Grid(rows)
+    for same in (
+        Grid(np.array(rows)),
+        Grid(np.array(rows, "f4")),
+        pickle.loads(pickle.dumps(grid)),
+    ):
+        assert same == grid and hash(same) == hash(grid)
+    assert repr(grid) == "Grid([[1.0, 2.0], [0.5, inf]])" and grid.find(math.inf) == (1, 1)
+    assert Grid(np.array(rows).T)[0, 1] == 0.5
+    space = Space([0], lambda n: [(n + 1, grid[n, 0])], lambda n: n == 2)
+    assert solve(space, engine=engine).cost == 1.5

@@ -9,8 +9,8 @@ from statesearch import Space, cross_check
 BUNDLED = sorted(distribution("statesearch").entry_points.select(group="statesearch").names)
 
 
-def test_there_are_ten():
-    assert len(BUNDLED) == 10
+def test_there_are_eleven():
+    assert len(BUNDLED) == 11
 
 
 @pytest.mark.thorough

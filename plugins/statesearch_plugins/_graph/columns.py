@@ -1,14 +1,15 @@
-"""What the columns of a table of edges mean: which holds the cost, and which the direction."""
+"""Which column of a table of edges holds the cost."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from statesearch import Source
 from statesearch_plugins._graph.cost_texts import is_number
 from statesearch_plugins._graph.direction import is_about_direction
+from statesearch_plugins._graph.titles import titled, words_of
 
 Columns: TypeAlias = Mapping[str, Sequence[str]]
 
@@ -18,22 +19,10 @@ COST_WORDS = {
     *("w", "dist", "time", "duration", "price", "fare", "km", "miles", "metres", "meters"),
     *("minutes", "min", "seconds", "hours"),
 }
+OPPOSITES = {"ab": "ba", "ft": "tf", "forward": "backward"}  # as in `time_ab` and `time_ba`
 # As in `edge id` or `unnamed 0`.
 SERIAL = re.compile(r"|id|key|index|unnamed 0|(edge|arc|link|row)( ?(id|key|index|no|number))?|gid")
 QUANTITY = re.compile(r"\W?\d[\d.,\s]*[^\d\s]{1,7}|\W\d[\d.,]*")  # such as "2.5 km" or "$3"
-
-
-def words_of(title: str) -> list[str]:
-    """`FromNodeId` and `from_node_id` alike have the words from, node and id."""
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[^\W_]", title)]
-
-
-def titled(columns: Collection[str], name: str) -> str | None:
-    """The title that is `name`; or else one that has the same words."""
-    if name in columns:
-        return name
-    words = words_of(name)
-    return next((title for title in columns if words and words_of(title) == words), None)
 
 
 def is_serial(title: str) -> bool:
@@ -47,8 +36,10 @@ def sounds_like_cost(title: str) -> bool:
 
 def reverse_column(columns: Columns, title: str) -> str | None:
     """The column with the costs of the other direction, as `reverse_cost` has for `cost`."""
-    signs = ("reverse", "rev", "back", "backward", "return")
+    signs = ("reverse", "rev", "back", "backward")
     names = [name for sign in signs for name in (f"{sign} {title}", f"{title} {sign}")]
+    if OPPOSITES.keys() & set(words := words_of(title)):
+        names.append(" ".join(OPPOSITES.get(word, word) for word in words))
     if title.lower() == "cost":
         names.append("rcost")
     return next(filter(None, (titled(columns, name) for name in names)), None)
@@ -84,6 +75,6 @@ def cost_column(source: Source, columns: Columns, from_table: bool) -> str | Non
 
 def _may_be_cost(title: str, columns: Columns) -> bool:
     cells = columns[title][:1000]
-    if is_serial(title) or (title.lower() not in WEIGHTS and is_about_direction(title, cells)):
+    if is_serial(title) or (not sounds_like_cost(title) and is_about_direction(title, cells)):
         return False
     return sounds_like_cost(title) or any(is_number(c) or QUANTITY.fullmatch(c) for c in cells)

@@ -19,11 +19,7 @@ def is_count_line(source: Source, row: FileRow, below: list[FileRow]) -> bool:
         return is_counts(row) and bool(source.options.get("header"))
     numbers = [int(cell) for cell in row.cells if cell]
     edges = _stated_edges(numbers, below)
-    if not edges or (len(below) - len(edges) > 1 and len({len(cells) for _, cells in below}) == 1):
-        return False
-    names = {name for edge in edges for name in edge.cells[:2]}
-    highest = max((int(name) for name in names if name.isdecimal() and len(name) < 20), default=0)
-    if max(len(names), highest) > numbers[0]:
+    if not edges or len(below) > 2 * len(edges) + 1 or not _fit(below, numbers[0]):
         return False
     if all(len(other.cells) == len(row.cells) for other in below):
         cause = "this line may be an edge, or give the numbers of nodes and edges"
@@ -39,7 +35,8 @@ def counted_edges(
     if not numbers:
         return rows, None
     edges = _stated_edges(numbers, rows)
-    if edges is None and numbers[0] == len(rows):  # the edges are counted first, or alone
+    if edges is None and numbers[0] == len(rows) and all(_fit(rows, n) for n in numbers[1:2]):
+        # The edges are counted first, or alone.
         return rows, numbers[1] if len(numbers) > 1 else None
     if edges is None and len(numbers) > 1:
         check_count(source, str(numbers[1]), len(rows), "edges", counts[0].line)
@@ -54,7 +51,14 @@ def _stated_edges(numbers: list[int], rows: list[FileRow]) -> list[FileRow] | No
     """As many rows as `NODES EDGES` or `NODES NODES EDGES` says, if only queries follow them."""
     if numbers[1:] == [numbers[0], len(rows)]:
         return rows
-    if len(numbers) < 2 or numbers[1] > len(rows) or numbers[0] == len(rows) > numbers[1] + 1:
+    if len(numbers) < 2 or numbers[1] > len(rows):
         return None
     edges, beyond = rows[: numbers[1]], rows[numbers[1] :]
-    return edges if all(sum(map(bool, row.cells)) <= 2 for row in beyond) else None
+    is_one_query = len(beyond) == 1 and is_counts(beyond[0])
+    return edges if is_one_query or all(sum(map(bool, row.cells)) <= 2 for row in beyond) else None
+
+
+def _fit(rows: list[FileRow], nodes: int) -> bool:
+    names = {name for row in rows if len(row.cells) > 1 for name in row.cells[:2]}
+    numbers = [int(name) for name in names if name.isdecimal() and len(name) < 20]
+    return max([len(names), *numbers]) <= nodes

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from statesearch import Source, parse_bool
+from statesearch_plugins._graph.titles import words_of
 
 # Whether an edge is open (forwards, backwards).
 Way = tuple[bool, bool]
@@ -20,17 +21,18 @@ ARROWS = {
 PLAIN_VALUES = {
     **ARROWS,
     **dict.fromkeys(("directed", "oneway", "unidirectional", "forward"), FORWARD),
-    **dict.fromkeys(("undirected", "twoway", "bidirectional", "bothways"), BOTH),
+    **dict.fromkeys(("undirected", "twoway", "bidirectional", "bothways", "mutual"), BOTH),
 }
 VALUES = {
     **PLAIN_VALUES,
     **WAYS,
-    **{"ft": FORWARD, "tf": BACKWARD, "reverse": BACKWARD, "mutual": BOTH, "--": BOTH},
+    **{"ft": FORWARD, "tf": BACKWARD, "reverse": BACKWARD, "--": BOTH},
 }
 # Titles, in lower case and with no spaces: of a flag for two-way edges, and for one-way edges.
 TWO_WAY_FLAG = re.compile(r"undirect|bidi|(two|2|both)(way|dir)|symmetric|reversible|mutual")
 ONE_WAY_FLAG = re.compile(r"(one|1)way|unidir|directed")
-OTHER_TITLE = re.compile(r"(?i:direction|(?<![a-z])dir(?![a-z]))|Dir(?![a-z])")  # as in `FlowDir`
+OTHER_WORDS = {"direction", "directions", "directional", "directionality", "dir", "both", "ways"}
+OTHER_WORDS |= {"reverse", "return", "back", "backward", "ba", "tf"}
 REMEDY = (
     "Say what each value means, as in --set direction=0:both,1:forward,-1:backward;"
     " or give --set direction=none for one-way edges, or --set directed=false for two-way"
@@ -43,15 +45,17 @@ def _squashed(text: str) -> str:
 
 def is_about_direction(title: str, cells: Sequence[str]) -> bool:
     flag = TWO_WAY_FLAG.search(_squashed(title)) or ONE_WAY_FLAG.search(_squashed(title))
-    if flag or OTHER_TITLE.search(title):
+    if flag or OTHER_WORDS.intersection(words_of(title)):
         return True
-    return any(_squashed(cell) in PLAIN_VALUES for cell in set(cells[:1000]))
+    return any(_squashed(cell) in (*PLAIN_VALUES, "both") for cell in set(cells[:1000]))
 
 
 def meanings(source: Source, title: str, cells: Sequence[str]) -> dict[str, Way]:
     """The way for each value of a column that has one meaning, or that `--set direction` gives."""
     values = set(cells)
     found = {cell: VALUES[_squashed(cell)] for cell in values if _squashed(cell) in VALUES}
+    if set(map(_squashed, found)) == {"both"} and not is_about_direction(title, []):
+        found = {}  # it may be the sides of the road that have a pavement
     if TWO_WAY_FLAG.search(_squashed(title)):
         found.update(_flags(values, BOTH, FORWARD), **{"": FORWARD})
     elif "directed" in _squashed(title):

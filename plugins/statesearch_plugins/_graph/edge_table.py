@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from statesearch import Source
 from statesearch_plugins._graph.arcs import MAX_NODES, Arcs
-from statesearch_plugins._graph.columns import Columns, cost_column, reverse_column, titled
+from statesearch_plugins._graph.columns import Columns, cost_column, reverse_column
 from statesearch_plugins._graph.cost_texts import cost_of, number, with_decimal_points
 from statesearch_plugins._graph.direction import (
     BOTH,
@@ -21,6 +21,7 @@ from statesearch_plugins._graph.direction import (
     meanings,
 )
 from statesearch_plugins._graph.node_names import LABEL_KEYS, number_names
+from statesearch_plugins._graph.titles import titled
 
 
 @dataclass

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from statesearch import Source
-from statesearch_plugins._graph.columns import COST_WORDS, is_serial, titled, words_of
+from statesearch_plugins._graph.columns import COST_WORDS, is_serial
 from statesearch_plugins._graph.cost_texts import is_number
 from statesearch_plugins._graph.rows import FileRow
+from statesearch_plugins._graph.titles import titled, words_of
 
 TAILS = ("source", "from", "src", "tail", "origin", "start", "1", "u", "init")
 HEADS = ("target", "to", "dst", "head", "destination", "dest", "end", "2", "v", "term")

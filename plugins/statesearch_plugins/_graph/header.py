@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from statesearch import Source
-from statesearch_plugins._graph.columns import words_of
 from statesearch_plugins._graph.cost_texts import cost_of, is_number
 from statesearch_plugins._graph.counts import counted_edges, is_count_line, is_counts
 from statesearch_plugins._graph.ends import chosen_ends, known_ends, names_the_ends, usual_ends
 from statesearch_plugins._graph.rows import SAMPLE_LINES, FileRow
+from statesearch_plugins._graph.titles import words_of
 
 MOST_ROWS_ABOVE = 20
 

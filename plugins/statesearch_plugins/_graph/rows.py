@@ -24,6 +24,8 @@ ASSIGNMENT = r"(?:[\w.]+(?:: [^=\n]+)? *= *)?"  # as in `edges = `, or nothing
 BRACKETED = re.compile(rf"\s*{ASSIGNMENT}(?:[\w.]+\()?\[(?=(?:\s|#.*)*+[\[(])")
 # As in `{'weight': 2}` or `((0, 1), (0, 2))`, which no row of a table holds.
 NESTED = re.compile(r"\{|[\[(]\s*[\[(]")
+LOOSE_TUPLES = re.compile(r"\s*\([^()]*\),[ \t]*\n\s*\(")  # as in `('a', 'b'),` on each line
+ARROW_LINE = re.compile(r"(?m)^\w+ *(<?-+>|<-+) *\w+(:? [\d.]+)?$")  # as in `a->b: 2`
 RULE = re.compile(r"[-=:|+,;\s]*[-=]{3}[-=:|+,;\s]*")  # as under the header of a Markdown table
 NO_EDGE = ("null", "None", "math.inf", "np.inf")
 # How much of a file is looked at to tell its form.
@@ -51,6 +53,10 @@ def is_list_of_rows(text: str) -> bool:
 def split_table(source: Source, text: str) -> TableRows:
     if "np." in text or "numpy." in text or "float(" in text:
         text = SCALAR.sub(r"\1", text)
+    if LOOSE_TUPLES.match(text):
+        text = f"[{text}]"
+    elif ARROW_LINE.search(text, 0, 1000):
+        text = re.sub(r"(<?-+>|<-+)|:(?=\s)", r" \1 ", text)
     if opening := BRACKETED.match(text):
         return TableRows(list(_bracketed_rows(source, text, opening.end())), "", [])
     if declared := re.match(r'(\s*)"?sep=(.)"?[,;]*$', text, re.IGNORECASE | re.MULTILINE):
@@ -95,7 +101,9 @@ def find_separator(text: str) -> str:
     best = max(",;\t|", key=agreement)
     holding = [line for line in lines if best in line]
     by_spaces = sum(len(line.split()) > 1 for line in lines if best not in line)
-    in_names = best == "|" and all(len(line.split()) > 1 and " | " not in line for line in holding)
+    in_names = best == "|" and all(
+        len(line.split()) > max(line.count("|"), 1) and " | " not in line for line in holding
+    )
     only_in_title = best not in lines[-1] and by_spaces >= len(holding)
     return SPACES if only_in_title or in_names else best
 
@@ -149,7 +157,7 @@ def _bracketed_rows(source: Source, text: str, start: int) -> Iterator[FileRow]:
 def _tabs_only_align(text: str) -> bool:
     """Whether tabs are mere white space, or else each ends a cell, which may be empty."""
     lines = [line for line in text[:SAMPLE_CHARACTERS].split("\n")[:SAMPLE_LINES] if line.strip()]
-    counts = {line.count("\t") for line in lines if line.lstrip()[0] not in "#%"}
+    counts = {line.count("\t") for line in lines if line.lstrip()[0] not in "#%"} - {0}
     has_empty = any(re.search(r"^\t|\t\t|\t$", line) for line in lines)
     return '"' not in "".join(lines) and (len(counts) > 1 or not has_empty)
 

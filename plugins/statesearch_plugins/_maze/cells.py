@@ -44,7 +44,7 @@ def of_numbers(source: Source, grid: Grid) -> MazeLayout:
         walls = set() if given == "none" else set(map(parse_whole, re.split("[, ]+", given or "1")))
     except ValueError:
         raise source.error(
-            f"the maze is of numbers, so --set wall must be, not {given!r}"
+            f"the maze is of numbers, so --set wall must be numbers, not {given!r}"
         ) from None
     present = set(chain(*rows))
     if _is_unclear(given, set(map(str, present - walls)), bool(present & walls)):
@@ -58,6 +58,8 @@ def of_characters(source: Source, rows: list[str], line: int | None) -> MazeLayo
     text, cols, given = "".join(rows), len(rows[0]), source.options.get("wall")
     present = set(text)
     wall = "" if given == "none" else given or ("#" if "#" in present else "1")
+    if re.fullmatch(r"\S([, ]+\S)+", wall):  # as in `X, H`
+        wall = re.sub("[, ]", "", wall)
     others = {"." if each == " " else each for each in present.difference(END_LETTERS, wall)}
     if _is_unclear(given, others, not present.isdisjoint(wall)):
         raise _ask_for_walls(source, repr("".join(sorted(present))[:20]), "CHARACTERS", line)

@@ -42,6 +42,10 @@ def read_text(source: Source) -> Iterator[MazeLayout]:
 def _are_numbers(lines: list[str]) -> bool:
     """Whether the rows are of numbers: most lines are, and the last, and none has a marked end."""
     rows = [line for line in lines if line.strip(' \t,;"') and not is_title(line[:200])]
+    if not any("0" in row for row in rows) and any(
+        re.search(r"(^|[,;])[,;]\d", row) for row in rows
+    ):
+        return False  # a sheet whose empty cells are the ground
     others = [row for row in rows if not _NUMBERS.fullmatch(row)]
     is_most = 2 * len(others) < len(rows) and rows[-1] not in others
     return is_most and not any(map(_DIGITS_AND_ENDS.fullmatch, others))
@@ -85,6 +89,7 @@ def _without_titles(block: _Lines, wall: str | None) -> _Lines:
 
     def is_row(line: str) -> bool:
         is_run = len(line) == width and rows_so_wide > 1 and not re.search("[ :,;\t]", line)
+        is_run |= len(block) > 1 and line.isalpha() and line.islower()  # a row of the wrong width
         return is_run or "#" in line.lstrip("#") or not is_title(line)
 
     known = set(chain(END_LETTERS, wall or "", *(line for _, line in block if is_row(line))))
@@ -120,8 +125,14 @@ def _of_block(source: Source, block: _Lines) -> MazeLayout:
 
 def _is_line_of_numbers(line: str, last_row: str) -> bool:
     """As `7 4` or `7x4` is, unless the rows are digits written in the same way."""
-    is_like_row = len(line.strip()) == len(last_row.strip()) and re.search(r"\d", last_row)
-    return bool(re.fullmatch(r"\s*+\d[\d\s,;x]*+", line)) and not is_like_row
+    as_wide = len(line.strip()) == len(last_row.strip()) or 0 < line.count(",") == last_row.count(
+        ","
+    )
+    is_like_row = as_wide and not re.search(r"[#.]", last_row) and re.search(r"[\d,]", last_row)
+    return (
+        bool(re.fullmatch(r"\s*+\d++(?:(?:\s*+[,;x]\s*+|\s++)\d++)*+[\s,;]*+", line))
+        and not is_like_row
+    )
 
 
 def _without_separators(rows: list[str]) -> list[str]:

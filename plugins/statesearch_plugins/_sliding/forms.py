@@ -21,9 +21,9 @@ _TIMES = re.compile(r"(\d+) ?x ?(\d+)")  # as in `3x4`
 
 # What stands before a board or an answer, as in `goal = `, `Start state:` or `Sample Output 1`.
 _LABEL = re.compile(
-    r"""(?im)(?:^[\W_]*?(?:\w+ )?|(?<=["']))"""
-    r"(?:(?P<goal>goal|target|final|end)|(?P<answer>output|answer|expected)"
-    r"""|start|initial|input|board)(?:[ _]?(?:state|board|position|configuration))?"""
+    r"""(?im)(?:^[\W_]*?(?:\w+ ){0,3}|(?<=["']))"""
+    r"(?:(?P<goal>goal|target|final|end|desired|solved)"
+    r"""|(?P<answer>output|answer|expected)|start|initial|input|board|puzzle)(?:[ _]?(?:state|board|position|configuration))?(?: is)?"""
     r"""(?:["']? *[=:]|(?: \d+)? *$)"""
 )
 
@@ -65,7 +65,12 @@ def _nested(source: Source, text: str) -> Iterator[WrittenBoard]:
         text = re.sub(r"\S", " ", size[0]) + text[size.end() :]
     lists = source.with_text(text)
     grids = [grid for (grid,) in read_grids(lists, cells=None, header=False)]
-    if size and (grids[0].rows, grids[0].cols) != tuple(map(int, size.groups(size[1]))):
+    is_count = size and size.groups() == (str(len(grids)), None)
+    if (
+        size
+        and not is_count
+        and (grids[0].rows, grids[0].cols) != tuple(map(int, size.groups(size[1])))
+    ):
         found = f"{grids[0].rows} rows of {grids[0].cols} tiles"
         raise source.error(f"the size is given as {size[0].strip()}, but the board has {found}", 1)
     openings = [match.start() for match in _NESTED.finditer(text)]
@@ -112,7 +117,9 @@ def _numbers(source: Source, text: str) -> _Lines:
     for line, content in enumerate(written, 1):
         if inside := _LIST.fullmatch(content) or _TIMES.fullmatch(content):
             content = " ".join(inside.groups(""))
-        elif is_title(content) and len(re.findall(r"\d+", content)) < 3:
+        elif (
+            is_title(content) and sum(map(str.isdecimal, _SEPARATOR.sub(" ", content).split())) < 3
+        ):
             continue
         elif gaps == 1 and re.search(r"\d", content) and not re.search(r"\b0\b", text):
             content = " ".join(cell or "0" for cell in split_cells(content))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import TypeAlias
 
@@ -11,13 +13,15 @@ from statesearch.inputs.grids.errors import CUT_OFF, ParseError, excerpt
 from statesearch.inputs.grids.items import TextRow
 from statesearch.inputs.scalars import NUMERAL, parse_whole
 
-CellRow: TypeAlias = bytes | tuple[int, ...]
+CellRow: TypeAlias = Sequence[float]
 
 _SEPARATORS = " \t\n,;|"
 _NOT_A_CELL = 255
 _NO_SPACES = dict.fromkeys(code for code in range(128) if chr(code).isspace())
 _FIELD = re.compile(r"[^\s,;|]++")  # each number of `1, 20; 3`
 _EMPTY_COLUMN = re.compile(r"\t *+\t")  # two tabs with no cell between them
+_FLOAT = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")  # as in `-1.5e3`
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?![0-9]{3}$)")  # as in `1,5`, but not `1,500`
 _PADDED = re.compile(r"[-+]?0[0-9]")  # as in `01` or `-007`
 
 
@@ -60,7 +64,9 @@ def _unquoted(part: str) -> str:
 class CellValues:
     """The values that a plugin allows in its grid."""
 
-    def __init__(self, allowed: Container[int] | str | None) -> None:
+    def __init__(self, allowed: Container[int] | str | type[float] | None) -> None:
+        self.floats = allowed is float
+        allowed = None if isinstance(allowed, type) else allowed
         self.characters = allowed if isinstance(allowed, str) else ""
         self._allowed = frozenset(map(ord, allowed)) if isinstance(allowed, str) else allowed
         # Whether a cell may have several digits, so that "12" is not always two cells.
@@ -112,19 +118,26 @@ class CellValues:
         joined = parts if isinstance(parts, str) else "".join(parts)
         if len(joined) == len(parts) and all(parts) and (cells := self.of_characters(joined)):
             return cells
-        known: dict[str, int] = {}
+        if self.floats and "n" not in joined.lower():  # `float` would take nan
+            with suppress(ValueError):
+                return array("d", map(float, parts))
+        known: dict[str, float] = {}
         for index, part in enumerate(parts):
             if part not in known:
                 if (value := self._value(part)) is None:
                     cause = f"a cell is {excerpt(part)}, not {self.described()}"
                     raise ParseError(cause, self._cell_pos(row, index), exact=True)
                 known[part] = value
-        return tuple(map(known.__getitem__, parts))
+        values = map(known.__getitem__, parts)
+        return array("d", values) if self.floats else tuple(values)
 
     def _allows(self, value: int) -> bool:
         return self._allowed is None or value in self._allowed
 
-    def _value(self, text: str) -> int | None:
+    def _value(self, text: str) -> float | None:
+        if self.floats:
+            text = _DECIMAL_COMMA.sub(".", text)
+            return float(text) if _FLOAT.fullmatch(text) else None
         if self.characters:
             return ord(text) if len(text) == 1 and text in self.characters else None
         if not self.multi_digit and _PADDED.match(text):  # 01 is two cells that lost their comma
@@ -146,7 +159,8 @@ class CellValues:
             values = [str(value) for value in sorted(islice(allowed, 11))]
             if 1 < len(values) <= 10:
                 return f"{', '.join(values[:-1])} or {values[-1]}"
-        return "a whole number" if allowed is None else "a value that this problem allows"
+        any_number = "a number" if self.floats else "a whole number"
+        return any_number if allowed is None else "a value that this problem allows"
 
     def _cell_pos(self, row: TextRow, index: int) -> int:
         if row.values:

@@ -251,7 +251,7 @@ class Grammar:
         if number is None or row.bracketed or self._header is False or below is None:
             return False
         width = self._rows.width_of(below)
-        if self._cells.multi_digit:
+        if self._cells.multi_digit and not self._cells.floats:
             is_side = bool(self._header) and width == number
         else:
             is_side = width == number > 1

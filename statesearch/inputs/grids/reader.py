@@ -20,7 +20,7 @@ _COMMENT_LAYERS = 3
 def read_grids(
     source: Source,
     *names: str,
-    cells: Container[int] | str | None = (0, 1),
+    cells: Container[int] | str | type[float] | None = (0, 1),
     minimum: int | Mapping[str, int | None] | None = 0,
     aliases: Mapping[str, Iterable[str]] | None = None,
     header: bool | None = None,
@@ -31,8 +31,8 @@ def read_grids(
     source: the input.
     names: the whole numbers that go with the grid, in the order in which unnamed ones are
         written. `--set NAME=VALUE` supplies or overrides one.
-    cells: the values that a cell may have; None for any int; or a string of the characters that
-        the grid is drawn with.
+    cells: the values that a cell may have; None for any int; `float` for any number or `inf`; or a
+        string of the characters that the grid is drawn with.
     minimum: the least value of every number, or of each by name (0 for the rest); None for none.
     aliases: other names for a number.
     header: what to do with a first line that could be the sizes or a row. True takes it as the
@@ -76,7 +76,7 @@ class _GridReader:
     source: Source
     least: Mapping[str, int | None]  # the minimum of each number, in order
     aliases: Mapping[str, list[str]]
-    cells: Container[int] | str | None
+    cells: Container[int] | str | type[float] | None
     header: bool | None
 
     def overrides(self) -> dict[str, int]:
@@ -105,7 +105,7 @@ class _GridReader:
 
     def fast_case(self) -> list[tuple[Grid, dict[str, int]]] | None:
         """The one case of an input in a judge's exact format; None for any other input."""
-        text, cells = self.source.text, self.cells
+        text, cells = self.source.text, None if isinstance(self.cells, type) else self.cells
         if isinstance(cells, str) or not text.isascii():
             return None
         data = text.rstrip().encode()
@@ -122,9 +122,15 @@ class _GridReader:
 
     def cases(self, overrides: Mapping[str, int]) -> list[tuple[Grid, dict[str, int]]]:
         """Read every case before any is used: an error in one may mean others were misread."""
-        from statesearch.inputs.grids.typography import normalized, uncommented
+        from statesearch.inputs.grids.typography import (
+            infinities_as_numerals,
+            normalized,
+            uncommented,
+        )
 
         text = normalized(self.source.text)
+        if self.cells is float:
+            text = infinities_as_numerals(text)
         if not text or text.isspace():
             raise self.source.error("the input is empty", 1)
         try:

@@ -61,6 +61,15 @@ def _has(text: str, part: str) -> bool:
     return all(each in text for each in part) and part in text
 
 
+def infinities_as_numerals(text: str) -> str:
+    """The text with a numeral that overflows for each of `inf`, `np.inf` and `float("inf")`."""
+    if "inf" not in text.lower() and "\u221e" not in text:
+        return text
+    return re.sub(
+        r"""(?i)float\(['"]inf\w*['"]\)|\b(?:\w++\.)?inf(?:inity)?\b|\u221e""", "9e999", text
+    )
+
+
 def uncommented(text: str) -> str:
     """The text with spaces in place of one layer of comment marks."""
     return re.sub(_COMMENT_MARK, _blank, text)

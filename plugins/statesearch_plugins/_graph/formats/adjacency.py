@@ -9,6 +9,7 @@ from statesearch import Source
 from statesearch_plugins._graph.arcs import Arcs, counts_edges
 from statesearch_plugins._graph.edge_table import EdgeTable, arcs_of_table
 from statesearch_plugins._graph.rows import (
+    ARROW_LINE,
     SAMPLE_CHARACTERS,
     SAMPLE_LINES,
     TUPLE,
@@ -38,7 +39,7 @@ def is_marked_adjacency(source: Source) -> bool:
     if re.match(r"#.*\n# GMT ", text):
         return True
     lines = [line for _, line in islice(content_lines(text), SAMPLE_LINES)]
-    if lines and all(map(WITH_COLON.fullmatch, lines)):
+    if lines and all(map(WITH_COLON.fullmatch, lines)) and not ARROW_LINE.match(lines[0]):
         return not str(source.options.get("source")).endswith(":")  # or it is part of the names
     rests = ["".join(line.split(None, 1)[1:]) for line in lines]
     for form in IN_BRACKETS, AFTER_COLON, AFTER_COMMA:

@@ -13,7 +13,7 @@ from statesearch_plugins._graph.cost_texts import is_number
 from statesearch_plugins._graph.formats import adjacency, by_networkx
 from statesearch_plugins._graph.formats.dict_edges import ATTRIBUTES, read_dict_edges
 from statesearch_plugins._graph.formats.dimacs import read_dimacs
-from statesearch_plugins._graph.formats.edge_list import read_edge_list
+from statesearch_plugins._graph.formats.edge_list import UNDIRECTED, read_edge_list
 from statesearch_plugins._graph.formats.graphml import read_graphml
 from statesearch_plugins._graph.formats.matrix import find_matrix, read_matrix
 from statesearch_plugins._graph.formats.matrix_market import read_matrix_market
@@ -52,7 +52,7 @@ RULES = {
     "graph6": r">>(graph|sparse)6<<",  # >>graph6<<Bw
     "multiline": r"# GMT .*\n#.*\n(.* 0\n)*.* \d+\n.* \{",  # a 1, above b {'weight': 2}
     "Graphviz DOT": r"(strict )?(di)?graph\b[^,;\t=\n]*\{|(strict )?digraph( \S+)?$",  # graph {
-    "Mermaid": r"(flowchart|graph) (TD|TB|LR|RL|BT)\b",  # graph TD
+    "Mermaid": r"(flowchart|graph) (TD|TB|LR|RL|BT);? *$",  # graph TD
     "LEDA": r"LEDA\.GRAPH",
     "GDF": r"(?i:nodedef>)",  # nodedef>name VARCHAR
     "UCINET DL": r"(?i:dl,?\s+n\s*=)",  # dl n=5
@@ -78,7 +78,7 @@ def read_arcs(source: Source) -> Arcs:
         source = cleaned(source)
         name = name or _format(source)
         if name in ("mtx", "tntp", "pajek", "dimacs", "gml", "json"):
-            source = cleaned(source, begins=RULES[name])
+            source = _without_titles(source, name)
     if name is not None and name not in FORMATS:
         cause = f"this is {name}, which is not read; save it as GraphML"
         raise source.error(f"{cause}, or if it is a list of edges, give --set format=edges")
@@ -92,6 +92,15 @@ def read_arcs(source: Source) -> Arcs:
     return arcs
 
 
+def _without_titles(source: Source, name: str) -> Source:
+    data = cleaned(source, begins=RULES[name])
+    titles = source.text[: len(source.text) - len(data.text.lstrip("\n"))]
+    if name == "json" and UNDIRECTED.search(titles) and source.options.get("directed") is None:
+        cause = "the words above the data say undirected; give --set directed=false or true"
+        raise source.error(cause, titles.count("\n", 0, titles.lower().find("undirected")) + 1)
+    return data
+
+
 def _format(source: Source) -> str | None:
     """None for a plain table, whose shape has to tell what it is."""
     head = source.text[:SAMPLE_CHARACTERS]
@@ -99,7 +108,8 @@ def _format(source: Source) -> str | None:
     for name, match in found.items():
         # Under a line with a cost, what looks like a format's first line is the name of a node.
         if match and (
-            name not in ("graphml", "json") or not re.search(r"[,\t]|\d.*\d", _above(match))
+            name not in ("graphml", "json")
+            or not re.search(r"(?m)^\S+[,\t ]\S+[,\t ]\d", _above(match))
         ):
             return name
     suffix = PurePath(source.name.lower().removesuffix(".gz")).suffix

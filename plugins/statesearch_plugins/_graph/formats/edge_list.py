@@ -12,7 +12,7 @@ from statesearch_plugins._graph.counts import IF_ADJACENCY
 from statesearch_plugins._graph.direction import ARROWS
 from statesearch_plugins._graph.edge_table import EdgeTable, arcs_of_table
 from statesearch_plugins._graph.ends import known_ends
-from statesearch_plugins._graph.header import TableLayout, find_layout
+from statesearch_plugins._graph.header import MOST_ROWS_ABOVE, TableLayout, find_layout
 from statesearch_plugins._graph.rows import FileRow, TableRows
 
 KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")  # as in `% sym unweighted`
@@ -30,15 +30,13 @@ def read_edge_list(source: Source, table: TableRows, bipartite: bool = False) ->
         rows = _without_konect_extras(table.rows, weighted=konect[2] != "unweighted")
         layout = TableLayout(None, (0, 1), rows)
     elif len(last := table.rows[-1].cells) in (3, 4) and (last[1] in ARROWS or last[1] == "--"):
-        rows = list(
-            dropwhile(
-                lambda row: not re.search("[-=<\u2190-\u2194]", "".join(row.cells)), table.rows
-            )
-        )
+        rows = list(dropwhile(lambda row: not {*ARROWS, "--"} & {*row.cells}, table.rows))
         titles = ("from", "direction", "to", "weight")[: len(last)]
-        layout = TableLayout(FileRow(table.rows[-1].line, titles), (0, 2), rows)
+        layout = TableLayout(FileRow(rows[0].line, titles), (0, 2), rows)
     else:
         layout = find_layout(source, _with_commented_header(source, table))
+    top = layout.header or (layout.body or table.rows)[0]
+    comments += [" ".join(row.cells) for row in table.rows[:MOST_ROWS_ABOVE] if row.line < top.line]
     edges = edge_table(source, layout, table.separator)
     if bipartite:
         edges.tails = [f"left:{name}" for name in edges.tails]
