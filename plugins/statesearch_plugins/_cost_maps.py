@@ -14,6 +14,7 @@ COSTS = {**{ord(digit): int(digit) for digit in DIGITS[:-1]}, ord("#"): math.inf
 WALLED_ROW = re.compile(
     r"""(?m)^(?=.*#)(?!.*--)(?=.*[^\s"'][ \t,;|]+\S)(?:[-+.\deE \t,;|"'\[\]]|inf|#(?![#\w]))++$"""
 )
+DIGIT_ROW = re.compile(r"""(?m)^[ \t]*[\d#]{2,}[ \t]*$|\[\s*["'][\d#]{2,}["']""")  # as in `13#`
 WALL_IN_LIST = re.compile(r"""(["'])#\1|(?<=[\[,]) ?#(?=[,\]])""")  # as in `[1, "#"]` or `[#, 1]`
 
 
@@ -24,8 +25,7 @@ def read_maps(source: Source) -> list[Grid[Any]]:
     if "#" in text:
         text = WALLED_ROW.sub(lambda row: row[0].replace("#", "inf"), WALL_IN_LIST.sub("inf", text))
     source, errors = source.with_text(text), []
-    has_numbers = re.search(r"[\[{(]\s*+[-.\d]|\binf\b", text)
-    for cells in [float] if has_numbers else [DIGITS, float]:
+    for cells in [DIGITS, float] if DIGIT_ROW.search(text) else [float]:
         try:
             grids = _grids(source, cells)
         except InputError as error:

@@ -23,7 +23,8 @@ _TIMES = re.compile(r"(\d+) ?x ?(\d+)")  # as in `3x4`
 _LABEL = re.compile(
     r"""(?im)(?:^[\W_]*?(?:\w+ ){0,3}|(?<=["']))"""
     r"(?:(?P<goal>goal|target|final|end|desired|solved)"
-    r"""|(?P<answer>output|answer|expected)|start|initial|input|board|puzzle)(?:[ _]?(?:state|board|position|configuration))?(?: is)?"""
+    r"""|(?P<answer>output|answer|expected)|start|initial|input|board|puzzle)"""
+    r"""(?:[ _]?(?:state|board|position|configuration))?(?: is)?"""
     r"""(?:["']? *[=:]|(?: \d+)? *$)"""
 )
 

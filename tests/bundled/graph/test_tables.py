@@ -238,7 +238,7 @@ def test_a_bipartite_file():
         ("a b\nb c 1\nc d 2", AB, "in:2: the line has 3 fields, but line 1 has 2"),
         ("[(0, 1, 2)] + more", AB, "in:1: expected one list of rows"),
         ("g = {'a': {'b': 1}}\nprint(g)", AB, "in:2: not one Python value"),
-        ("4 1\n1 2 4\n2 3 1\n3 4 1", AB, "in:1: the header says 1 edges, but the file has 3"),
+        ("4 1\n1 2 4\n1 3 1\n3 4 1", AB, "in:1: the header says 1 edges, but the file has 3"),
         ("a b 1e999", AB, "in:1: the cost must be"),
         ("from,to,km,lanes\na,c,,2\nc,b,7,1", AB, "in: which is the cost?"),
         ("from,to,km,lanes\na,b,,2", AB, "in: which is the cost?"),
