@@ -8,7 +8,7 @@ from statesearch.inputs.source import Source
 
 FENCE = r"(?:```++|~~~++) ?[\w+#-]*+"  # as in `~~~ python`
 # A word of three letters, or of two in a script that needs no more.
-_WORD = re.compile(r"(?!inf\b|nan\b)\b[^\W\d_]{3}|[\u3040-\ud7af]{2}", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]{2,}+(?<!\b[iI]nf)(?<!\b[nN]a[nN])|[\u3040-\ud7af])")
 
 
 def is_title(line: str) -> bool:
@@ -27,7 +27,8 @@ def split_cells(line: str) -> list[str]:
     (['4', '', '5'], ['4', '5'])
     """
     separator = next((mark for mark in ";,|\t" if mark in line), None)
-    return [cell.strip().strip('"') for cell in line.split(separator)]
+    cells = list(map(str.strip, line.split(separator)))
+    return [cell.strip('"') for cell in cells] if '"' in line else cells
 
 
 def cleaned(source: Source, begins: str | None = None) -> Source:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import gzip
 import os
 import sys
-import zlib
 from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import cached_property
-from io import BytesIO
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -85,6 +83,9 @@ class Source:
         """The text or the bytes that were given; those of a `.gz` file are unpacked."""
         if isinstance(self._content, str) or not self.name.lower().endswith(".gz"):
             return self._content
+        import gzip
+        import zlib
+
         try:
             return _drain(gzip.open(BytesIO(self._content)), self.max_bytes)
         except (OSError, EOFError, ValueError, zlib.error) as error:
@@ -214,7 +215,7 @@ def _standard_input(max_bytes: int) -> bytes:
     return _drain(sys.stdin.buffer, max_bytes)
 
 
-def _drain(stream: BinaryIO | gzip.GzipFile, max_bytes: int) -> bytes:
+def _drain(stream: BinaryIO | BufferedIOBase, max_bytes: int) -> bytes:
     """Read in chunks: a pipe has no size to ask for, and may have no end."""
     chunks, size = [], 0
     while True:

@@ -143,7 +143,8 @@ def _costs_each_way(
 def _costs(source: Source, table: EdgeTable, title: str, signed: bool = False) -> list[float]:
     """With `signed`, a negative cost closes the edge, as in pgRouting."""
     cells = with_decimal_points(source, table.columns[title], table.lines, table.separator or "")
-    costs: list[Any] = list(map(number, cells))
+    numbers = {cell: number(cell) for cell in set(cells)}
+    costs: list[Any] = list(map(numbers.__getitem__, cells))
     for row, cost in enumerate(costs):
         if cost is None or not 0 <= cost < math.inf:
             is_closed = signed and cost is not None and cost < 0

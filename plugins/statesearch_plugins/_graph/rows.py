@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from sys import intern
 from typing import NamedTuple
@@ -129,9 +129,9 @@ def _all_rows(source: Source, text: str, separator: str) -> Iterator[FileRow]:
     lines = (each.replace('"', "") if each[:2] == "# " else each for each in io.StringIO(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        for cells in reader:
-            if any(cells := [intern(cell.strip()) for cell in _tuples_joined(cells, separator)]):
-                yield FileRow(reader.line_num, tuple(cells))
+        for cells in map(_tuples_joined, reader) if separator == "," and "(" in text else reader:
+            if any(row := tuple(map(intern, map(str.strip, cells)))):
+                yield FileRow(reader.line_num, row)
     except csv.Error as error:
         raise source.error(f"not CSV: {error}", reader.line_num) from None
 
@@ -162,10 +162,8 @@ def _tabs_only_align(text: str) -> bool:
     return '"' not in "".join(lines) and (len(counts) > 1 or not has_empty)
 
 
-def _tuples_joined(cells: list[str], separator: str) -> Iterable[str]:
+def _tuples_joined(cells: list[str]) -> list[str]:
     """`(0` and `1)` are one name, which was written without quotes."""
-    if separator != "," or "(" not in "".join(cells):
-        return cells
     joined: list[str] = []
     for at, cell in enumerate(cells):
         is_open = joined and joined[-1][:1] == "(" and joined[-1].count("(") > joined[-1].count(")")

@@ -27,18 +27,27 @@ def read_image(source: Source) -> MazeLayout:
     image, given = _opened(source), source.options.get("wall")
     wanted = [DARK] if given is None else _colors(source, given)
     walls, width = _pixels_among(image, wanted), image.width
-    grey = image.convert("L").tobytes()
-    lightest = divmod(grey.index(max(grey)), width)
-    ends = [source.options.get(end) for end in ("start", "goal")] if 1 in walls else []
-    inside = [end for end in ends if end and end[0] < image.height and end[1] < width]
-    known = [_near(image.getpixel((col, row))) for row, col in [lightest, *inside]]
-    is_settled = given == "none" or (given is not None and 1 in walls)
-    if not is_settled and (at := _pixels_among(image, wanted + known).find(0)) >= 0:
+    # Walls and just one other colour leave no doubt.
+    is_settled = given == "none" or (1 in walls and (given is not None or image.getcolors(2)))
+    if (
+        not is_settled
+        and (at := _pixels_among(image, wanted + _open_colors(source, image, 1 in walls)).find(0))
+        >= 0
+    ):
         color = "#" + image.tobytes()[3 * at : 3 * at + 3].hex()
         cause = f"the pixel at {at // width},{at % width} is {color}, which may be a wall"
         raise source.error(f"{cause}; list the walls, as in --set wall=dark,{color} or wall=dark")
     rows = (walls[first : first + width] for first in range(0, len(walls), width))
     return MazeLayout(Grid(rows), given or "dark", {})
+
+
+def _open_colors(source: Source, image: Image, has_walls: bool) -> list[Colors]:
+    """The lightest colour, and those that may mark the ends."""
+    grey = image.convert("L").tobytes()
+    cells = [divmod(grey.index(max(set(grey))), image.width)]
+    cells += filter(None, [source.options.get(end) for end in ("start", "goal") if has_walls])
+    inside = [(col, row) for row, col in cells if row < image.height and col < image.width]
+    return [_near(image.getpixel(place)) for place in inside]
 
 
 def _opened(source: Source) -> Image:

@@ -15,6 +15,7 @@ _NUMBERS = re.compile(r"""[-+.,;|"'\s]*+\d(?:[-+.,;|"'\s\de]|E(?=[-+]\d))*+""") 
 # As in `S,0,1`.
 _DIGITS_AND_ENDS = re.compile(rf"""[,;"\s]*+[\d{END_LETTERS}][,;"\s\d{END_LETTERS}]*+""")
 _LIST_OF_NUMBERS = re.compile(r"[\[{]\s*+\"?-?\d")  # as in `[0, 1`
+_EMPTY_CELL = re.compile(r"(^|[,;])[,;]\d")  # as in `1,,1`
 _STRING = re.compile(r""""[^"\n]*+"|'[^'\n]*+'""")
 _LIST_OF_STRINGS = re.compile(
     rf"\[\s*+(?:{_STRING.pattern})\s*+[,\]]|\{{\s*+\"[^\"\n]*+\"\s*+[,}}]"
@@ -26,13 +27,14 @@ _Lines = list[tuple[int, str]]
 def read_text(source: Source) -> Iterator[MazeLayout]:
     """Each maze of a text."""
     lines = source.text.split("\n")
-    if _LIST_OF_STRINGS.search(source.text):
+    has_lists = "[" in source.text or "{" in source.text
+    if has_lists and _LIST_OF_STRINGS.search(source.text):
         text = _STRING.sub(lambda found: found[0].replace(" ", "."), source.text)
         cells = "".join(sorted(set(re.findall("[!-~]", "".join(_STRING.findall(text))))))
         strings = source.with_text(text)
         for (grid,) in read_grids(strings, cells=cells.replace('"', "") or ".", text=True):
             yield of_characters(source, list(grid), None)
-    elif _LIST_OF_NUMBERS.search(source.text) or _are_numbers(lines):
+    elif (has_lists and _LIST_OF_NUMBERS.search(source.text)) or _are_numbers(lines):
         yield from (of_numbers(source, grid) for grid in _grids_of_numbers(source))
     else:
         for block in _blocks(source, lines):
@@ -42,9 +44,7 @@ def read_text(source: Source) -> Iterator[MazeLayout]:
 def _are_numbers(lines: list[str]) -> bool:
     """Whether the rows are of numbers: most lines are, and the last, and none has a marked end."""
     rows = [line for line in lines if line.strip(' \t,;"') and not is_title(line[:200])]
-    if not any("0" in row for row in rows) and any(
-        re.search(r"(^|[,;])[,;]\d", row) for row in rows
-    ):
+    if not any("0" in row for row in rows) and any(_EMPTY_CELL.search(row[:200]) for row in rows):
         return False  # a sheet whose empty cells are the ground
     others = [row for row in rows if not _NUMBERS.fullmatch(row)]
     is_most = 2 * len(others) < len(rows) and rows[-1] not in others
@@ -88,15 +88,18 @@ def _without_titles(block: _Lines, wall: str | None) -> _Lines:
     ((width, rows_so_wide),) = Counter(len(line) for _, line in block).most_common(1)
 
     def is_row(line: str) -> bool:
-        is_run = len(line) == width and rows_so_wide > 1 and not re.search("[ :,;\t]", line)
+        is_run = len(line) == width and rows_so_wide > 1 and not any(map(line.count, " :,;\t"))
         is_run |= len(block) > 1 and line.isalpha() and line.islower()  # a row of the wrong width
         return is_run or "#" in line.lstrip("#") or not is_title(line)
 
-    known = set(chain(END_LETTERS, wall or "", *(line for _, line in block if is_row(line))))
+    rows = {at: line for at, (_, line) in enumerate(block) if is_row(line)}
+    if len(rows) == len(block):
+        return block
+    known = set(chain(END_LETTERS, wall or "", *rows.values()))
     kept = [
         at
         for at, (_, line) in enumerate(block)
-        if is_row(line) or sum(map(str.isalpha, set(line) - known)) < 2
+        if at in rows or sum(map(str.isalpha, set(line) - known)) < 2
     ]
     return block[kept[0] : kept[-1] + 1] if kept else []
 

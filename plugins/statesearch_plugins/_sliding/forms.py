@@ -42,17 +42,16 @@ class WrittenBoard(NamedTuple):
 def read_boards(source: Source) -> tuple[list[WrittenBoard], list[WrittenBoard]]:
     """The boards to solve, and those labelled as goals. Raises InputError for other text."""
     text = _BLANK.sub("0", cleaned(source).text)
-    labels = list(_LABEL.finditer(text))
+    labels = list(_LABEL.finditer(text)) if is_title(text) else []
     if not any(label["goal"] or (label["answer"] and not _NESTED.search(text)) for label in labels):
         return list(_boards(source, text)), []
-    boards, goals = (
-        list(_boards(source, text[: labels[0].start()].strip("{\"' "))),
-        list[WrittenBoard](),
-    )
+    goals: list[WrittenBoard] = []
+    boards = list(_boards(source, text[: labels[0].start()].strip("{\"' ")))
     for label, end in zip(labels, [*(each.start() for each in labels[1:]), None], strict=True):
-        part = "\n" * text.count("\n", 0, label.end()) + text[label.end() : end].rstrip(",}\"' \n")
-        if not label["answer"]:
-            (goals if label["goal"] else boards).extend(_boards(source, part))
+        part, line = text[label.end() : end].rstrip(",}\"' \n"), text.count("\n", 0, label.end())
+        if label["answer"]:
+            part = re.sub(r"(?m)^[ \t]*-?\d{1,3}[ \t]*$", "", part)
+        (goals if label["goal"] else boards).extend(_boards(source, "\n" * line + part))
     return boards, goals
 
 
@@ -64,14 +63,9 @@ def _nested(source: Source, text: str) -> Iterator[WrittenBoard]:
     """Lists of rows, in any form that `read_grids` knows."""
     if size := _SIZE_ABOVE_LIST.match(text):
         text = re.sub(r"\S", " ", size[0]) + text[size.end() :]
-    lists = source.with_text(text)
-    grids = [grid for (grid,) in read_grids(lists, cells=None, header=False)]
-    is_count = size and size.groups() == (str(len(grids)), None)
-    if (
-        size
-        and not is_count
-        and (grids[0].rows, grids[0].cols) != tuple(map(int, size.groups(size[1])))
-    ):
+    grids = [grid for (grid,) in read_grids(source.with_text(text), cells=None, header=False)]
+    fitting = [(grids[0].rows, grids[0].cols), (len(grids), len(grids))]  # a size, or a count
+    if size and tuple(map(int, size.groups(size[1]))) not in fitting[: 1 if size[2] else 2]:
         found = f"{grids[0].rows} rows of {grids[0].cols} tiles"
         raise source.error(f"the size is given as {size[0].strip()}, but the board has {found}", 1)
     openings = [match.start() for match in _NESTED.finditer(text)]
@@ -111,23 +105,14 @@ def _is_count(lines: _Lines) -> bool:
 
 def _numbers(source: Source, text: str) -> _Lines:
     lines, written = [], [whole.partition("#")[0].strip(" ") for whole in text.split("\n")]
-    # In a sheet with no 0, the one empty cell is the blank.
-    gaps = sum(
-        split_cells(row).count("") for row in written if re.fullmatch(r"(?=.*\d)[\W\d]+", row)
-    )
-    for line, content in enumerate(written, 1):
+    for line, content in enumerate(_with_blank(written), 1):
         if inside := _LIST.fullmatch(content) or _TIMES.fullmatch(content):
             content = " ".join(inside.groups(""))
-        elif (
-            is_title(content) and sum(map(str.isdecimal, _SEPARATOR.sub(" ", content).split())) < 3
-        ):
-            continue
-        elif gaps == 1 and re.search(r"\d", content) and not re.search(r"\b0\b", text):
-            content = " ".join(cell or "0" for cell in split_cells(content))
-        words = [
-            _tile(source, word, line, written[line - 1])
-            for word in _SEPARATOR.sub(" ", content).split()
-        ]
+        words = _SEPARATOR.sub(" ", content).split()
+        if not all(word.isdecimal() and len(word) <= 10 for word in words):
+            if is_title(content) and sum(map(str.isdecimal, words)) < 3:
+                continue
+            words = [_tile(source, word, line, written[line - 1]) for word in words]
         digits = "".join(words)
         is_compact = (len(words) == 1 and len(digits) > 3) or [*map(len, words)] == [3, 3, 3]
         if is_compact and _is_every_digit(digits):  # as in 123456780, or 123 456 780
@@ -140,6 +125,18 @@ def _numbers(source: Source, text: str) -> _Lines:
         for _, words in rows:
             words[:] = "".join(words)
     return [(line, list(map(int, words))) for line, words in lines]
+
+
+def _with_blank(lines: list[str]) -> list[str]:
+    """In a sheet with no 0, the one empty cell is the blank."""
+    if any(re.search(r"(?<![\d.])0", line) for line in lines):
+        return lines
+    rows = [
+        split_cells(line) if re.search(r"\d", line) and not is_title(line) else [] for line in lines
+    ]
+    if sum(row.count("") for row in rows) != 1:
+        return lines
+    return [" ".join(cell or "0" for cell in row) for row in rows]
 
 
 def _tile(source: Source, word: str, line: int, content: str) -> str:
@@ -171,7 +168,7 @@ def _size(lines: _Lines) -> tuple[int, int] | None:
 
 def _blocks(lines: _Lines) -> Iterator[_Lines]:
     """Split off each board that has a size line above it or is square. The rest is one block."""
-    start = 0
+    start, is_several = 0, _blanks(lines) > 1
     while start < len(lines):
         head, end, count = lines[start][1], start + 1, 0
         while len(head) <= 2 and end < len(lines) and count < head[0] * head[-1]:
@@ -179,7 +176,7 @@ def _blocks(lines: _Lines) -> Iterator[_Lines]:
         if count != head[0] * head[-1] or _blanks(lines[start:end]) != 1 or end == start + 1:
             end = start + len(head)
             is_square = len(head) > 2 and _blanks(lines[start:end]) == 1 and end <= len(lines)
-            end = end if is_square and _blanks(lines[start:]) > 1 else len(lines)
+            end = end if is_square and is_several else len(lines)
         yield lines[start:end]
         start = end
 

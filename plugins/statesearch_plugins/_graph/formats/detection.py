@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import PurePath
 
 from statesearch import InputError, Source, cleaned
@@ -61,6 +62,7 @@ RULES = {
     "a DIMACS flow or satisfiability problem": r"p (max|min|asn|cnf) \d+ \d+",  # p max 2 1
     "json": rf"""{ASSIGNMENT}(\{{\s*(["'(\d}}#]|$)|([\w.]+\()?\[\s*([\[{{(#]|$))""",  # g = {'a':
 }
+EDGE = re.compile(r"(?m)^[^\s#%]+[,\t ]\S+[,\t ]\d+$")  # as in `a b 2`
 SUFFIXES = {
     **{".gr": "dimacs", ".graphml": "graphml", ".gml": "gml", ".adjlist": "adjacency"},
     **{".g6": "graph6", ".s6": "graph6", ".metis": "METIS", ".graph": "METIS", ".lgl": "LGL"},
@@ -103,21 +105,21 @@ def _without_titles(source: Source, name: str) -> Source:
 
 def _format(source: Source) -> str | None:
     """None for a plain table, whose shape has to tell what it is."""
-    head = source.text[:SAMPLE_CHARACTERS]
-    found = {name: re.search(rf"(?m)^[ \t]*(?:{rule})", head) for name, rule in RULES.items()}
-    for name, match in found.items():
-        # Under a line with a cost, what looks like a format's first line is the name of a node.
-        if match and (
-            name not in ("graphml", "json")
-            or not re.search(r"(?m)^\S+[,\t ]\S+[,\t ]\d", _above(match))
-        ):
+    head = "\n".join(line[:500] for line in _opening(source.text))
+    for name, rule in RULES.items():
+        found = re.search(rf"(?m)^[ \t]*(?:{rule})", head)
+        # Under an edge, a line that begins with a bracket is an edge too.
+        if found and not (name in ("graphml", "json") and EDGE.search(head, 0, found.start())):
             return name
     suffix = PurePath(source.name.lower().removesuffix(".gz")).suffix
     return SUFFIXES.get(suffix) or ("adjacency" if adjacency.is_marked_adjacency(source) else None)
 
 
-def _above(match: re.Match[str]) -> str:
-    return re.sub(r"(?m)^\s*[#%].*", "", match.string[: match.start()])
+def _opening(text: str) -> list[str]:
+    """The first lines: as many comments as there may be, and then a few of data."""
+    lines = text[:SAMPLE_CHARACTERS].split("\n")
+    data = (at for at, line in enumerate(lines) if line.strip() and line[0] not in "#%c")
+    return lines[: next(islice(data, 30, None), None)]
 
 
 def _read_table(source: Source, name: str | None) -> tuple[str, Arcs]:

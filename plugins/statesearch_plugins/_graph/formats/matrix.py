@@ -89,17 +89,13 @@ def read_matrix(source: Source, matrix: Matrix | None, separator: str = "") -> A
     lines = [row.line for row in matrix.entries for _ in row.cells]
     cells = [cell for row in matrix.entries for cell in row.cells]
     ends = [(numbers[a], numbers[b]) for a in matrix.row_names for b in matrix.column_names]
-    closed, zeros = source.options.get("closed"), source.options.get("zeros")
-    costs = []
+    zeros = source.options.get("zeros")
     numerals = with_decimal_points(source, cells, lines, separator)
+    known, costs = dict.fromkeys(BLANKS, math.inf), []
     for cell, line, (tail, head) in zip(numerals, lines, ends, strict=True):
-        if cell in BLANKS or tail == head or (closed is not None and number(cell) == closed):
-            costs.append(math.inf)
-        elif cell.startswith("-"):
-            cause = f"a cost must be 0 or more; if {cell[:40]} means no edge"
-            raise source.error(f"{cause}, give --set closed={cell[:40]}", line)
-        else:
-            costs.append(cost_of(source, cell, line))
+        if tail != head and cell not in known:
+            known[cell] = _entry(source, cell, line)
+        costs.append(math.inf if tail == head else known[cell])
     if zeros is None and 0 in costs and costs.count(math.inf) > size:
         cause = "0 may be no edge or a free one, since other entries mark that there is none"
         raise source.error(f"{cause}; give --set zeros=closed or free", lines[costs.index(0)])
@@ -112,3 +108,13 @@ def read_matrix(source: Source, matrix: Matrix | None, separator: str = "") -> A
         if cost < math.inf and (cost or zeros == "free"):
             arcs.add(tail, head, 1 if unit else cost)
     return arcs
+
+
+def _entry(source: Source, cell: str, line: int) -> float:
+    value = number(cell)
+    if value is not None and value == source.options.get("closed"):
+        return math.inf
+    if value is not None and value < 0:
+        cause = f"a cost must be 0 or more; if {value} means no edge, give --set closed={value}"
+        raise source.error(cause, line)
+    return cost_of(source, cell, line)

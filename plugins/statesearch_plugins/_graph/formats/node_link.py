@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from statesearch import Source
@@ -116,13 +117,14 @@ def _listed(source: Source, data: dict[str, Any], ids: list[Any]) -> list[Any]:
 
 
 def _links(source: Source, links: list[Any]) -> Iterator[tuple[Any, Any, dict[str, Any]]]:
+    ends_among = cache(known_ends)
     for at, link in enumerate(links, 1):
         if isinstance(link, list) and len(link) in (2, 3):
             yield link[0], link[1], _weighed(link[2]) if link[2:] else {}
             continue
         attributes = _flat(link)
         keys = list(attributes)
-        if not (ends := known_ends(list(map(str, keys)))) or any(
+        if not (ends := ends_among(tuple(map(str, keys)))) or any(
             attributes[keys[end]] is None for end in ends
         ):
             raise source.error(f'edge {at} needs a "source" and a "target"')
