@@ -57,7 +57,7 @@ class Maze:
 
     def is_goal(self, state: Walker) -> bool:
         cell = state.row, state.col
-        return cell == self.goal or cell in self.other_goals
+        return cell == self.goal or (len(self.other_goals) > 0 and cell in self.other_goals)
 
     def dominance(self, state: Walker) -> tuple[tuple[int, int], int]:
         return (state.row, state.col), state.breaks_left

@@ -169,6 +169,10 @@ def test_an_image_that_cannot_be_read(monkeypatch):
     assert "needs Pillow" in refusal(NAME, whole)
 
 
+def test_the_nearest_of_several_goals(engine):
+    assert answers(NAME, "E...S.#E\n.....#.G\n...E....", engine) == ["3"]
+
+
 def test_the_picture():
     (result,) = results(NAME, "A#B\n.#.\n", breaks="1")
     assert draw_text(result, width=80).splitlines()[1:3] == ["| S X G |", "|   #   |"]

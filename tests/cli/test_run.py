@@ -242,7 +242,7 @@ def test_the_version(cli):
 
 
 def test_stats_say_what_was_read(cli):
-    done = cli("run graph --set source=a --set target=b --stats", input="u,v,oneway,km\na,b,no,2")
+    done = cli("run graph --set source=a --set target=b --stats", "u,v,oneway,km\na,b,no,2")
     assert "read as edges: 2 nodes, 2 arcs; direction: by 'oneway'; cost: 'km'" in done.stderr
-    done = cli("run maze --stats", input="S#E\n...")
+    done = cli("run maze --stats", "S#E\n...")
     assert "read as 2 rows of 3 cells; walls: '#'" in done.stderr

@@ -159,7 +159,7 @@ def test_a_table_with_a_line_or_a_column_more_or_less(title, one_way, two_way, s
         assert found(one_ways) == distance(graph_of(rows, None), *ends)
         assert found([row[:3] for row in table]) == distance(graph_of(rows, two_way), *ends, None)
         for unclear in (
-            rows,
+            [[*row[:2], row[2] or one_way, row[3]] for row in rows],
             [*table, rows[at][:2]],
             [[*header, "toll"], *([*row, "3"] for row in rows)],
             [[*header, "dir"], *([*row, "0"] for row in rows)],
