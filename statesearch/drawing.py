@@ -33,6 +33,7 @@ class Drawing:
     event_at_start: whether the start cell can be an event too, as when it does damage.
     letters: a character to write on a cell, such as the letter of a key.
     goal: the cell to mark when no path reaches it.
+    start, why_no_start: where `starts()` gives no state, the one to show, and why it is no start.
 
     A field of the wrong kind raises SpaceError when a picture is made.
     """
@@ -49,3 +50,5 @@ class Drawing:
     event_at_start: bool = False
     letters: Mapping[tuple[int, int], str] = field(default_factory=dict)
     goal: tuple[int, int] | None = None
+    start: Any = None
+    why_no_start: str = "the space has no start"

@@ -97,9 +97,11 @@ class SlidingPuzzle:
         def tiles(board: Board) -> dict[tuple[int, int], str]:
             return {self.cells[cell]: str(tile) for cell, tile in enumerate(board.tiles) if tile}
 
-        if not self.solvable() or max(self.goal) > MAX_DRAWN_TILE:
+        if max(self.goal) > MAX_DRAWN_TILE:
             return None
-        return Drawing([bytes(self.cols)] * self.rows, pieces=tiles)
+        why = "this board cannot be solved, as no slides put its tiles in order"
+        board = [bytes(self.cols)] * self.rows
+        return Drawing(board, pieces=tiles, start=self.start, why_no_start=why)
 
     def solvable(self) -> bool:
         """Each slide is one swap, and one step of the blank, so their parities must agree."""

@@ -5,17 +5,19 @@ from __future__ import annotations
 import os
 import shlex
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from statesearch.cases.failure import ExitCode
+from statesearch.cases.failure import ExitCode, Failure
 from statesearch.cli import counterexamples
-from statesearch.cli.messages import MOST_LINES, show, show_answer
+from statesearch.cli.messages import MOST_LINES, complain, show, show_answer
 from statesearch.cli.options import (
     NUMBER,
     POSITIVE,
@@ -25,23 +27,33 @@ from statesearch.cli.options import (
     set_option,
     tolerance_option,
 )
-from statesearch.cli.process import is_program, private_stdout
+from statesearch.cli.process import columns, is_program, private_stdout
+from statesearch.errors import OptionError
 from statesearch.result import Result
 from statesearch.support.files import ProtectedFiles
 from statesearch.support.text import counted
 
 if TYPE_CHECKING:
-    from statesearch.verify.programs.differences import Difference
+    from statesearch.verify.programs.child import ProgramRun
+    from statesearch.verify.programs.differences import Difference, Stress
 
 RUNS = 1000
 GENERATOR_SECONDS = 30
 LAST_ERROR_LINES = 10
 MOST_DRAWINGS = 5
+FEWEST_OFFSETS = 3  # fewer may be equal by chance
 
 
 @click.command("stress")
 @plugin_argument
-@click.argument("solution", nargs=-1, required=True, metavar="-- COMMAND...")
+@click.argument("words", nargs=-1, metavar="[-- COMMAND...]")
+@click.option(
+    "--solution",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A .py, .cpp, .java or .kt file: a whole program, or LeetCode's class Solution.",
+)
+@click.option("--solvable", is_flag=True, help="Try only inputs that have a way.")
 @click.option(
     "--runs", type=POSITIVE, default=RUNS, metavar="N", show_default=True, help="Inputs to try."
 )
@@ -56,7 +68,7 @@ MOST_DRAWINGS = 5
 @click.option(
     "--generator",
     metavar="COMMAND",
-    help="A program of yours that prints an input. Its last argument is a seed.",
+    help="A program of yours that prints an input. Its seed replaces {seed}, or comes last.",
 )
 @tolerance_option
 @counterexamples.seed_option
@@ -65,7 +77,9 @@ MOST_DRAWINGS = 5
 @debug_option
 def command(
     plugin: str,
-    solution: tuple[str, ...],
+    words: tuple[str, ...],
+    solution: Path | None,
+    solvable: bool,
     runs: int,
     timeout: float,
     generator: str | None,
@@ -76,40 +90,57 @@ def command(
 ) -> None:
     """Find a small input on which your own solution is wrong.
 
-    COMMAND gets each generated input on standard input, and must print the plugin's answer. It
-    runs with no shell. The exit code is 1 for a wrong answer, a crash or a time-out.
+    The solution, a FILE or a COMMAND with no shell, gets each generated input on standard input,
+    and must print the plugin's answer. A class gets the input's lines as its arguments. The exit
+    code is 1 for a wrong answer, a crash or a time-out.
 
     \b
     Examples:
-      statesearch stress wall-break-once -- ./my_solution
+      statesearch stress k-eliminations --solution Solution.java
       statesearch stress health-walk --save input.txt -- python solution.py
       statesearch stress my_puzzle.py --generator "python gen.py" -- ./my_solution
     """
     from statesearch.plugin.discovery import load_plugin
     from statesearch.verify.programs.child import generated_input, run_child
     from statesearch.verify.programs.differences import Stress
+    from statesearch.verify.programs.solution import SolutionFile
 
     if not timeout:
         raise click.BadParameter("it must be more than 0", param_hint="--timeout")
+    if bool(solution) == bool(words):
+        raise click.UsageError("give either --solution FILE or -- COMMAND")
     maker = [] if generator is None else _words(generator)
-    protected = ProtectedFiles([plugin, *solution, *maker])
+    protected = ProtectedFiles([plugin, *(words or [str(solution)]), *maker])
     require_writable(save, protected)
-    with private_stdout() as out:
+    with private_stdout() as out, _unwinding_on_signals(), ExitStack() as cleanup:
+        cleanup.enter_context(_showing_what_failed())
         loaded = load_plugin(plugin)
-        run = partial(run_child, solution, timeout=timeout)
-        with _unwinding_on_signals(), counterexamples.trying_inputs(runs) as on_run:
-            stress = Stress(loaded, run, options, tolerance, on_run)
+        run: Callable[[str], ProgramRun] = partial(run_child, words, timeout=timeout)
+        if solution:
+            folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="statesearch-")))
+            run = cleanup.enter_context(closing(SolutionFile(solution, folder, timeout)))
+        with counterexamples.trying_inputs(runs) as on_run:
+            stress = Stress(loaded, run, options, tolerance, on_run, solvable)
             if maker:
                 generate = partial(generated_input, maker, max(timeout, GENERATOR_SECONDS))
                 tried, difference = stress.with_generator(generate, runs, seed)
             else:
                 tried, difference = stress.with_strategy(runs, seed)
+        if solvable and not tried:
+            raise OptionError("no generated input has a way, so --solvable left none to try")
         effort = f"{counted(tried, 'input')} (--seed {seed})"
         if difference is None:
             show(out, f"No difference from {loaded.name} in {effort}.")
             return
         show(out, f"{difference.kind.capitalize()}, found in {effort}.")
         _show_difference(out, difference)
+        _show_offset(out, stress)
+        if isinstance(run, SolutionFile) and run.is_class and not difference.program.trouble:
+            run.close()
+            if not stress.compare(difference.text, difference.seed):
+                show(
+                    out, "In a new process, with no input before it, your answer to this is right."
+                )
         if options:
             given = " ".join(f"--set {key}={value}" for key, value in options.items())
             show(out, f"The right answer is for {given}, which your program was not given.")
@@ -131,13 +162,24 @@ def _words(command: str) -> list[str]:
 
 
 def _show_paths(out: TextIO, difference: Difference) -> None:
-    """Draw the searches of the cases that differ."""
+    """Draw the searches of the cases that differ, and explain them."""
+    from statesearch.verify.programs.explanation import explanation
+
     for mismatch in difference.mismatches[:MOST_DRAWINGS]:
         result = difference.answers[mismatch.case - 1].result
         if isinstance(result, Result):
             title = "A right path" if result.solved else "No path"
             which = f" for case {mismatch.case}" if len(difference.answers) > 1 else ""
             counterexamples.show_path(out, title + which, result)
+            show(out, "\n".join(explanation(result, columns(out), not difference.program.trouble)))
+
+
+def _show_offset(out: TextIO, stress: Stress) -> None:
+    if (offset := stress.offset) and len(stress.offsets) >= FEWEST_OFFSETS:
+        amount = f"{abs(offset)} too {'high' if offset > 0 else 'low'}"
+        rest = f", and right on the other {len(stress.right):,}" if stress.right else ""
+        wrong = f"{'' if rest else 'all '}{len(stress.offsets):,} inputs"
+        show(out, f"Every wrong answer was off by the same amount: {amount} on {wrong}{rest}.")
 
 
 def _show_difference(out: TextIO, difference: Difference) -> None:
@@ -156,6 +198,18 @@ def _show_difference(out: TextIO, difference: Difference) -> None:
         show(out, f"Your program {program.trouble[1]}.")
     if last := program.errors.strip().splitlines()[-LAST_ERROR_LINES:]:
         show(out, "\n".join(["Its standard error ends:", *last]), MOST_LINES)
+
+
+@contextmanager
+def _showing_what_failed() -> Iterator[None]:
+    from statesearch.verify.programs.child import ProgramError
+
+    try:
+        yield
+    except ProgramError as error:
+        complain(Failure.of(error))
+        show(sys.stderr, error.said, MOST_LINES)
+        click.get_current_context().exit(ExitCode.BAD_INPUT)
 
 
 @contextmanager

@@ -6,6 +6,8 @@ import os
 import re
 import sys
 from binascii import crc32
+from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import EntryPoint, entry_points
 from pkgutil import resolve_name
 from types import ModuleType
@@ -124,11 +126,22 @@ def _entry(name: str, group: str) -> EntryPoint:
         advice = f"did you mean the file {files[0]}?"
     elif os.path.isfile(name):
         advice = "that is a file, but not a .py one; the plugin comes before the input"
+    elif group == PROJECT and (numbered := list(_with_number(name))):
+        advice = f"did you mean {' or '.join(map(repr, numbered))}?"
     elif installed := plugin_names(group):
         advice = suggest(name, installed)
     else:
         advice = "none is installed"
     raise OptionError(f"unknown plugin {name!r}; {advice}")
+
+
+def _with_number(name: str) -> Iterator[str]:
+    """The plugins whose summaries have the number in `name`, such as that of a judge's problem."""
+    numbers = set(re.findall(r"\d+", name))
+    for other in plugin_names() if numbers else ():
+        with suppress(PluginError):
+            if numbers & set(re.findall(r"\d+", load_plugin(other).problem.summary)):
+                yield other
 
 
 def _import_file(name: str, path: str) -> ModuleType:

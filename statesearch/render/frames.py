@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from itertools import islice
 from typing import Any, NamedTuple
 
 from statesearch.render.world import World
@@ -38,7 +37,7 @@ def frames_of(
     if world.drawing.pieces is None:
         return [], []
     most = most or max(2, min(MAX_STILL_FRAMES, MAX_STILL_CELLS // len(world.ground)))
-    states = result.path if result.solved else list(islice(result.space.starts(), 1))
+    states = result.path if result.solved else world.starts[:1]
     steps = list(range(len(states)))
     left_out = max(len(steps) - most, 0)
     del steps[most // 2 : most // 2 + left_out]

@@ -17,7 +17,6 @@ from statesearch.support.text import counted, listed
 
 Cell = tuple[int, int]
 
-MAX_STARTS = 100
 ARC_POINTS = 12
 
 
@@ -83,7 +82,7 @@ def route_of(result: Result[Any], world: World) -> GridRoute:
     if world.drawing.locate is None:
         return GridRoute([], [], None, {}, "G")
     if not result.solved:
-        starts = dict.fromkeys(map(world.cell_of, islice(result.space.starts(), MAX_STARTS)))
+        starts = dict.fromkeys(map(world.cell_of, world.starts))
         return GridRoute([], list(starts), world.goal, {}, _letter(world, world.goal))
     cells = list(map(world.cell_of, result.path))
     events: dict[str, list[int]] = {}
@@ -93,9 +92,17 @@ def route_of(result: Result[Any], world: World) -> GridRoute:
     return GridRoute(cells, cells[:1], cells[-1], events, _letter(world, cells[-1]))
 
 
+def outcome_in(result: Result[Any], world: World | None) -> str:
+    """How a search ended; if it had no start, with the cause."""
+    cause = world and world.why_no_start
+    return f"{outcome(result)}: {cause}" if cause else outcome(result)
+
+
 def summary_of(result: Result[Any], world: World | None) -> str:
     """The line under a picture's title. Some judges count a path's cells, and others its moves."""
-    parts = [outcome(result), work_summary(result)]
+    parts = [outcome_in(result, world)]
+    if not (world and world.why_no_start):
+        parts.append(work_summary(result))
     if result.solved and world and world.drawing.locate and not world.drawing.pieces:
         parts.insert(1, f"{counted(len(result.path), 'cell')} on the path, counting both ends")
     return "; ".join(parts)

@@ -15,7 +15,7 @@ from statesearch.render.frames import PieceFrame, frames_of
 from statesearch.render.phrases import outcome, work_summary
 from statesearch.render.replay import explore
 from statesearch.render.result_table import TextTable, table_of
-from statesearch.render.route import GridRoute, route_of
+from statesearch.render.route import GridRoute, outcome_in, route_of
 from statesearch.render.world import NAMED_TONES, SHADES, World, world_of
 from statesearch.result import Result
 from statesearch.support.text import clipped, listed, plain
@@ -58,12 +58,12 @@ def draw_text(result: Result[Any], *, width: int | None = None, color: bool = Fa
     world = world_of(result.space)
     if world is None:
         lines = [] if result.solved else [f"{outcome(result)}; {work_summary(result)}"]
-        return "\n".join([*lines, *_table_lines(table_of(result, MAX_STEPS), width)])
+        return "\n".join([*lines, *table_lines(table_of(result, MAX_STEPS), width)])
     lines = []
     if world.drawing.locate:
         lines += _TextCanvas(world, width, color).route_lines(result)
     elif not result.solved:
-        lines.append(outcome(result))
+        lines.append(outcome_in(result, world))
     return "\n".join([*lines, *_frame_lines(result, world, width, color)])
 
 
@@ -102,7 +102,7 @@ class _TextCanvas:
         route, notes = route_of(result, self._world), []
         terrain, self._legend = self._legend, {}
         if not result.solved:
-            notes = [outcome(result), *self._mark_reached(result)]
+            notes = [outcome_in(result, self._world), *self._mark_reached(result)]
         self._mark_route(route)
         if jumps := [f"{start} to {end}" for start, end in route.jumps(self._world.cols).values()]:
             notes.append(f"longer moves, as (row, col) from 0: {listed(jumps)}")
@@ -250,7 +250,7 @@ def _display_width(text: str) -> int:
     return sum(2 if east_asian_width(each) in "WF" else 1 for each in re.sub("\x1b.*?m", "", text))
 
 
-def _table_lines(table: TextTable, width: int) -> Iterator[str]:
+def table_lines(table: TextTable, width: int) -> Iterator[str]:
     rows = [table.heading, *table.rows] if table.rows else []
     sizes = [max(map(_display_width, column)) for column in zip(*rows, strict=True)]
     for *cells, last in rows:

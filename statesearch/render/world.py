@@ -20,6 +20,7 @@ NAMED_TONES = 6
 SHADES = 9
 MAX_NAMES = 255 - SHADES
 MAX_PIECE_LENGTH = 3
+MAX_STARTS = 100
 # Past this many, unnamed characters are not written on their cells, except in the terminal.
 MAX_WRITTEN_CELLS = 20_000
 
@@ -47,6 +48,8 @@ class World:
     kinds: open ground, then each kind of cell that the grid has.
     ground: for each cell, its index in `kinds`.
     letters: the drawing's letters, by cell.
+    starts: the first few states to show as starts.
+    why_no_start: if the space has no start, the cause.
     characters: the cells of a character grid that have no name, and are written out.
     """
 
@@ -60,9 +63,12 @@ class World:
         self._check_functions()
         self.layer_name = _short_text(drawing.layer_name)
         self.kinds, self.ground = self._classify(grid)
-        if drawing.pieces and self._is_text:
-            for start in islice(starts(), 1):
-                self._erase_pieces(start)
+        self.starts = list(islice(starts(), MAX_STARTS))
+        self.why_no_start = None if self.starts else clipped(plain(drawing.why_no_start), 120)
+        if not self.starts and drawing.start is not None:
+            self.starts = [drawing.start]
+        if drawing.pieces and self._is_text and self.starts:
+            self._erase_pieces(self.starts[0])
         self.goal = None if drawing.goal is None else self._given_cell("goal", drawing.goal)
         self.letters = self._letters(drawing.letters)
         self.characters = self._characters()

@@ -188,6 +188,17 @@ def _places(oracle: Oracle, dominance: Callable[[Any], Any]) -> dict[Any, list[_
     return places
 
 
+def has_as_much(ours: object, theirs: object) -> bool:
+    """Whether the first resources are at least the second, in each part."""
+    flat = []
+    for given in (ours, theirs):
+        amounts: list[Any] = []
+        sets: list[Any] = []
+        _flatten(given, amounts, sets)
+        flat.append(_Resources(0, given, tuple(amounts), tuple(sets)))
+    return flat[0].has_all_of(flat[1])
+
+
 def _flatten(resources: object, amounts: list[Any], sets: list[Any]) -> object:
     """Sort resources into the two lists, and return their shape."""
     if isinstance(resources, tuple):

@@ -45,6 +45,7 @@ class InputSearch(Generic[F]):
     """A search for an input on which `test` finds a fault. The seed decides every input.
 
     on_run: called after each new input with the number tried so far and the smallest fault.
+    wanted: whether to try an input. One that is passed over does not count.
     """
 
     plugin: Plugin
@@ -52,6 +53,7 @@ class InputSearch(Generic[F]):
     runs: int
     seed: int
     on_run: Callable[[int, F | None], object] | None = None
+    wanted: Callable[[str], bool] | None = None
 
     def __post_init__(self) -> None:
         self.tried = 0  # up to the first fault
@@ -89,7 +91,7 @@ class InputSearch(Generic[F]):
     def _search(self, strategy: SearchStrategy[str], attempt: int, longest: float) -> None:
         @hypothesis.seed(self.seed * (SHORTER_ROUNDS + 1) + attempt)
         @hypothesis.settings(
-            max_examples=self.runs * (1 if attempt else DRAWS_PER_RUN),
+            max_examples=self.runs * (1 if attempt else DRAWS_PER_RUN) * (3 if self.wanted else 1),
             phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
             database=None,
             deadline=None,
@@ -139,6 +141,9 @@ class InputSearch(Generic[F]):
         return fault is not None
 
     def _try(self, text: str) -> None:
+        if self.wanted and not self.wanted(text):
+            self._verdicts[text] = None
+            return
         first = self._smallest
         if first is None:
             if self.tried >= self.runs:
