@@ -33,7 +33,8 @@ class Drawing:
     event_at_start: whether the start cell can be an event too, as when it does damage.
     letters: a character to write on a cell, such as the letter of a key.
     goal: the cell to mark when no path reaches it.
-    start, why_no_start: where `starts()` gives no state, the one to show, and why it is no start.
+    start: the start as the input gives it, before its own cell has spent any of the budget. It is
+        shown where `starts()` gives no state, with the words of `why_no_start`.
 
     A field of the wrong kind raises SpaceError when a picture is made.
     """

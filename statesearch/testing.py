@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hypothesis import strategies as st
 
@@ -13,6 +13,9 @@ from statesearch.errors import OptionError, brief
 from statesearch.limits import Limits
 from statesearch.plugin.problem import Problem
 from statesearch.space import AnySpace, S, TimedSpace
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 __all__ = ["check_plugin", "check_space", "grids"]
 
@@ -98,16 +101,22 @@ def check_space(
     maximize: bool = False,
     admissible: bool = True,
     algorithm: str = "auto",
+    reference: nx.Graph[Any] | None = None,
 ) -> None:
     """Raise AssertionError, with the report, unless `cross_check` is `ok`.
 
-    space, limits, maximize, admissible, algorithm: as for `cross_check`.
+    space, limits, maximize, admissible, algorithm, reference: as for `cross_check`.
     """
     __tracebackhide__ = True
     from statesearch.verify.checks import cross_check
 
     report = cross_check(
-        space, limits, maximize=maximize, admissible=admissible, algorithm=algorithm
+        space,
+        limits,
+        maximize=maximize,
+        admissible=admissible,
+        algorithm=algorithm,
+        reference=reference,
     )
     if not report.ok:
         raise AssertionError(f"the space does not pass\n{report}")

@@ -72,7 +72,7 @@ class HealthWalk:
             event="damage taken",
             event_at_start=True,
             goal=self.grid.last,
-            start=Hiker(0, 0, self.health - self.grid[0, 0]),
+            start=Hiker(0, 0, self.health),
             why_no_start="the start cell takes the last health" if self.health > 0 else "no health",
         )
 

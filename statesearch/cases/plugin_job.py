@@ -1,4 +1,4 @@
-"""The base of what `run`, `test` and `explore` do to each of their items."""
+"""The base of what a command such as `run` does to each of its items."""
 
 from __future__ import annotations
 

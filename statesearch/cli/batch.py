@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -47,7 +47,8 @@ class Batch:
 
     def __init__(self, plugin: str, flags: dict[str, Any], out: TextIO, cleanup: ExitStack) -> None:
         self.plugin, self.out = load_plugin(plugin), out
-        self.plugin.options(flags["options"])  # refuse a bad --set once, not for each input
+        if not flags.get("vary"):  # which may supply a required key
+            self.plugin.options(flags["options"])  # refuse a bad --set once, not for each input
         self.read = partial(
             read_source,
             options=flags["options"],
@@ -63,14 +64,17 @@ class Batch:
         self._on_terminal = out.isatty()
         self._done = CaseLocation("", 0)  # the latest case that has its outcome
         self._advised = False
+        self._stdin: Source | None = None
 
-    def cases(self, paths: Sequence[str]) -> Iterator[tuple[CaseLocation, Any]]:
-        """The cases in these files and folders, or else on standard input."""
+    def cases(
+        self, paths: Sequence[str], more: Mapping[str, str] | None = None
+    ) -> Iterator[tuple[CaseLocation, Any]]:
+        """The cases in these files and folders, or else on standard input, with `more` options."""
         files = inputs_in(paths or ["-"])
         self.protected.add(file.path for file in files)
         if len(files) > 1:
             self.progress.total = len(files)
-        return cases_in(files, self.plugin, self._read_or_prompt, self.protected)
+        return cases_in(files, self.plugin, partial(self._source, more or {}), self.protected)
 
     def run(
         self, job: PluginJob, items: Iterable[tuple[CaseLocation, Any]], cluster: str | None = None
@@ -111,11 +115,17 @@ class Batch:
         erase_progress()
         self.on_interrupt()
 
-    def _read_or_prompt(self, path: str) -> Source:
-        if path == "-" and sys.stdin is not None and sys.stdin.isatty():
-            keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
-            say(f"Paste the input, then press {keys} on an empty line.")
-        return self.read(path)
+    def _source(self, more: Mapping[str, str], path: str) -> Source:
+        options = self.read.keywords["options"] | more
+        if path != "-":
+            return self.read(path, options=options)
+        if self._stdin is None:  # it can be read only once
+            if sys.stdin is not None and sys.stdin.isatty():
+                keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+                say(f"Paste the input, then press {keys} on an empty line.")
+            self._stdin = self.read(path)
+        first = self._stdin
+        return Source(first.data, first.name, **self.read.keywords | {"options": options})
 
     def _show_progress(self, search: Progress | None = None) -> None:
         if not self.progress.wanted:

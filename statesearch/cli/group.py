@@ -15,7 +15,19 @@ from statesearch.cli.messages import complain, show_warning
 from statesearch.errors import StateSearchError, suggest
 from statesearch.support.text import plain
 
-COMMANDS = ("run", "list", "info", "new", "check", "test", "stress", "explore", "export", "cache")
+COMMANDS = (
+    "run",
+    "list",
+    "info",
+    "new",
+    "check",
+    "test",
+    "stress",
+    "explore",
+    "compare",
+    "export",
+    "cache",
+)
 
 
 class _Commands(click.Group):

@@ -48,14 +48,11 @@ def _complete_setting(ctx: click.Context, _: click.Parameter, begun: str) -> lis
     ]
 
 
-def _settings(ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    options = {}
-    for pair in pairs:
-        key, equals, value = pair.partition("=")
-        if not (equals and key.strip()):
-            raise click.BadParameter(f"write KEY=VALUE, such as k=3, not {pair!r}")
-        options[key.strip()] = value.strip()
-    return options
+def key_and_value(pair: str) -> tuple[str, str]:
+    key, equals, value = pair.partition("=")
+    if not (equals and key.strip()):
+        raise click.BadParameter(f"write KEY=VALUE, such as k=3, not {pair!r}")
+    return key.strip(), value.strip()
 
 
 def _encoding(ctx: click.Context, _: click.Parameter, name: str | None) -> str | None:
@@ -77,7 +74,7 @@ set_option = click.option(
     "options",
     metavar="KEY=VALUE",
     multiple=True,
-    callback=_settings,
+    callback=lambda ctx, param, pairs: dict(map(key_and_value, pairs)),
     shell_complete=_complete_setting,
     help="Supply or override a value of the input, such as k=3. May be repeated.",
 )

@@ -1,4 +1,4 @@
-"""The flags that `run`, `test` and `explore` share: how to read an input, and how to search."""
+"""The flags that the commands that search share: how to read an input, and how to search."""
 
 from __future__ import annotations
 
@@ -86,17 +86,9 @@ _WHOLE_SPACE_FLAGS = [
         help=f"Refuse an input whose brackets nest deeper. By default, {MAX_DEPTH}.",
     ),
 ]
-_FLAGS = [
+_MANY_SEARCH_FLAGS = [
     *_WHOLE_SPACE_FLAGS,
-    flag("--stats", help="Print statistics on standard error."),
-    click.option(
-        "--algorithm", cls=_AlgorithmOption, metavar="NAME", shell_complete=_complete_algorithm
-    ),
     flag("--maximize", help="Take the costs as gains, and find the path that gains most."),
-    click.option(
-        "--weight", metavar="W", type=NUMBER, help="The weight of weighted-astar; inf is greedy."
-    ),
-    click.option("--width", metavar="N", type=POSITIVE, help="The width of beam."),
     click.option(
         "--ignore",
         metavar="HINT",
@@ -112,6 +104,17 @@ _FLAGS = [
         "--jobs", "-j", metavar="N", type=COUNT, help="Use N processes; 0 for one on each core."
     ),
 ]
+_FLAGS = [
+    *_MANY_SEARCH_FLAGS,
+    flag("--stats", help="Print statistics on standard error."),
+    click.option(
+        "--algorithm", cls=_AlgorithmOption, metavar="NAME", shell_complete=_complete_algorithm
+    ),
+    click.option(
+        "--weight", metavar="W", type=NUMBER, help="The weight of weighted-astar; inf is greedy."
+    ),
+    click.option("--width", metavar="N", type=POSITIVE, help="The width of beam."),
+]
 
 
 def _with_options(options: list[Any], command: F) -> F:
@@ -121,6 +124,7 @@ def _with_options(options: list[Any], command: F) -> F:
 
 
 search_flags = partial(_with_options, _FLAGS)
+many_search_flags = partial(_with_options, _MANY_SEARCH_FLAGS)  # with no one algorithm
 whole_space_flags = partial(_with_options, _WHOLE_SPACE_FLAGS)  # for a search of every state
 
 
@@ -132,6 +136,7 @@ def limits_of(flags: dict[str, Any]) -> Limits:
 def settings_of(plugin: Plugin, flags: dict[str, Any]) -> Settings:
     """How to search. Raises OptionError now for what every search would refuse."""
     algorithm = plugin.problem.algorithm
+    flags = dict.fromkeys(("algorithm", "weight", "width")) | flags
     if flags["weight"] is not None:
         algorithm = "weighted-astar"
     elif flags["width"]:

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import ceil, dist
 from typing import NamedTuple
 
 from statesearch.render import colors
-from statesearch.render.colors import EVENT, FAINT, INK, PAPER, PATH, PIECE
+from statesearch.render.colors import DOT, EVENT, FAINT, INK, PAPER, PATH, PIECE
 from statesearch.render.frames import PieceFrame
 from statesearch.render.replay import HeatMap
 from statesearch.render.route import GridRoute
-from statesearch.render.shapes import Badge, Caption, Raster, Shape, Stroke, text_width
+from statesearch.render.shapes import Badge, Caption, Point, Raster, Shape, Stroke, text_width
 from statesearch.render.world import WALL, World
 
 # A letter needs a cell of this many pixels. On smaller cells, only a few letters are drawn.
 LETTER_CELL, FEW_LETTERS = 12, 60
+# In pixels: the least between two arrows along the path, and between two labels.
+ARROW_GAP, LABEL_GAP, MOST_ARROWS = 70, 24, 60
+SCREEN = 1100  # a picture with more pixels than this is seen reduced
 
 
 class LegendEntry(NamedTuple):
@@ -28,6 +32,9 @@ class LegendEntry(NamedTuple):
 
 def route_marks(board: Raster, world: World, route: GridRoute) -> Iterator[Shape]:
     """The shapes over the heat map, from the lowest to the highest."""
+    for cell, index in enumerate(board.indexes if board.scale >= colors.DOTTED else b""):
+        if 16 * WALL < index < 16 * (WALL + 1):
+            yield _dot(*board.centre(cell))
     yield from _path(board, world, route)
     events = {cell: kind for kind, cells in enumerate(route.events.values()) for cell in cells}
     ends = {} if route.goal is None else {route.goal: route.goal_letter}
@@ -43,6 +50,22 @@ def route_marks(board: Raster, world: World, route: GridRoute) -> Iterator[Shape
     for cell, kind in events.items():
         if cell not in ends:
             yield from _event_mark(kind, radius, *board.centre(cell), letters.get(cell, ""))
+    labelled: list[Point] = []
+    for cell, text in route.left.items():
+        x, y = board.centre(cell)
+        if all(dist((x, y), other) >= LABEL_GAP for other in labelled):
+            labelled.append((x, y))
+            yield from _label(text, x + radius + text_width(text, 11) / 2, y - radius - 2)
+
+
+def _dot(x: float, y: float) -> Shape:
+    return Badge(x, y, 1.5, DOT, DOT, round=True)
+
+
+def _label(text: str, x: float, y: float) -> list[Shape]:
+    half = max(text_width(text, 11) / 2 - 3, 0.1)
+    ends = [(x - half, y), (x + half, y)]
+    return [Stroke(ends, 15, INK), Stroke(ends, 13, PAPER), Caption(x, y, text, 11, INK, "middle")]
 
 
 def piece_marks(board: Raster, world: World, frame: PieceFrame) -> Iterator[Shape]:
@@ -66,13 +89,28 @@ def _path(board: Raster, world: World, route: GridRoute) -> Iterator[Shape]:
         return
     width = max(scale * 0.24, 2.5)
     if len(route.cells) * width > 0.2 * len(world.ground) * scale:  # it would hide the world
-        width = min(width, max(scale * 0.3, 1))
+        width = min(width, scale * 0.3)
+    width = max(width, 2, 2 * max(world.rows, world.cols) * scale / SCREEN)
+    arrows = _arrows(board, route, max(width * 1.1, 5))
+    lines = [Stroke(points, width, PATH), *(Stroke(x, max(width / 2, 2), PATH) for x in arrows)]
     if width >= 2.5:
-        yield Stroke(points, width + 2.5, PAPER)
-    yield Stroke(points, width, PATH)
+        yield from (line._replace(width=line.width + 2.5, color=PAPER) for line in lines)
+    yield from lines
     if scale >= LETTER_CELL:
         for stop in dict.fromkeys(end for jump in route.jumps(world.cols).values() for end in jump):
             yield Badge(*board.point(*stop), width * 0.8, PATH, PAPER, round=True)
+
+
+def _arrows(board: Raster, route: GridRoute, size: float) -> Iterator[list[Point]]:
+    """Heads that point along the path, each in the middle of a move that is no jump."""
+    cells, jumps = route.cells, route.jumps(board.cols)
+    stride = ceil(max(ARROW_GAP / board.scale, len(cells) / MOST_ARROWS))
+    for step in range(min(stride, len(cells) - 1) // 2 + 1, len(cells), stride):
+        tail, head = (complex(*board.centre(cell)) for cell in cells[step - 1 : step + 1])
+        if step not in jumps and head != tail:
+            middle, ahead = (tail + head) / 2, (head - tail) / abs(head - tail) * size
+            corners = (middle + ahead * turn for turn in (-0.5 + 1j, 0.5, -0.5 - 1j))
+            yield [(corner.real, corner.imag) for corner in corners]
 
 
 def _letters(world: World, scale: int) -> dict[int, str]:
@@ -125,6 +163,9 @@ def route_legend(board: Raster, world: World, route: GridRoute) -> Iterator[Lege
     for kind, (event, cells) in enumerate(route.events.items()):
         letter = " " if _letters(world, board.scale).keys() >= set(cells) else ""
         yield LegendEntry(partial(_event_mark, kind, 7, letter=letter), route.caption(event))
+    for text in list(route.left.values())[:1]:
+        span = text_width(text, 11) + 10
+        yield LegendEntry(partial(_label, text), f"{world.layer_name} after it", span)
 
 
 def piece_legend() -> Iterator[LegendEntry]:
@@ -137,7 +178,9 @@ def ground_legend(board: Raster, world: World, heat: HeatMap | None) -> Iterator
     """The entries for the colours of the cells."""
 
     def swatch(index: int, x: float, y: float) -> list[Shape]:
-        return [Badge(x, y, 7, colors.to_hex(board.colors[index]), FAINT)]
+        is_dotted = index % 16 and board.scale >= colors.DOTTED
+        square = Badge(x, y, 7, colors.to_hex(board.colors[index]), FAINT)
+        return [square, _dot(x, y)] if is_dotted else [square]
 
     shaded = [kind for kind in world.kinds if kind.shaded]
     named = {kind.name: kind.tone for kind in world.kinds if kind.tone and not kind.shaded}

@@ -28,6 +28,7 @@ MAX_STEPS = 2000
 MAX_LAYERS = 5000
 MAX_STILL_MOVES = 20_000  # in the picture for a browser without scripts
 SCRIPTS = ("visits.js", "board.js", "pieces.js", "viewport.js", "page.js")
+PALETTE_SCALES = (colors.DOTTED, colors.LARGE, colors.SMALL, 0)
 LONGEST_SIDE = 32_000  # the most that a browser's canvas can have
 
 
@@ -52,6 +53,7 @@ def page_of(result: Result[Any], world: World | None, title: str | None) -> str:
         sections.append(_section("Cost against budget", budgets))
     sections.append(_section("Statistics", _statistics(result.stats)))
     variables = f"--path: {colors.PATH}; --event: {colors.EVENT}; --piece: {colors.PIECE};"
+    variables += f" --dot: {colors.DOT};"
     return Template(_asset("page.html")).substitute(
         title=tag("title", title or "statesearch"),
         heading=tag("h1", title or "Search") + tag("p", summary_of(result, world)),
@@ -109,7 +111,7 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
         "cols": world.cols,
         "ground": deflated(world.ground),
         "kinds": [{**kind._asdict(), "shaded": kind.shaded} for kind in world.kinds],
-        "palettes": [(scale, colors.palette(scale)) for scale in (colors.LARGE, colors.SMALL, 0)],
+        "palettes": [(scale, colors.palette(scale)) for scale in PALETTE_SCALES],
         "letters": list(world.letters.items()),
         "characters": list(world.characters.items()),
         "frames": list(_changes(frames)),
@@ -122,6 +124,7 @@ def _data(result: Result[Any], world: World) -> dict[str, Any]:
         "goal": route.goal,
         "goalLetter": route.goal_letter,
         "events": [(route.caption(name), cells, name) for name, cells in route.events.items()],
+        "left": list(route.left.items()),
         "visits": explored and _visits(result.space, explored, indexed(visited, "q"), notes),
         "notes": notes + frame_notes,
     }

@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statesearch.errors import OptionError, brief
 from statesearch.result import Result
 from statesearch.support.files import ProtectedFiles, check_writable, write_file
 from statesearch.support.text import plain
+
+if TYPE_CHECKING:
+    from statesearch.render.shapes import Figure
 
 SUFFIXES = (".svg", ".png", ".html", ".htm")
 
@@ -56,16 +59,24 @@ def save_picture(
 def picture_content(result: Result[Any], suffix: str, title: str | None) -> bytes:
     """The bytes of a picture file whose name ends in `suffix`."""
     # Imported here, since the command line checks a picture's path before it loads the renderers.
-    from statesearch.render import figure, page, svg, world
+    from statesearch.render import figure, page, world
 
     drawn = world.world_of(result.space)
     if suffix in (".html", ".htm"):
         return page.page_of(result, drawn, title).encode()
-    if suffix == ".svg":
-        return svg.svg_of(figure.figure_of(result, drawn, title)).encode()
+    return figure_content(figure.figure_of(result, drawn, title), suffix)
+
+
+def figure_content(figure: Figure, suffix: str) -> bytes:
+    """The same for a still picture."""
+    from statesearch.render.svg import svg_of
+
+    if suffix != ".png":
+        page = "" if suffix == ".svg" else '<!doctype html><meta charset="utf-8">\n'
+        return (page + svg_of(figure)).encode()
     from statesearch.render.png import png_of  # needs Pillow
 
-    return png_of(figure.figure_of(result, drawn, title))
+    return png_of(figure)
 
 
 def _refusal(file: Path, cause: str) -> OptionError:

@@ -42,18 +42,27 @@ def budget_table(result: Result[Any], world: World | None) -> TextTable | None:
     except SpaceError as error:  # for example, resources that cannot be compared between goals
         return TextTable((), [], note=str(error))
     if not front:
-        return TextTable((), [], note=note)
+        return TextTable((), [], note=note) if note else None
     if len(front) > MAX_ROWS:
         note = f"Only the cheapest {MAX_ROWS} are shown; --tradeoffs finds them all."
     results, left = front[:MAX_ROWS], front.resources[:MAX_ROWS]
-    columns = [("cost", [number(found.cost) for found in results])]
-    budgets = [space.dominance(found.path[0])[1] for found in results]
+    shown = space.dominance(result.path[-1])[1]
+    columns = []
+    if shown != left[0]:  # another path of the same cost leaves more
+        results, left = [result, *results], [shown, *left]
+        columns.append(("path", ["the one shown", *["another"] * (len(results) - 1)]))
+    columns.append(("cost", [number(found.cost) for found in results]))
+    given = world.drawing.start if world else None
+    budgets = [space.dominance(each.path[0] if given is None else given)[1] for each in results]
     only_spent = all(type(each) is int for each in left + budgets) and all(
         _never_refilled(space, found) for found in results
     )
+    if only_spent and not any(left + budgets) and not note:
+        return None  # there is nothing to spend
     if only_spent:
         used = [budget - rest for budget, rest in zip(budgets, left, strict=True)]
-        columns.append(("used", list(map(number, used))))
+        is_partial = world and given is None and world.event_at_start(result.path[0])
+        columns.append(("used after the start" if is_partial else "used", list(map(number, used))))
     if not only_spent or min(left) >= 0:  # a negative amount counts what was used, not what is left
         columns.append(_resources_left([found.path[-1] for found in results], left, world))
     heading, cells = zip(*columns, strict=True)

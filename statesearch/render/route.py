@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise
 from math import copysign, hypot
 from operator import mul
 from typing import Any
@@ -22,13 +22,17 @@ ARC_POINTS = 12
 
 @dataclass(frozen=True)
 class GridRoute:
-    """The cells to mark. `events` has the cells of each kind of event, by its name."""
+    """The cells to mark. `events` has the cells of each kind of event, by its name.
+
+    left: the layer, such as the breaks left, just after the event on each of those cells.
+    """
 
     cells: list[int]
     starts: list[int]
     goal: int | None
     events: dict[str, list[int]]
     goal_letter: str
+    left: dict[int, str] = field(default_factory=dict)
 
     def outline(self, world: World) -> Iterator[Point]:
         """The `(row, col)` of both ends of the path, of each turn, and of points on each arc."""
@@ -89,7 +93,10 @@ def route_of(result: Result[Any], world: World) -> GridRoute:
     for cell in islice(dict.fromkeys(cells), 0 if world.drawing.event_at_start else 1, None):
         if event := world.kinds[world.ground[cell]].event:
             events.setdefault(event, []).append(cell)
-    return GridRoute(cells, cells[:1], cells[-1], events, _letter(world, cells[-1]))
+    first = dict(zip(reversed(cells), reversed(result.path), strict=True))
+    marked = chain.from_iterable(events.values()) if world.drawing.layer else ()
+    left = {cell: world.layer_label(world.layer_of(first[cell])) for cell in marked}
+    return GridRoute(cells, cells[:1], cells[-1], events, _letter(world, cells[-1]), left)
 
 
 def outcome_in(result: Result[Any], world: World | None) -> str:

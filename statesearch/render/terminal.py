@@ -251,6 +251,7 @@ def _display_width(text: str) -> int:
 
 
 def table_lines(table: TextTable, width: int) -> Iterator[str]:
+    """A table in aligned columns. Only the last is clipped to the width."""
     rows = [table.heading, *table.rows] if table.rows else []
     sizes = [max(map(_display_width, column)) for column in zip(*rows, strict=True)]
     for *cells, last in rows:

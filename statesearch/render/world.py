@@ -113,6 +113,11 @@ class World:
             cause = f"returned {brief(layer)}; it must return an int, which layer_label can name"
             raise blame(self.drawing.layer, "layer", state, cause) from None
 
+    def event_at_start(self, start: object) -> str | None:
+        """The event that a start's own cell counts as, if any."""
+        counts = self.drawing.event_at_start and self.drawing.locate
+        return self.kinds[self.ground[self.cell_of(start)]].event if counts else None
+
     def layer_label(self, layer: int) -> str:
         """What a layer is called."""
         return _short_text(self.drawing.layer_label(layer))

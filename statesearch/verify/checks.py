@@ -8,11 +8,13 @@ from itertools import islice
 from math import inf
 from typing import Any
 
+import networkx as nx
+
 from statesearch.core.costs import CostDomain
 from statesearch.core.edges import decimals_explained
 from statesearch.core.model import Model
 from statesearch.core.settings import Settings
-from statesearch.errors import CostError, LimitError, SpaceError, TupleCostMet, brief
+from statesearch.errors import CostError, LimitError, OptionError, SpaceError, TupleCostMet, brief
 from statesearch.limits import Limits
 from statesearch.search.algorithm import cost_domain
 from statesearch.space import AnySpace, Cost, S, TimedSpace
@@ -21,6 +23,7 @@ from statesearch.verify import agreement, hints, protocol
 from statesearch.verify.budget import CheckBudget, OverBudget
 from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import ROUNDING, Oracle
+from statesearch.verify.reference import same_moves
 from statesearch.verify.report import Finding, Report, record
 from statesearch.verify.timed import TimeExpansion
 from statesearch.verify.walk import Walk
@@ -33,27 +36,38 @@ def cross_check(
     maximize: bool = False,
     admissible: bool = True,
     algorithm: str = "auto",
+    reference: nx.Graph[Any] | None = None,
 ) -> Report:
     """Expand a space in full, and check its methods, its hints and the engines against networkx.
 
-    This cannot tell whether `successors` follows the rules of the problem: only examples can.
+    Only a `reference` tells whether `successors` follows the rules of the problem.
 
     space: any object with `starts`, `successors` and `is_goal`.
     limits: for all the checks together. A space past one is "not checked", and never `ok`. If no
         `max_states` is given and the space has more than 200,000, as an endless one has, the states
         within the cost of the answer are checked, and a note says so.
     maximize, admissible, algorithm: as for `solve`. With "acyclic", costs may be negative.
+    reference: a networkx graph that you built, whose nodes are states. Each reachable state must
+        have its edges as moves, at the cost of their `weight`, or 1.
 
-    Raises OptionError for a `max_cost`, and whatever the space's own methods raise.
+    Raises OptionError for a `max_cost` or a `reference` that is no graph,
+    and whatever the space's own methods raise.
     """
     budget = CheckBudget(limits)
     settings = Settings(algorithm, maximize=maximize, admissible=admissible)
     is_chosen = limits is not None and limits.max_states is not None
-    return check_within(space, settings, budget, None if is_chosen else budget.max_states)
+    if not isinstance(reference, nx.Graph | None):
+        raise OptionError(f"reference must be a networkx graph, not {brief(reference)}")
+    endless_past = None if is_chosen else budget.max_states
+    return check_within(space, settings, budget, endless_past, reference)
 
 
 def check_within(
-    space: Any, settings: Settings, budget: CheckBudget, endless_past: int | None
+    space: Any,
+    settings: Settings,
+    budget: CheckBudget,
+    endless_past: int | None,
+    reference: nx.Graph[Any] | None = None,
 ) -> Report:
     """`cross_check`, which takes a space of more than `endless_past` states to be endless."""
     report = Report()
@@ -61,7 +75,7 @@ def check_within(
         with decimals_explained(getattr(space, "successors", None)), gc_pauses.short_pauses():
             model = budget.model(space)
             domain = cost_domain(settings, model.successors)
-            checks = _Checks(space, model, settings, budget, endless_past, report)
+            checks = _Checks(space, model, settings, budget, endless_past, report, reference)
             try:
                 checks.run(domain)
             except TupleCostMet as met:  # begin again, now that the costs are known to be tuples
@@ -86,10 +100,16 @@ class _Checks:
     budget: CheckBudget
     endless_past: int | None
     report: Report
+    reference: nx.Graph[Any] | None
 
     def run(self, domain: CostDomain) -> None:
         # With negative costs, no part of a space is enough to check its answer.
         most = None if domain.is_signed else self.endless_past
+        if self.reference is not None:
+            moves = Expansion(self.model, self.budget, domain=domain)
+            self._check("reference", same_moves(moves, self.reference))
+            if self.report.failures:
+                return  # the other checks would be of another problem
         if domain.takes_cost:
             timed = self._timed(domain, most)
             fixed = replace(domain, takes_cost=False)

@@ -17,6 +17,8 @@ from statesearch.plugin.loaded import Plugin
 
 # Many draws give a text that has been tried already.
 DRAWS_PER_RUN = 3
+# Past its first ten draws, Hypothesis mostly varies earlier ones, which gives the same texts.
+BATCH = 9
 # Shrinking stalls in local minima, so it is followed by fresh searches among shorter texts.
 SHORTER_ROUNDS = 4
 SHRINK_SECONDS = 25
@@ -60,23 +62,27 @@ class InputSearch(Generic[F]):
         self._smallest: F | None = None
         self._length: float = inf
         self._verdicts: dict[str, F | None] = {}
-        self._deadline = inf
+        self._deadline, self._is_stopped = inf, False
 
     def run(self) -> F | None:
         """The fault on the smallest input that was found, if any."""
         strategy = self._strategy()
-        self._search(strategy, 0, inf)
+        draws = self.runs * DRAWS_PER_RUN * (DRAWS_PER_RUN if self.wanted else 1)
+        for batch in range(0, draws, BATCH):
+            if self._smallest is None and self.tried < self.runs and not self._is_stopped:
+                self._search(strategy, f"batch {batch}", BATCH, inf)
         for attempt in range(1, SHORTER_ROUNDS + 1):
             length = self._length
             if self._smallest is None or monotonic() > self._deadline:
                 break
-            self._search(strategy, attempt, length - 1)
+            self._search(strategy, f"round {attempt}", self.runs, length - 1)
             if self._length == length:
                 break
         return self._smallest
 
     def stop(self) -> None:
         """End the search from within `test`."""
+        self._is_stopped = True
         raise _Stop
 
     def _strategy(self) -> SearchStrategy[str]:
@@ -88,10 +94,10 @@ class InputSearch(Generic[F]):
             raise self.plugin.fault(inputs, cause)
         return strategy
 
-    def _search(self, strategy: SearchStrategy[str], attempt: int, longest: float) -> None:
-        @hypothesis.seed(self.seed * (SHORTER_ROUNDS + 1) + attempt)
+    def _search(self, strategy: SearchStrategy[str], name: str, draws: int, longest: float) -> None:
+        @hypothesis.seed(f"{self.seed} {name}")
         @hypothesis.settings(
-            max_examples=self.runs * (1 if attempt else DRAWS_PER_RUN) * (3 if self.wanted else 1),
+            max_examples=draws,
             phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
             database=None,
             deadline=None,

@@ -8,6 +8,7 @@ from typing import Literal
 
 # Every check, in the order of the report, with what it shows when it passes.
 CHECKS = {
+    "reference": "every reachable move is an edge of the graph, and the reverse, at one cost",
     "states": "hashable, and never mutated",
     "costs": "finite, and of the kind that the search needs",
     "repeatable": "a second call gives the same result",

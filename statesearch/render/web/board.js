@@ -5,6 +5,8 @@ const WALL = 1;
 const LEVELS = 15;
 const LETTER_CELL = 12; // on a cell of fewer pixels, only a few letters are drawn
 const FEW_LETTERS = 60;
+const [ARROW_GAP, LABEL_GAP] = [70, 24]; // pixels
+const [MOST_ARROWS, MOST_DOTTED_CELLS] = [60, 50000];
 const FRONTIER = [245, 110, 0];
 const byId = (id) => document.getElementById(id);
 
@@ -63,6 +65,7 @@ class Board {
     const pixels = new Uint32Array(this.image.data.buffer);
     const recent = step === lastStep ? step : step - Math.ceil(lastStep / 100);
     const counting = this.countsVisits(layer);
+    const dots = []; // on the walls that have been reached
     let latest = null;
     for (let cell = 0; cell < pixels.length; cell++) {
       let count = 0;
@@ -78,8 +81,10 @@ class Board {
       else if (count && counting) color += this.visitLevel(count);
       else if (count) color += 1 + Math.floor(((LEVELS - 1) * cost) / (topCost || 1));
       if (count && last === step - 1) latest = cell;
+      if (count && tones[cell] === 16 * WALL && this.dotted) dots.push(cell);
       pixels[cell] = colors[color];
     }
+    byId("dots").setAttribute("d", dots.map((cell) => `M${this.centre(cell)}h.1`).join(""));
     this.context.putImageData(this.image, 0, 0);
     return latest;
   }
@@ -92,7 +97,10 @@ class Board {
     const tallest = Math.max(Math.min(innerHeight - 270, 1.1 * innerWidth), 300);
     const fit = Math.min((frame.offsetWidth - padding) / cols, (tallest - padding) / rows, 56);
     const scale = (this.scale = fit * this.zoom);
-    [, this.palette] = this.world.palettes.find(([least]) => scale >= least);
+    // A dot for each reached wall would be slow on a grid with very many cells.
+    const palettes = this.world.palettes.slice(rows * cols > MOST_DOTTED_CELLS ? 1 : 0);
+    [, this.palette] = palettes.find(([least]) => scale >= least);
+    this.dotted = this.palette === this.world.palettes[0][1];
     const bytes = [...this.palette, FRONTIER].flatMap((color) => [...color, 255]);
     this.colors = new Uint32Array(new Uint8Array(bytes).buffer);
     byId("cells").style.imageRendering = scale < 1 ? "auto" : "pixelated";
@@ -145,17 +153,49 @@ class Board {
     return parts.join("");
   }
 
+  // Heads that point along the path, each in the middle of a move that is no jump.
+  arrows(layer, size) {
+    const { path, pathLayers, bends } = this.world;
+    const stride = Math.ceil(Math.max(ARROW_GAP / this.scale, path.length / (MOST_ARROWS * this.zoom)));
+    const parts = [];
+    for (let i = (Math.min(stride, path.length - 1) >> 1) + 1; i > 0 && i < path.length; i += stride) {
+      if (bends[i] || path[i] === path[i - 1] || (layer !== ALL && pathLayers[i] !== layer)) continue;
+      const [[a, b], [c, d]] = [this.centre(path[i - 1]), this.centre(path[i])];
+      const [x, y] = [c - a, d - b].map((part) => (part * size) / Math.hypot(c - a, d - b));
+      parts.push(`M${(a + c - x) / 2 - y} ${(b + d - y) / 2 + x}l${x + y} ${y - x}l${y - x} ${-x - y}`);
+    }
+    return parts.join("");
+  }
+
+  // What is left of the budget after each event, as far as the labels do not overlap.
+  drawLabels(radius) {
+    const taken = new Set();
+    const labels = new DocumentFragment();
+    for (const [cell, text] of this.world.left) {
+      const [x, y] = this.centre(cell);
+      const [col, row] = [x, y].map((value) => Math.floor(value / LABEL_GAP));
+      const near = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => `${row + down} ${col + right}`));
+      if (this.scale < LABEL_GAP && near.some((square) => taken.has(square))) continue;
+      taken.add(`${row} ${col}`);
+      labels.append(element("text", { class: "left", x: x + radius, y: y - radius }, text));
+    }
+    byId("left").replaceChildren(labels);
+  }
+
   drawMarks(layer) {
     const { world, scale, tones } = this;
     const bold = Math.max(scale * 0.24, 2.5);
     const crowded = world.path.length * bold > 0.2 * tones.length * scale;
-    const width = crowded ? Math.min(bold, scale * 0.3) : bold;
+    const width = crowded ? Math.max(Math.min(bold, scale * 0.3), 2) : bold;
     const line = (kind, d, size) => element("path", { class: kind, d, "stroke-width": size });
     const d = this.trace(layer);
     const route = new DocumentFragment();
     if (layer !== ALL) route.append(line("path elsewhere", this.trace(ALL), width));
     if (width >= 2.5) route.append(line("casing", d, width + 2.5));
-    route.append(line("path", d, width));
+    const heads = this.arrows(layer, Math.max(width * 1.1, 5));
+    const thin = Math.max(width / 2, 2);
+    if (width >= 2.5) route.append(line("casing", heads, thin + 2.5));
+    route.append(line("path", d, width), line("path arrows", heads, thin));
     if (scale >= LETTER_CELL) {
       const stops = new Set(Object.keys(world.bends).flatMap((i) => [world.path[i - 1], world.path[i]]));
       for (const cell of stops) route.append(patch("stop", ...this.centre(cell), width * 0.8, true));
@@ -183,6 +223,7 @@ class Board {
       eventMarks.append(...eventMark(kind, ...this.centre(cell), radius, letters.get(cell)));
     }
     byId("events").replaceChildren(eventMarks);
+    this.drawLabels(radius);
   }
 
   letterMark(cell, letter) {
@@ -215,13 +256,17 @@ class Board {
       world.events.forEach(([caption, cells], kind) => {
         entries.push([icon(...eventMark(kind, 9, 9, 7, lettered.has(cells[0]) && " ")), caption]);
       });
+      const label = element("text", { class: "left", x: 9, y: 9 }, "n");
+      if (world.left.length) entries.push([icon(label), `${world.layerName} after it`]);
     }
     const heated = visits.total && !moving;
     const named = world.kinds.filter((kind) => kind.tone && !kind.shaded);
     for (const [name, tone] of new Map(named.map((kind) => [kind.name, kind.tone]))) {
       entries.push([ramp([16 * tone]), name]);
       if (tone === WALL && this.wallsReached && heated) {
-        entries.push([ramp([16 * tone + 8]), `${name} reached`]);
+        const reached = ramp([16 * tone + 8]);
+        reached.classList.toggle("dotted", this.dotted);
+        entries.push([reached, `${name} reached`]);
       }
     }
     const shades = world.kinds.filter((kind) => kind.shaded).map((kind) => 16 * kind.tone);

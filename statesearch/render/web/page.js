@@ -34,7 +34,7 @@ function show(sliding = false) {
   const finished = !moving() && view.step === visits.lastStep;
   const latest = board.paint(moving() ? 0 : view.step, view.layer);
   board.outline("latest", visits.stride === 1 && !finished ? latest : null);
-  for (const id of ["route", "events"]) byId(id).toggleAttribute("hidden", !finished);
+  for (const id of ["route", "events", "left"]) byId(id).toggleAttribute("hidden", !finished);
   byId("ends").toggleAttribute("hidden", moving());
   byId("pieces").toggleAttribute("hidden", !moving());
   if (moving()) drawPieces(board, world.frames, view.step, sliding);
@@ -54,6 +54,7 @@ function inspect(cell) {
   view.cell = cell;
   board.outline("cursor", cell);
   byId("cursor").classList.toggle("pinned", view.pinned);
+  document.body.classList.toggle("pinned", view.pinned);
   byId("unpin").hidden = !view.pinned;
   if (cell === null) {
     byId("cell-name").textContent = "Cell";
@@ -89,6 +90,10 @@ function visitsTo(cell) {
 function pin(cell) {
   view.pinned = cell !== null;
   inspect(cell);
+  // On a narrow screen the panel lies over the foot of the page, and must not hide the cell.
+  const panel = byId("inspector");
+  if (cell === null || getComputedStyle(panel).position !== "fixed" || !viewport.shows(cell)) return;
+  scrollBy(0, Math.max(viewport.pointOf(cell)[1] + board.scale - panel.getBoundingClientRect().top, 0));
 }
 
 function pause() {

@@ -62,14 +62,11 @@ class _Facts:
 
     def spent_at_start(self) -> Iterator[str]:
         world = self.world
-        if world and world.drawing.locate and world.drawing.event_at_start:
-            for start in self._result.path[:1] or world.starts[:1]:
-                cell = world.cell_of(start)
-                if event := world.kinds[world.ground[cell]].event:
-                    yield (
-                        f"\nThe start, {divmod(cell, world.cols)}, already spends some of the"
-                        f" budget ({event}): before the first move there is {self._left(start)}."
-                    )
+        for start in (self._result.path or world.starts)[:1] if world else ():
+            if event := world.event_at_start(start):
+                rest = world.why_no_start or f"the first move is made with {self._left(start)}"
+                place = short_repr(self._place(start))
+                yield f"\nThe start, {place}, already spends some of the budget ({event}): {rest}."
 
     def lost_path(self, by_moves: bool) -> list[str]:
         """Where a way that ends worse gets to a place of the path before it, or with it."""
