@@ -92,7 +92,7 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
         require_writable(flags["csv"], batch.protected)
         if flags["picture"]:
             check_picture_path(flags["picture"], batch.protected)
-        engine = "compiled" if flags["engine"] == "auto" else flags["engine"]
+        engine: Engine = "compiled" if flags["engine"] == "auto" else flags["engine"]
         if (rows := plan.rows(engine)) is None:
             rows = plan.rows(engine := "interpreted") or []
         with long_numbers():
@@ -143,6 +143,8 @@ class _Plan:
         for _, outcome in self.batch.run(job, self._items(planned)):
             row = planned.popleft()
             stats = getattr(outcome, "stats", None)
+            if stats and not self.flags["algorithms"]:
+                row = row._replace(algorithm=stats.algorithm)  # not `auto`
             if stats and stats.engine != engine and stats.expanded:
                 outcome = CompileRefused(stats.engine_reason)
             if isinstance(outcome, CompileRefused) and self.flags["engine"] == "auto":

@@ -16,7 +16,7 @@ PATH, EVENT, PIECE, DOT = "#d53e00", "#ffd60a", "#cfe0f5", "#c9d0dc"
 LEVELS = 15
 _HEAT: list[Color] = [(255, 245, 184), (196, 232, 190), (124, 202, 208), (88, 156, 218)]
 _OPEN: Color = (243, 243, 245)
-_WALL_REACHED: Color = (84, 92, 108)  # on cells too small for a dot
+_WALL_REACHED: Color = (84, 92, 108)
 _NAMED: list[Color] = [
     (48, 54, 66),
     (230, 159, 0),
@@ -27,7 +27,7 @@ _NAMED: list[Color] = [
 ]
 _PALE_WALL: Color = (150, 156, 170)
 # Cell sizes in pixels. Below LARGE, heat shows more than terrain. Below SMALL, walls are pale too.
-# From DOTTED, a reached wall keeps its colour and gets a dot.
+# From DOTTED, a reached wall is hardly lighter than the others, and gets a dot.
 SMALL, LARGE, DOTTED = 2, 4, 12
 
 
@@ -44,7 +44,7 @@ def palette(scale: int) -> list[Color]:
             share = 1 if tone == 0 else 0.6 if fine else 0.3
         lit = [_mix(ground, heat, share) for heat in heats]
         # One colour for every reached wall: tinted by heat, they would look like open cells.
-        reached = ground if scale >= DOTTED else _WALL_REACHED
+        reached = _mix(ground, _WALL_REACHED, 0.15 if scale >= DOTTED else 1)
         colors += [ground, *([reached] * LEVELS if tone == WALL and not fine else lit)]
     return colors
 

@@ -93,9 +93,10 @@ def route_of(result: Result[Any], world: World) -> GridRoute:
     for cell in islice(dict.fromkeys(cells), 0 if world.drawing.event_at_start else 1, None):
         if event := world.kinds[world.ground[cell]].event:
             events.setdefault(event, []).append(cell)
-    first = dict(zip(reversed(cells), reversed(result.path), strict=True))
+    layers = list(map(world.layer_of, result.path))
+    first = dict(zip(reversed(cells), reversed(layers), strict=True))
     marked = chain.from_iterable(events.values()) if world.drawing.layer else ()
-    left = {cell: world.layer_label(world.layer_of(first[cell])) for cell in marked}
+    left = {cell: world.layer_label(first[cell]) for cell in marked}
     return GridRoute(cells, cells[:1], cells[-1], events, _letter(world, cells[-1]), left)
 
 

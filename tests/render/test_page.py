@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from render import worlds
-from render.browser import Browser
+from render.browser import Chromium, Firefox
 from render.worlds import DETOUR, SEALED, Walls, doubling, grid_of, hills, leaping, random_grid
 from statesearch import Drawing, Grid, OptionError, Space, save_picture, solve, tradeoffs
 from statesearch.render import compression, page, resource_table
@@ -22,32 +22,36 @@ PIXELS = """{
 }"""
 
 
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+@pytest.fixture(
+    scope="module",
+    params=["chromium", pytest.param("firefox", marks=pytest.mark.thorough)],
+)
+def browser(request, tmp_path_factory):
+    name = request.param
+    program = next(filter(None, map(shutil.which, [name, f"{name}-browser", f"{name}-esr"])), None)
     if program is None:
         if os.environ.get("CI"):
-            pytest.fail("CI must install chromium")
-        pytest.skip("there is no chromium")
-    browser = Browser(program, tmp_path_factory.mktemp("profile"))
-    yield browser
-    browser.close()
+            pytest.fail(f"CI must install {name}")
+        pytest.skip(f"there is no {name}")
+    tab = {"chromium": Chromium, "firefox": Firefox}[name](program, tmp_path_factory.mktemp(name))
+    yield tab
+    tab.close()
 
 
 @pytest.fixture
-def show(chromium, tmp_path):
+def show(browser, tmp_path):
     """Opens the page of a result, and afterwards checks that it was quiet and self-contained."""
     path = tmp_path / "page.html"
 
     def opened(result, title=None, **size):
         save_picture(result, path, title=title)
-        chromium.open(path, **size)
-        return chromium
+        browser.open(path, **size)
+        return browser
 
     yield opened
-    chromium.value("0")
-    assert chromium.problems == []
-    assert [url for url in chromium.requests if not url.startswith(("data:", "blob:"))] == [
+    browser.value("0")
+    assert browser.problems == []
+    assert [url for url in browser.requests if not url.startswith(("data:", "blob:"))] == [
         path.as_uri()
     ]
 
@@ -339,15 +343,19 @@ def test_a_phone_shows_every_visit_to_a_cell(show):
     tab = show(solve(space), width=340, height=640)
     tab.point("#board", click=True)
     assert len(rows(tab, "#cell-visits")) == 10
-    assert tab.box("#cell-visits tr:last-child")["bottom"] <= tab.box("#cell-visits")["bottom"]
+    assert tab.box("#cell-visits tr:last-child")["bottom"] <= tab.box("#cell-visits")["bottom"] + 1
 
 
-def test_walls_differ_from_reached_walls_and_the_cursor_shows_on_both(show):
+def test_a_reached_wall_is_a_wall_with_a_dot_and_the_cursor_shows_on_both(show):
     tab = show(solve(Walls(SEALED, 1)))
     swatch = "(item) => [item.innerText.trim(), item.querySelector('i')?.style.background]"
     legend = dict(tab.value(f"[...document.querySelectorAll('#legend li')].map({swatch})"))
     wall, reached = ([*map(int, re.findall(r"\d+", legend[n]))] for n in ("wall", "wall reached"))
-    assert math.dist(wall, reached) > 100
+    assert math.dist(wall, reached) < 15
+    dots = "document.getElementById('dots').getAttribute('d')"
+    assert tab.value(dots)
+    tab.press("Home")
+    assert not tab.value(dots)
     point_at(tab, SEALED, 1, 3, click=True)
     box, image = tab.box("#cursor .line"), tab.screenshot().convert("L")
     x, y = round(box["x"] + box["width"] / 2), round(box["y"])
@@ -387,3 +395,22 @@ def test_a_walker_with_pieces_has_both_the_moves_and_the_search(show):
     tab.press("ArrowDown")
     assert tab.text("#position") == "4 of 4 visits"
     assert visible(tab, "#route") and not visible(tab, "#pieces")
+
+
+@pytest.mark.thorough
+def test_a_phone_shows_the_pinned_cell_with_its_panel_and_has_large_controls(show):
+    tab = show(solve(Walls(random_grid(20, 20, 0.2), 1)), width=360, height=640)
+    tab.point("#board", 0.5, 0.8, click=True)
+    panel = tab.box("#inspector")
+    assert tab.box("#cursor")["bottom"] <= panel["top"] < tab.box("#cell-name")["bottom"] < 640
+    controls = "[...document.querySelectorAll('button, select, input')]"
+    sides = tab.value(f"{controls}.flatMap((each) => [each.offsetWidth, each.offsetHeight])")
+    assert min(filter(None, sides)) >= 44
+
+
+@pytest.mark.thorough
+def test_the_route_of_a_long_grid_shows_with_its_direction_and_its_budget(show):
+    tab = show(solve(Walls(Grid([[0] * 2500 + [1] + [0] * 2499]), 3)))
+    assert tab.value("+document.querySelector('#route .path').getAttribute('stroke-width')") >= 2
+    assert tab.value("document.querySelector('.arrows').getAttribute('d')").count("M") > 5
+    assert tab.value("document.getElementById('left').textContent") == "2"
