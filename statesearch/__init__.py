@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from statesearch.space import Bits, Edge, Space, StateSpace
     from statesearch.verify.checks import cross_check
     from statesearch.verify.oracle import to_networkx
+    from statesearch.verify.profiling.profile import Profile, profile
     from statesearch.verify.report import Finding, Report
 
 __version__ = "0.2.0"
@@ -73,6 +74,7 @@ __all__ = [
     "OptionError",
     "PluginError",
     "Problem",
+    "Profile",
     "Progress",
     "Report",
     "Result",
@@ -98,6 +100,7 @@ __all__ = [
     "parse_bool",
     "parse_number",
     "parse_whole",
+    "profile",
     "read_grids",
     "save_picture",
     "shortest_paths",
@@ -135,6 +138,7 @@ _HOMES = {
     "search.solve": "Search solve",
     "space": "Bits Edge Space StateSpace",
     "verify.checks": "cross_check",
+    "verify.profiling.profile": "Profile profile",
     "verify.oracle": "to_networkx",
 }
 

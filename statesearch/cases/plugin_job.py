@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from statesearch.errors import OptionError
 from statesearch.parallel.job import Job
-from statesearch.plugin.loaded import Plugin
+from statesearch.plugin.loaded import Plugin, is_function
 from statesearch.result import Result
 
 if TYPE_CHECKING:
@@ -29,3 +30,10 @@ class PluginJob(Job):
         plugin = ShippedPlugin(**vars(self.plugin))
         job = replace(self, plugin=plugin, on_progress=stop_if_abandoned, on_solution=None)
         return Packer(job, [plugin.module], [plugin.problem.answer, plugin.problem.accepts])
+
+
+def one_space(case: Any) -> Any:
+    """The case, for a job that cannot take a function."""
+    if is_function(case):
+        raise OptionError("this case is a function, so it has no one space")
+    return case

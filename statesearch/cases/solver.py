@@ -26,6 +26,7 @@ from statesearch.result import Result, Stats, Status
 from statesearch.search.solve import FirstResult, missed_compilation
 from statesearch.support.text import counted, long_numbers
 
+WHY_LARGE = "`statesearch profile`, with the same plugin and input, says why the search is large"
 _ABOUT_A_PATH = ("path", "draw", "picture", "count", "top", "tradeoffs")
 
 
@@ -114,6 +115,8 @@ class Solver(PluginJob):
         if result.status is Status.LIMIT:
             message = _stopped(str(result.limit), result.stats)
             report.failures.append(Failure(ExitCode.LIMIT, f"{message}; {proved_bound(result)}"))
+            if result.limit in ("max_states", "max_seconds", "max_memory"):
+                report.advice = report.advice or WHY_LARGE
         else:
             report.answer = self.plugin.answer(result)
         report.record.update(outcome_record(result))

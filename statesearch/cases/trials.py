@@ -11,11 +11,9 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from statesearch.cases.folders import CaseLocation
-from statesearch.cases.plugin_job import PluginJob
+from statesearch.cases.plugin_job import PluginJob, one_space
 from statesearch.cases.values import json_cost
 from statesearch.core.rounding import MOST_ROUNDING, exceeds
-from statesearch.errors import OptionError
-from statesearch.plugin.loaded import is_function
 from statesearch.result import Stats
 from statesearch.search.solve import FirstResult
 from statesearch.support.text import plain
@@ -39,12 +37,10 @@ class Trial(PluginJob):
 
     def __call__(self, item: tuple[Any, Mapping[str, Any]]) -> Outcome:
         space, changes = item
-        if is_function(space):
-            raise OptionError("this case is a function, which chooses its own algorithms")
         # A wrong hint is to show as rows that disagree, so the search does not look for one.
         with self.plugin.blamed():
             settings = replace(self.settings, **changes)
-            result = FirstResult(space, settings, self.on_progress, doubts=False).run()
+            result = FirstResult(one_space(space), settings, self.on_progress, doubts=False).run()
         bounds = result.lower_bound, result.upper_bound
         return Outcome(str(result.status), result.cost, result.optimal, result.stats, bounds)
 

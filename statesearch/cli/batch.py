@@ -24,6 +24,7 @@ from statesearch.render.phrases import number
 from statesearch.result import Progress
 from statesearch.support import gc_pauses
 from statesearch.support.files import ProtectedFiles
+from statesearch.support.text import long_numbers, plain
 
 
 @contextmanager
@@ -96,6 +97,28 @@ class Batch:
             erase_progress()
         self.out.write("\n".join([*lines, ""]))
         self.out.flush()
+
+    def describe(
+        self,
+        outcomes: Iterable[tuple[CaseLocation, Any]],
+        as_json: bool,
+        record_of: Callable[[Any], dict[str, Any]],
+        lines_of: Callable[[Any], Iterable[str]],
+    ) -> None:
+        """Print what was found about each case, as a JSON object or as lines under its name."""
+        import json
+
+        for place, found in outcomes:
+            record: dict[str, Any] = {"input": place.name, "case": place.case or None}
+            with long_numbers():
+                if isinstance(found, Exception):
+                    failure = Failure.of(found).at(str(place), found)
+                    self.fail(failure)
+                    record["error"], lines = failure.message, []
+                else:
+                    record |= record_of(found)
+                    lines = [plain(str(place)), *lines_of(found)]
+                self.write([json.dumps(record)] if as_json else lines)
 
     def remark(self, advice: str | None, notes: Iterable[str], failures: Iterable[Failure]) -> None:
         """Print on standard error what goes with an outcome. Only the first advice is shown."""

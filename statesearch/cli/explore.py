@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from math import ceil
 from typing import Any
 
 import click
 
-from statesearch.cases.failure import Failure
-from statesearch.cases.plugin_job import PluginJob
+from statesearch.cases.plugin_job import PluginJob, one_space
 from statesearch.cases.values import json_cost, json_value
 from statesearch.cli.batch import open_batch
 from statesearch.cli.options import debug_option, plugin_argument
 from statesearch.cli.search_flags import flag, limits_of, whole_space_flags
 from statesearch.core.forms import Form
 from statesearch.core.settings import Settings
-from statesearch.errors import OptionError, brief
-from statesearch.plugin.loaded import is_function
+from statesearch.errors import brief
 from statesearch.questions.survey import Survey, survey
 from statesearch.render.phrases import number
-from statesearch.support.text import long_numbers, plain
+from statesearch.support.text import plain
 
 SHOWN_LAYERS = 30
 BAR_WIDTH = 30
@@ -47,25 +44,13 @@ def command(plugin: str, inputs: tuple[str, ...], **flags: Any) -> None:
         if batch.plugin.problem.maximize:
             raise Form.GAINS.refusal("explore", "run")
         job = _Surveyor(settings, batch.plugin)
-        for place, found in batch.run(job, batch.cases(inputs)):
-            record: dict[str, Any] = {"input": place.name, "case": place.case or None}
-            with long_numbers():
-                if isinstance(found, Exception):
-                    failure = Failure.of(found).at(str(place), found)
-                    batch.fail(failure)
-                    record["error"], lines = failure.message, []
-                else:
-                    record |= _record(found)
-                    lines = [plain(str(place)), *_lines(found)]
-                batch.write([json.dumps(record)] if flags["json"] else lines)
+        batch.describe(batch.run(job, batch.cases(inputs)), flags["json"], _record, _lines)
 
 
 class _Surveyor(PluginJob):
     def __call__(self, case: Any) -> Survey:
-        if is_function(case):
-            raise OptionError("this case is a function, so it has no one space")
         with self.plugin.blamed():
-            return survey(case, self.settings, self.on_progress)
+            return survey(one_space(case), self.settings, self.on_progress)
 
 
 def _record(found: Survey) -> dict[str, Any]:

@@ -24,6 +24,7 @@ COMMANDS = (
     "test",
     "stress",
     "explore",
+    "profile",
     "compare",
     "export",
     "cache",

@@ -57,7 +57,7 @@ class Oracle:
         if expansion.domain.is_signed:
             self.remaining = self._in_topological_order()
         else:
-            self.remaining = self._to_goals(lambda head, tail, data: data["weight"])
+            self.remaining = self.costs_to(expansion.goals)
         starts = (expansion.numbers.get(start, -1) for start in expansion.model.starts)
         self.cost = min((self.remaining[start] for start in starts if start >= 0), default=inf)
 
@@ -69,7 +69,11 @@ class Oracle:
             through = data["weight"] + self.remaining[head]
             return None if self.exceeds(through, self.remaining[tail]) else 1
 
-        return self._to_goals(on_best_way)
+        return self._to_goals(self.expansion.goals, on_best_way)
+
+    def costs_to(self, goals: set[int]) -> list[Cost]:
+        """The least cost from each state to one of these."""
+        return self._to_goals(goals, lambda head, tail, data: data["weight"])
 
     def exceeds(self, first: Cost, second: Cost) -> bool:
         """Whether `first` is the larger by more than the rounding of floats."""
@@ -105,12 +109,14 @@ class Oracle:
             remaining[tail] = min(ways, default=inf)
         return remaining
 
-    def _to_goals(self, weigh: Callable[[int, int, dict[str, Any]], Cost | None]) -> list[Cost]:
+    def _to_goals(
+        self, goals: set[int], weigh: Callable[[int, int, dict[str, Any]], Cost | None]
+    ) -> list[Cost]:
         def weight(head: int, tail: int, data: dict[str, Any]) -> Cost | None:
             self.expansion.tick()  # so the limits hold inside networkx too
             return weigh(head, tail, data)
 
-        return costs_to_goals(self._backward, self.expansion.goals, weight)
+        return costs_to_goals(self._backward, goals, weight)
 
 
 def refuse_cycles(model: Model, graph: nx.DiGraph[int], states: Sequence[Any]) -> None:

@@ -259,3 +259,31 @@ def test_pieces_get_a_frame_for_each_move(tmp_path):
 
 def test_a_walker_with_pieces_gets_both_its_path_and_frames(tmp_path):
     assert {"path", "move 3", "o", "@"} <= set(words(svg(solve(worlds.Sokoban()), tmp_path)))
+
+
+def bundled(name, text):
+    (space,) = load_plugin(name).spaces(Source(text))
+    return solve(space, engine="interpreted"), world_of(space)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "shown", "cause"),
+    [
+        ("health-walk", "[[1,0]]\n1", "S", "the start cell takes the last health"),
+        ("sliding-puzzle", "[[1,2,3],[5,4,0]]", "5", "cannot be solved"),
+    ],
+)
+def test_a_start_that_is_refused_is_shown_with_the_cause(name, text, shown, cause):
+    figure = figure_of(*bundled(name, text))
+    assert shown in [getattr(shape, "text", None) for shape in figure.shapes]
+    assert cause in figure.summary
+
+
+def test_the_budget_table_agrees_with_the_path_that_is_shown():
+    table = budget_table(*bundled("health-walk", "[[1,1,1],[1,0,1],[1,1,1]]\n5"))
+    assert (table.heading, table.rows) == (("cost", "used", "health"), [("3", "4", "1")])
+    moves = {(0, 3): [((1, 0), 1), ((1, 2), 1)]}
+    space = Space([(0, 3)], lambda s: moves.get(s, []), lambda s: s[0], dominance=lambda s: s)
+    rows = budget_table(solve(space, ignore=["dominance"]), None).rows
+    assert rows == [("the one shown", "1", "3", "0"), ("another", "1", "1", "2")]
+    assert budget_table(*bundled("maze", "S.\n.G")) is None

@@ -124,14 +124,23 @@ def test_inputs_may_come_from_a_generator(cli):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("1 / 0", "for the seed 7, the generator ended with exit code 1: ZeroDivisionError"),
+        ("print(5); 1 / 0", "for the seed 7, the generator ended with exit code 1\n5\nTraceback"),
         ("pass", "the generator printed nothing"),
         ("print('what')", "<the generator's input for seed 7>:1"),
+        ("print('what')", "the generator printed:\nwhat\n"),
     ],
 )
 def test_a_bad_generator_is_bad_usage(cli, code, words):
     done = cli("stress", "wall-break-once", "--seed", 7, *generator(code), "--", *PYTHON, "pass")
     assert done.exit_code == 2 and words in done.stderr
+
+
+def test_the_seed_goes_where_it_is_asked_for_and_inputs_with_no_way_are_passed_over(cli):
+    code = "import sys; print('1 4'); print('0110' if int(sys.argv[1][2:]) % 2 else '0000')"
+    maker = shlex.join([*PYTHON, code, "s={seed}", "last"])
+    flags = "--generator", maker, "--seed", 1, "--runs", 2, "--solvable"
+    done = cli("stress", "wall-break-once", *flags, "--", *PYTHON, "print(4)")
+    assert done.exit_code == 0 and "in 2 inputs" in done.stdout
 
 
 def wait_until(condition):

@@ -1,0 +1,1 @@
+"""Why a search is large or slow."""
