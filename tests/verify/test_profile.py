@@ -108,7 +108,7 @@ def test_fuel_that_can_be_bought_and_a_count_where_less_is_better():
             yield Car(car.town, car.fuel + 1, car.tolls), 1
         for toll in (0, 1) if car.fuel and car.town < 6 else ():
             if car.tolls + toll <= 2:
-                yield Car(car.town + 1, car.fuel - 1, car.tolls + toll), 3 - toll
+                yield Car(car.town + 1, car.fuel - 1, car.tolls + toll), 3 - toll * (-1) ** car.town
 
     parts = [Car(0, 3, 0)], successors, lambda car: car.town == 6
     ((_, code),) = hints_in(profile(Space(*parts)))

@@ -23,13 +23,16 @@ def language(suffix, *values):
     return pytest.param(suffix, *values, id=suffix, marks=marks)
 
 
+LANGUAGES = [language(suffix) for suffix in ("py", "cpp", "java", "kt")]
+
+
 def solution(tmp_path, suffix, source, timeout=30):
     (file := tmp_path / f"mine.{suffix}").write_text(source)
     (tmp_path / "build").mkdir()
     return closing(SolutionFile(file, tmp_path / "build", timeout))
 
 
-@pytest.mark.parametrize("suffix", map(language, ["py", "cpp", "java", "kt"]))
+@pytest.mark.parametrize("suffix", LANGUAGES)
 def test_a_right_class_passes(cli, suffix):
     shutil.copy(PASTED / f"eliminations.{suffix}.txt", f"mine.{suffix}")
     done = cli(
@@ -100,7 +103,7 @@ def test_a_class_goes_on_after_a_crash_and_a_hang(tmp_path, suffix, source):
             run("[1]\n[2]\n" if suffix != "py" else '["a"]\n0\n' + "0\n")
 
 
-@pytest.mark.parametrize("suffix", map(language, ["py", "cpp", "java", "kt"]))
+@pytest.mark.parametrize("suffix", LANGUAGES)
 def test_a_compiler_s_error_names_the_line(cli, suffix):
     source = (PASTED / f"eliminations.{suffix}.txt").read_text().splitlines()
     Path(f"mine.{suffix}").write_text("\n".join([*source[:5], "oops ! ;", *source[5:]]))

@@ -131,11 +131,13 @@ class MissedHints:
         roles = self.roles | {field: role}
         places = self.table.without(roles)
         # Fuel is spent on the way to another place, and may be bought by staying. A coordinate
-        # goes both ways from most states, and by moves of one kind.
+        # goes both ways from many states, by moves of one kind and steps of the same sizes.
         spent, gained = ({places[a] != places[b] for a, b in each} for each in (losses, gains))
         both_ways = {tail for tail, _ in gains} & {tail for tail, _ in losses}
-        if spent == gained and 2 * len(both_ways) > self._expanded:
-            return False
+        if spent == gained and len(both_ways) > self._expanded / 4:
+            steps = {values[b] - values[a] for a, b in gains}
+            if steps == {values[a] - values[b] for a, b in losses}:
+                return False
         is_tested = False
         for rich, poor in self._pairs(field, role, values):
             self._part.tick()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from statesearch.errors import OptionError
 from statesearch.verify.programs.child import ProgramError, run_child
-from statesearch.verify.programs.outline import Method, main_class
+from statesearch.verify.programs.outline import Method, main_class, public_class
 
 CALLERS = Path(__file__).with_name("callers")
 COMPILE_SECONDS = 300
@@ -101,8 +101,7 @@ def _cpp(build: Build) -> list[str]:
 
 
 def _java(build: Build) -> list[str]:
-    public = re.search(r"(?m)(?:^|; *)public\s+(?:final\s+)?class\s+(\w+)", build.source)
-    copy = build.jvm_copy(f"{public[1] if public else 'Solution'}.java", JAVA_IMPORTS)
+    copy = build.jvm_copy(f"{public_class(build.source)}.java", JAVA_IMPORTS)
     flags = "-encoding", "UTF-8", "-nowarn", "-d", build.folder
     build.compile(build.tool("javac"), *flags, copy, *CALLERS.glob("*.java"), copy=copy)
     return build.jvm_command()

@@ -31,18 +31,24 @@ def pasted_methods(source: str, is_python: bool) -> list[Method] | None:
     code = re.sub(_NOT_CODE, " ", source)
     if re.search(_MAIN, code) and re.search(_READS_INPUT, code):
         return None
-    for heading, body in _blocks(code):
-        if re.search(r"\b(class|struct|object)\s+Solution\b[^;]*$", heading):
-            return list(_methods(body))
-    return None
+    return next((list(_methods(x)) for name, _, x in _classes(source) if name == "Solution"), None)
 
 
 def main_class(source: str) -> str:
     """The JVM class that has `main`. A Kotlin function outside any class is in `MainKt`."""
+    return next((name for name, _, body in _classes(source) if re.search(_MAIN, body)), "MainKt")
+
+
+def public_class(source: str) -> str:
+    """The class after which a Java file must be named."""
+    return next((name for name, heading, _ in _classes(source) if "public" in heading), "Solution")
+
+
+def _classes(source: str) -> Iterator[tuple[str, list[str], str]]:
+    """The name, the words of the heading, and the body of each outermost class."""
     for heading, body in _blocks(re.sub(_NOT_CODE, " ", source)):
-        if re.search(_MAIN, body) and (names := re.findall(r"\b(?:class|object)\s+(\w+)", heading)):
-            return str(names[-1])
-    return "MainKt"
+        if names := re.findall(r"\b(?:class|struct|object)\s+(\w+)", heading):
+            yield names[-1], heading.split(), body
 
 
 def entries(methods: list[Method], arity: int) -> list[Method]:

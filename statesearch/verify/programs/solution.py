@@ -51,13 +51,13 @@ class SolutionFile:
             return run_child(self._command, text, self._timeout)
         self._request.write_text(json.dumps(arguments) if self._is_python else _tokens(arguments))
         run = self._exchange()
-        if run.trouble:
-            self.close()
-            return run
         assert self._build.method is not None
         name, parameters, arity, *_ = self._build.method
         if run.output == "mismatch" or len(arguments) != arity:
             raise OptionError(f"{self._build.file}: {name}({parameters}) cannot take {brief(text)}")
+        if run.trouble:
+            self.close()
+            return run
         with suppress(ValueError):  # C++ writes `inf`, which is not JSON
             value = json.loads(run.output, strict=False)
             return run._replace(output=run.output if type(value) is list else as_printed(value))
