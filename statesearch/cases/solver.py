@@ -26,7 +26,6 @@ from statesearch.result import Result, Stats, Status
 from statesearch.search.solve import FirstResult, missed_compilation
 from statesearch.support.text import counted, long_numbers
 
-WHY_LARGE = "`statesearch profile`, with the same plugin and input, says why the search is large"
 _ABOUT_A_PATH = ("path", "draw", "picture", "count", "top", "tradeoffs")
 
 
@@ -115,8 +114,6 @@ class Solver(PluginJob):
         if result.status is Status.LIMIT:
             message = _stopped(str(result.limit), result.stats)
             report.failures.append(Failure(ExitCode.LIMIT, f"{message}; {proved_bound(result)}"))
-            if result.limit in ("max_states", "max_seconds", "max_memory"):
-                report.advice = report.advice or WHY_LARGE
         else:
             report.answer = self.plugin.answer(result)
         report.record.update(outcome_record(result))
@@ -160,7 +157,9 @@ def _stopped(limit: str, stats: Stats) -> str:
     limit = limit.replace("_", "-")
     causes = {"max-memory": "the memory limit (--max-memory)", "algorithm": "the algorithm's limit"}
     cause = causes.get(limit, f"the limit --{limit}")
-    return f"no answer: stopped at {cause} after {counted(stats.expanded, 'expansion')}"
+    is_large = limit in ("max-states", "max-seconds", "max-memory")
+    pointer = " (`statesearch profile` says why)" if is_large else ""
+    return f"no answer: stopped at {cause} after {counted(stats.expanded, 'expansion')}{pointer}"
 
 
 def _advice(stats: Stats) -> str:

@@ -116,6 +116,7 @@ class _Plan:
         self._is_default = not (self._algorithms or self.varied)
         if self._is_default:
             exact = (spec for spec in BUILT_IN.values() if spec.exact and spec.kernel)
+            exact = (x for x in exact if self._settings.admissible or Form.GUESS in x.forms)
             gains = self._settings.maximize
             self._algorithms = [each.name for each in exact if (Form.GAINS in each.forms) == gains]
             if flags["max_seconds"] is None:

@@ -30,6 +30,7 @@ from statesearch.cli.options import (
 from statesearch.cli.process import columns, is_program, private_stdout
 from statesearch.errors import OptionError
 from statesearch.result import Result
+from statesearch.support import gc_pauses
 from statesearch.support.files import ProtectedFiles
 from statesearch.support.text import counted
 
@@ -119,7 +120,7 @@ def command(
         if solution:
             folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="statesearch-")))
             run = cleanup.enter_context(closing(SolutionFile(solution, folder, timeout)))
-        with counterexamples.trying_inputs(runs) as on_run:
+        with counterexamples.trying_inputs(runs) as on_run, gc_pauses.short_pauses():
             stress = Stress(loaded, run, options, tolerance, on_run, solvable)
             if maker:
                 generate = partial(generated_input, maker, max(timeout, GENERATOR_SECONDS))

@@ -102,7 +102,7 @@ def _cpp(build: Build) -> list[str]:
 
 def _java(build: Build) -> list[str]:
     copy = build.jvm_copy(f"{public_class(build.source)}.java", JAVA_IMPORTS)
-    flags = "-encoding", "UTF-8", "-nowarn", "-d", build.folder
+    flags = "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-d", build.folder
     build.compile(build.tool("javac"), *flags, copy, *CALLERS.glob("*.java"), copy=copy)
     return build.jvm_command()
 

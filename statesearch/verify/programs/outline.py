@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 # A comment, a literal or a directive, any of which may hold a brace: `// }`, `"{"`, `#define`.
 _NOT_CODE = r"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|(?m:^[ \t]*#.*)"""
-_READS_INPUT = r"\b(?:cin|scanf|getchar\w*|stdin|System\.`?in|read(?:Line|ln\w*)|f?read ?\()"
+_READS_INPUT = (
+    r"\b(?:cin(?!\.tie)\b|scanf|getchar\w*|stdin|System\.`?in|read(?:Line|ln\w*)|f?read ?\()"
+)
 _PYTHON_READS_INPUT = r"\b(?:input\(|stdin\b|fileinput\b|open\(0|read\(0)"
 _MAIN = r"\bmain\s*\("
 # The end of a method's heading: `int go(vector<int>& a) const`, or `fun go(a: Int): Int`.
-_HEADING = r"(\w+)\s*\(([^()]*)\)[^()]*$"
+_HEADING = r"(\w+)\s*\(([^()]*)\)[^();]*$"
 
 
 class Method(NamedTuple):
@@ -78,14 +80,16 @@ def _python_methods(tree: ast.Module) -> list[Method] | None:
 def _methods(code: str) -> Iterator[Method]:
     in_private_part = False
     # A Kotlin function may be an expression with no braces: `fun go(a: Int) = a`.
-    code = re.sub(r"(\bfun\s+\w+\s*\([^()]*\)[^={]*)=([^{}\n]*)$", r"\1{\2}", code, flags=re.M)
+    code = re.sub(r"(\bfun\s+\w+\s*\([^()]*\)[^={]*)=\s*([^{}\n]*)$", r"\1{\2}", code, flags=re.M)
     for heading, body in _blocks(code):
         for label in re.findall(r"\b(public|private|protected)\s*:", heading):
             in_private_part = label != "public"
         if found := re.search(_HEADING, heading):
             line = re.split(r"[;:\n]", heading[: found.start()])[-1]
             arity = len(re.findall(r"[^,\s][^,]*", re.sub(r"<[^<>]*>", "", found[2])))
-            is_public = not in_private_part and "private" not in line.split()
+            is_public = not (
+                in_private_part or {"private", "class", "record", "="} & {*line.split()}
+            )
             yield Method(found[1], " ".join(found[2].split()), arity, body, is_public)
 
 
