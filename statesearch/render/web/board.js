@@ -177,7 +177,8 @@ class Board {
       const near = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => `${row + down} ${col + right}`));
       if (this.scale < LABEL_GAP && near.some((square) => taken.has(square))) continue;
       taken.add(`${row} ${col}`);
-      labels.append(element("text", { class: "left", x: x + radius + 3 * text.length, y: y - radius - 2 }, text));
+      const up = y > radius + 2 ? radius + 2 : -radius - 7; // there may be no room above
+      labels.append(element("text", { class: "left", x: x + radius + 3 * text.length + 2, y: y - up }, text));
     }
     byId("left").replaceChildren(labels);
   }

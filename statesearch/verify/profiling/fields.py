@@ -37,6 +37,10 @@ class FieldTable:
         return f"state[{name!r}]" if self._is_indexed or isinstance(name, int) else f"state.{name}"
 
 
+def row_of(state: object) -> tuple[Any, ...]:
+    return tuple(map(_hashable, _parts(state).values()))
+
+
 def _parts(state: Any) -> dict[Name, Any]:
     if isinstance(state, tuple | list):
         return dict(zip(getattr(state, "_fields", range(len(state))), state, strict=True))

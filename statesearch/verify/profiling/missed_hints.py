@@ -8,16 +8,18 @@ from __future__ import annotations
 
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import starmap
 from math import inf
 from typing import Any, NamedTuple
 
-from statesearch.search.solve import solve
+from statesearch.core.settings import Settings
+from statesearch.search.solve import FirstResult
 from statesearch.space import Bits, Cost, Space
 from statesearch.verify.expansion import Expansion
-from statesearch.verify.oracle import Oracle
-from statesearch.verify.profiling.fields import FieldTable
+from statesearch.verify.oracle import ROUNDING, Oracle
+from statesearch.verify.profiling.fields import FieldTable, row_of
 
 # Each state is compared with this many others at its place.
 RIVALS = 3
@@ -70,16 +72,24 @@ class MissedHints:
     def advice(self) -> str | None:
         """The hint with its evidence, if it keeps the answer and saves states."""
         table, roles, model = self.table, self.roles, self._part.model
-        places = table.without(roles)
 
-        def hint(number: int) -> tuple[Any, Any]:
-            row = table.rows[number]
-            return places[number], tuple(role.resource(row[at]) for at, role in roles.items())
+        def hint(state: object) -> tuple[Any, Any]:
+            row = row_of(state)
+            place = tuple(value for at, value in enumerate(row) if at not in roles)
+            return place, tuple(role.resource(row[at]) for at, role in roles.items())
 
         given = model.dominance
-        before = self._search(given and (lambda number: given(self._part.states[number])))
-        after = self._search(hint)
-        if self._oracle.exceeds(after.cost, self._oracle.cost) or after.stored >= before.stored:
+        before, after = self._stored(given), self._stored(hint)
+        # The author knows a resource to matter, even if it does not on this input.
+        if after >= before or (given and {*roles.values()} == {IDLE}):
+            return None
+        # On the space itself, as a displaced state's rival may go on outside the part.
+        cost = self._oracle.cost
+        most = cost * (1 + ROUNDING) if isinstance(cost, float) else cost
+        limits = replace(self._part.budget.for_search(), max_cost=most)
+        hinted = Space(model.starts, model.successors, lambda x: bool(model.is_goal(x)), None, hint)
+        trial = FirstResult(hinted, Settings("auto", "interpreted", limits), doubts=False).run()
+        if not trial.solved and trial.limit in (None, "max_cost"):
             return None
         place = _tuple_code([table.code(at) for at in range(len(table.names)) if at not in roles])
         held = [role.code.format(table.code(at)) for at, role in roles.items() if role is not IDLE]
@@ -90,7 +100,7 @@ class MissedHints:
         return (
             f"{claims}, on the {len(table.rows):,} states that networkx checked."
             f" {'Use' if given and held else 'Add'} `{method}`. There it saved"
-            f" {before.stored - after.stored:,} of {before.stored:,} states, and kept the answer."
+            f" {before - after:,} of {before:,} states{', and kept the answer' * trial.solved}."
             " This is evidence, not proof: run `statesearch check` on other inputs."
         )
 
@@ -124,6 +134,8 @@ class MissedHints:
         values = self.table.column(field)
         if not all(isinstance(value, role.takes) for value in values):
             return False
+        if role is IDLE and not (self.has_goal or self.is_counter(field)):
+            return False  # far from any goal, no coordinate seems to matter
         gains = [(a, b) for a, b in self._moves if not role.covers(values[a], values[b])]
         losses = [(a, b) for a, b in self._moves if not role.covers(values[b], values[a])]
         if role is MASK and (losses or set(values) <= {0, 1}):
@@ -181,25 +193,17 @@ class MissedHints:
             for head, (cost, _) in part.edges[poor].items()
         )
 
-    def _search(self, dominance: Any) -> _Effort:
-        """The answer on the part under a hint, and the states that a search of all of it stores."""
+    def _stored(self, dominance: Any) -> int:
+        """The states that a search of the whole part stores under a hint."""
         part = self._part
 
-        def successors(number: int) -> list[tuple[int, Cost]]:
-            edges = part.edges[number] if number < len(part.edges) else {}
-            return [(head, cost) for head, (cost, _) in edges.items()]
+        def successors(state: object) -> Iterable[tuple[Any, Cost]]:
+            number = part.numbers[state]
+            return part.recorded_moves(number).items() if number < len(part.edges) else ()
 
-        starts = [part.numbers[start] for start in part.model.starts if start in part.numbers]
-        answer, whole = (
-            solve(Space(starts, successors, is_goal, None, dominance), "dijkstra", "interpreted")
-            for is_goal in (part.goals.__contains__, None)
-        )
-        return _Effort(answer.cost if answer.solved else inf, whole.stats.stored)
-
-
-class _Effort(NamedTuple):
-    cost: Cost
-    stored: int
+        starts = [start for start in part.model.starts if start in part.numbers]
+        whole = Space(starts, successors, dominance=dominance)
+        return FirstResult(whole, Settings("auto", "interpreted"), doubts=False).run().stats.stored
 
 
 def _tuple_code(items: list[str]) -> str:
