@@ -7,6 +7,7 @@ from typing import Any
 
 import networkx as nx
 
+from statesearch.core.keys import without_key
 from statesearch.core.rounding import exceeds
 from statesearch.errors import OptionError, brief
 from statesearch.space import Cost
@@ -23,8 +24,8 @@ def same_moves(expansion: Expansion, graph: nx.Graph[Any]) -> Iterator[Finding]:
         raise OptionError("a reference has fixed weights, but successors takes the cost so far")
     walk = Walk(model.starts)
     for state, _ in walk:
-        if state not in graph:
-            yield Finding("reference", f"the start {brief(state)} is no node of the reference")
+        if without_key(state) not in graph:
+            yield Finding("reference", f"the state {brief(state)} is no node of the reference")
             return
         ours = expansion.moves_or_none(state, bool(model.is_goal(state)))
         theirs = _edges_from(state, graph, expansion)
@@ -44,7 +45,8 @@ def same_moves(expansion: Expansion, graph: nx.Graph[Any]) -> Iterator[Finding]:
 
 def _edges_from(state: object, graph: nx.Graph[Any], expansion: Expansion) -> dict[Any, Cost]:
     least: dict[Any, Cost] = {}
-    for _, child, weight in graph.edges([state], data="weight", default=1):
+    for _, node, weight in graph.edges([without_key(state)], data="weight", default=1):
+        child = expansion.model.held(node)
         if (cost := expansion.domain.step(weight)) is None:
             edge = f"the reference's edge from {brief(state)} to {brief(child)}"
             rule = expansion.domain.step_rule(weight)

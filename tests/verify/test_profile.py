@@ -135,3 +135,19 @@ def test_the_command_and_the_pointer_to_it(cli):
     record = json.loads(done.stdout)
     assert done.exit_code == 0 and record["fields"]["row"] == 2
     assert record.keys() >= {"methods", "branching", "heuristic", "advice"}
+
+
+def test_bare_neighbors_and_states_with_a_key():
+    def neighbors(state):
+        at, fuel, trail = state
+        ahead = [(at + 1, fuel), (at + 2, fuel - 1), (at + 1, fuel - 1)]
+        return [[to, left, [*trail, at]] for to, left in ahead if left >= 0 and at < 8]
+
+    space = Space(
+        [[0, 2, []]],
+        neighbors=neighbors,
+        is_goal=lambda s: s[0] >= 8,
+        state_key=lambda s: tuple(s[:2]),
+    )
+    found = profile(space)
+    assert list(found.fields) == [0, 1, 2] and {"neighbors", "state_key"} <= found.methods.keys()

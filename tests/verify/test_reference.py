@@ -13,7 +13,7 @@ LINE = Space([0], lambda n: [(n + 1, 1)] * (n < 3), lambda n: n == 3)
         ([(0, 1, 1), (1, 2, 1)], "from 2 to 3 is in the space, but not in the reference"),
         ([(0, 1, 1), (1, 2, 1), (1, 3, 1)], "from 1 to 3 is in the reference, but not"),
         ([(0, 1, 1), (1, 2, 5)], "from 1 to 2 costs 1 in the space, but 5 in the reference"),
-        ([(1, 2, 1)], "the start 0 is no node"),
+        ([(1, 2, 1)], "the state 0 is no node"),
     ],
 )
 def test_the_first_difference_is_reported(edges, words):
@@ -38,3 +38,10 @@ def test_what_is_no_reference():
     ]:
         with pytest.raises(OptionError, match=words):
             cross_check(LINE, reference=bad)
+
+
+def test_bare_neighbors_and_a_key():
+    ring = Space(
+        [0], neighbors=lambda n: [n + 1], is_goal=lambda n: n % 3 == 2, state_key=lambda n: n % 3
+    )
+    assert cross_check(ring, reference=nx.cycle_graph(3, nx.DiGraph)).ok

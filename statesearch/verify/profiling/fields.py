@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from statesearch.core.edges import unhashable
+from statesearch.core.keys import without_key
 
 Name = str | int
 WHOLE = "state"  # the one field of a state that has no parts
@@ -21,7 +22,7 @@ class FieldTable:
             parts = [{WHOLE: state} for state in states]
         self.names: list[Name] = [*parts[0]] if parts else []
         self.rows = [tuple(map(_hashable, each.values())) for each in parts]
-        self._is_indexed = bool(states) and isinstance(states[0], dict)
+        self._is_indexed = bool(states) and isinstance(without_key(states[0]), dict)
 
     def column(self, field: int) -> list[Any]:
         return [row[field] for row in self.rows]
@@ -42,6 +43,7 @@ def row_of(state: object) -> tuple[Any, ...]:
 
 
 def _parts(state: Any) -> dict[Name, Any]:
+    state = without_key(state)
     if isinstance(state, tuple | list):
         return dict(zip(getattr(state, "_fields", range(len(state))), state, strict=True))
     if is_dataclass(state):

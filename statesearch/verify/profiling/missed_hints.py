@@ -14,6 +14,7 @@ from itertools import starmap
 from math import inf
 from typing import Any, NamedTuple
 
+from statesearch.core.keys import without_key
 from statesearch.core.settings import Settings
 from statesearch.search.solve import FirstResult
 from statesearch.space import Bits, Cost, Space
@@ -96,10 +97,11 @@ class MissedHints:
         method = f"def state_key(self, state): return {place}"
         if held:
             method = f"def dominance(self, state): return {place}, {_tuple_code(held)}"
+        verb = "Use" if (given if held else model.state_key) else "Add"
         claims = " and ".join(self.claim(field) for field in roles)
         return (
             f"{claims}, on the {len(table.rows):,} states that networkx checked."
-            f" {'Use' if given and held else 'Add'} `{method}`. There it saved"
+            f" {verb} `{method}`. There it saved"
             f" {before - after:,} of {before:,} states{', and kept the answer' * trial.solved}."
             " This is evidence, not proof: run `statesearch check` on other inputs."
         )
@@ -112,7 +114,7 @@ class MissedHints:
     def exact(self) -> Iterator[tuple[Any, Cost]]:
         """The states whose true remaining cost the part shows, with that cost."""
         costs = zip(self._part.states, self._least, self._oracle.remaining, strict=True)
-        return ((state, most) for state, least, most in costs if least == most != inf)
+        return ((without_key(state), most) for state, least, most in costs if least == most != inf)
 
     def is_counter(self, field: int) -> bool:
         """Whether every move adds to the field, or every move takes from it."""

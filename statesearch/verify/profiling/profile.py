@@ -11,14 +11,14 @@ from time import perf_counter
 from typing import Any
 
 from statesearch.core.costs import NUMBERS
-from statesearch.core.model import methods_of
+from statesearch.core.model import OPTIONAL, methods_of
 from statesearch.core.settings import Settings
 from statesearch.errors import LimitError, TupleCostMet
 from statesearch.limits import Limits
 from statesearch.render.phrases import outcome, totals_along
 from statesearch.result import Result
 from statesearch.search.solve import FirstResult
-from statesearch.space import S, Space, StateSpace, TimedSpace
+from statesearch.space import AnySpace, S, TimedSpace
 from statesearch.support import gc_pauses
 from statesearch.support.text import counted, plain
 from statesearch.verify.budget import CheckBudget, OverBudget
@@ -26,7 +26,7 @@ from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.profiling.fields import FieldTable, Name
 from statesearch.verify.profiling.missed_hints import MissedHints
-from statesearch.verify.profiling.refusals import refusals
+from statesearch.verify.profiling.refusals import MOVES, refusals
 
 # By default; the search gets a quarter, and the look for hints most of the rest.
 SECONDS = 8
@@ -69,7 +69,7 @@ class Profile:
 
 
 def profile(
-    space: StateSpace[S] | TimedSpace[S] | Space[S],
+    space: AnySpace[S] | TimedSpace[S],
     limits: Limits | None = None,
     *,
     maximize: bool = False,
@@ -93,7 +93,7 @@ def profile_of(space: Any, settings: Settings) -> Profile:
     seconds = SECONDS if limits.max_seconds is None else limits.max_seconds
     budget = CheckBudget(replace(limits, max_seconds=seconds, max_cost=None))
     settings = replace(settings.limited(max_seconds=seconds / 4), engine="interpreted")
-    watch = _Stopwatch(space, settings)
+    watch = _Stopwatch(space)
     with gc_pauses.short_pauses():
         result = FirstResult(watch, settings, doubts=False).run()
         table = FieldTable([*watch.states, *result.path[-1:]])
@@ -103,7 +103,7 @@ def profile_of(space: Any, settings: Settings) -> Profile:
     total = sum(watch.seconds.values())
     methods = {name: spent / total for name, spent in watch.seconds.items() if spent}
     for name, part in methods.items():
-        if part > SLOW_SHARE and name != "successors":
+        if part > SLOW_SHARE and name not in MOVES:
             advice.append(f"{name} takes {part:.0%} of the time that the methods take in Python.")
     share = None if "heuristic" in settings.ignore else _heuristic_share(space, result, hints)
     if share is not None and share < WEAK_SHARE:
@@ -122,12 +122,13 @@ def profile_of(space: Any, settings: Settings) -> Profile:
 class _Stopwatch:
     """The space, with its methods timed. It keeps the first states that are expanded."""
 
-    def __init__(self, space: Any, settings: Settings) -> None:
+    def __init__(self, space: Any) -> None:
         self.starts = space.starts
         self.seconds: dict[str, float] = {}
         self.states: list[Any] = []
-        for name, method in vars(methods_of(space, settings.ignore)).items():
-            if callable(method):
+        methods_of(space)  # its errors name the space's own class
+        for name in (*MOVES, "is_goal", *OPTIONAL):
+            if callable(method := getattr(space, name, None)):
                 setattr(self, name, self._timed(name, method))
 
     def _timed(self, name: str, method: Callable[..., Any]) -> Callable[..., Any]:
@@ -135,7 +136,7 @@ class _Stopwatch:
 
         @wraps(method)
         def timed(*arguments: Any) -> Any:
-            if name == "successors" and len(self.states) < SAMPLE_STATES:
+            if name in MOVES and len(self.states) < SAMPLE_STATES:
                 self.states.append(arguments[0])
             began = perf_counter()
             value = method(*arguments)
@@ -161,7 +162,7 @@ def _missed_hints(space: Any, result: Result[Any], budget: CheckBudget) -> Misse
     try:
         model = budget.model(space)
         # The part grows around the path too, so that it holds a goal even in a large space.
-        seeds = (*model.starts, *result.path[: PART_STATES // 4])
+        seeds = (*model.starts, *map(model.held, result.path[: PART_STATES // 4]))
         part = Expansion(replace(model, starts=seeds), budget, PART_STATES)
         with suppress(OverBudget):
             part.expand(past_goals=False)

@@ -12,38 +12,51 @@ from typing import Any
 from statesearch.core.model import HINTS
 from statesearch.core.settings import Settings
 from statesearch.errors import CompileRefused
+from statesearch.result import Reason
+from statesearch.search.algorithm import is_signed
 from statesearch.search.solve import FirstResult
 from statesearch.space import Space
 
-EXPANSIONS = 20
+MOVES = ("successors", "neighbors")
+TRIAL_STATES = 50
 
 
 def refusals(space: Any, settings: Settings) -> Iterator[str]:
-    """A sentence for each method that is refused when it is compiled by itself."""
+    """A sentence for each method that runs in Python when it is compiled by itself."""
+    algorithm = "acyclic" if is_signed(settings) else "auto"
+    settings = replace(settings, algorithm=algorithm, engine="compiled", weight=None, width=None)
+    settings = settings.limited(max_states=TRIAL_STATES)
     if not (cause := _refusal(space, settings)):
         return
-    alone = replace(settings, algorithm="auto", weight=None, width=None)
+    bare = {
+        "starts": space.starts,
+        "neighbors": _no_moves,
+        "state_key": getattr(space, "state_key", None),
+    }
     causes = {}
-    if not _refusal(Space(space.starts, _stay), alone):  # or else no method is to blame
-        for name in ("successors", "is_goal", *HINTS):
-            if name not in settings.ignore and (method := getattr(space, name, None)):
-                methods: Any = {"successors": _stay, name: method}
-                if refusal := _refusal(Space(space.starts, **methods), alone):
-                    own = _function_at(refusal.split()[0], method) or name
-                    causes[name if own == name else f"{name} (in {own})"] = refusal
-    for name, refusal in (causes or {"The search": cause}).items():
-        yield f"{name} did not compile, so it runs in Python, which is much slower: {refusal}."
+    if not _refusal(Space(**bare), settings):  # or else the states or their keys are to blame
+        for name in (*MOVES, "is_goal", *HINTS):
+            method = getattr(space, name, None)
+            is_unused = name in settings.ignore or (
+                name == "neighbors" and getattr(space, "successors", None)
+            )
+            if (
+                method
+                and not is_unused
+                and (why := _refusal(Space(**bare | {name: method}), settings))
+            ):
+                own = _function_at(why.split()[0], method) or name
+                causes[name if own == name else f"{name} (in {own})"] = why
+    for name, why in (causes or {"The search": cause}).items():
+        yield f"{name} did not compile, and Python is much slower: {why}."
 
 
 def _refusal(space: Any, settings: Settings) -> str | None:
-    search = FirstResult(space, replace(settings, engine="compiled"), doubts=False)
     try:
-        search.advance(EXPANSIONS)
+        stats = FirstResult(space, settings, doubts=False).run().stats
     except CompileRefused as refusal:
         return str(refusal.args[0])
-    finally:
-        search.driver.close()
-    return None
+    return stats.engine_reason.partition(Reason.IN_PYTHON.format(""))[2]
 
 
 def _function_at(place: str, method: object) -> str | None:
@@ -58,5 +71,5 @@ def _function_at(place: str, method: object) -> str | None:
     return names[-1] if names else None
 
 
-def _stay(state: object) -> Iterator[tuple[object, int]]:
-    yield state, 1
+def _no_moves(state: object) -> list[object]:
+    return [state][:0]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from statesearch.core.edges import checked_edges
+from statesearch.core.keys import without_key
 from statesearch.core.rounding import MOST_ROUNDING, exceeds
 from statesearch.errors import LimitError
 from statesearch.limits import Limits
@@ -101,7 +102,8 @@ class _Facts:
     ) -> Iterator[tuple[Any, Cost, Cost]]:
         """Each state with its rank, which is its cost or its moves, up to `most`; and its cost."""
         walk, costs = Walk(), {}
-        for start in starts:
+        model = self._result._model()
+        for start in map(model.held, starts):
             self._budget.admit(len(walk.states), self._budget.max_states)
             walk.reach(start, 0 if by_moves else paid)
             costs[start] = paid
@@ -109,12 +111,10 @@ class _Facts:
             if exceeds(rank, most, MOST_ROUNDING):
                 return
             paid = costs[state] if by_moves else rank
-            yield state, rank, paid
-            if self._space.is_goal(state):
+            yield without_key(state), rank, paid
+            if model.is_goal(state):
                 continue
-            moves = checked_edges(
-                self._space.successors, state, costs=self._result._costs, paid=paid
-            )
+            moves = checked_edges(model.successors, state, costs=self._result._costs, paid=paid)
             for child, step, _ in moves:
                 self._budget.admit(len(walk.states), self._budget.max_states)
                 self._is_unit &= step == 1
