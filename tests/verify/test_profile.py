@@ -59,7 +59,7 @@ def test_it_finds_the_dominance_that_was_removed(name, text, resource):
     (space,) = load_plugin(name).spaces(Source(text))
     found = profile(Space(space.starts, space.successors, space.is_goal))
     assert hints_in(found) == [("dominance", f"(state.row, state.col), {resource}")]
-    assert "evidence, not proof" in found.advice[-1]
+    assert "evidence, not proof" in " ".join(found.advice)
     assert hints_in(profile(space)) == []
 
 

@@ -34,6 +34,7 @@ SAMPLE_STATES, PART_STATES = 50_000, 20_000
 # Advice is given for a field that multiplies the states by more than this, for a method with more
 # than this share of the time, and for a heuristic with less than this share of the truth.
 MANY_TIMES, SLOW_SHARE, WEAK_SHARE = 1.5, 0.6, 0.5
+TIMED_SECONDS = 0.1  # shares of less time than this are mostly noise
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def profile_of(space: Any, settings: Settings) -> Profile:
     total = sum(watch.seconds.values())
     methods = {name: spent / total for name, spent in watch.seconds.items() if spent}
     for name, part in methods.items():
-        if part > SLOW_SHARE and name not in MOVES:
+        if part > SLOW_SHARE and total > TIMED_SECONDS and name not in MOVES:
             advice.append(f"{name} takes {part:.0%} of the time that the methods take in Python.")
     share = None if "heuristic" in settings.ignore else _heuristic_share(space, result, hints)
     if share is not None and share < WEAK_SHARE:
