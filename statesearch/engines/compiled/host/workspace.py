@@ -13,9 +13,9 @@ from statesearch.core.budget import SURELY_FREE
 from statesearch.core.context import Terms
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import REINDEX, SEARCH, KernelState
-from statesearch.engines.compiled.storage.index import MAX_AXES, SLOT_BITS, Axis
+from statesearch.engines.compiled.storage.index import SLOT_BITS, Axis
 from statesearch.engines.compiled.storage.pending import HEADER
-from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.engines.compiled.storage.plan import MAX_AXES, Plan
 from statesearch.jit.memory import GROUP, Array, Region
 
 MAX_NODES = 1 << 30

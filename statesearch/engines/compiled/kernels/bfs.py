@@ -22,7 +22,15 @@ from statesearch.engines.compiled.storage.fronts import FrontLinks
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST, ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.engines.goal_tests import next_goal_test, tests_early
-from statesearch.jit.memory import TICKS_PER_SLICE, Array, record, ticks, within, wrapping
+from statesearch.jit.memory import (
+    TICKS_PER_SLICE,
+    Array,
+    any_order,
+    record,
+    ticks,
+    within,
+    wrapping,
+)
 from statesearch.space import Cost
 
 _UNKNOWN = -1
@@ -49,6 +57,8 @@ class BreadthFirst(KernelState):
 
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
+        if self.tested >= self.to_test and not self.pending.count:
+            self.sweep(model, plan)
         node = self.node + 1
         if not plan.resources.is_int and len(self.fronts.heads):
             while node < self.nodes.count and self.nodes.is_dropped(node):
@@ -65,7 +75,7 @@ class BreadthFirst(KernelState):
         if self.tested < self.to_test and (outcome := self.test_goals(model, plan)):
             return outcome
         self.node = node
-        self.note_cost(plan)
+        self.note_cost(plan, node)
         return GO_ON
 
     @wrapping
@@ -84,10 +94,10 @@ class BreadthFirst(KernelState):
         is_due = is_new_layer or self.expanded >= self.next_test
         return model.has_unit_costs and self.tests_early > 0 and is_due
 
-    def note_cost(self, plan: Plan) -> None:
+    def note_cost(self, plan: Plan, node: int) -> None:
         """A node has the cost of its layer, which is kept only where it will be read."""
         if plan.costs.domain.takes_cost or self.recording:
-            self.nodes.costs[self.node] = self.bound
+            self.nodes.costs[node] = self.bound
 
     @wrapping
     def may_batch(self, model: Model) -> bool:
@@ -97,35 +107,63 @@ class BreadthFirst(KernelState):
         return self.has_short_batch() and not len(self.fronts.heads) and in_layer
 
     @wrapping
-    def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
-        """A move within the box, unless it beats a node of its own layer."""
+    def sweep(self, model: Model, plan: Plan) -> None:
+        """Expand nodes of this layer in a tight loop, for as long as their moves stay in the box.
+
+        At a move that needs more, it stops. The usual loop then expands that node again.
+        """
+        if not plan.fits_box(model) or self.index.hashed or len(self.fronts.heads):
+            return
+        first = self.node + 1
+        last_expansion = min(self.pause_at, self.next_test) if self.tests_early else self.pause_at
+        end = min(self.layer_end, first + last_expansion - self.expanded)
+        most_stored = min(self.max_states, self.stored + self.nodes.capacity - self.nodes.count)
+        node = first
+        while node < end and ticks() <= TICKS_PER_SLICE:
+            self.note_cost(plan, node)
+            if not self._expand_in_box(model, plan, node, most_stored):
+                break
+            node += 1
+        if node > first:
+            self.node = self.nearest = node - 1
+            self.expanded += node - first
+            self.visit_count += self.recording * (node - first)
+
+    @any_order
+    @wrapping
+    def _expand_in_box(self, model: Model, plan: Plan, node: int, most_stored: int) -> bool:
+        generated = self.generated
+        for edge in self.nodes.edges(model, plan, node, self.nodes.state(plan, node)):
+            generated += 1
+            if not self._store_in_box(model, plan, plan.move(node, edge), most_stored):
+                return False
+        self.generated = generated
+        return True
+
+    @wrapping
+    def _store_in_box(self, model: Model, plan: Plan, move: Move, most_stored: int) -> bool:
+        """Store the move or turn it away. False if that takes more than the box and a free node."""
         place, resources = plan.locate(model, move)
-        if not plan.resources.is_int:
-            return False
-        slot, index, node = self.index.slot_in_box(place), self.index, self.nodes.count
+        slot, index = self.index.slot_in_box(place), self.index
         if slot is None or move.step != self.unit:
             return False
         slot *= self.box_width(model, plan)
         newest = index.slots[slot] - index.base
-        if model.dominance is not None:
-            rank = int(resources[0])
-            if not within(rank + _RANKS, 2 * _RANKS):
-                return False
-            if newest >= 0 and rank <= index.slots[slot + 1]:
-                return True
-            if newest >= self.layer_end:
-                return False
-        elif newest >= 0:
+        rank = 0 if model.dominance is None else int(resources[0])
+        if not within(rank + _RANKS, 2 * _RANKS):
+            return False
+        if newest >= 0 and (model.dominance is None or rank <= index.slots[slot + 1]):
             return True
         move = plan.packed(move)
-        if node >= self.nodes.capacity or self.stored >= self.max_states or not move.fits:
+        if self.stored >= most_stored or not move.fits:
             return False
         if model.dominance is not None:
             index.slots[slot + 1] = rank
-        index.slots[slot] = node + index.base
-        self._write(plan, node, move, False)
+        if newest < self.layer_end:  # or else the move takes the place of that node
+            newest, self.nodes.count = self.nodes.count, self.nodes.count + 1
+            index.slots[slot] = newest + index.base
+        self._write(plan, newest, move, False)
         self.stored += 1
-        self.nodes.count = node + 1
         return True
 
     @wrapping

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.nodes import Nodes
-from statesearch.engines.compiled.storage.plan import Place, Plan
+from statesearch.engines.compiled.storage.plan import MAX_AXES, Place, Plan
 from statesearch.jit.memory import (
     GROUP,
     HalfWords,
@@ -18,7 +18,6 @@ from statesearch.jit.memory import (
     wrapping,
 )
 
-MAX_AXES = 6
 SLOT_BITS = (1 << 31) - 1
 _GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio, as a signed word
 

@@ -16,6 +16,7 @@ from statesearch.jit.library.primitives import hash_of
 from statesearch.jit.memory import outlined, plain
 from statesearch.space import Bits
 
+MAX_AXES = 6  # of a box
 # The layouts that faults can teach.
 LEARNING = ("states", "places", "resources")
 
@@ -168,6 +169,10 @@ class Plan:
     @outlined
     def _are_equal(self, first: Any, second: Any) -> bool:
         return bool(first == second)
+
+    def fits_box(self, model: Model) -> bool:
+        """Whether the index may be a box whose slots hold all that dominance compares."""
+        return 0 < self.axes(model) <= MAX_AXES and self.resources.is_int
 
     def axes(self, model: Model) -> int:
         """The number of ints in a place; none where a box could never hold them."""

@@ -33,7 +33,7 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
             self.node += 1
             if len(self.fronts.heads) and self.nodes.is_dropped(self.node):
                 continue
-            self.note_cost(plan)
+            self.note_cost(plan, self.node)
             return MAX_COST if self.bound > self.max_cost else GO_ON
         return STEP_OVER
 
