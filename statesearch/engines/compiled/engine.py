@@ -74,6 +74,10 @@ class Prepared:
     model: Model
     conversions: Conversions
 
+    def __post_init__(self) -> None:
+        self.plan = self.plan.for_one_search()
+        self.call.use_numberings(self.plan.states.numberings)
+
     @property
     def loading(self) -> loader.Loading:
         return self.call.program.loading

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from statesearch.jit.backend import loader
 from statesearch.jit.binding.layout import Layout
+from statesearch.jit.binding.numbering import Numbering
 from statesearch.jit.binding.recipe import Binding, Conversions, Recipe
 from statesearch.jit.errors import Fault, bugs_refused
-from statesearch.jit.ir.arena import CALLBACK, END, KEPT, MAILBOX, TICKS, TOP
+from statesearch.jit.ir.arena import BLOCKS, CALLBACK, END, KEPT, MAILBOX, TICKS, TOP
 from statesearch.jit.ir.builder import FAULT_BITS
 from statesearch.jit.lessons import Remedy
 from statesearch.jit.memory import KEPT_START, Record, Region
@@ -68,6 +69,13 @@ class Call:
         self._size = program.result.size
         self._words = binding.words
         self._own = threading.local()
+        self.use_numberings(())
+
+    def use_numberings(self, numberings: Sequence[Numbering]) -> None:
+        """Before the first call, if the code has any. Only one thread may then run it."""
+        self._numberings = numberings  # keeps their memory
+        self._blocks = [each.new_block() for each in numberings]
+        self._addresses = array("q", [block.buffer_info()[0] for block in self._blocks])
 
     def __call__(self, record: Record | None = None) -> Any:
         """Run the code, with the GIL released. Raises Fault."""
@@ -95,6 +103,7 @@ class Call:
 
     def _new_heap(self) -> array[int]:
         heap = array("q", [0]) * TICKS
+        heap[BLOCKS] = self._addresses.buffer_info()[0]
         if self.program.uses_arena:
             if not hasattr(_arenas, "region"):
                 _arenas.region = Region(ARENA_BYTES)

@@ -11,14 +11,19 @@ from typing import Any
 
 from statesearch.jit.binding.converter import Converter
 from statesearch.jit.binding.dropping import Path, droppable, without
+from statesearch.jit.binding.numbering import Numbering
 from statesearch.jit.errors import TooLarge, Unsupported, bugs_refused
 from statesearch.jit.ir.rows import Columns, Encoder, numbers_in
 from statesearch.jit.ir.value import NEVER, Opaque, Value
+from statesearch.jit.kinds.bit_sets import BitSet, with_bit_sets
+from statesearch.jit.kinds.numbered import Numbered, with_fields
 from statesearch.jit.kinds.numbers import Bool, Int
 from statesearch.jit.kinds.spans import AnyTuple
 from statesearch.jit.kinds.wide import WideInt
 
 MAX_WORDS = 512
+NUMBER_BITS = 16  # of a part that is numbered
+_LEAST_BITS = {WideInt: 64, BitSet: 64, Numbered: NUMBER_BITS}
 _MAX_DEPTH = 14
 _KEPT_EXAMPLES = 256
 # The sizes of a tail. They are few, so that like inputs get the same code.
@@ -39,6 +44,8 @@ class Layout:
     may_differ: whether equal values may have different rows.
     """
 
+    LEAST_ROOM = 2
+
     def __init__(
         self,
         what: str,
@@ -49,7 +56,9 @@ class Layout:
     ) -> None:
         self.what = what
         self.exact = exact
-        self.room = 2  # the words of the tail, if there is one
+        self.may_number = False  # whether `census` may add to `numberings`
+        self.numberings: tuple[Numbering, ...] = ()
+        self.room = self.LEAST_ROOM  # the words of the tail, if there is one
         self.needed_room = 0  # what a fault has shown that it should have
         self.assumes = self.may_grow = True
         with bugs_refused():
@@ -68,15 +77,27 @@ class Layout:
 
     @shape.setter
     def shape(self, shape: Value) -> None:
-        self._shape, self._has_tail = shape, any(part.in_arena for part in shape.parts())
+        self._shape, self.stored = shape, self.as_stored(shape)
+        self._has_tail = any(part.in_arena for part in self.stored.parts())
         self._is_canonical = all(part.is_canonical() for part in shape.parts())
+
+    def as_stored(self, value: Value) -> Value:
+        """A value in this shape, with its names and masks as the numbers that the row has."""
+        numberings = {each.shape: each for each in self.numberings if type(each) is Numbering}
+
+        def stored(part: Value) -> Value:
+            numbering = numberings.get(part.shape())
+            return Numbered(part, numbering) if numbering else part
+
+        return with_fields(value, stored) if numberings else value
 
     def widen(self, shape: Value, more_examples: Sequence[object] = ()) -> None:
         """Take this shape, with a tail that is a little longer than the examples need."""
         self.check(shape)
         self.shape = shape
         if self._has_tail:
-            sizes = (len(self._encoded(each).data) for each in (*self._examples, *more_examples))
+            encoded = map(self.renumbered()._encoded, (*self._examples, *more_examples))
+            sizes = (len(each.data) for each in encoded)
             needed = max(max(sizes, default=0) * 5 // 4, 8 * self.room)
             self.room = next(n for n in _ROOMS if 8 * n >= needed or n > MAX_WORDS)
             self.check(shape)
@@ -96,8 +117,31 @@ class Layout:
         return self.may_grow and outgrown_room < MAX_WORDS
 
     def regrown(self) -> Layout:
-        twin = copy(self)
+        twin = self._with_numberings(lambda each, position: each.regrown(position))
         twin.room = max(self.room, self.needed_room)
+        if len(twin.numberings) < len(self.numberings):
+            twin.may_number = False
+            twin.widen(twin.shape)
+        return twin
+
+    def renumbered(self) -> Layout:
+        """The same layout with empty numberings. Each search has its own."""
+        if not self.numberings:
+            return self
+        return self._with_numberings(lambda each, position: each.emptied(position))
+
+    def _with_numberings(self, change: Callable[[Numbering, int], Numbering | None]) -> Layout:
+        kept: dict[Numbering, Numbering] = {}
+        for each in self.numberings:
+            if changed := change(each, len(kept)):
+                kept[each] = changed
+
+        def moved(bits: BitSet) -> Value:
+            return BitSet.blank(kept[bits.universe]) if bits.universe in kept else bits.table_shape
+
+        twin = copy(self)
+        twin.numberings = tuple(kept.values())
+        twin.shape = with_bit_sets(self.shape, moved)
         return twin
 
     def check(self, shape: Value) -> None:
@@ -121,19 +165,20 @@ class Layout:
     @property
     def size(self) -> int:
         """The number of words."""
-        return self.shape.fixed_words(self.exact) + self.tail_size
+        return self.stored.fixed_words(self.exact) + self.tail_size
 
     @property
-    def full_words(self) -> list[bool]:
-        """For each word, whether it is a pattern of 64 bits, and not a number that may be small."""
-        fixed = [isinstance(part, WideInt) for part in _fixed_parts(self.shape, self.exact)]
-        return fixed + [True] * self.tail_size
+    def least_bits(self) -> list[int]:
+        """For each word, the bits that it needs, however small it is in some examples."""
+        parts = _fixed_parts(self.stored, self.exact)
+        return [_LEAST_BITS.get(type(part), 0) for part in parts] + [64] * self.tail_size
 
     def holds(self, values: Sequence[Any]) -> bool:
-        """Whether values that have this shape also fit in the tail."""
+        """Whether values that have this shape also fit in the tail and in empty numberings."""
+        layout = self.renumbered()
         try:
-            for value in values if self._has_tail else ():
-                self.words(value)
+            for value in values if self._has_tail or self.numberings else ():
+                layout.words(value)
         except ValueError:
             return False
         return True
@@ -184,13 +229,13 @@ class Layout:
         split = len(columns) - self.tail_size
         tails = (array("q", words).tobytes() for words in zip(*columns[split:], strict=False))
         return islice(
-            self.shape.decode(Columns(self.exact, iter(columns), numbers_in(tails))), count
+            self.stored.decode(Columns(self.exact, iter(columns), numbers_in(tails))), count
         )
 
     def _encoded(self, value: Any) -> Encoder:
         row = Encoder(self.exact)
         try:
-            self.shape.encode(value, row)
+            self.stored.encode(value, row)
         except (TypeError, AttributeError, OverflowError) as error:
             raise ValueError(f"the {self.what} does not fit its layout") from error
         return row

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
+from statesearch.jit.binding.census import number_new_parts
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import NEVER, Value, Word, ref_of
+from statesearch.jit.kinds.bit_sets import with_bit_sets
 from statesearch.jit.kinds.joins import join
 from statesearch.jit.kinds.numbers import READS_SIGN, Int
 from statesearch.jit.kinds.tuples import Tuple, narrowed
@@ -30,12 +32,18 @@ def fit(t: Context, layout: Layout, value: Value) -> Value:
 
     value = narrowed(t, t.storable(value), layout.shape, assume)
     if (own := value.shape()) != layout.shape:
+        if not layout.numberings:
+            own = with_bit_sets(own, lambda bits: bits.table_shape)
         layout.check(own)
         if (shape := join(layout.shape, own)) != layout.shape:
             # Code may have been written for no value yet, or for ints alone.
             harmless = layout.shape is NEVER and (not layout.exact or isinstance(shape, Int))
+            earlier, numberings = layout.shape, layout.numberings
             layout.widen(shape)
             t.facts.stale |= not harmless
+            number_new_parts(layout, earlier)
+            if layout.numberings != numberings:
+                return fit(t, layout, value)
     return t.coerce(value, layout.shape)
 
 
@@ -47,15 +55,17 @@ def words_of(t: Context, layout: Layout, value: Value) -> Value:
 
     def write(value: Value) -> Value:
         row = _Writer(t, layout)
-        value.write(t, row)
+        layout.as_stored(value).write(t, row)
         return Tuple(tuple(map(Int, row.finish())))
 
-    return t.call_outlined((words_of, layout, room), write, value) if room else write(value)
+    if not room and layout.stored == layout.shape:
+        return write(value)
+    return t.call_outlined((words_of, layout, layout.stored, room), write, value)
 
 
 def value_of(t: Context, layout: Layout, words: Tuple) -> Value:
     """`Layout.value`."""
-    shape, room = layout.shape, layout.tail_size
+    shape, room = layout.stored, layout.tail_size
     if len(words.fields) != layout.size:  # they are from before the shape widened
         t.facts.stale = True
         words = Tuple((Int(t.emit("freeze i64 poison")),) * layout.size)

@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.ir.arena import KEPT
+from statesearch.jit.ir.arena import BLOCKS, KEPT
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.value import CHANGES_DATA, NONE, Value, ref_of
-from statesearch.jit.kinds import lists
+from statesearch.jit.kinds import bit_sets, lists
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
@@ -22,7 +22,7 @@ from statesearch.jit.kinds.spans import Span, family
 from statesearch.jit.kinds.strings import TEXT, Text, as_text
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import dict_methods, hash_table, primitives
+from statesearch.jit.library import dict_methods, hash_table, primitives, set_methods
 from statesearch.jit.memory import KEPT_START
 
 _BYTES = Span.blank(INT, bytes, "B")
@@ -153,6 +153,22 @@ def _kept_dict(t: Context) -> Value:
     return Table(entries, Int(index), NONE, dict)
 
 
+def _combined(t: Context, operation: Host, left: Value, right: Value) -> Value:
+    left = t.run_library(set_methods.snapshot, left)
+
+    def apply(other: Value) -> Value:
+        if isinstance(other, Table):
+            other = t.run_library(set_methods.snapshot, other)
+        on_bits = bit_sets.combined(t, operation.obj.__name__.lstrip("_"), left, other)
+        return on_bits or t.run_library(set_methods.on_tables, operation, left, other)
+
+    return right.split(t, apply) if isinstance(left, bit_sets.BitSet) else apply(right)
+
+
+def _numbering_block(t: Context, position: Int) -> Value:
+    return Int(t.load_word(t.load_word("%heap", BLOCKS, "ptr"), position.ref))
+
+
 def _hashable(t: Context, value: Value) -> Value:
     """A short table compares keys and never hashes them, but Python would."""
     value = t.storable(value)
@@ -185,8 +201,12 @@ INTRINSICS: dict[object, Callable[..., Value | None]] = {
         List.collect(t, items.snapshot(t)) if items.kind.may_be_unordered() else items
     ),
     primitives.by_kind: lambda t, function, value: value.split(t, partial(t.call, function)),
+    primitives.combined: _combined,
     primitives.concatenated: _concatenated,
     primitives.copied: lambda t, value: t.storable(value).copied(t),
+    primitives.data_address: lambda t, table: Int(
+        t.emit(f"ptrtoint ptr {table.entries.pointer} to i64")
+    ),
     primitives.default_of: lambda t, table: table.default,
     primitives.drop_first: lambda t, items: _changeable(t, items).drop_first(t),
     primitives.entries_of: lambda t, table: table.entries,
@@ -196,6 +216,7 @@ INTRINSICS: dict[object, Callable[..., Value | None]] = {
     primitives.in_set_order: lambda t, count: Bool(
         t.negate(t.runs_in_order(t.set_loops[count.ref :]))
     ),
+    primitives.is_bit_set: lambda t, value: Bool(int(isinstance(value, bit_sets.BitSet))),
     primitives.is_unordered: lambda t, items: Bool(t.negate(items.is_ordered(t))),
     primitives.kept_dict: _kept_dict,
     primitives.looked_at: lambda t, table: table.looked_at(t),
@@ -210,4 +231,5 @@ INTRINSICS: dict[object, Callable[..., Value | None]] = {
     primitives.set_unordered: lambda t, items, flag: items.set_ordered(t, t.negate(t.truth(flag))),
     primitives.switch_arenas: lambda t: t.arena.switch(),
     primitives.truncate: lambda t, items, length: _changeable(t, items).truncate(t, length),
+    primitives.numbering_block: _numbering_block,
 }

@@ -16,6 +16,7 @@ from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import NONE, Each, Items, Value, View, Word, ref_of
+from statesearch.jit.kinds.bit_sets import BitSet
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed, Range, checked
 from statesearch.jit.kinds.iteration import FOR_TUPLE, Stream, Unroll, iterate
@@ -188,7 +189,7 @@ def _of_pools(
     is_ordered: Ref = 1
     pools = []
     for source in sources:
-        is_known = isinstance(source, Table | List)
+        is_known = isinstance(source, Table | BitSet | List)
         is_ordered = t.both(is_ordered, source.is_ordered(t) if is_known else 1)  # type: ignore[attr-defined]
         with t.commuting_as(_pool if is_known else None):
             pools.append(_pool(t, source))

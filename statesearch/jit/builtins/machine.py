@@ -13,6 +13,7 @@ from statesearch.jit.ir.arena import TICKS
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import Value, ref_of
+from statesearch.jit.kinds.bit_sets import BitSet
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import checked
@@ -64,7 +65,7 @@ def _may_lack_order(t: Context, value: Value) -> Value:
     def unordered(shape: Value) -> bool:
         if isinstance(shape, Instance | Tuple) and shape.special(t, "__lt__"):
             return False
-        return isinstance(shape, Float | IntOrFloat | Table) or any(
+        return isinstance(shape, Float | IntOrFloat | Table | BitSet) or any(
             map(unordered, shape.children())
         )
 

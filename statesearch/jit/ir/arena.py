@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 # The words of `%heap`, which every function is given. KEPT is the address of a second arena, for
 # the results of cached functions. It outlives the call, and starts with its own TOP and END.
+# BLOCKS points to an address for each numbering; see `binding.numbering`.
 # TICKS counts the turns of loops; see `Context.tick`.
 # CALLBACK and MAILBOX are for calls into Python.
-TOP, END, KEPT, CALLBACK, MAILBOX, TICKS = range(6)
+TOP, END, KEPT, CALLBACK, MAILBOX, BLOCKS, TICKS = range(7)
 
 
 @dataclass(eq=False, repr=False)

@@ -15,6 +15,7 @@ from statesearch.jit.ir.arithmetic import ZERO
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import BLANK, NEVER, BoundMethod, Opaque, Value, Word
 from statesearch.jit.kinds import classes
+from statesearch.jit.kinds.bit_sets import BitSet
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.enums import Member
 from statesearch.jit.kinds.instances import Instance
@@ -151,6 +152,11 @@ def _join_tables(first: Table, second: Table) -> Value | None:
     return Table(entries, first.index, default, first.cls)
 
 
+def _join_bit_set(bits: BitSet, table: Table) -> Value | None:
+    is_empty = table.cls is frozenset and table.key is NEVER
+    return bits if is_empty else _join_tables(bits.table_shape, table)
+
+
 def _join_instances(first: Instance, second: Instance) -> Value | None:
     if first.cls is not second.cls:
         return None
@@ -188,6 +194,8 @@ _JOINS: dict[tuple[type, type], Callable[[Any, Any], Value | None]] = {
     (List, List): _join_lists,
     (List, Span): _join_list_span,
     (Table, Table): _join_tables,
+    (BitSet, Table): _join_bit_set,
+    (BitSet, BitSet): lambda first, second: _join_tables(first.table_shape, second.table_shape),
     (Instance, Instance): _join_instances,
     (BoundMethod, BoundMethod): _join_methods,
     (Opaque, Opaque): lambda first, second: replace(
@@ -269,6 +277,8 @@ _COERCIONS: dict[tuple[type, type], Callable[[Context, Any, Any], Value]] = {
     (Span, Span): _span_into_span,
     (Span, List): lambda t, value, shape: shape.standing_for(t, value),
     (Table, Table): _by_children,
+    (BitSet, Table): lambda t, value, shape: value.as_table(t, shape),
+    (Table, BitSet): lambda t, value, shape: shape.zeroed(),
     (Instance, Instance): _into_instance,
     (BoundMethod, BoundMethod): _by_children,
     (Opaque, Opaque): lambda t, value, shape: shape,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field, replace
 from itertools import islice
 from typing import Any
@@ -170,16 +170,20 @@ class Table(Value):
         return replace(self, entries=entries, index=t.run_library(hash_table.new_index, span.count))
 
     @property
-    def _key(self) -> Value:
+    def key(self) -> Value:
+        """The shape of the keys. An entry is a pair, or None where one was removed."""
         [entry] = self.entries.children()
-        return entry.fields[0] if isinstance(entry, Tuple) else NEVER
+        return next((x.fields[0] for x in entry.alternatives() if isinstance(x, Tuple)), NEVER)
+
+    def assuming(self, t: Context, shape: Value, assume: Callable[[Ref], bool]) -> Value:
+        return shape.from_table(t, self) if hasattr(shape, "from_table") else self
 
     def check_row(self) -> None:
         if self.cls is not frozenset:
             instead = "a frozenset" if self.cls is set else "a frozenset of its items"
             raise Unsupported(f"is {self.describe()}; use {instead}")
         try:
-            self._key.check_row()
+            self.key.check_row()
         except Unsupported as refusal:
             raise type(refusal)(f"has an element that {refusal.cause}", refusal.where) from None
 
@@ -216,12 +220,12 @@ class Table(Value):
         row.tail().word(len(obj), signed=False)
         elements = [Encoder(row.exact, in_tail=True) for _ in obj]
         for element, own in zip(obj, elements, strict=True):
-            self._key.encode(element, own)
+            self.key.encode(element, own)
         row.data += b"".join(sorted(own.data for own in elements))
 
     def decode(self, columns: Columns) -> Iterator[Any]:
         if self.cls is dict:
             return map(dict, self.entries.decode(columns))
         tail = columns.tail()
-        elements = self._key.decode(tail)
+        elements = self.key.decode(tail)
         return (self.cls(islice(elements, count)) for count in tail.column(signed=False))

@@ -64,6 +64,12 @@ kept_dict = Primitive("kept_dict")  # (): one that lasts from call to call, for 
 switch_arenas = Primitive("switch_arenas")  # (): to the memory that lasts, and back
 copied = Primitive("copied")  # (value): a read-only copy, all the way down
 
+# Bit sets; see `kinds.bit_sets`.
+is_bit_set = Primitive("is_bit_set")  # (value)
+combined = Primitive("combined")  # (operation, a, b): on their bits, or else by `on_tables`
+data_address = Primitive("data_address")  # (table): that of its entries
+numbering_block = Primitive("numbering_block")  # (position): the address of a `Numbering.new_block`
+
 # The order of sets; see `kinds.set_order`.
 set_loops = Primitive("set_loops")  # (): how many are open
 in_set_order = Primitive("in_set_order")  # (count): whether those after so many are in such order

@@ -8,11 +8,13 @@ from typing import Any
 from statesearch.jit.library.hash_table import append, clear, find, pop_entry, remove_at, table_of
 from statesearch.jit.library.primitives import (
     by_kind,
+    combined,
     entries_of,
     frozen,
     hash_of,
     hashable,
     index_address,
+    is_bit_set,
     looked_at,
     mixed,
     new_table,
@@ -32,12 +34,14 @@ def _is_set(value: Any) -> bool:
     return isinstance(value, (set, frozenset, KEYS))
 
 
-def _snapshot(elements: Any) -> Any:
+def snapshot(elements: Any) -> Any:
     """As a frozenset, with no copy. Code for those can be shared, as their shapes are few."""
     return by_kind(_as_frozenset, elements)
 
 
 def _as_frozenset(elements: Any) -> Any:
+    if is_bit_set(elements):
+        return elements
     if not _is_set(elements):
         elements = new_set(elements)
     looked_at(elements)
@@ -65,7 +69,7 @@ def new_set(elements: Any = (), /) -> set[Any]:
 def new_frozenset(elements: Any = (), /) -> Any:
     if isinstance(elements, frozenset):
         return elements
-    return _of_distinct(frozenset, elements) if _is_set(elements) else _snapshot(elements)
+    return _of_distinct(frozenset, elements) if _is_set(elements) else snapshot(elements)
 
 
 def add(elements: Any, element: Any, /) -> None:
@@ -122,17 +126,21 @@ def _disjoint(left: Any, right: Any) -> bool:
     return not any(element in left for element in right)
 
 
+def on_tables(operation: Callable[..., Any], left: Any, right: Any) -> Any:
+    return operation(left, snapshot(right))
+
+
 def _fold(combine: Callable[..., Any], first: Any, others: tuple[Any, ...]) -> Any:
-    result = _snapshot(first)
+    result = snapshot(first)
     for other in others:
-        result = combine(result, _snapshot(other))
+        result = combined(combine, result, other)
     return _like(first, result)
 
 
 def _operator(combine: Callable[..., Any], left: Any, right: Any) -> Any:
     if not (_is_set(right) or isinstance(left, KEYS)):
         return NotImplemented
-    result = combine(_snapshot(left), _snapshot(right))
+    result = combined(combine, left, right)
     return _like(right if isinstance(right, KEYS) else left, result)
 
 
@@ -141,7 +149,7 @@ def _compare(small: Any, large: Any, strictly: bool = False, equally: bool = Fal
         return NotImplemented
     if (strictly and len(small) == len(large)) or (equally and len(small) != len(large)):
         return False
-    return _within(_snapshot(small), _snapshot(large))
+    return combined(_within, small, large)
 
 
 def _unequal(left: Any, right: Any) -> Any:
@@ -194,14 +202,14 @@ KEYS_METHODS: dict[str, Callable[..., Any]] = {
     "__or__": lambda left, right: _operator(_union, left, right),
     "__sub__": lambda left, right: _operator(_difference, left, right),
     "__xor__": lambda left, right: _operator(_symmetric, left, right),
-    "isdisjoint": lambda left, right, /: _disjoint(_snapshot(left), _snapshot(right)),
+    "isdisjoint": lambda left, right, /: combined(_disjoint, left, right),
 }
 FROZEN_METHODS = KEYS_METHODS | {
-    "copy": lambda elements, /: _like(elements, _snapshot(elements)),
+    "copy": lambda elements, /: _like(elements, snapshot(elements)),
     "difference": lambda first, /, *others: _fold(_difference, first, others),
     "intersection": lambda first, /, *others: _fold(_intersection, first, others),
-    "issubset": lambda left, right, /: _within(_snapshot(left), _snapshot(right)),
-    "issuperset": lambda left, right, /: _within(_snapshot(right), _snapshot(left)),
+    "issubset": lambda left, right, /: combined(_within, left, right),
+    "issuperset": lambda left, right, /: combined(_within, right, left),
     "symmetric_difference": lambda left, right, /: _fold(_symmetric, left, (right,)),
     "union": lambda first, /, *others: _fold(_union, first, others),
 }

@@ -75,8 +75,8 @@ class Audit:
     def __init__(self, workspace: Workspace, model: Model) -> None:
         self._workspace, self._model, self._plan = workspace, model, workspace.plan
         self._costs = workspace.plan.costs.domain
-        self._account = account = _accounts.get(self._plan) or _Account()
-        _accounts[self._plan] = account
+        self._account = account = _accounts.get(self._plan.origin) or _Account()
+        _accounts[self._plan.origin] = account
         account.begin_search()
         self._kept = account.seconds  # for the verdict
         self._deadline = 0.0

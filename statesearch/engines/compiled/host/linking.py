@@ -58,6 +58,7 @@ def linker(plan: Plan, kernel: KernelState, model: Model, memory: object) -> Lin
         call = compile_call(_run, [model], [plan, LinkingState], lessons=LESSONS)
     except Unsupported:
         return None
+    call.use_numberings(plan.states.numberings)
     return partial(_links, call, plan, kernel, memory)
 
 

@@ -204,7 +204,8 @@ def _workspace_for(plan: Plan, model: Model, terms: Terms) -> Workspace:
         pass
     else:
         is_tight = terms.memory_is_limited and terms.max_memory() < 4 * SPARE_BYTES
-        if workspace.plan is plan and not terms.record and not is_tight:
+        if workspace.plan.origin is plan.origin and not terms.record and not is_tight:
+            workspace.plan = plan
             workspace.empty()
             return workspace
     return Workspace(plan, model, terms.record)

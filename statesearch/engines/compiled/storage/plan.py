@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 from statesearch.core.dominance import flatten
 from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
-from statesearch.engines.compiled.storage.packing import WORD, Packing, bits_for, packing_for
+from statesearch.engines.compiled.storage.packing import Packing, bits_for, packing_for
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.lessons import Lessons
 from statesearch.jit.library.primitives import hash_of
 from statesearch.jit.memory import outlined, plain
 from statesearch.space import Bits
 
-MAX_AXES = 6  # of a box
+MAX_AXES = 6  # of the index as a box
+
 # The layouts that faults can teach.
 LEARNING = ("states", "places", "resources")
 
@@ -59,6 +60,17 @@ class Plan:
     float_costs: FloatCosts
     sample: Sequence[Any]
     _packing: Packing | None
+    _origin: Plan | None = None
+
+    @property
+    def origin(self) -> Plan:
+        """The plan that the code was made from, and that its faults teach."""
+        return self._origin or self
+
+    def for_one_search(self) -> Plan:
+        """A copy with numberings of its own, if the states have any."""
+        states = self.states.renumbered()
+        return self if states is self.states else replace(self, states=states, _origin=self)
 
     @property
     def costs(self) -> IntCosts:
@@ -67,14 +79,14 @@ class Plan:
     @property
     def packing(self) -> Packing:
         if self._packing is None or len(self._packing.fields) != self.states.size:
-            columns = self.states.encode(self.sample)
-            pairs = zip(columns, self.states.full_words, strict=True)
-            self._packing = packing_for(tuple(WORD if full else bits_for(x) for x, full in pairs))
+            columns = self.states.renumbered().encode(self.sample)
+            pairs = zip(columns, self.states.least_bits, strict=True)
+            self._packing = packing_for(tuple(max(bits_for(x), least) for x, least in pairs))
         return self._packing
 
     def outgrown(self, wider: Packing | None) -> Plan:
         """What the next plan is to start from. With no packing given, another part has learnt."""
-        return replace(self, _packing=wider, int_costs=self.int_costs.widened())
+        return replace(self.origin, _packing=wider, int_costs=self.int_costs.widened())
 
     def form(self) -> object:
         """What decides the meaning of a row and of a cost."""
@@ -135,11 +147,17 @@ class Plan:
         if model.dominance is None and not self.states.is_canonical:
             return Place((), self.key(model, move), (self.state_of(move),)), ()
         if model.dominance is None:
-            ints = () if self.states.tail_size else self.states.words(self.state_of(move))
-            return Place(ints, move.row), ()
+            return Place(self._ints_of(move), move.row), ()
         place, resources = self.dominance(model, self.state_of(move))
         ints = self.places.words(place)
         return Place(ints, ints), flatten(resources)
+
+    def _ints_of(self, move: Move) -> tuple[int, ...]:
+        if self.states.tail_size or self.states.size > MAX_AXES:
+            return ()
+        if len(move.row):
+            return self.packing.unpack(move.row)
+        return self.states.words(self.state_of(move))
 
     @outlined
     def dominance(self, model: Any, state: Any) -> tuple[Any, Any]:

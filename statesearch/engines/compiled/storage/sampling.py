@@ -20,6 +20,7 @@ from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
 from statesearch.engines.compiled.storage.plan import LEARNING, Plan
 from statesearch.engines.compiled.storage.tuple_costs import packed_for
 from statesearch.errors import TupleCostMet
+from statesearch.jit.binding.census import number_parts
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.interrupts import checkpoint
@@ -32,7 +33,7 @@ LONGEST_REPR = 4000  # states may double in size with each move
 
 
 def new_plan(
-    kernel: type,
+    kernel: Any,
     model: Model,
     domain: CostDomain,
     weight_type: type | None,
@@ -55,6 +56,9 @@ def new_plan(
     if any(type(total) is float for total in totals):  # which spares the translator a pass
         numbers.widen(Layout("cost", [0.0], exact=True).shape)
     states, pairs = _layout_for("state", model.starts, sample), []
+    if not kernel.CAN_SHARE:  # shards could not agree on the numbers
+        with suppress(ValueError, TypeError, AttributeError):  # the sample was refused
+            number_parts(states, [*model.starts, *sample])
     if model.dominance:
         with suppress(Exception):
             pairs = [(place, resources) for place, resources in map(model.dominance, sample)]
