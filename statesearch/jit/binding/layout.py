@@ -106,7 +106,10 @@ class Layout:
         """Put back the dropped parts that the code has turned out to read."""
         if needed := [path for path in self._dropped if is_needed(path)]:
             self._dropped = {path: x for path, x in self._dropped.items() if path not in needed}
-            self.widen(without(self._whole, self._dropped))
+            parts = self.shape.parts()
+            bits: dict[Value, Value] = {x.table_shape: x for x in parts if isinstance(x, BitSet)}
+            shape = without(self._whole, self._dropped)
+            self.widen(with_fields(shape, lambda part: bits.get(part, part)) if bits else shape)
 
     def stop_assuming(self) -> bool:
         self.assumes = False
