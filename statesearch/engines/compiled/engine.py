@@ -75,7 +75,6 @@ class Prepared:
     conversions: Conversions
 
     def __post_init__(self) -> None:
-        self.plan = self.plan.for_one_search()
         self.call.use_numberings(self.plan.states.numberings)
 
     @property
@@ -209,10 +208,10 @@ def _reuse(key: _Key, model: Model, conversions: Conversions) -> Prepared | None
     for known, program, plan in _programs[::-1]:
         if (
             known == key
-            and plan.states.holds(model.starts)
+            and (own := plan.for_one_search()).states.holds(model.starts)
             and (call := program.bind([model], conversions))
         ):
-            return Prepared(call, plan, model, conversions)
+            return Prepared(call, own, model, conversions)
     return None
 
 
@@ -236,4 +235,4 @@ def _build(key: _Key, model: Model, conversions: Conversions, seen: list[Any]) -
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
     home = getattr(unwrap(model.successors), "__module__", None)
     program_cache.store(key.name, call.program, (key, replace(plan, sample=())), home)
-    return Prepared(call, plan, model, conversions)
+    return Prepared(call, plan.for_one_search(), model, conversions)

@@ -177,11 +177,10 @@ class Layout:
         return [_LEAST_BITS.get(type(part), 0) for part in parts] + [64] * self.tail_size
 
     def holds(self, values: Sequence[Any]) -> bool:
-        """Whether values that have this shape also fit in the tail and in empty numberings."""
-        layout = self.renumbered()
+        """Whether values of this shape also fit in the tail, and in the numberings, which grow."""
         try:
             for value in values if self._has_tail or self.numberings else ():
-                layout.words(value)
+                self.words(value)
         except ValueError:
             return False
         return True

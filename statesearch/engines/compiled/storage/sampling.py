@@ -48,7 +48,7 @@ def new_plan(
     numbers = Layout("cost", [0.0] if weight_type is float else [], exact=True)
     numbers.assumes = False  # a float among int costs is likely to come, if the code has one
     starts = model.starts[:: len(model.starts) // SAMPLED_STARTS + 1]
-    if learnt and learnt.states.holds(model.starts):
+    if learnt and learnt.states.renumbered().holds(model.starts):
         layouts: Any = {name: getattr(learnt, name).regrown() for name in LEARNING}
         return replace(learnt, numbers=numbers, sample=starts, **layouts)
     sample, totals = _walk(model, domain, seen[-1:])
@@ -64,7 +64,7 @@ def new_plan(
             pairs = [(place, resources) for place, resources in map(model.dominance, sample)]
     places = _layout_for("place", [], [place for place, _ in pairs])
     resources = _layout_for("resource", [], [each for _, each in pairs], exact=True)
-    if not states.faithful and states.holds(sample):  # floats: the starts do not tell their widths
+    if not states.faithful and states.renumbered().holds(sample):  # floats of unknown widths
         starts = (*starts, *sample)
     ints = packed_for(domain, totals) if isinstance(domain, TupleCosts) else IntCosts(domain)
     costs = ints, FloatCosts(domain)
