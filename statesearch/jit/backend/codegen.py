@@ -58,6 +58,7 @@ def object_file(llvm: Any, ir: str, is_draft: bool) -> bytes:
                 getattr(passes, f"add_{step}_pass")()
         else:
             passes = builder.getModulePassManager()
+            passes.add_sinking_pass()  # so that a move which is turned away is never loaded whole
         passes.run(module, builder)
         image: bytes = machine.emit_object(module)
     return image
