@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
+
+from statesearch.core.context import SearchContext
 from statesearch.core.dominance import are_numbers, covers
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import (
@@ -12,6 +15,7 @@ from statesearch.engines.compiled.kernels.base import (
     OUTSIDE_BOX,
     KernelState,
 )
+from statesearch.engines.compiled.storage.calendar import DAYS
 from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.fronts import NIL, FrontLinks, Point, PointOf
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST
@@ -120,8 +124,11 @@ class BestFirst(KernelState):
 
     @wrapping
     def has_room(self, moves: int) -> bool:
-        fits_heap = self.queue.heap.words_needed(moves) <= len(self.queue.heap.words)
+        fits_heap = self._heap_words(moves) <= len(self.queue.heap.words)
         return fits_heap and self.nodes.count + moves <= self.nodes.capacity
+
+    def _heap_words(self, moves: int) -> int:
+        return self.queue.heap.words_needed(self.queue.calendar.count + moves)
 
     def _drop(self, node: int) -> None:
         self.nodes.marks[node] |= DROPPED
@@ -148,11 +155,24 @@ class BestFirst(KernelState):
         columns = super().columns(model, plan)
         if plan.costs.is_int:
             columns.append(self.queue.next_in_bucket)
+        else:
+            columns += [self.queue.calendar.earlier, self.queue.calendar.keys]
         return columns + self.fronts.columns() if model.dominance else columns
 
     def buffers(self, moves: int) -> list[tuple[Array, int]]:
-        queue, words = self.queue, self.queue.heap.words_needed(moves)
-        return [(queue.heads, BUCKETS), (queue.tails, BUCKETS), (queue.heap.words, words)]
+        queue = self.queue
+        rings: list[tuple[Array, int]] = [
+            (queue.heads, BUCKETS),
+            (queue.tails, BUCKETS),
+            (queue.calendar.heads, DAYS),
+        ]
+        return [*rings, (queue.heap.words, self._heap_words(moves))]
+
+    def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
+        super().begin(model, plan, context)
+        heads = self.queue.calendar.heads
+        if len(heads) and not plan.costs.is_int:  # an earlier search may have left nodes there
+            ctypes.memset(heads.address, 0, 4 * len(heads))
 
 
 KERNEL = BestFirst

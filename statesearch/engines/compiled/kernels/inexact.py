@@ -122,7 +122,7 @@ class Inexact(BestFirst):
         if settings.width and settings.width < INFINITY // 2:
             self.width = int(settings.width)
             self.most_waiting = self.width + self.width // 8
-            self.queue.bound = INFINITY + 1  # no key is above this, so none goes in a bucket
+            self.queue.bound = INFINITY + 1  # no key is above this, so all go in the heap
 
     def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
         before, weight = context.lower_bound, context.terms.weight

@@ -1,10 +1,12 @@
 """The priority queue: a ring of buckets for int keys just above the bound, and a heap for the rest.
 
-Equal keys leave oldest first, or newest first, whichever part they are in.
+Equal keys leave oldest first, or newest first, whichever part they are in. Float keys may also wait
+in a `Calendar`, though never the lowest.
 """
 
 from __future__ import annotations
 
+from statesearch.engines.compiled.storage.calendar import Calendar
 from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.heap import Heap, is_before
 from statesearch.engines.compiled.storage.plan import Plan
@@ -27,9 +29,13 @@ class Queue(Record):
     tails: HalfWords
     next_in_bucket: HalfWords  # by node
     heap: Heap
+    calendar: Calendar  # for floats
 
     @wrapping
     def push(self, plan: Plan, key: int, node: int, newest_first: bool) -> None:
+        if not plan.costs.is_int and self.calendar.put_off(key, node, self.bound, self.heap.size):
+            self.calendar.bring_due(self.heap, newest_first)
+            return
         if not (plan.costs.is_int and 0 <= key - self.bound < BUCKETS):
             self.heap.push(key, -node if newest_first else node)
             return
@@ -84,5 +90,7 @@ class Queue(Record):
             return 0, -1
         key, order = self.heap.top()
         self.heap.remove_top()
+        if not plan.costs.is_int:
+            self.calendar.bring_due(self.heap, newest_first)
         self.bound = max(self.bound, key)
         return key, -order if newest_first else order
