@@ -29,6 +29,7 @@ class Model:
     """The methods of a space. With a `state_key`, they take and give `Keyed` states.
 
     has_unit_costs: whether every move is known to cost 1.
+    goal_count: how many of `starts`, the last ones, are goals from which to search backwards.
     """
 
     starts: tuple[Any, ...]
@@ -40,6 +41,7 @@ class Model:
     predecessors: Moves | None = None
     state_key: Callable[[Any], Any] | None = None
     has_unit_costs: bool = False
+    goal_count: int = 0
 
     def held(self, state: Any) -> Any:
         """A state of the space, as the methods here take it."""

@@ -144,7 +144,12 @@ _ROWS = (
         forms=(Form.TUPLES, Form.COST_SO_FAR),
     ),
     AlgorithmSpec(
-        "bidirectional", "bidirectional", hints=(), needs=("goals", "predecessors"), forms=()
+        "bidirectional",
+        "bidirectional",
+        "bidirectional",
+        hints=(),
+        needs=("goals", "predecessors"),
+        forms=(),
     ),
     AlgorithmSpec("weighted-astar", "inexact", "inexact", options=(_WEIGHT,), exact=False),
     AlgorithmSpec("beam", "inexact", "inexact", options=(_WIDTH,), exact=False),

@@ -6,6 +6,20 @@ import pytest
 
 GRID = "[[0,1,1,0],[0,1,1,0]]\n2\n"
 QUICK = "--engine interpreted"
+FRACTIONS_ON_THE_WAY_BACK = """
+from fractions import Fraction
+from statesearch import Problem, Space, hookimpl
+
+def parse(source):
+    def back(n):
+        return [(n - 1, Fraction(1))]
+
+    yield Space([0], lambda n: [(n + 1, 1)], lambda n: n == 5, goals=[5], predecessors=back)
+
+@hookimpl
+def statesearch_problem():
+    return Problem(parse=parse, summary="Walk to 5.")
+"""
 
 
 def rows_of(file):
@@ -69,7 +83,8 @@ def test_a_weight_goes_to_the_algorithm_that_takes_it(cli):
 @pytest.mark.thorough
 @pytest.mark.parametrize(("other", "used"), [("bfs", "compiled"), ("bidirectional", "interpreted")])
 def test_all_rows_use_one_engine(cli, other, used):
-    done = cli(f"compare sliding-puzzle --algorithm astar --algorithm {other}", "[[4,1,2],[5,0,3]]")
+    Path("line.py").write_text(FRACTIONS_ON_THE_WAY_BACK)
+    done = cli(f"compare line.py --algorithm dijkstra --algorithm {other}", "0")
     assert done.exit_code == 0 and f"engine: {used}" in done.stdout
 
 

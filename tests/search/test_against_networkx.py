@@ -15,7 +15,7 @@ from graph_spaces import (
     random_graphs,
     replayed,
 )
-from statesearch import Limits, solve
+from statesearch import Limits, Space, solve
 
 GRAPHS = 100
 
@@ -96,6 +96,8 @@ def test_sound_dominance_keeps_the_optimum_and_saves_states(algorithm, kind):
         ("idastar", random_graphs, "int", False),
         ("idastar", random_graphs, "int", True),
         ("idastar", random_graphs, "mixed", True),
+        ("bidirectional", random_graphs, "int", False),
+        ("bidirectional", random_graphs, "mixed", False),
         ("bfs", random_fuelled, "unit", False),
         ("dijkstra", random_fuelled, "int", False),
         ("astar", random_fuelled, "int", True),
@@ -107,6 +109,25 @@ def test_the_engines_agree_in_every_detail(algorithm, spaces, kind, hinted):
         for limits in (None, some_limits(random)):
             expected = outcome(space, algorithm, "interpreted", limits)
             assert outcome(space, algorithm, "compiled", limits) == expected, (space, limits)
+
+
+@pytest.mark.parametrize("algorithm", ["dijkstra", "astar"])
+@pytest.mark.parametrize("steps", [(0.0, 0.5, 1.0), (0.1, 0.7, 1e-300, 3e4), (5e-324, 1e-320)])
+def test_the_engines_agree_where_thousands_of_float_keys_wait(algorithm, steps):
+    random, size = Random(0), 4000
+    for _ in range(3):
+        edges = [
+            [(random.randrange(size), random.choice(steps) * random.randint(1, 9)) for _ in "abcd"]
+            for _ in range(size)
+        ]
+        # The one move to the goal costs as much as any guess, so none overestimates.
+        guesses = [random.choice(steps) for _ in range(size)] + [0.0]
+        edges[-1] = [(size, max(steps))]
+        space = Space([0], edges.__getitem__, size.__eq__, heuristic=guesses.__getitem__)
+        compiled, expected = (
+            solve(space, algorithm, engine) for engine in ("compiled", "interpreted")
+        )
+        assert (compiled.path, compiled.stats.expanded) == (expected.path, expected.stats.expanded)
 
 
 @pytest.mark.parametrize(

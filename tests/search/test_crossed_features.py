@@ -77,7 +77,7 @@ ONE_THREAD = (
     | crossed(threads=[3], objective=["gains"])
     | crossed(threads=[3], heuristic=["guess"])
 )
-NOT_COMPILED = crossed(cost=["Fraction"]) | crossed(algorithm=["bidirectional"])
+NOT_COMPILED = crossed(cost=["Fraction"])
 # By what the error says.
 REFUSED = {
     "needs equal costs": crossed(algorithm=["bfs"], lengths=["varied"]),

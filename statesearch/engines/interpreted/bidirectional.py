@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator
 from heapq import heappop, heappush
-from math import inf, isclose
+from math import inf
 from typing import Any
 
 from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.edges import (
-    MoveMissing,
     Moves,
-    blame,
     checked_edges,
-    path_cost,
     total_overflows,
-    unhashable,
 )
 from statesearch.core.model import Model
 from statesearch.engines.interpreted.tree import ROOT, SearchTree
+from statesearch.engines.meeting import mirrored_cost, way_back
 from statesearch.errors import SpaceError, brief
-from statesearch.space import Cost, states_of
+from statesearch.space import Cost
 
 
 def bidirectional(model: Model, context: SearchContext) -> Slices:
     """The best meeting is optimal once the two frontiers together cost as much."""
-    goals, predecessors = _way_back(model)
+    goals, predecessors = way_back(model)
     meeting, log = _Meeting(context), context.start_log()
     forward = _Side(model.successors, "successors")
     backward = _Side(predecessors, "predecessors")
@@ -58,7 +55,7 @@ def bidirectional(model: Model, context: SearchContext) -> Slices:
     if meeting.cost < inf:
         first, second = (side.path_to(side.reached[meeting.state]) for side in (forward, backward))
         path = first + second[::-1][1:]
-        context.raise_bound(cost := _mirrored_cost(model.successors, backward, path, meeting.cost))
+        context.raise_bound(cost := mirrored_cost(model, path, meeting.cost))
         yield Found(cost, path.copy)
 
 
@@ -121,37 +118,3 @@ def _expand(
         meeting.offer(side, other, child, cost, node)
         if context.is_late():
             yield None
-
-
-def _way_back(model: Model) -> tuple[Iterator[Any], Moves]:
-    """The goals and the moves towards the starts, checked against the rest of the space."""
-    if model.goals is None or model.predecessors is None:
-        absent = (f"{name}()" for name in ("goals", "predecessors") if not getattr(model, name))
-        cause = f"the space has no {' and no '.join(absent)}"
-        raise SpaceError(f"bidirectional needs goals() and predecessors(); {cause}")
-    return _checked_goals(model, states_of("goals", model.goals())), model.predecessors
-
-
-def _checked_goals(model: Model, goals: Iterable[Any]) -> Iterator[Any]:
-    """One at a time, so that the limits hold where there is no end to them."""
-    for goal in goals:
-        if problem := unhashable(goal):
-            raise SpaceError(f"goals() gave the state {problem}")
-        if not model.is_goal(goal):
-            raise SpaceError(f"goals() gave {brief(goal)}, but is_goal({brief(goal)}) is false")
-        yield goal
-
-
-def _mirrored_cost(successors: Moves, backward: _Side, path: list[Any], claimed: Cost) -> Cost:
-    """The cost of `path` by `successors` alone, added up in the order of the other algorithms."""
-    try:
-        cost = path_cost(successors, path)
-    except MoveMissing as missing:
-        cause = f"yielded {brief(missing.state)}, from which successors has no edge to it"
-        raise blame(backward.moves, backward.name, missing.following, cause) from None
-    if cost != claimed and not (float in (type(cost), type(claimed)) and isclose(cost, claimed)):
-        raise SpaceError(
-            f"predecessors does not mirror successors: the path {brief(path)} costs"
-            f" {brief(claimed)} with it, and {brief(cost)} without"
-        )
-    return cost

@@ -170,6 +170,7 @@ class EngineSwitch:
     def _prepare(self, spec: AlgorithmSpec, model: Model, interpreted: Attempt) -> Prepared | None:
         try:
             from statesearch.engines.compiled.engine import prepare
+            from statesearch.engines.meeting import with_goals_as_starts
         except ImportError as error:  # as when `ulimit -v` leaves no room for a C library
             raise FellBack(f"the compiled engine cannot be loaded ({error})") from error
         terms, history = self._terms, self._history
@@ -178,6 +179,8 @@ class EngineSwitch:
         # A cluster is asked for because of its memory, however fast the interpreter is.
         is_needed = self._is_urgent() or terms.settings.cluster
         seconds = inf if is_needed else history.converting_seconds()
+        if "goals" in spec.needs:
+            model = with_goals_as_starts(model)
         return prepare(kernel, model, terms, may_build, seconds, interpreted.recent_states)
 
     def _take_over(self, prepared: Prepared, interpreted: Attempt, began: float) -> Attempt:

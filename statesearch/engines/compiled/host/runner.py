@@ -26,6 +26,7 @@ from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Plan
+from statesearch.engines.meeting import mirrored_cost
 from statesearch.jit.errors import Fault
 from statesearch.space import Cost
 
@@ -88,7 +89,7 @@ def _slices(runner: Runner, context: SearchContext) -> Slices:
         runner.note_best(audited=False)
         raise
     finally:
-        if outcome != base.GOAL:
+        if outcome != base.GOAL or kernel.MEETS:  # a meeting may cost more than `max_cost`
             context.closest = runner.path_to_nearest()
 
 
@@ -137,6 +138,9 @@ class Runner:
 
     def found(self, node: int, cost: Cost, audited: bool = True) -> Found:
         """The path to a goal. Raises AuditFailed."""
+        if self.kernel.MEETS:
+            cost = mirrored_cost(self.model, self._path_to(node)(), cost)
+            self.context.raise_bound(cost)
         if audited:
             self.audit.check_goal(node, cost)
         return Found(cost, self._path_to(node))
@@ -190,7 +194,7 @@ def _ints_that_do_not_fit(workspace: Workspace, model: Model) -> list[Sequence[i
     try:
         if kernel.node != ROOT:
             state = kernel.nodes.state(plan, kernel.node)
-            edges = kernel.nodes.edges(model, plan, kernel.node, state)
+            edges = kernel.moves_out(model, plan, state)
             states = tuple(edge[0] for edge in islice(edges, MAX_MOVES))
         return plan.states.encode(states)
     except Exception as error:  # the interpreter will meet it too, and report it properly

@@ -40,6 +40,7 @@ class KernelState(Record):
     ALWAYS_HASHED = False
     COMPARES_COSTS = True  # if not, a node never costs more than a later one
     TESTS_ON_EXPANSION = True  # if not, `take` tests for goals
+    MEETS = False  # whether half of a path comes from `predecessors`
     IS_PASS = False  # whether a search is several of these, ever wider
     CAN_SHARE = False  # whether it is one of `sharded/`
 
@@ -100,6 +101,10 @@ class KernelState(Record):
     def reach_goal(self, model: Model, plan: Plan) -> int:
         """The current node is a goal. Gives GOAL; or GO_ON, with the phase that is to follow."""
         return GOAL
+
+    def moves_out(self, model: Model, plan: Plan, state: Any) -> Any:
+        """The moves out of the current node."""
+        return self.nodes.edges(model, plan, self.node, state)
 
     def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
         """Deal with a common move at once, and say so. This is copied at each `yield`.

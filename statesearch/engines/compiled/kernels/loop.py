@@ -94,7 +94,7 @@ def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
             if outcome or kernel.phase == base.TO_TAKE:
                 return outcome
     generated, earlier = kernel.generated, pending.count
-    for edge in kernel.nodes.edges(model, plan, kernel.node, state):
+    for edge in kernel.moves_out(model, plan, state):
         move = plan.move(kernel.node, edge)
         generated += 1
         # No move may overtake one that is pending, or ties would break in another order.

@@ -21,7 +21,7 @@ from statesearch.jit.memory import (
 
 ROOT = -1  # the parent of the starts
 # The bits of a node's mark.
-DROPPED, FLOAT_COST, ON_PATH, IN_BEAM, EXPANDED, AHEAD = (1 << bit for bit in range(6))
+DROPPED, FLOAT_COST, ON_PATH, IN_BEAM, EXPANDED, AHEAD, BACKWARD = (1 << bit for bit in range(7))
 # The processor follows a longer row by itself.
 _LINE_WORDS, _PREFETCHED_WORDS = 8, 32
 
