@@ -101,3 +101,14 @@ def region(start):
                 steps[other] = steps[cell] + 1
                 queue.append(other)
     return len(steps), max(steps.values())
+
+
+class Branch:
+    def __init__(self, parent=None):
+        self.parent = parent
+
+    def root(self):
+        return self.parent.root() if self.parent else self
+
+
+TREE = [TRUNK := Branch(), *(Branch(Branch(TRUNK)) for _ in range(3))]

@@ -71,6 +71,19 @@ try:
 except KeyError: n = -n
 return n""",
     "division by zero": "try: return 6 // n + 1 / (n - 1)\nexcept ArithmeticError: return -1.0",
+    "an empty iterator": """
+try: return next(k for k in ROW if k > n + 2)
+except StopIteration: return -1""",
+    "an iterator in steps": """
+items, total = iter(ROW[: n + 1]), 0
+try:
+    while True: total = 10 * total + next(items)
+except StopIteration: return total""",
+    "the rest of an iterator": """
+items = iter(range(n))
+try: first = next(items)
+except StopIteration: return -1
+return first, next(items, None), sum(items)""",
     "an assert": "try:\n    assert n > 1\nexcept AssertionError: return -1\nreturn n",
     "not in the else": """
 try:
@@ -85,6 +98,9 @@ LEFT = {
     "an overflow": "try: return (n * 2**62 * 4) % 7\nexcept Exception: return -1",
     "what only Python parses": "try: return int('1_0'[:n + 2])\nexcept ValueError: return 9",
     "out of a generator": "try: return sum(lookups(n))\nexcept KeyError: return -1",
+    "a stop within map": """
+try: return sum(map(lambda k: next(iter(ROW[k:])), [0, n + 1]))
+except StopIteration: return -1""",
     "an enum with a hook": "try: return Lenient(n).value\nexcept ValueError: return -1",
     "a handler that does not compile": "try: return TABLE[n]\nexcept KeyError: return hash(n)",
 }

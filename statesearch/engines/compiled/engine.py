@@ -102,9 +102,9 @@ class Prepared:
                 run = partial(run_compiled, self.call, self.plan, self.model, context)
                 yield from passes(self.model, context, run) if self.plan.kernel.IS_PASS else run()
         except Outgrown as outgrown:
-            for key, program, _ in _programs:
+            for key, program, plan in _programs:
                 if program is self.call.program:
-                    _outgrown[key] = self.plan.outgrown(outgrown.args[0])
+                    _outgrown[key] = plan.outgrown(outgrown.args[0])
             _forget(self.call.program)
             self.loading.cancel()
             raise
@@ -118,7 +118,13 @@ class Prepared:
         immutable = {
             key for key, converted in self.conversions.done.items() if converted.seconds is None
         }
-        return None if data is None else [(obj, id(obj) in immutable) for obj, _ in data]
+        if data is None:
+            return None
+        values = self.conversions.roster.values
+        fixed = (
+            values(obj) if x.fetch == "column" else obj for obj, x in data if x.guard == "data"
+        )
+        return [(obj, id(obj) in immutable) for obj in fixed]
 
 
 def prepare(
@@ -144,7 +150,9 @@ def prepare(
         raise NotCompiled("with costs that are tuples, the weight must be an int")
     conversions = Conversions(converting_seconds)
     with _explained(model), checking(terms.budget.check_time):
-        states = Layout("state", model.starts, starts=len(model.starts))
+        states = Layout("state", model.starts, starts=len(model.starts), roster=conversions.roster)
+        if states.has_objects and terms.settings.cluster:
+            raise Unsupported("has states that are equal by identity, which a cluster cannot share")
         code = getattr(unwrap(model.successors), "__code__", None)
         key = _Key(kernel, costs, weighting, code, states.shape, states.has_negative_zero)
         prepared = _reuse(key, model, conversions)
@@ -208,7 +216,9 @@ def _reuse(key: _Key, model: Model, conversions: Conversions) -> Prepared | None
     for known, program, plan in _programs[::-1]:
         if (
             known == key
-            and (own := plan.for_one_search()).states.holds(model.starts)
+            and (own := plan.for_one_search().with_roster(conversions.roster)).states.holds(
+                model.starts
+            )
             and (call := program.bind([model], conversions))
         ):
             return Prepared(call, own, model, conversions)
@@ -229,10 +239,14 @@ def _build(key: _Key, model: Model, conversions: Conversions, seen: list[Any]) -
     from statesearch.jit.frontend.program import compile_call
 
     kernel = import_module(f"statesearch.engines.compiled.kernels.{key.kernel}").KERNEL
-    plan = new_plan(kernel, model, key.costs, key.weight_type, _outgrown.get(key), seen)
+    plan = new_plan(
+        kernel, model, key.costs, key.weight_type, _outgrown.get(key), seen, conversions.roster
+    )
     sample = partial(exercise, model, key.costs, seen)
     call = compile_call(loop.run, [model], [plan, plan.kernel], conversions, False, LESSONS, sample)
+    own = plan.for_one_search().with_roster(conversions.roster)
+    plan.states.roster = plan.places.roster = None  # it would keep the user's objects alive
     _programs[:] = [*_programs[1 - MAX_PROGRAMS :], (key, call.program, plan)]
     home = getattr(unwrap(model.successors), "__module__", None)
     program_cache.store(key.name, call.program, (key, replace(plan, sample=())), home)
-    return Prepared(call, plan.for_one_search(), model, conversions)
+    return Prepared(call, own, model, conversions)

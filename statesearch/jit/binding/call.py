@@ -67,7 +67,7 @@ class Call:
             self._callbacks = Callbacks(program.python_calls, fetched, program.recipe.lessons)
         self._keep = binding.keep
         self._size = program.result.size
-        self._words = binding.words
+        self._words, self._counters = binding.words, binding.counters
         self._own = threading.local()
         self.use_numberings(())
 
@@ -91,6 +91,9 @@ class Call:
             own.heap.buffer_info()[0],
             None if record is None else ctypes.addressof(record),
         )
+        for position, counter in self._counters.items():
+            counter.add(own.words[self._size + position])
+            own.words[self._size + position] = 0
         if fault:
             vars(own).pop("kept", None)  # the fault may have cut short a change to it
             if self._callbacks:

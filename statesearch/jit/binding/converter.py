@@ -11,19 +11,23 @@ from itertools import chain, compress, count, repeat
 from math import inf
 from operator import attrgetter, methodcaller, not_
 from time import thread_time
-from types import MemberDescriptorType
+from types import FunctionType, SimpleNamespace
 from typing import Any, TypeAlias
 
 from statesearch.jit.binding import buffers
 from statesearch.jit.binding.factories import is_constant
+from statesearch.jit.binding.roster import Roster
+from statesearch.jit.binding.selection import Selection
 from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.ir.builder import INT_MIN
 from statesearch.jit.ir.value import BLANK, NEVER, NONE, UNSET, Opaque, Value, with_article
 from statesearch.jit.kinds import arrays, classes, enums, hosts, joins, wide
+from statesearch.jit.kinds.attributes import Attributes
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.indexed import Range
 from statesearch.jit.kinds.instances import Instance
 from statesearch.jit.kinds.numbers import BOOL, FLOAT, INT, Bool, Float, Int, IntOrFloat
+from statesearch.jit.kinds.references import Reference
 from statesearch.jit.kinds.spans import AnyTuple, Span
 from statesearch.jit.kinds.strings import CHARACTER, TEXT
 from statesearch.jit.kinds.tables import Table
@@ -57,28 +61,30 @@ class OutOfTime(BaseException):
     """
 
 
-class _Missing:
-    """An attribute that this instance lacks."""
-
-
-_MISSING = _Missing()
-
-
 class Converter:
     """Converts one object.
 
     keep: the memory that the words point to.
     immutable: whether the object will always convert to the same.
     has_negative_zero: whether a state has one, which its row would hold as 0.0.
+    changeable: the lists, sets and dicts that were converted, a column at a time.
     """
 
-    def __init__(self, fixed_tuples: bool = False, deadline: float = inf) -> None:
+    def __init__(
+        self,
+        fixed_tuples: bool = False,
+        deadline: float = inf,
+        roster: Roster | None = None,
+        selection: Selection | None = None,
+    ) -> None:
         """With `fixed_tuples`, tuples of one length are held by value, as those of a state are."""
         self.keep: list[object] = []
         self.immutable, self.has_negative_zero = True, False
         self.texts: set[str] = set()
         self._fixed_tuples, self._deadline = fixed_tuples, deadline
         self._within: list[Hashable] = []
+        self.changeable: list[Sequence[Any]] = []
+        self._roster, self._selection, self._is_state = roster, selection, fixed_tuples
 
     def convert(self, values: Sequence[Any]) -> ShapedColumns:
         checkpoint()
@@ -101,7 +107,9 @@ class Converter:
         """Foresee the time of a long column from a sample, so that little is lost on giving up."""
         began = thread_time()
         if len(values) >= _LONG_COLUMN:
-            Converter().convert(values[::_SAMPLE_STEP])
+            trial = Converter(roster=self._roster and Roster(), selection=self._selection)
+            trial._within = self._within
+            trial.convert(values[::_SAMPLE_STEP])
         if (excess := began + (thread_time() - began) * _SAMPLE_STEP - self._deadline) > 0:
             raise OutOfTime(excess)
 
@@ -201,6 +209,7 @@ class Converter:
 
     def _lists(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         self.immutable = False
+        self.changeable.append(values)
         return self._sequences(values, type(values[0]))
 
     def _ranges(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
@@ -232,6 +241,9 @@ class Converter:
 
     def _tables(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         [cls] = kinds
+        if self._selection and self._within == [dict] * (self._selection.depth + 1):
+            return self._attributes(values, self._selection.names)
+        self.changeable.append(values)
         cls = DataMapping if is_frozen_mapping(cls) else cls
         self.immutable &= cls in (frozenset, DataMapping)
         default: ShapedColumns = NONE, []
@@ -253,6 +265,11 @@ class Converter:
         spans = self._spans(lengths, interleave(columns), 8 * len(columns))
         shape = Table(entries, INT, default[0], cls)
         return shape, [*spans, self._indexes(lengths), *default[1]]
+
+    def _attributes(self, values: Sequence[Any], names: tuple[str, ...]) -> ShapedColumns:
+        fields = [list(map(dict.get, values, repeat(x), repeat(classes.MISSING))) for x in names]
+        shapes, columns = self._fields(fields)
+        return Attributes(names, shapes), columns
 
     def _indexes(self, lengths: Sequence[int]) -> Sequence[int]:
         """An empty index for each table. Compiled code fills one when it first needs it."""
@@ -283,29 +300,31 @@ class Converter:
 
     def _instances(self, values: Sequence[Any], cls: type) -> ShapedColumns:
         """Their own attributes, as they are stored, with no code of the class run."""
+        if not classes.is_written_in_python(cls):
+            return _refuse(with_article(cls.__name__))
+        if self._roster and self._is_numbered(cls, self._roster):
+            self.immutable = False
+            return Reference(BLANK, cls), [list(map(self._roster.add, values))]
         if cls in self._within[:-1]:
             return _refuse(
                 f"{with_article(cls.__name__)} that refers to others; number them instead"
             )
-        if not classes.is_written_in_python(cls):
-            return _refuse(with_article(cls.__name__))
         parameters = vars(cls).get("__dataclass_params__")
         self.immutable &= bool(parameters and parameters.frozen)
-        slots = {
-            name: member
-            for base in reversed(cls.__mro__)
-            for name, member in vars(base).items()
-            if isinstance(member, MemberDescriptorType) and "__slots__" in vars(base)
-        }
-        fields = {name: [_slot(member, each) for each in values] for name, member in slots.items()}
-        if cls.__dictoffset__:
-            dicts = list(map(object.__getattribute__, values, repeat("__dict__")))
-            for name in dict.fromkeys(chain.from_iterable(dicts)):
-                checkpoint()
-                fields.setdefault(name, list(map(dict.get, dicts, repeat(name), repeat(_MISSING))))
-        self.immutable &= fields.keys() <= getattr(cls, "__dataclass_fields__", {}).keys()
-        shapes, columns = self._fields(list(fields.values()))
-        return Instance(cls, tuple(fields), shapes), columns
+        names = classes.stored_names(cls, values)
+        self.immutable &= set(names) <= getattr(cls, "__dataclass_fields__", {}).keys()
+        shapes, columns = self._fields([classes.stored(cls, values, name) for name in names])
+        return Instance(cls, tuple(names), shapes), columns
+
+    def _is_numbered(self, cls: type, roster: Roster) -> bool:
+        if self._is_state:  # a state's own `__eq__` may look inside the objects that it holds
+            around = (getattr(each, "__eq__", None) for each in self._within)
+            is_held = any(
+                isinstance(x, FunctionType) and not classes.is_generated(x) for x in around
+            )
+            return classes.is_equal_by_identity(cls) and not is_held
+        is_linked = cls in self._within[:-1] or cls in roster.objects
+        return classes.is_equal_by_identity(cls) or (is_linked and cls is not SimpleNamespace)
 
     def _buffers(self, values: Sequence[Any]) -> ShapedColumns:
         """Buffers are used where they lie, so a change to one is always seen."""
@@ -331,7 +350,7 @@ class Converter:
 
 _CONVERTERS: dict[Any, Callable[[Converter, Sequence[Any], set[type]], ShapedColumns]] = {
     type(None): lambda *_: (NONE, []),
-    _Missing: lambda *_: (UNSET, []),
+    classes.Missing: lambda *_: (UNSET, []),
     int: Converter._numbers,
     str: Converter._texts,
     bytes: Converter._bytes,
@@ -391,13 +410,6 @@ def _transposed(rows: Iterable[Iterable[Any]], length: int) -> list[list[Any]]:
 
 def _refuse(what: str) -> ShapedColumns:
     return Opaque(f"uses {what}"), []
-
-
-def _slot(member: Any, obj: object) -> object:
-    try:
-        return member.__get__(obj)
-    except AttributeError:
-        return _MISSING
 
 
 def _is_numpy_number(cls: type) -> bool:

@@ -12,12 +12,14 @@ from typing import Any
 from statesearch.jit.binding.converter import Converter
 from statesearch.jit.binding.dropping import Path, droppable, without
 from statesearch.jit.binding.numbering import Numbering
+from statesearch.jit.binding.roster import Roster
 from statesearch.jit.errors import TooLarge, Unsupported, bugs_refused
 from statesearch.jit.ir.rows import Columns, Encoder, numbers_in
 from statesearch.jit.ir.value import NEVER, Opaque, Value
 from statesearch.jit.kinds.bit_sets import BitSet, with_bit_sets
 from statesearch.jit.kinds.numbered import Numbered, with_fields
 from statesearch.jit.kinds.numbers import Bool, Int
+from statesearch.jit.kinds.references import Reference
 from statesearch.jit.kinds.spans import AnyTuple
 from statesearch.jit.kinds.wide import WideInt
 
@@ -42,6 +44,7 @@ class Layout:
     starts: how many of the examples, the first ones, are the starts of a search. Only such a layout
         drops parts.
     may_differ: whether equal values may have different rows.
+    roster: of the objects that are equal by identity. Without it, they do not fit.
     """
 
     LEAST_ROOM = 2
@@ -53,8 +56,10 @@ class Layout:
         exact: bool = False,
         starts: int = 0,
         may_differ: bool = False,
+        roster: Roster | None = None,
     ) -> None:
         self.what = what
+        self.roster = roster
         self.exact = exact
         self.may_number = False  # whether `census` may add to `numberings`
         self.numberings: tuple[Numbering, ...] = ()
@@ -62,7 +67,7 @@ class Layout:
         self.needed_room = 0  # what a fault has shown that it should have
         self.assumes = self.may_grow = True
         with bugs_refused():
-            converter = Converter(fixed_tuples=True)
+            converter = Converter(fixed_tuples=True, roster=roster)
             self._whole, self.may_differ = converter.convert(examples)[0], may_differ or starts > 0
             parts = droppable(self._whole, examples[0], examples[starts:]) if starts else ()
             self._dropped = dict(parts)
@@ -147,8 +152,20 @@ class Layout:
         twin.shape = with_bit_sets(self.shape, moved)
         return twin
 
+    def with_roster(self, roster: Roster) -> Layout:
+        """The same layout, for the objects of another search."""
+        twin = copy(self)
+        twin.roster = roster
+        return twin
+
+    @property
+    def has_objects(self) -> bool:
+        return _has_objects(self.shape)
+
     def check(self, shape: Value) -> None:
         try:
+            if not self.roster and _has_objects(shape):
+                raise Unsupported("holds an object that is equal only to itself")
             shape.check_row()
         except Unsupported as refusal:
             raise type(refusal)(
@@ -230,17 +247,20 @@ class Layout:
         columns = list(columns)
         split = len(columns) - self.tail_size
         tails = (array("q", words).tobytes() for words in zip(*columns[split:], strict=False))
-        return islice(
-            self.stored.decode(Columns(self.exact, iter(columns), numbers_in(tails))), count
-        )
+        source = Columns(self.exact, iter(columns), numbers_in(tails), roster=self.roster)
+        return islice(self.stored.decode(source), count)
 
     def _encoded(self, value: Any) -> Encoder:
-        row = Encoder(self.exact)
+        row = Encoder(self.exact, roster=self.roster)
         try:
             self.stored.encode(value, row)
         except (TypeError, AttributeError, OverflowError) as error:
             raise ValueError(f"the {self.what} does not fit its layout") from error
         return row
+
+
+def _has_objects(shape: Value) -> bool:
+    return any(isinstance(part, Reference) for part in shape.parts())
 
 
 def _depth(shape: Value) -> int:

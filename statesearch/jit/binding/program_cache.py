@@ -178,7 +178,7 @@ class _ReferencePickler(pickle.Pickler):
     def reducer_override(self, obj: Any) -> Any:
         """Only objects of statesearch and of Python may be copied."""
         if type(obj) is Layout:  # its examples are the user's objects
-            return object.__new__, (Layout,), vars(obj) | {"_examples": ()}
+            return object.__new__, (Layout,), vars(obj) | {"_examples": (), "roster": None}
         if owner_of(type(obj).__module__) not in ("statesearch", "python"):
             raise pickle.PicklingError(f"{type(obj).__name__} has no name")
         return NotImplemented

@@ -15,8 +15,12 @@ from time import thread_time
 from typing import Any, NamedTuple
 
 from statesearch.jit.binding.converter import Converter
+from statesearch.jit.binding.counters import Counter, counter_of
+from statesearch.jit.binding.roster import Column, Roster
+from statesearch.jit.binding.selection import Selection
 from statesearch.jit.ir.value import Value
 from statesearch.jit.kinds import classes, enums
+from statesearch.jit.kinds.references import Reference
 from statesearch.jit.lessons import Lessons
 from statesearch.support.processes import process_lock
 
@@ -43,6 +47,8 @@ FETCH: dict[str, Callable[[Any, Any], Any]] = {
     "getter": lambda getter, position: getter.__reduce__()[1][position],
     "declared": classes.declared,
     "inherited": lambda cls, key: classes.declared(cls, *key),
+    "column": Column,
+    "counter": counter_of,
     "members": enums.column,
     "member": lambda cls, key: getattr(enums.members_of(cls)[key[0]], key[1]),
     "members by name": lambda cls, _: dict(cls.__members__),
@@ -56,6 +62,8 @@ class Converted(NamedTuple):
     keep: object
     seconds: float | None  # to convert it again; None where it is immutable, and kept
     texts: set[str]
+    changeable: list[Sequence[Any]]
+    selection: Selection | None
 
 
 class _ImmutableData:
@@ -66,14 +74,19 @@ class _ImmutableData:
     def __init__(self) -> None:
         self._entries: dict[int, tuple[object, Converted]] = {}
 
-    def convert(self, obj: object, deadline: float) -> Converted:
+    def convert(
+        self, obj: object, deadline: float, roster: Roster, selection: Selection | None
+    ) -> Converted:
         if entry := self._entries.get(id(obj)):
             return entry[1]
-        converter, began = Converter(deadline=deadline), thread_time()
+        converter, began = Converter(False, deadline, roster, selection), thread_time()
         shape, columns = converter.convert([obj])
         seconds = None if converter.immutable else thread_time() - began
         words = [column[0] for column in columns]
-        converted = Converted(shape, words, converter.keep, seconds, converter.texts)
+        changeable = [] if converter.immutable else converter.changeable
+        converted = Converted(
+            shape, words, converter.keep, seconds, converter.texts, changeable, selection
+        )
         if converter.immutable and converter.keep and not isinstance(obj, bytes):
             with process_lock("immutable data"):
                 # Two references are the entry's own and the argument of getrefcount.
@@ -89,25 +102,44 @@ _immutable = _ImmutableData()
 class Conversions:
     """Converts each object of one search once, and all of them within `seconds` or OutOfTime."""
 
-    def __init__(self, seconds: float = inf) -> None:
-        self.done: dict[int, Converted] = {}
+    def __init__(self, seconds: float = inf, roster: Roster | None = None) -> None:
+        self.done: dict[Hashable, Converted] = {}  # by id, or by `Column`
+        self.roster = roster or Roster()
         self._seconds = seconds
 
-    def of(self, obj: object) -> Converted:
-        if id(obj) not in self.done:
-            deadline = thread_time() + self._seconds
-            converted = _immutable.convert(obj, deadline)
-            self._seconds = deadline - thread_time()
-            # Holding `obj` keeps its id unique.
-            self.done[id(obj)] = converted._replace(keep=(obj, converted.keep))
+    def of(self, obj: object, selection: Selection | None = None) -> Converted:
+        if isinstance(obj, Column):
+            if obj not in self.done:
+                self.complete([obj])
+            return self.done[obj]
+        if id(obj) not in self.done or self.done[id(obj)].selection != selection:
+            self.done[id(obj)] = self._convert(obj, selection)
         return self.done[id(obj)]
+
+    def _convert(self, obj: object, selection: Selection | None = None) -> Converted:
+        deadline = thread_time() + self._seconds
+        converted = _immutable.convert(obj, deadline, self.roster, selection)
+        self._seconds = deadline - thread_time()
+        return converted._replace(keep=(obj, converted.keep))  # holding `obj` keeps its id unique
+
+    def complete(self, columns: Sequence[Column]) -> None:
+        """Convert these columns, until they hold all the objects that they lead to."""
+        while short := [column for column in columns if not self._is_complete(column)]:
+            for column in short:
+                self.done[column] = self._convert(self.roster.values(column))
+            parts = ((x, part) for x in columns for part in self.done[x].shape.parts())
+            self.roster.explore([column for column, part in parts if isinstance(part, Reference)])
+
+    def _is_complete(self, column: Column) -> bool:
+        count = len(self.roster.objects.get(column.cls, ()))
+        return column in self.done and self.done[column].words[-1] == count
 
 
 @dataclass(eq=False, repr=False)
 class Read:
     """Fetches from what read number `parent` gave; or, if that is None, from `source`.
 
-    guard: "constant", "identity", "equal", "type", "alias" or "data".
+    guard: "constant", "identity", "equal", "type", "alias", "data", "cache" or "counter".
     name: the read's entry in `Lessons.varying`.
     """
 
@@ -118,8 +150,10 @@ class Read:
     guard: str = "type"
     expected: Any = None
     name: Hashable = None
+    selection: Selection | None = None
 
 
+_WITH_WORDS = ("data", "cache", "counter")  # as `Read.guard`
 # As `Read.source`.
 ARGUMENTS = object()
 
@@ -130,6 +164,7 @@ class Binding:
 
     words: list[int] = field(default_factory=list)
     keep: list[object] = field(default_factory=list)
+    counters: dict[int, Counter] = field(default_factory=dict)  # by the word that counts for it
 
 
 @dataclass(eq=False, repr=False)
@@ -145,12 +180,12 @@ class Recipe:
     pinned: dict[int, int] = field(default_factory=dict)
     is_from_disk: bool = False
 
-    def data(self, arguments: Sequence[object]) -> list[tuple[object, Value]] | None:
-        """The objects that are data, with the shapes expected of them; None if a guard fails."""
+    def data(self, arguments: Sequence[object]) -> list[tuple[Any, Read]] | None:
+        """The objects that have words, with their reads; None if a guard fails."""
         if (objects := self.fetch(arguments)) is None:
             return None
         pairs = zip(objects, self.reads, strict=True)
-        return [(obj, read.expected) for obj, read in pairs if read.guard == "data"]
+        return [(obj, read) for obj, read in pairs if read.guard in _WITH_WORDS]
 
     def fetch(self, arguments: Sequence[object]) -> list[Any] | None:
         """What each read gives; None if a guard fails."""
@@ -162,7 +197,7 @@ class Recipe:
             except Exception:
                 return None
             objects.append(obj)
-            if read.guard != "data" and not _passes(read, obj, objects):
+            if read.guard not in _WITH_WORDS and not _passes(read, obj, objects):
                 if read.guard == "constant" and not self.is_from_disk:
                     self.lessons.varying.add(read.name)
                 return None
@@ -174,14 +209,33 @@ class Recipe:
         if (data := self.data(arguments)) is None:
             return None
         binding = Binding()
-        for obj, shape in data:
-            converted = conversions.of(obj)
-            if converted.shape != shape:
+        columns = [obj for obj, read in data if read.fetch == "column"]
+        if columns:  # they must wait for all the objects that other data has
+            for obj, read in data:
+                if read.fetch not in ("column", "counter"):
+                    conversions.of(obj, read.selection)
+            conversions.complete(columns)
+        for obj, read in data:
+            if read.guard == "counter":
+                binding.counters[len(binding.words)] = obj
+                binding.words.append(0)
+                continue
+            converted = conversions.of(obj, read.selection)
+            if converted.shape != read.expected:
                 return None
             binding.words += converted.words
             binding.keep.append(converted.keep)
+        if has_copied_cache(data, conversions):
+            return None
         fits = all(binding.words[index] == word for index, word in self.pinned.items())
         return binding if fits else None
+
+
+def has_copied_cache(data: list[tuple[Any, Read]], conversions: Conversions) -> bool:
+    """Whether a cache is part of other data too, where its new entries would not show."""
+    caches = {id(obj) for obj, read in data if read.guard == "cache"}
+    others = (conversions.of(obj, x.selection) for obj, x in data if caches and x.guard == "data")
+    return any(not caches.isdisjoint(map(id, x)) for each in others for x in each.changeable)
 
 
 def _passes(read: Read, obj: Any, objects: list[Any]) -> bool:

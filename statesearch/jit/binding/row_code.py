@@ -66,6 +66,8 @@ def words_of(t: Context, layout: Layout, value: Value) -> Value:
 def value_of(t: Context, layout: Layout, words: Tuple) -> Value:
     """`Layout.value`."""
     shape, room = layout.stored, layout.tail_size
+    if layout.has_objects and layout.roster is not t.objects.roster:
+        raise Unsupported(f"reads a {layout.what} whose objects another search has numbered")
     if len(words.fields) != layout.size:  # they are from before the shape widened
         t.facts.stale = True
         words = Tuple((Int(t.emit("freeze i64 poison")),) * layout.size)

@@ -7,12 +7,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from statesearch.jit.errors import Unsupported
-from statesearch.jit.ir.arena import BLOCKS, KEPT
+from statesearch.jit.ir.arena import BLOCKS
 from statesearch.jit.ir.context import Context
-from statesearch.jit.ir.facts import ListType
 from statesearch.jit.ir.value import CHANGES_DATA, NONE, Value, ref_of
-from statesearch.jit.kinds import bit_sets, lists
+from statesearch.jit.kinds import bit_sets
+from statesearch.jit.kinds.caches import kept_dict
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed
 from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
@@ -22,16 +21,11 @@ from statesearch.jit.kinds.spans import Span, family
 from statesearch.jit.kinds.strings import TEXT, Text, as_text
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
-from statesearch.jit.library import dict_methods, hash_table, primitives, set_methods
-from statesearch.jit.memory import KEPT_START
+from statesearch.jit.library import dict_methods, primitives, set_methods
 
 _BYTES = Span.blank(INT, bytes, "B")
 _LONGEST_FIXED = 64
 _NOTHING = Tuple(())
-
-# In the kept arena, after its own two words, each cached function has the headers of its dict.
-_KEPT_WORDS = lists.HEADER + hash_table.HEADER
-MOST_CACHED = (KEPT_START - 2) // _KEPT_WORDS
 
 
 def _tuple(t: Context, items: Value = _NOTHING, /) -> Value:
@@ -141,18 +135,6 @@ def _may_fill(t: Context, table: Table) -> Value:
     return Bool(int(not t.knows("looks at", table.shape())))
 
 
-def _kept_dict(t: Context) -> Value:
-    site = t.site("cache")
-    number = t.facts.caches.setdefault(site, len(t.facts.caches))
-    if number >= MOST_CACHED:
-        raise Unsupported("uses too many cached functions")
-    t.arena.keeps_results = True
-    header = t.offset(t.load_word("%heap", KEPT, "ptr"), 2 + number * _KEPT_WORDS)
-    entries = List(header, t.facts.lists.setdefault(site, ListType(t.facts, None)))
-    index = t.emit(f"ptrtoint ptr {t.offset(header, lists.HEADER)} to i64")
-    return Table(entries, Int(index), NONE, dict)
-
-
 def _combined(t: Context, operation: Host, left: Value, right: Value) -> Value:
     left = t.run_library(set_methods.snapshot, left)
 
@@ -218,7 +200,7 @@ INTRINSICS: dict[object, Callable[..., Value | None]] = {
     ),
     primitives.is_bit_set: lambda t, value: Bool(int(isinstance(value, bit_sets.BitSet))),
     primitives.is_unordered: lambda t, items: Bool(t.negate(items.is_ordered(t))),
-    primitives.kept_dict: _kept_dict,
+    primitives.kept_dict: lambda t: kept_dict(t, t.site("cache")),
     primitives.looked_at: lambda t, table: table.looked_at(t),
     primitives.may_fill: _may_fill,
     primitives.new_table: _new_table,

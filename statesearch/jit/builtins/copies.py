@@ -18,6 +18,7 @@ from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.instances import Instance, NewInstance
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Bool, Int
+from statesearch.jit.kinds.references import Reference
 from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.library import list_methods, primitives
@@ -95,6 +96,7 @@ def _as_dict(t: Context, obj: Value, /) -> Value:
 def _copy(t: Context, obj: Value, /) -> Value:
     hooks = ("__copy__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__")
     source = obj.now(t) if isinstance(obj, NewInstance) else t.storable(obj)
+    source = source.by_value(t) if isinstance(source, Reference) else source
     if not isinstance(source, Instance):
         return t.call(t.attribute(obj, "copy"))
     if any(getattr(source.cls, name, None) is not getattr(object, name, None) for name in hooks):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from string import Formatter
 
+from statesearch.jit.builtins.showing import FORMAT, REPR, STR, shown
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import Opaque, Value
 from statesearch.jit.kinds.numbers import PLAIN, Int
@@ -36,11 +37,11 @@ def assembled(t: Context, pieces: Sequence[Value]) -> Value:
 
 def field(t: Context, value: Value, spec: Sequence[Value], conversion: str | None = None) -> Value:
     """One replacement field. `spec` has the pieces of what follows the colon."""
-    if conversion not in (None, "s") and not isinstance(value, Int):
+    if conversion == "a" and not isinstance(value, Int):
         return _unknown(t, f"!{conversion}")
     known = [known_text(piece) for piece in spec]
     if all(each == "" for each in known):
-        return t.text(value)
+        return shown(t, value, {None: FORMAT, "s": STR}.get(conversion, REPR))
     # A width may be given in a field of its own, as in f"{n:0{size}b}".
     widths = [piece for piece, each in zip(spec, known, strict=True) if each is None]
     form = re.fullmatch(_SPEC, "".join("{}" if x is None else x for x in known))
@@ -48,20 +49,20 @@ def field(t: Context, value: Value, spec: Sequence[Value], conversion: str | Non
     if not form or conversion or (form["side"] and form["zero"]):
         return _unknown(t, "a format that is not one of a width, a side, a sign and a base")
     if is_int:
-        shown = t.run_library(str_methods.digits, value, Int(_BASES[form["base"]]))
-        shown = t.run_library(_with_sign, shown) if form["sign"] else shown
+        text = t.run_library(str_methods.digits, value, Int(_BASES[form["base"]]))
+        text = t.run_library(_with_sign, text) if form["sign"] else text
     elif value.types() == (str,) and not (form["sign"] or form["zero"] or form["base"]):
-        shown = value
+        text = value
     else:
         return _unknown(t, f"a format for {value.describe()}")
     if not form["width"]:
-        return shown
+        return text
     width = t.run_library(_width, widths[0]) if widths else Int(int(form["width"]))
     if form["zero"]:
-        return t.call(t.attribute(shown, "zfill"), width)
+        return t.call(t.attribute(text, "zfill"), width)
     fill, side = form["fill"] or " ", form["side"] or "<>"[is_int]
     return t.run_library(
-        str_methods.aligned, shown, width, t.objects.constant(fill), t.objects.constant(side)
+        str_methods.aligned, text, width, t.objects.constant(fill), t.objects.constant(side)
     )
 
 
@@ -92,6 +93,10 @@ def _formatted(t: Context, template: Value, /, *args: Value, **keywords: Value) 
     return assembled(t, pieces)
 
 
+def _percent_field(t: Context, value: Value, spec: str) -> Value:
+    return shown(t, value, STR) if spec == "s" else field(t, value, [t.objects.constant(spec)])
+
+
 def _interpolated(t: Context, template: Value, values: Value) -> Value:
     given = list(values.fields) if isinstance(values, Tuple) else [values]
     # Splits "x=%03d, %s" into ["x=", "03d", ", ", "s", ""].
@@ -102,7 +107,7 @@ def _interpolated(t: Context, template: Value, values: Value) -> Value:
     pieces = [t.objects.constant(parts[0])]
     for value, spec, plain in zip(given, parts[1::2], parts[2::2], strict=True):
         pieces += [
-            field(t, value, [t.objects.constant(spec.strip("s"))]),
+            _percent_field(t, value, spec),
             t.objects.constant(plain),
         ]
     return assembled(t, pieces)
@@ -111,7 +116,7 @@ def _interpolated(t: Context, template: Value, values: Value) -> Value:
 INTRINSICS: dict[object, Callable[..., Value]] = {
     format: lambda t, value, *spec: field(t, value, spec),
     repr: lambda t, value, /: field(t, value, (), "r"),
-    str: lambda t, value=None, /: t.text(value) if value else t.objects.constant(""),
+    str: lambda t, value=None, /: shown(t, value, STR) if value else t.objects.constant(""),
     primitives.formatted: _formatted,
     primitives.interpolated: _interpolated,
 }

@@ -19,6 +19,7 @@ from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.instances import Instance, NewInstance
 from statesearch.jit.kinds.iteration import Stream
 from statesearch.jit.kinds.numbers import Bool, Int, Number
+from statesearch.jit.kinds.references import Reference
 from statesearch.jit.kinds.spans import AnyTuple
 from statesearch.jit.kinds.strings import known_text
 from statesearch.jit.kinds.tuples import Tuple
@@ -127,8 +128,14 @@ def _lists_all_attributes(cls: type) -> bool:
     return not hasattr(cls, "__getattr__") and classes.declared(cls, "__dir__") is object.__dir__
 
 
+def _by_value(t: Context, owner: Value) -> Value:
+    if isinstance(owner, Reference):
+        return owner.by_value(t)
+    return owner.now(t) if isinstance(owner, NewInstance) else owner
+
+
 def _attribute_names(t: Context, owner: Value) -> list[str]:
-    held = owner.now(t) if isinstance(owner, NewInstance) else owner
+    held = _by_value(t, owner)
     if isinstance(held, Host):
         return list(t.objects.require(held, "attribute names"))
     own = held.names if isinstance(held, Instance) else ()
@@ -138,7 +145,7 @@ def _attribute_names(t: Context, owner: Value) -> list[str]:
 def _has(t: Context, owner: Value, name: str) -> Value:
     if isinstance(owner, Host):
         return Bool(int(t.objects.require(owner, "has", name)))
-    cls, held = class_of(t, owner), owner.now(t) if isinstance(owner, NewInstance) else owner
+    cls, held = class_of(t, owner), _by_value(t, owner)
     found = classes.look_up(t, cls, name)
     if hasattr(cls, "__getattr__") or isinstance(owner, Member):
         raise owner.refusal(t, "asks whether {} has an attribute")

@@ -22,7 +22,7 @@ from statesearch.jit.kinds.indexed import Indexed, Range, checked
 from statesearch.jit.kinds.iteration import FOR_TUPLE, Stream, Unroll, iterate
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import INT, Bool, Int, as_index, observation_of
-from statesearch.jit.kinds.set_order import Unsorted, loop_in_any_order
+from statesearch.jit.kinds.set_order import InSetOrder, Unsorted, loop_in_any_order
 from statesearch.jit.kinds.spans import Span
 from statesearch.jit.kinds.tables import Table
 from statesearch.jit.kinds.tuples import Tuple
@@ -51,6 +51,8 @@ def _iter(t: Context, items: Value, /) -> Value:
 def _next(t: Context, items: Value, /, *default: Value) -> Value:
     if not isinstance(items, Stream) or items.maybe_collection or len(default) > 1:
         raise items.refusal(t, "calls next on {}")
+    if isinstance(items.source, View) and not isinstance(items.source.get, InSetOrder):
+        return items.next(t, items.source, *default)
     return t.run_library(iterables.first, items, *default)
 
 

@@ -9,6 +9,7 @@ from statesearch.jit.builtins import (
     introspection,
     iterators,
     machine,
+    mappings,
     scalars,
 )
 from statesearch.jit.ir.value import Intrinsic, Value
@@ -24,11 +25,12 @@ from statesearch.jit.library import (
 )
 
 _LIBRARIES = (dict_methods, iterables, list_methods, numeric, sequences, set_methods, str_methods)
+_EMITTERS = (containers, copies, formatting, introspection, iterators, machine, mappings, scalars)
 _MEANINGS: dict[object, Value] = {
     obj: Host(function, None) for module in _LIBRARIES for obj, function in module.FUNCTIONS.items()
 } | {
     obj: Intrinsic(function, getattr(obj, "__name__", ""))
-    for module in (containers, copies, formatting, introspection, iterators, machine, scalars)
+    for module in _EMITTERS
     for obj, function in module.INTRINSICS.items()
 }
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from statesearch.jit.builtins import formatting
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.frontend import calls, displays, splices
+from statesearch.jit.frontend import calls, displays, memos, splices
 from statesearch.jit.frontend.functions import Closure
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Ref
@@ -28,7 +28,8 @@ SYMBOLS: dict[type, str] = {
 def evaluate(t: SyntaxWalker, node: ast.expr) -> Value:
     t.at(node)
     if rule := _RULES.get(type(node)):
-        return rule(t, node)
+        value = rule(t, node)
+        return memos.opened(t, t.memos[node], value) if node in t.memos else value
     if isinstance(node, ast.Yield | ast.YieldFrom):
         raise Unsupported("uses the value of a yield")
     raise Unsupported(

@@ -11,6 +11,7 @@ from statesearch.jit.builtins.construction import SPREAD
 from statesearch.jit.definitions import Definition, definition_of, is_foreign, is_ours
 from statesearch.jit.errors import Restart, Unsupported
 from statesearch.jit.frontend import refusals
+from statesearch.jit.frontend.memo_forms import memos_in
 from statesearch.jit.frontend.scope import Scope, count_nodes, mentioned_names
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Ref
@@ -146,6 +147,8 @@ def _inline(
     caller, commuting = getattr(t, "scope", None), None
     if is_ours(obj := function.obj):
         commuting = t.commuting or (obj if takes_any_order(obj) else None)
+    else:
+        t.memos |= memos_in(node)
 
     def run(on_yield: Each | None = None, unroll: Unroll = ROLLED) -> Value:
         parent = closure.scope if closure else None

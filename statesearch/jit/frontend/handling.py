@@ -15,7 +15,7 @@ from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.library.primitives import NotThere
 from statesearch.jit.temporarily import temporarily
 
-_PYTHONS_OWN = (KeyError, IndexError, NotThere)
+_PYTHONS_OWN = (KeyError, IndexError, NotThere, StopIteration)
 _NAMING = (ast.Name, ast.Attribute, ast.Tuple, ast.Load)
 
 

@@ -118,6 +118,7 @@ def _last_pass(
             note_results(facts.in_python, exercise, t.lessons)
         elif is_whole and not facts.stale:
             t.finish()
+            reader.finish()
             return t
     raise Unsupported("has too many variables that change their kind", t.where)
 

@@ -10,16 +10,17 @@ from functools import partial
 
 from statesearch.jit.builtins.unpacking import unpacked, unpacked_around
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.frontend import displays, handling, patterns, reductions, refusals
+from statesearch.jit.frontend import displays, handling, memos, patterns, reductions, refusals
 from statesearch.jit.frontend.expressions import SYMBOLS, slice_bounds
 from statesearch.jit.frontend.functions import YIELDS, Closure, returned
 from statesearch.jit.frontend.scope import Scope, bound_names, count_nodes
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.flow import OpenPath
 from statesearch.jit.ir.value import NONE, UNSET, Value
+from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.iteration import Unroll, iterate
 from statesearch.jit.kinds.lists import List
-from statesearch.jit.kinds.numbers import Number
+from statesearch.jit.kinds.numbers import Bool, Int, Number, as_index
 from statesearch.jit.library import list_methods
 from statesearch.jit.temporarily import temporarily
 
@@ -36,13 +37,23 @@ _REFUSED = {
 
 
 def execute(t: SyntaxWalker, body: Sequence[ast.stmt]) -> None:
-    for node in body:
+    for at, node in enumerate(body):
         try:
-            _statement(t, node)
+            memo = t.memos.get(node)
+            if not memo or isinstance(node, ast.Assign):
+                _statement(t, node)
+            else:
+                rest = body[at + 1 :] if memo.returns else ()
+                memos.execute(t, memo, partial(_statement_and, t, node, rest))
         except Unsupported as refusal:
             if not refusals.note(t, refusal):
                 raise
             refusals.recover(t, node)
+
+
+def _statement_and(t: SyntaxWalker, node: ast.stmt, rest: Sequence[ast.stmt]) -> None:
+    _statement(t, node)
+    execute(t, rest)
 
 
 def _statement(t: SyntaxWalker, node: ast.stmt) -> None:
@@ -54,6 +65,8 @@ def _statement(t: SyntaxWalker, node: ast.stmt) -> None:
             result = t.evaluate(value)
             for target in targets:
                 assign(t, target, result)
+            if node in t.memos:
+                memos.after_store(t, t.memos[node], node, result)
         case ast.If(test, body, orelse):
             t.choose(t.test(test), lambda: t.execute(body), lambda: t.execute(orelse))
         case ast.Return(value):
@@ -184,7 +197,11 @@ def _augment(t: SyntaxWalker, node: ast.AugAssign) -> None:
     symbol = SYMBOLS[type(node.op)]
     get: Callable[[], Value]
     put: Callable[[Value], None]
+    counts = symbol in ("+", "-")
     match node.target:
+        case ast.Name(name) if counts and t.scope.owner(name) is None:
+            place = "global" if t.scope.is_global(name) else "cell"
+            return _count(t, node, t.scope.function, place, t.scope.mangled(name))
         case ast.Name(name):
             get, put = partial(t.get, name), partial(t.set, name)
         case ast.Subscript(owner_node, index_node):
@@ -192,6 +209,8 @@ def _augment(t: SyntaxWalker, node: ast.AugAssign) -> None:
             get, put = partial(t.get_item, owner, index), partial(t.set_item, owner, index)
         case ast.Attribute(owner_node, attribute):
             owner, attribute = t.evaluate(owner_node), t.scope.mangled(attribute)
+            if counts and isinstance(owner, Host):
+                return _count(t, node, owner, "attribute", attribute)
             get = partial(t.attribute, owner, attribute)
             put = partial(owner.set_attribute, t, attribute)
     uses = t.effects.uses
@@ -202,6 +221,16 @@ def _augment(t: SyntaxWalker, node: ast.AugAssign) -> None:
         uses[first:last] = [(key, t.commuting) for key, _ in uses[first:last]]
         put(total := t.operate(symbol, old, new, in_place=True))
         reductions.check_sum(t, t.commuting, total, getattr(node.target, "id", None))
+
+
+def _count(t: SyntaxWalker, node: ast.AugAssign, owner: Host, place: str, name: str) -> None:
+    """`calls += 1`, of a variable that outlives the call."""
+    amount = t.evaluate(node.value)
+    if not isinstance(amount, Int | Bool) or amount.flavor.numpy:
+        raise Unsupported(f"changes {name}, which outlives the call")
+    position = t.objects.counter(owner, place, name)
+    total = t.operate(SYMBOLS[type(node.op)], Int(t.load_word("%words", position)), amount)
+    t.store_word("%words", position, as_index(t, total).ref)
 
 
 def _changing(t: SyntaxWalker, node: ast.stmt) -> list[Hashable]:

@@ -34,6 +34,7 @@ class Translator(SyntaxWalker):
         super().__init__(facts, reader.recipe.lessons, reader)
         reader.t = self
         self.refusals, self.python_calls = [], []
+        self.memos = {}
         self._outliner = Outliner(self)
 
     def call_outlined(self, key: Hashable, body: Callable[..., Value], *args: Value) -> Value:

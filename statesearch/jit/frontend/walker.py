@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any
 
 from statesearch.jit.errors import Restart, Unsupported
+from statesearch.jit.frontend.memo_forms import Memo
 from statesearch.jit.frontend.scope import Scope
 from statesearch.jit.interrupts import checkpoint
 from statesearch.jit.ir.builder import Ref
@@ -28,6 +29,7 @@ class SyntaxWalker(Context):
     refusals: list[tuple[Unsupported, FunctionType]]
     python_calls: list[Any]
     recovers = True
+    memos: dict[ast.AST, Memo]  # those of the functions so far
 
     @abstractmethod
     def evaluate(self, node: ast.expr) -> Value:

@@ -64,6 +64,7 @@ class Objects(Protocol):
     """
 
     texts: set[str]
+    roster: Any
 
     def constant(self, obj: object) -> Value:
         """A Python object that the code itself fixes."""
@@ -79,6 +80,21 @@ class Objects(Protocol):
 
     def pin(self, observed: Observation) -> int:
         """Tie the code to a value that follows from the data."""
+
+    def pin_text(self, value: Value) -> str | None:
+        """Tie the code to a text that is data. None for any other value."""
+
+    def is_data(self, value: Value) -> bool:
+        """Whether this is the whole of something that was fetched."""
+
+    def select(self, names: tuple[str, ...], more: str | None) -> Exception:
+        """Convert one more attribute of a graph, or with None all. Gives the Restart to raise."""
+
+    def make_cache(self, value: Value) -> None:
+        """If this is a dict or a list of data, start again with a `Cache` in its place."""
+
+    def counter(self, host: Any, place: str, name: str) -> int:
+        """The position of a word that is added to that variable after each call."""
 
 
 class Context(Flow):

@@ -24,7 +24,7 @@ class Facts:
     carried: dict[int, dict[Hashable, Value]] = field(default_factory=dict)  # by loop
     lists: dict[Hashable, ListType] = field(default_factory=dict)  # by the site that makes them
     shapes: dict[Hashable, Value] = field(default_factory=dict)  # of parameters and results
-    caches: dict[int, int] = field(default_factory=dict)  # the number of each cached function
+    caches: dict[Hashable, int] = field(default_factory=dict)  # the number of each kept dict
     notes: set[Hashable] = field(default_factory=set)  # such as ("unrolled", site)
     thrown: list[type] | None = None  # the classes that may leave a function; None with no `try`
     in_python: dict[CodeType, Exception] = field(default_factory=dict)  # each with its refusal

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from statesearch.jit.ir.builder import Ref
 
@@ -51,6 +51,7 @@ class Encoder:
     in_tail: bool = False
     words: list[int] = field(default_factory=list)
     data: bytearray = field(default_factory=bytearray)
+    roster: Any = None  # of the search's objects
 
     def word(self, word: int, signed: bool = True) -> None:
         if not -(1 << 63) <= word < 1 << 63:
@@ -65,7 +66,12 @@ class Encoder:
         self.data.append(number)
 
     def tail(self) -> Encoder:
-        return self if self.in_tail else Encoder(self.exact, True, self.words, self.data)
+        return (
+            self if self.in_tail else Encoder(self.exact, True, self.words, self.data, self.roster)
+        )
+
+    def fresh(self, in_tail: bool) -> Encoder:
+        return Encoder(self.exact, in_tail, roster=self.roster)
 
 
 @dataclass(eq=False, repr=False)
@@ -76,6 +82,7 @@ class Columns:
     fixed: Iterator[Iterable[int]]
     tails: Iterator[int]
     in_tail: bool = False
+    roster: Any = None
 
     def column(self, signed: bool = True) -> Iterator[int]:
         if not self.in_tail:
@@ -83,7 +90,7 @@ class Columns:
         return (n >> 1 ^ -(n & 1) for n in self.tails) if signed else (n for n in self.tails)
 
     def tail(self) -> Columns:
-        return Columns(self.exact, self.fixed, self.tails, True)
+        return Columns(self.exact, self.fixed, self.tails, True, self.roster)
 
 
 def numbers_in(tails: Iterable[bytes]) -> Iterator[int]:

@@ -9,7 +9,8 @@ from __future__ import annotations
 import dataclasses
 import functools
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, repeat
 from types import (
     BuiltinFunctionType,
     FunctionType,
@@ -169,3 +170,43 @@ def _bind(t: Context, owner: Value, cls: type, name: str, found: Any) -> Value:
         return t.objects.read(t.objects.constant(cls), "attribute", name, constant=True)
     what = with_article(cls.__name__)
     raise Unsupported(f"uses {name} of {what}, which is {with_article(kind.__name__)}")
+
+
+def is_equal_by_identity(cls: type) -> bool:
+    return declared(cls, "__eq__") is object.__eq__ and cls.__hash__ is not None
+
+
+class Missing:
+    """Stands for an attribute or a key that an object lacks."""
+
+
+MISSING = Missing()
+
+
+def stored_names(cls: type, objects: Sequence[Any]) -> list[str]:
+    """The attributes that any of these instances may have of its own."""
+    bases = (base for base in reversed(cls.__mro__) if "__slots__" in vars(base))
+    members = chain.from_iterable(vars(base).items() for base in bases)
+    slots = [name for name, member in members if isinstance(member, MemberDescriptorType)]
+    return list(dict.fromkeys(chain(slots, *_dicts(cls, objects))))
+
+
+def stored(cls: type, objects: Sequence[Any], name: str) -> list[Any]:
+    """That attribute of each, or MISSING, with no code of the class run."""
+    member = declared(cls, name)
+    if isinstance(member, MemberDescriptorType) and "__slots__" in vars(member.__objclass__):
+        return [_slot(member, each) for each in objects]
+    if not cls.__dictoffset__:
+        return [MISSING] * len(objects)
+    return list(map(dict.get, _dicts(cls, objects), repeat(name), repeat(MISSING)))
+
+
+def _dicts(cls: type, objects: Sequence[Any]) -> Iterable[Any]:
+    return map(object.__getattribute__, objects, repeat("__dict__")) if cls.__dictoffset__ else ()
+
+
+def _slot(member: Any, obj: object) -> object:
+    try:
+        return member.__get__(obj)
+    except AttributeError:
+        return MISSING

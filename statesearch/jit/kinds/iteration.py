@@ -47,6 +47,7 @@ FOR_TUPLE = Unroll(256, 5000, pin=True)  # only a known length lets a tuple stay
 
 _LONGEST_PINNED = 64  # code is tied to a length from the data only up to this
 _LONGEST_UNCOUNTED = 16  # a loop of no more turns need not call `Context.tick`
+_EXHAUSTED = 1 << 62  # an iterator's position at its end, even if its list grows later
 _MOST_COPIES = 24  # of a loop's body, where they let slices stay in registers
 
 
@@ -85,10 +86,32 @@ class Stream(Value):
         return None
 
     def items(self, t: Context) -> Items:
-        if t.variables.get(self.site) is not NONE:
-            raise Unsupported("goes over an iterator more than once")
+        first, view = self._position(t), self.source
         t.variables[self.site] = Int(0)
-        return self.source
+        if first == 0 or not isinstance(view, View):
+            return view
+
+        def length() -> Value:
+            return t.run_library(max, t.operate("-", view.length(), Int(first)), Int(0))
+
+        return View(length, lambda index: view.get(t.unchecked("add", index, first)))
+
+    def _position(self, t: Context) -> Ref:
+        """The variable is None at first, a Word after `next`, and an Int once it is used up."""
+        state = t.variables.get(self.site)
+        if state is None or any(isinstance(each, Int) for each in state.alternatives()):
+            raise Unsupported("goes over an iterator more than once")
+        return ref_of(state.split(t, lambda each: Word(0) if each is NONE else each))
+
+    def next(self, t: Context, view: View, default: Value | None = None) -> Value:
+        """Items that have positions can be taken one at a time."""
+        at = self._position(t)
+        has_item = t.icmp("slt", at, ref_of(view.length()))
+        t.note_writes(self.site)
+        t.variables[self.site] = Word(t.select(has_item, t.unchecked("add", at, 1), _EXHAUSTED))
+        if default is None:
+            t.exceptions.raise_unless(has_item, StopIteration, "calls next on an empty iterator")
+        return t.choose(has_item if default else 1, lambda: view.get(at), lambda: default)
 
 
 def _with_own_handlers(

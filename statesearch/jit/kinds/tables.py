@@ -218,7 +218,7 @@ class Table(Value):
         if not isinstance(obj, frozenset | set):
             raise TypeError(obj)
         row.tail().word(len(obj), signed=False)
-        elements = [Encoder(row.exact, in_tail=True) for _ in obj]
+        elements = [row.fresh(in_tail=True) for _ in obj]
         for element, own in zip(obj, elements, strict=True):
             self.key.encode(element, own)
         row.data += b"".join(sorted(own.data for own in elements))

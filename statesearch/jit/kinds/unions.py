@@ -123,7 +123,7 @@ class Union(Value):
         fixed = self._is_fixed(row.in_tail)
         for option in self.options:
             with suppress(ValueError, TypeError, AttributeError):
-                option.encode(obj, own := Encoder(row.exact, in_tail=not fixed))
+                option.encode(obj, own := row.fresh(in_tail=not fixed))
                 break
         else:
             raise TypeError(obj)

@@ -184,6 +184,20 @@ def cached_call(function: Callable[..., Any], key: Any, /, *args: Any, **keyword
     return result
 
 
+def recalled(results: Any, key: Any) -> tuple[Any] | None:
+    """The entry of a kept dict, in a tuple since it may be None itself."""
+    return None if (position := find(results, key)) < 0 else (_value_at(results, position),)
+
+
+def keep(results: Any, key: Any, value: Any) -> None:
+    if (position := find(results, key)) < 0:
+        switch_arenas()
+        append(results, copied(key), copied(value))
+        switch_arenas()
+    elif not same(_value_at(results, position), value):
+        raise ValueError("changes an entry of a dict or a list that is data")
+
+
 def cached_locally(function: Callable[..., Any], /) -> Callable[..., Any]:
     """`functools.cache` on a function that is defined in compiled code."""
     results: dict[Any, Any] = {}

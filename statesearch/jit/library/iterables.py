@@ -57,7 +57,7 @@ def first(items: Iterable[Any], /, *default: Any) -> Any:
     if found is not None:
         return found[0]
     if not default:
-        raise ValueError("calls next on an empty iterator")
+        raise StopIteration("calls next on an empty iterator")
     return default[0]
 
 

@@ -160,6 +160,20 @@ def centered(text: str, width: int, fill: str = " ", /) -> str:
     return (fill * (spare // 2 + (spare & width & 1)) + text).ljust(width, fill)
 
 
+def quoted(text: str) -> str:
+    for character in text:
+        if not " " <= character <= "~" or character in "'\\":
+            raise ValueError("takes the repr of text that has quotes, escapes or more than ASCII")
+    return "'" + text + "'"
+
+
+def listed(items: Any) -> str:
+    inner = ", ".join([repr(item) for item in items])
+    if isinstance(items, list):
+        return "[" + inner + "]"
+    return "(" + inner + (",)" if len(items) == 1 else ")")
+
+
 def aligned(text: str, width: int, fill: str, side: str) -> str:
     """As `format` pads. Unlike `center`, it always puts an odd space on the right."""
     spare = max(width - len(text), 0)

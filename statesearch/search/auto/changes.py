@@ -122,19 +122,29 @@ def _is_same(now: tuple[object, bool], then: tuple[object, bytes | None]) -> boo
 def _digest(data: object) -> bytes:
     """A hash of the contents. `pickle` walks large containers far faster than Python can."""
     digest = sha1(usedforsecurity=False)
-    _ContentPickler(SimpleNamespace(write=digest.update), protocol=5).dump(data)
+    pickler = _ContentPickler(SimpleNamespace(write=digest.update), protocol=5)
+    pickler.met = []
+    pickler.dump(data)
+    for obj in pickler.met:
+        pickler.dump(list(_contents(obj)))
     return digest.digest()
 
 
 class _ContentPickler(pickle.Pickler):
-    """Writes any object as a list of what it holds, without running its own pickling code."""
+    """Writes an object without running its own pickling code.
+
+    met: the objects whose contents are to follow. A graph may be too deep to recurse through.
+    """
+
+    met: list[object]
 
     def reducer_override(self, obj: Any) -> Any:
         if obj is list:
             return NotImplemented
         if isinstance(obj, type | FunctionType | MethodType | ModuleType):
             return list, ((id(obj),),)
-        return list, ((id(type(obj)),),), None, _contents(obj)
+        self.met.append(obj)
+        return list, ((id(type(obj)),),)
 
 
 def _contents(obj: Any) -> Iterator[object]:

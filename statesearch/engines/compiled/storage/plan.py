@@ -11,6 +11,7 @@ from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.costs import FloatCosts, IntCosts
 from statesearch.engines.compiled.storage.packing import Packing, bits_for, packing_for
 from statesearch.jit.binding.layout import Layout
+from statesearch.jit.binding.roster import Roster
 from statesearch.jit.lessons import Lessons
 from statesearch.jit.library.primitives import hash_of
 from statesearch.jit.memory import outlined, plain
@@ -87,6 +88,13 @@ class Plan:
     def outgrown(self, wider: Packing | None) -> Plan:
         """What the next plan is to start from. With no packing given, another part has learnt."""
         return replace(self.origin, _packing=wider, int_costs=self.int_costs.widened())
+
+    def with_roster(self, roster: Roster) -> Plan:
+        """The same plan, for the objects of another search."""
+        if not (self.states.has_objects or self.places.has_objects):
+            return self
+        states, places = (each.with_roster(roster) for each in (self.states, self.places))
+        return replace(self, states=states, places=places, _origin=self._origin or self)
 
     def form(self) -> object:
         """What decides the meaning of a row and of a cost."""

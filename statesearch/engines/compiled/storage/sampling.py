@@ -22,6 +22,7 @@ from statesearch.engines.compiled.storage.tuple_costs import packed_for
 from statesearch.errors import TupleCostMet
 from statesearch.jit.binding.census import number_parts
 from statesearch.jit.binding.layout import Layout
+from statesearch.jit.binding.roster import Roster
 from statesearch.jit.errors import Unsupported
 from statesearch.jit.interrupts import checkpoint
 from statesearch.space import Cost
@@ -39,6 +40,7 @@ def new_plan(
     weight_type: type | None,
     learnt: Plan | None,
     seen: list[Any],
+    roster: Roster,
 ) -> Plan:
     """Raises TupleCostMet.
 
@@ -48,6 +50,7 @@ def new_plan(
     numbers = Layout("cost", [0.0] if weight_type is float else [], exact=True)
     numbers.assumes = False  # a float among int costs is likely to come, if the code has one
     starts = model.starts[:: len(model.starts) // SAMPLED_STARTS + 1]
+    learnt = learnt and learnt.with_roster(roster)
     if learnt and learnt.states.renumbered().holds(model.starts):
         layouts: Any = {name: getattr(learnt, name).regrown() for name in LEARNING}
         return replace(learnt, numbers=numbers, sample=starts, **layouts)
@@ -55,14 +58,14 @@ def new_plan(
     sample += seen[1 :: len(seen) // STEPS + 1]
     if any(type(total) is float for total in totals):  # which spares the translator a pass
         numbers.widen(Layout("cost", [0.0], exact=True).shape)
-    states, pairs = _layout_for("state", model.starts, sample), []
+    states, pairs = _layout_for("state", model.starts, sample, roster=roster), []
     if not kernel.CAN_SHARE:  # shards could not agree on the numbers
         with suppress(ValueError, TypeError, AttributeError):  # the sample was refused
             number_parts(states, [*model.starts, *sample])
     if model.dominance:
         with suppress(Exception):
             pairs = [(place, resources) for place, resources in map(model.dominance, sample)]
-    places = _layout_for("place", [], [place for place, _ in pairs])
+    places = _layout_for("place", [], [place for place, _ in pairs], roster=roster)
     resources = _layout_for("resource", [], [each for _, each in pairs], exact=True)
     if not states.faithful and states.renumbered().holds(sample):  # floats of unknown widths
         starts = (*starts, *sample)
@@ -124,9 +127,13 @@ def _walk(
 
 
 def _layout_for(
-    what: str, known: Sequence[Any], sample: Sequence[Any], exact: bool = False
+    what: str,
+    known: Sequence[Any],
+    sample: Sequence[Any],
+    exact: bool = False,
+    roster: Roster | None = None,
 ) -> Layout:
     """If the sample is refused, translating will find the same fault, and the line that has it."""
     with suppress(Unsupported):
-        return Layout(what, [*known, *sample], exact, len(known))
-    return Layout(what, known, exact, len(known))
+        return Layout(what, [*known, *sample], exact, len(known), roster=roster)
+    return Layout(what, known, exact, len(known), roster=roster)
