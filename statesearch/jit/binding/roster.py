@@ -27,6 +27,7 @@ class Roster:
         self._explored: dict[Column, int] = {}  # how many of its objects have been
 
     def add(self, obj: object) -> int:
+        """Its number, which is a new one if it had none."""
         if (number := self._numbers.get(id(obj))) is None:
             objects = self.objects.setdefault(type(obj), [])
             number = self._numbers[id(obj)] = len(objects)
@@ -62,10 +63,11 @@ class Roster:
         while values:
             checkpoint()
             holders = []
+            opaque = set(filter(classes.is_equal_by_identity, set(map(type, values))))
             for value in filter(gc.is_tracked, values):
                 if type(value) in self.objects:
                     self.add(value)
-                elif id(value) not in seen and not classes.is_equal_by_identity(type(value)):
+                elif type(value) not in opaque and id(value) not in seen:
                     seen.add(id(value))
                     holders.append(value)
             values = gc.get_referents(*holders)
