@@ -115,7 +115,7 @@ class _Plan:
         self._algorithms = [*dict.fromkeys(flags["algorithms"])]
         self._is_default = not (self._algorithms or self.varied)
         if self._is_default:
-            exact = (spec for spec in BUILT_IN.values() if spec.exact and spec.kernel)
+            exact = (spec for spec in BUILT_IN.values() if spec.exact and not spec.needs)
             exact = (x for x in exact if self._settings.admissible or Form.GUESS in x.forms)
             gains = self._settings.maximize
             self._algorithms = [each.name for each in exact if (Form.GAINS in each.forms) == gains]

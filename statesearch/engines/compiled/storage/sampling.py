@@ -6,11 +6,11 @@ lengths. A wrong guess is never a wrong answer, but it costs a second compilatio
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any
 
 from statesearch.core.costs import CostDomain, TupleCosts
@@ -29,7 +29,7 @@ from statesearch.space import Cost
 
 SAMPLED_STARTS = 256  # the widths of the fields are chosen from so many
 WALKS, STEPS, MOVES = 3, 20, 8
-MOST_SECONDS, MOST_MOVES = 0.05, 1000
+MOST_CPU_SECONDS, MOST_SECONDS, MOST_MOVES = 0.05, 0.25, 1000
 LONGEST_REPR = 4000  # states may double in size with each move
 
 
@@ -77,12 +77,12 @@ def new_plan(
 def exercise(model: Model, costs: CostDomain, seen: list[Any]) -> None:
     """Call each method on some states."""
     states = [*model.starts[:STEPS], *seen[:STEPS], *_walk(model, costs, seen[-1:], True)[0]]
-    deadline = thread_time() + MOST_SECONDS
+    is_late = _timer()
     for state in states:
         for method in (model.is_goal, model.heuristic, model.dominance):
             if method:
                 method(state)
-        if thread_time() > deadline:
+        if is_late():
             return
 
 
@@ -95,7 +95,7 @@ def _walk(
     """
     states: list[Any] = []
     totals: list[Cost] = []
-    deadline = thread_time() + MOST_SECONDS
+    is_late = _timer()
     # Of a state that is one int, there is little to learn.
     is_one_int = type(model.starts[0]) is int and type(costs) is CostDomain and not in_full
     origins = [*model.starts[:WALKS]] * WALKS
@@ -105,7 +105,7 @@ def _walk(
         try:
             for step in range(1 if is_one_int else STEPS):
                 checkpoint()
-                is_over = thread_time() > deadline or len(repr(state)) > LONGEST_REPR
+                is_over = is_late() or len(repr(state)) > LONGEST_REPR
                 if is_over or (step and not costs.is_signed and model.is_goal(state)):
                     break
                 seen.add(state)
@@ -114,7 +114,7 @@ def _walk(
                 for child, cost, _ in islice(edges, MOST_MOVES):
                     if child not in seen:
                         fresh.append((child, paid + cost))
-                    if thread_time() > deadline:
+                    if is_late():
                         break
                 states += [child for child, _ in fresh[:: len(fresh) // MOVES + 1]]
                 totals += [total for _, total in fresh]
@@ -124,6 +124,12 @@ def _walk(
         except Exception:
             continue  # the search will report it, if it ever comes this far
     return [] if is_one_int else states, totals
+
+
+def _timer() -> Callable[[], bool]:
+    """CPU time keeps the sample the same on a busy machine. The clock stops code that waits."""
+    cpu_deadline, deadline = thread_time() + MOST_CPU_SECONDS, monotonic() + MOST_SECONDS
+    return lambda: thread_time() > cpu_deadline or monotonic() > deadline
 
 
 def _layout_for(
