@@ -21,8 +21,8 @@ from statesearch.cli.options import (
 from statesearch.cli.process import private_stdout
 from statesearch.errors import LimitError, OptionError
 from statesearch.plugin.loaded import is_function
-from statesearch.support.files import ProtectedFiles
-from statesearch.support.text import counted, plain
+from statesearch.support.files import ProtectedFiles, write_file
+from statesearch.support.text import counted
 
 
 @click.command("export")
@@ -56,7 +56,8 @@ def command(
     from statesearch.inputs.source import read_source
     from statesearch.limits import Limits
     from statesearch.plugin.discovery import load_plugin
-    from statesearch.verify.graph_files import check_format, portable_graph, write_graph
+    from statesearch.verify.graph_files import check_format, graph_file
+    from statesearch.verify.oracle import expanded
 
     check_format(file)
     protected = ProtectedFiles([given, plugin])
@@ -66,12 +67,17 @@ def command(
         space = _chosen(loaded.spaces(source), case, source.name)
         try:
             with loaded.blamed():
-                graph = portable_graph(space, Limits(max_states), plain)
+                graph = expanded(space, Limits(max_states))
+                content = graph_file(space, graph, file)
         except LimitError as error:
             raise LimitError(f"{source.name}: {error}; see --max-states") from None
     protected.add(source.siblings_read)
-    write_graph(graph, file, protected)
-    say(f"wrote {counted(len(graph), 'state')} and {counted(graph.size(), 'edge')} to {file}")
+    try:
+        write_file(file, content, protected)
+    except OSError as error:
+        raise OptionError(f"cannot write {file}: {error.strerror}") from error
+    states, edges = len(graph.states), sum(map(len, graph.edges))
+    say(f"wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {file}")
 
 
 def _chosen(spaces: Iterable[Any], case: int | None, name: str) -> Any:

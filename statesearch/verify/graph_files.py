@@ -1,36 +1,34 @@
-"""Writes the graph of a space to a file."""
+"""Writes the graph of a space to a file.
+
+The text is made one item at a time: a networkx graph and its XML tree take ten times the memory.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from html import escape
 from io import BytesIO
 from pathlib import Path
-from typing import Any
-
-import networkx as nx
+from typing import Any, TypeAlias
 
 from statesearch.core.keys import without_key
 from statesearch.errors import OptionError
-from statesearch.limits import Limits
-from statesearch.support.files import ProtectedFiles, write_file
-from statesearch.verify.oracle import expanded, graph_of
+from statesearch.support.text import plain
+from statesearch.verify.expansion import Expansion
 
+Items: TypeAlias = Iterator[dict[str, Any]]
 
-def portable_graph(space: Any, limits: Limits, clean: Callable[[str], str]) -> nx.DiGraph[int]:
-    """The graph with numbers for nodes, and only values that a file can hold."""
-    expansion = expanded(space, limits)
-    graph = graph_of(expansion, list(range(len(expansion.states))))
-    describe = getattr(space, "describe", None)
-    for number, state in enumerate(map(without_key, expansion.states)):
-        text = str(describe(state)) if callable(describe) else repr(state)
-        graph.nodes[number]["state"] = clean(text)
-    all_ints = expansion.cost_types <= {int}
-    for _, _, data in graph.edges(data=True):
-        data["weight"] = data["weight"] if all_ints else float(data["weight"])
-        if "label" in data:
-            data["label"] = clean(str(data["label"]))
-    return graph
+GRAPHML_HEAD = """\
+<?xml version="1.0" encoding="utf-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+  <key id="start" for="node" attr.name="start" attr.type="boolean"/>
+  <key id="goal" for="node" attr.name="goal" attr.type="boolean"/>
+  <key id="state" for="node" attr.name="state" attr.type="string"/>
+  <key id="weight" for="edge" attr.name="weight" attr.type="{weight}"/>
+  <key id="label" for="edge" attr.name="label" attr.type="string"/>
+  <graph edgedefault="directed">
+"""
 
 
 def check_format(path: Path) -> None:
@@ -39,14 +37,57 @@ def check_format(path: Path) -> None:
         raise OptionError(f"cannot tell the format of {path}; end its name in .graphml or .json")
 
 
-def write_graph(graph: nx.DiGraph[int], path: Path, protected: ProtectedFiles) -> None:
-    """Write node-link JSON or GraphML, as the file's name asks."""
-    content = BytesIO()
-    if path.suffix.lower() == ".json":
-        content.write(json.dumps(nx.node_link_data(graph, edges="edges")).encode() + b"\n")
-    else:
-        nx.write_graphml(graph, content, named_key_ids=True)
-    try:
-        write_file(path, content.getvalue(), protected)
-    except OSError as error:
-        raise OptionError(f"cannot write {path}: {error.strerror}") from error
+def graph_file(space: Any, expansion: Expansion, path: Path) -> bytes:
+    """Node-link JSON or GraphML, as the file's name asks. Nodes are numbers."""
+    describe = getattr(space, "describe", None)
+    nodes = _nodes(expansion, describe if callable(describe) else repr)
+    weight = int if expansion.cost_types <= {int} else float
+    edges, content = _edges(expansion, weight), BytesIO()
+    is_json = path.suffix.lower() == ".json"
+    pieces = _node_link(nodes, edges) if is_json else _graphml(nodes, edges, weight)
+    content.writelines(map(str.encode, pieces))
+    return content.getvalue()
+
+
+def _nodes(expansion: Expansion, describe: Callable[[Any], object]) -> Items:
+    starts = {expansion.numbers[start] for start in expansion.model.starts}
+    for number, state in enumerate(map(without_key, expansion.states)):
+        expansion.tick()
+        marks = {"start": number in starts, "goal": number in expansion.goals}
+        yield marks | {"state": plain(describe(state)), "id": number}
+
+
+def _edges(expansion: Expansion, weight: type) -> Items:
+    for tail, edges in enumerate(expansion.edges):
+        expansion.tick()
+        for head, (cost, label) in edges.items():
+            named = {} if label is None else {"label": plain(label)}
+            yield {"weight": weight(cost), **named, "source": tail, "target": head}
+
+
+def _node_link(nodes: Items, edges: Items) -> Iterator[str]:
+    yield '{"directed": true, "multigraph": false, "graph": {}'
+    for name, items in (("nodes", nodes), ("edges", edges)):
+        yield f', "{name}": ['
+        for number, item in enumerate(items):
+            yield (", " if number else "") + json.dumps(item)
+        yield "]"
+    yield "}\n"
+
+
+def _graphml(nodes: Items, edges: Items, weight: type) -> Iterator[str]:
+    yield GRAPHML_HEAD.format(weight="long" if weight is int else "double")
+    for node in nodes:
+        yield f'    <node id="{node.pop("id")}">{_data(node)}</node>\n'
+    for edge in edges:
+        ends = f'source="{edge.pop("source")}" target="{edge.pop("target")}"'
+        yield f"    <edge {ends}>{_data(edge)}</edge>\n"
+    yield "  </graph>\n</graphml>\n"
+
+
+def _data(attributes: dict[str, Any]) -> str:
+    return "".join([f'<data key="{key}">{_text(x)}</data>' for key, x in attributes.items()])
+
+
+def _text(value: object) -> str:
+    return escape(value, quote=False) if isinstance(value, str) else str(value).lower()

@@ -149,7 +149,7 @@ def to_networkx(space: AnySpace[S], limits: Limits | None = None) -> nx.DiGraph[
     nodes = (
         [state.key for state in expansion.states] if expansion.model.state_key else expansion.states
     )
-    return graph_of(expansion, [_StandIn.NONE if node is None else node for node in nodes])
+    return _graph_of(expansion, [_StandIn.NONE if node is None else node for node in nodes])
 
 
 def expanded(space: Any, limits: Limits | None) -> Expansion:
@@ -163,7 +163,7 @@ def expanded(space: Any, limits: Limits | None) -> Expansion:
     return expansion
 
 
-def graph_of(expansion: Expansion, nodes: list[Any]) -> nx.DiGraph[Any]:
+def _graph_of(expansion: Expansion, nodes: list[Any]) -> nx.DiGraph[Any]:
     graph: nx.DiGraph[Any] = nx.DiGraph()
     starts = {expansion.numbers[start] for start in expansion.model.starts}
     for number, node in enumerate(nodes):
