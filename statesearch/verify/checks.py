@@ -28,6 +28,9 @@ from statesearch.verify.report import Finding, Report, record
 from statesearch.verify.timed import TimeExpansion
 from statesearch.verify.walk import Walk
 
+# After so many states the heuristic is tried, since the whole space may take many seconds.
+SMALL_PART = 2_000
+
 
 def cross_check(
     space: AnySpace[S] | TimedSpace[S],
@@ -117,6 +120,8 @@ class _Checks:
         else:
             timed, expansion = None, Expansion(self.model, self.budget, most, domain=domain)
         too_large = self._expand(expansion)
+        if not (too_large or expansion.whole):
+            return  # a small part has shown an overestimate
         self._check("costs", protocol.costs_add_up(expansion))
         space = timed.space if timed else self.space
         self._check("repeatable", protocol.repeatable(space, expansion))
@@ -154,9 +159,16 @@ class _Checks:
 
     def _expand(self, expansion: Expansion) -> OverBudget | None:
         """Returns the error that says that the space is too large, if it is."""
-        too_large = None
+        too_large, is_signed = None, expansion.domain.is_signed
+        heuristic = expansion.model.heuristic
         try:
-            expansion.expand(past_goals=expansion.domain.is_signed)
+            if heuristic and self.settings.admissible and not is_signed:
+                expansion.expand(past_goals=False, pause_at=SMALL_PART)
+                if not expansion.whole:
+                    self._check("heuristic", hints.early_overestimates(expansion, heuristic))
+                    if self.report.failures:
+                        return None
+            expansion.expand(past_goals=is_signed)
         except OverBudget as error:
             too_large = error.with_traceback(None)
         self.report.checked.add("states")

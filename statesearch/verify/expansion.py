@@ -55,14 +55,15 @@ class Expansion:
         self._lookalikes_seen: set[tuple[int, str]] = set()
         self._edge_count = 0
 
-    def expand(self, *, past_goals: bool = True) -> None:
+    def expand(self, *, past_goals: bool = True, pause_at: int | None = None) -> None:
         """Reach every state, or raise LimitError and keep what was reached.
 
         Without `past_goals`, `successors` may fail at a goal, where `solve` never calls it.
+        After `pause_at` states it returns, and the next call goes on.
         """
-        for start in self.model.starts:
+        for start in () if self.edges else self.model.starts:
             self._number(start)
-        for number, (state, _) in enumerate(self._walk):
+        for number, (state, _) in enumerate(self._walk, len(self.edges)):
             self.edges.append({})
             self.tick()
             self.refuse_mutation(number, "successors", "got a state that changed after its yield")
@@ -78,6 +79,8 @@ class Expansion:
                     raise
                 self.failed_goals[number] = repr(error)
             self.refuse_mutation(number, "successors")
+            if len(self.edges) == pause_at:
+                return
         self.whole = True
 
     def _add_edges(self, number: int, state: object) -> None:

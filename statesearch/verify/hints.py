@@ -19,9 +19,12 @@ from statesearch.support.numbers import plain_number
 from statesearch.verify.expansion import Expansion
 from statesearch.verify.oracle import Oracle
 from statesearch.verify.report import Finding
+from statesearch.verify.walk import Walk
 
 # So many states whose moves differ from those of another with their key are searched from.
 MOST_TWINS = 50
+# The first look for a path may reach this share of the states that a check may hold.
+EARLY_SHARE = 1 / 8
 
 
 def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Finding]:
@@ -60,6 +63,37 @@ def admissible(oracle: Oracle, heuristic: Callable[[Any], Any]) -> Iterator[Find
                 )
                 yield Finding("heuristic", message, "note")
                 return
+
+
+def early_overestimates(part: Expansion, heuristic: Callable[[Any], Any]) -> Iterator[Finding]:
+    """Try the states near the starts, and then those on the path to which the heuristic leads."""
+    for expansion in (part, _guided_path(part, heuristic)):
+        findings = admissible(Oracle(expansion), heuristic) if expansion.goals else ()
+        yield from (finding for finding in findings if finding.kind == "failed")
+
+
+def _guided_path(part: Expansion, heuristic: Callable[[Any], Any]) -> Expansion:
+    """The states from a start to the first goal that A* comes to; none if that takes long."""
+    model, walk = part.model, Walk(part.model.starts, newest_first=True)
+    paid: dict[Any, Cost] = dict.fromkeys(model.starts, 0)
+    parents: dict[Any, Any] = {}
+    path: list[Any] = []
+    for turn, (state, _) in enumerate(walk):
+        if max(turn, len(paid)) > EARLY_SHARE * part.max_states:
+            break
+        if model.is_goal(state):
+            path.append(state)
+            while path[-1] in parents:
+                path.append(parents[path[-1]])
+            break
+        for child, step in part.fresh_moves(state).items():
+            if (cost := paid[state] + step) < paid.get(child, inf):
+                paid[child], parents[child] = cost, state
+                walk.reach(child, cost + checked_estimate(heuristic, child, part.domain))
+    within, from_start = {x: paid[x] for x in path}, replace(model, starts=tuple(path[-1:]))
+    expansion = Expansion(from_start, part.budget, within=within, domain=part.domain)
+    expansion.expand(past_goals=False)
+    return expansion
 
 
 def _at(oracle: Oracle, cost: Cost) -> str:

@@ -26,12 +26,15 @@ class Walk:
     b 2
     """
 
-    def __init__(self, starts: Iterable[Any] = (), most: float = inf) -> None:
+    def __init__(
+        self, starts: Iterable[Any] = (), most: float = inf, newest_first: bool = False
+    ) -> None:
+        """newest_first: the order of equal costs, with which A* heads for the goal."""
         self.states: list[Any] = []  # in the order in which they were first reached
         self.numbers: dict[Any, int] = {}  # each state's position in that list
         self._costs: list[Cost] = []
         self._frontier: list[tuple[Cost, int]] = []
-        self._most = most
+        self._most, self._sign = most, -1 if newest_first else 1
         for start in starts:
             self.reach(start)
 
@@ -44,10 +47,11 @@ class Walk:
             self._costs.append(inf)
         if number is not None and cost < self._costs[number]:
             self._costs[number] = cost
-            heappush(self._frontier, (cost, number))
+            heappush(self._frontier, (cost, self._sign * number))
 
     def __iter__(self) -> Iterator[tuple[Any, Cost]]:
         while self._frontier:
-            cost, number = heappop(self._frontier)
+            cost, order = heappop(self._frontier)
+            number = abs(order)
             if cost == self._costs[number]:  # or else a cheaper way has replaced this entry
                 yield self.states[number], cost
