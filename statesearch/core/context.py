@@ -20,7 +20,7 @@ from statesearch.core.budget import Budget, LimitReached
 from statesearch.core.costs import CostDomain
 from statesearch.core.settings import Settings
 from statesearch.core.visits import VisitLog, Visits
-from statesearch.space import Cost
+from statesearch.space import Cost, never
 
 
 class Found(NamedTuple):
@@ -53,6 +53,7 @@ class Terms(NamedTuple):
     record: whether to keep the visits.
     is_anytime: whether early paths are wanted, before the best is proved.
     held: the bytes of the budget that were in use before the search.
+    skips_goal: tells a goal that need not be reported, which saves building its path.
     """
 
     settings: Settings
@@ -61,6 +62,7 @@ class Terms(NamedTuple):
     record: bool = False
     is_anytime: bool = False
     held: int = 0
+    skips_goal: Callable[[Any], bool] = never
 
     @property
     def max_states(self) -> float:

@@ -28,7 +28,10 @@ class Incoming:
             edge = self.link[edge]
 
     def sources(self, target: int) -> Iterator[int]:
-        return (source for source, _ in self.edges(target))
+        edge = self.first[target]
+        while edge >= 0:
+            yield self.source[edge]
+            edge = self.link[edge]
 
 
 class Links(NamedTuple):
@@ -39,9 +42,9 @@ class Links(NamedTuple):
     incoming: Incoming
 
 
-# Takes whether to keep only the edges that are a cheapest way, and a function to call often.
-# Gives None where it cannot finish.
-Linker: TypeAlias = Callable[[bool, Callable[[], None]], Links | None]
+# Takes whether to keep only the edges that are a cheapest way, from how many of the first visits
+# they may come, and a function to call often. Gives None where it cannot finish.
+Linker: TypeAlias = Callable[[bool, int, Callable[[], None]], Links | None]
 
 
 ABSENT = -1  # the position of no state
@@ -71,8 +74,11 @@ class Visits(StateTable, Protocol):
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         """`function` at each state, as a column for each int that it returns."""
 
-    def linker(self, model: Model) -> Linker | None:
-        """Machine code that finds the edges among the states, if that is to be had."""
+    def linker(self, model: Model, is_forced: bool) -> Linker | None:
+        """Machine code that finds the edges among the states, if that is to be had.
+
+        is_forced: whether to compile it however few they are.
+        """
 
 
 @dataclass
@@ -122,5 +128,5 @@ class VisitLog:
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         return list(zip(*map(function, self.seen), strict=True))
 
-    def linker(self, model: Model) -> None:
+    def linker(self, model: Model, is_forced: bool) -> None:
         return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -17,6 +18,7 @@ from statesearch.core.model import Model, methods_of
 from statesearch.core.numbering import refuse_negative_edge
 from statesearch.core.rounding import MOST_ROUNDING, error_of_sum
 from statesearch.core.settings import Engine, Settings
+from statesearch.engines.algorithms import BUILT_IN
 from statesearch.errors import OptionError, SpaceError, brief
 from statesearch.limits import Limits
 from statesearch.questions.doubts import doubt_heuristic
@@ -222,7 +224,10 @@ def _paths_of_cost(
     end, visits = question.search(without_goals(model), record=True, max_cost=reach)
     if end.limit not in (None, "max_cost"):
         raise LimitReached(end.limit)
-    visited = VisitedGraph(model, visits, budget, margin)
+    # Where all moves cost the same, and more than 0, none leads from the last layer to a goal.
+    has_layers = best > 0 and BUILT_IN[end.stats.algorithm].if_costs_differ
+    sources = bisect_left(visits.costs(), best) if has_layers else None
+    visited = VisitedGraph(model, visits, question, margin, sources)
     graph = visited.cheapest_paths(tolerance, budget)
     graph.paid = paid = [0]
     for number, state in enumerate(visited.table.states(graph.states[1:]), 1):

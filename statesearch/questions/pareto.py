@@ -90,7 +90,7 @@ def tradeoffs(
 
 
 def _gather(front: _GoalFront, model: Model, question: Question) -> None:
-    driver = question.driver(model)  # a goal that comes again is covered by then
+    driver = question.driver(model, skips_goal=front.covers)  # as it does one that comes again
     try:
         while (found := driver.next_result()).solved:
             question.lower_bound = max(question.lower_bound, found.lower_bound)
@@ -134,6 +134,14 @@ class _GoalFront:
 
     def resources_at(self, goal: object) -> Any:
         return checked_pair(self._dominance, goal, self._dominance(self._held(goal)))[1]
+
+    def covers(self, goal: object) -> bool:
+        """Whether an earlier goal has left as much. `goal` is as the model holds it."""
+        resources = checked_pair(self._dominance, goal, self._dominance(goal))[1]
+        try:
+            return bool(self._by_resources and self._by_resources.covers(flatten(resources)))
+        except (TypeError, ValueError, AttributeError):
+            return False  # for `add` to refuse
 
     def add(self, result: Result[Any]) -> None:
         resources = self.resources_at(goal := result.path[-1])

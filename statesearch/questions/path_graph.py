@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from statesearch.core.budget import Budget
+from statesearch.support.gc_pauses import short_pauses
 
 # Every goal leads to this node, which is no state; so a path may pass one goal to end at another.
 END = 0
@@ -29,6 +30,7 @@ class PathGraph:
         self.following: list[list[int]] = [[]]
         self.starts: list[int] = []
 
+    @short_pauses()  # it makes a list for each state, and none is garbage
     def build(
         self,
         starts: Iterable[int],

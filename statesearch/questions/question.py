@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import inf
 from typing import Any, Self, TypeVar
@@ -18,7 +18,7 @@ from statesearch.result import Progress, Result, Stats, Status
 from statesearch.search.doubts import doubt_hints, trial_seconds
 from statesearch.search.driver import PROGRESS_SECONDS, Driver
 from statesearch.search.scope import OnProgress, current_scope
-from statesearch.space import Cost
+from statesearch.space import Cost, never
 
 T = TypeVar("T")
 
@@ -83,10 +83,16 @@ class Question:
             scope.leave(self.stats, limit)
         return self.stats
 
-    def driver(self, model: Model, record: bool = False, **limits: Any) -> Driver:
+    def driver(
+        self,
+        model: Model,
+        record: bool = False,
+        skips_goal: Callable[[Any], bool] = never,
+        **limits: Any,
+    ) -> Driver:
         """A search of the space with what is left; `limits` replace the caller's."""
         self.budget.measure_work()
-        driver = Driver(model, self.settings.limited(**limits), self.budget, record)
+        driver = Driver(model, self.settings.limited(**limits), self.budget, record, skips_goal)
         driver.on_progress = self._report if self._on_progress else None
         driver.numbers_only = self._numbers_only
         return driver

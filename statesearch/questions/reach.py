@@ -261,7 +261,7 @@ def whole_graph(model: Model, question: Question) -> VisitedGraph:
     end, visits = question.search(without_goals(model), record=True, max_cost=None)
     if end.limit:
         raise LimitReached(end.limit)
-    return VisitedGraph(model, visits, question.budget)
+    return VisitedGraph(model, visits, question)
 
 
 def costs_to_goal(

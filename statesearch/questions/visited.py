@@ -34,14 +34,25 @@ class VisitedGraph:
     """States are numbered in the order of their first visits. Edges that leave are left out."""
 
     def __init__(
-        self, model: Model, visits: Visits, budget: Budget, margin: float | None = None
+        self,
+        model: Model,
+        visits: Visits,
+        question: Question,
+        margin: float | None = None,
+        sources: int | None = None,
     ) -> None:
-        """With a `margin`, keep only the edges that are a cheapest way to another state."""
+        """With a `margin`, keep only the edges that are a cheapest way to another state.
+
+        sources: if given, no edge is needed but from so many of the first visits.
+        """
+        budget = question.budget
         budget.reserve(LINKING_BYTES * len(visits))
-        linker = visits.linker(model)
+        linker = visits.linker(model, question.settings.engine == "compiled")
         budget.skip_growth()
-        links = linker(margin is not None, budget.check) if linker else None
+        sources = len(visits) if sources is None else sources
+        links = linker(margin is not None, sources, budget.check) if linker else None
         self._is_packed = links is not None
+        self._has_only_ties = self._is_packed and margin is not None  # their costs are ints
         if links is None:
             visits, numbers = _first_visits(model, visits, budget)
             links = _links(model, numbers, visits.costs(), budget, margin)
@@ -66,7 +77,8 @@ class VisitedGraph:
             return (s for s, step in edges_into(target) if s != target and ties(s, step, target))
 
         goals = [goal for goal in self.goals if ties(goal, 0, nearest)]
-        return PathGraph().build(self.starts, goals, sources_of, budget)
+        sources = self.incoming.sources if self._has_only_ties else sources_of
+        return PathGraph().build(self.starts, goals, sources, budget)
 
     def _rounding_errors(self, budget: Budget) -> Sequence[float]:
         """How far the cost of each state may be from its true value."""

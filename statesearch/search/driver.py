@@ -22,7 +22,7 @@ from statesearch.result import Progress, Result, Stats, Status
 from statesearch.search.algorithm import cost_domain, spec_for, why_fewer_cores
 from statesearch.search.auto.switching import EngineSwitch
 from statesearch.search.scope import OnProgress
-from statesearch.space import Cost
+from statesearch.space import Cost, never
 
 PROGRESS_SECONDS = 0.05
 
@@ -45,12 +45,18 @@ class Driver:
     data_may_change = False
 
     def __init__(
-        self, space: Any, settings: Settings, budget: Budget | None = None, record: bool = False
+        self,
+        space: Any,
+        settings: Settings,
+        budget: Budget | None = None,
+        record: bool = False,
+        skips_goal: Callable[[Any], bool] = never,
     ) -> None:
         """`space` may be a `Model`. If not, its starts are read now, under the limits.
 
         budget: that of the question which asks. It keeps the time and the memory for both.
         record: keep in `visits` every state that is taken from the frontier.
+        skips_goal: see `Terms`.
         """
         self._space, self._settings = space, settings
         self._budget = budget = budget or Budget(settings.limits)
@@ -60,7 +66,7 @@ class Driver:
         if costs.takes_cost:
             spec.require(Form.COST_SO_FAR)
         chosen = spec.settings_for(settings, self._model)
-        self._terms = Terms(chosen, costs, budget, record, spec.is_anytime, budget.used)
+        self._terms = Terms(chosen, costs, budget, record, spec.is_anytime, budget.used, skips_goal)
         if isinstance(max_cost := settings.limits.max_cost, tuple):
             self._use_tuples(f"max_cost is {max_cost}", len(max_cost))
         self._switch = EngineSwitch(self._terms)

@@ -37,7 +37,7 @@ def best_first(model: Model, context: SearchContext, frontier: BestFirst | None 
             yield None
         if log is not None:
             log.add(state, cost, node)
-        if is_goal(state):
+        if is_goal(state) and not context.terms.skips_goal(state):
             yield frontier.reach_goal(node)
         context.expanded += 1
         try:

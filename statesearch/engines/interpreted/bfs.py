@@ -117,7 +117,7 @@ class BreadthFirst(SearchTree):
             self.next_test = next_goal_test(context.expanded)
         first, self._tested = self._tested, len(states)
         for node in filterfalse(self._dropped.__contains__, range(first, len(states))):
-            if is_goal(states[node]):
+            if is_goal(states[node]) and not context.terms.skips_goal(states[node]):
                 yield self._reach_goal(node, cost)
             if not node % (context.moves_per_clock or 1) and context.is_late():
                 yield None

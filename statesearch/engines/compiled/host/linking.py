@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ctypes
+import re
 from array import array
+from collections import deque
 from collections.abc import Callable
 from functools import partial
-from itertools import compress
 from typing import Any
 
 from statesearch.core.model import Model
@@ -14,7 +15,8 @@ from statesearch.core.visits import Incoming, Linker, Links
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, point, slots_for
 from statesearch.engines.compiled.kernels.base import KernelState
 from statesearch.engines.compiled.storage.plan import LESSONS, Move, Plan
-from statesearch.jit.binding.call import Call
+from statesearch.jit.binding.call import Call, Program
+from statesearch.jit.binding.recipe import Conversions
 from statesearch.jit.errors import Fault, Unsupported
 from statesearch.jit.frontend.program import compile_call
 from statesearch.jit.memory import (
@@ -29,6 +31,8 @@ from statesearch.jit.memory import (
 )
 
 NUMBER, CONNECT = range(2)
+
+_programs: deque[tuple[Plan, Program]] = deque(maxlen=16)
 
 
 @record
@@ -55,11 +59,21 @@ def linker(plan: Plan, kernel: KernelState, model: Model, memory: object) -> Lin
     memory: whatever keeps the kernel's arrays alive.
     """
     try:
-        call = compile_call(_run, [model], [plan, LinkingState], lessons=LESSONS)
+        call = _call_for(plan, model)
     except Unsupported:
         return None
     call.use_numberings(plan.states.numberings)
     return partial(_links, call, plan, kernel, memory)
+
+
+def _call_for(plan: Plan, model: Model) -> Call:
+    """Translating takes longer than linking, so the latest programs are kept."""
+    for known, program in list(_programs):
+        if known is plan and (call := program.bind([model], Conversions())):
+            return call
+    call = compile_call(_run, [model], [plan, LinkingState], lessons=LESSONS)
+    _programs.appendleft((plan, call.program))
+    return call
 
 
 def linker_of_rows(
@@ -82,6 +96,7 @@ def _links(
     kernel: KernelState,
     _memory: object,
     tight: bool,
+    sources: int,
     check: Callable[[], None],
 ) -> Links | None:
     """None after a fault, such as a state that A* reopened: Python then does the work."""
@@ -100,23 +115,28 @@ def _links(
     }
     cost_code = "q" if plan.costs.is_int else "d"  # a float's word is its bits
     by_edge: Any = {"link": array("q"), "source": array("q"), "cost": array(cost_code)}
-    for task in (NUMBER, CONNECT):
+    for task, end in ((NUMBER, count), (CONNECT, sources)):
         job.task, job.first, job.needed = task, 0, 0
-        while job.first < count:
+        while job.first < end:
             check()
             for column in by_edge.values() if job.needed else ():
-                column.frombytes(bytes(8 * (job.needed + NODES_PER_CALL)))
+                column.frombytes(bytes(8 * (job.needed + min(count, NODES_PER_CALL))))
             for name, column in (arrays | by_edge).items():
                 point(getattr(job, name), column)
-            job.last, job.needed = min(job.first + NODES_PER_CALL, count), 0
+            job.last, job.needed = min(job.first + NODES_PER_CALL, end), 0
             try:
                 call(job)
             except Fault:
                 return None
     for column in by_edge.values():
         del column[job.edges :]
-    starts, goals = (list(compress(range(count), arrays[name])) for name in ("is_start", "is_goal"))
+    starts, goals = (_marked(arrays[name]) for name in ("is_start", "is_goal"))
     return Links(starts, goals, Incoming(arrays["newest"], **by_edge))
+
+
+def _marked(flags: array[int]) -> list[int]:
+    """The positions of the ones, found with no Python object for each zero."""
+    return [match.start() for match in re.finditer(b"\x01", flags)]
 
 
 @wrapping

@@ -169,7 +169,7 @@ class NodeVisits:
         if self._plan.costs.is_own_word:
             words = view(kernel.nodes.costs)
             in_order = isinstance(nodes, range)
-            return words[: len(self)] if in_order else array("q", map(words.__getitem__, nodes))
+            return words[: len(self)] if in_order else _Column(nodes, words.__getitem__)
         if self._plan.costs.is_int:
             words, parents = view(kernel.nodes.costs), view(kernel.nodes.parents)
             decode = self._plan.costs.decode
@@ -185,8 +185,8 @@ class NodeVisits:
                 pass
         return list(zip(*map(function, self.states()), strict=True))
 
-    def linker(self, model: Model) -> Linker | None:
-        if len(self) < MANY_VISITS or model.dominance:
+    def linker(self, model: Model, is_forced: bool) -> Linker | None:
+        if (len(self) < MANY_VISITS and not is_forced) or model.dominance or not len(self):
             return None
         from statesearch.engines.compiled.host.linking import linker
 

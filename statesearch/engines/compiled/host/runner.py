@@ -20,7 +20,7 @@ from statesearch.core.context import (
 )
 from statesearch.core.model import Model
 from statesearch.engines.compiled.host.audit import Audit
-from statesearch.engines.compiled.host.readout import NodeVisits, path_to
+from statesearch.engines.compiled.host.readout import NodeVisits, path_to, rows_of, states_in
 from statesearch.engines.compiled.host.workspace import Workspace, point
 from statesearch.engines.compiled.kernels import base
 from statesearch.engines.compiled.kernels.base import KernelState
@@ -28,7 +28,7 @@ from statesearch.engines.compiled.storage.nodes import ROOT
 from statesearch.engines.compiled.storage.plan import Plan
 from statesearch.engines.meeting import mirrored_cost
 from statesearch.jit.errors import Fault
-from statesearch.space import Cost
+from statesearch.space import Cost, never
 
 # The last workspace is kept for the next search if it is no larger than this.
 SPARE_BYTES = 32 << 20
@@ -72,7 +72,8 @@ def _slices(runner: Runner, context: SearchContext) -> Slices:
                 audit.check_progress()
                 yield None
             elif outcome == base.GOAL:
-                yield runner.found(*kernel.goal(runner.plan))
+                node, cost = kernel.goal(runner.plan)
+                yield None if runner.skips(node) else runner.found(node, cost)
             elif outcome == base.IMPROVED:
                 runner.note_best()
                 yield context.best
@@ -135,6 +136,13 @@ class Runner:
             if outcome not in ROOM_WANTED:
                 return outcome
             self._make_room(outcome)
+
+    def skips(self, goal: int) -> bool:
+        """Whether the caller has no use for the path to this node."""
+        skips_goal, plan = self.context.terms.skips_goal, self.plan
+        if skips_goal is never or not plan.states.faithful:
+            return False
+        return skips_goal(*states_in(plan, rows_of(self.workspace, self.kernel.nodes, [goal]), 1))
 
     def found(self, node: int, cost: Cost, audited: bool = True) -> Found:
         """The path to a goal. Raises AuditFailed."""

@@ -86,7 +86,7 @@ class ShardedVisits:
     def columns(self, function: Callable[[Any], tuple[int, ...]]) -> list[Sequence[int]]:
         return list(zip(*map(function, self.states()), strict=True))
 
-    def linker(self, model: Model) -> Linker | None:
+    def linker(self, model: Model, is_forced: bool) -> Linker | None:
         """An edge may lead to any shard, so the rows are brought together first."""
         if len(self) < MANY_VISITS:
             return None
