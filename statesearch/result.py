@@ -126,7 +126,9 @@ class Result(Stored, Generic[S]):
         self.stats = stats
         self.cost: float | None = cost
         self.lower_bound: float = lower_bound
-        self.upper_bound: float = next(x for x in (upper_bound, cost, inf) if x is not None)
+        self.upper_bound: float = inf if cost is None else cost
+        if upper_bound is not None:
+            self.upper_bound = upper_bound
         self.optimal = status is Status.SOLVED and bool(lower_bound >= self.upper_bound)
         self._costs = costs
         self.limit = limit

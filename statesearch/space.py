@@ -150,7 +150,7 @@ def _as_method(
 
 def states_of(name: str, states: Iterable[S]) -> Iterable[S]:
     """What `starts` or `goals` gave. One bare state is a SpaceError, where that can be told."""
-    bare = isinstance(states, str | bytes) or hasattr(states, "_fields")
+    bare = isinstance(states, (str, bytes)) or hasattr(states, "_fields")
     if bare or not hasattr(states, "__iter__"):
         shown = brief(states)
         raise SpaceError(f"{name} must give a collection of states, not {shown}; write [{shown}]")

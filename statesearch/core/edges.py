@@ -6,7 +6,6 @@ import operator
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import reduce
 from inspect import unwrap
 from itertools import islice
@@ -74,20 +73,14 @@ def cycle_met(moves: Moves, cycle: list[Any]) -> SpaceError:
     return SpaceError(_located(moves, message))
 
 
-@contextmanager
-def decimals_explained(moves: Any) -> Iterator[None]:
-    """A Decimal adds to no float or Fraction, which shows only in our own sums."""
-    try:
-        yield
-    except TypeError as error:
-        trace = error.__traceback__
-        while trace and trace.tb_next:
-            trace = trace.tb_next
-        frame = trace and trace.tb_frame
-        ours = frame and is_our_frame(frame)
-        decimal: Any = getattr(sys.modules.get("decimal"), "Decimal", None)
-        if not (frame and ours and decimal in set(map(type, frame.f_locals.values()))):
-            raise
+def explain_decimals(error: TypeError, moves: Any) -> None:
+    """Raise CostError if a Decimal met a float or a Fraction, which shows only in our own sums."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    frame = trace and trace.tb_frame
+    decimal: Any = getattr(sys.modules.get("decimal"), "Decimal", None)
+    if frame and is_our_frame(frame) and decimal in set(map(type, frame.f_locals.values())):
         cause = "the costs and the heuristic mix Decimal with another kind of number"
         advice = "and they do not add; use Decimal or int for all"
         raise CostError(_located(moves, f"{cause}, {advice}")) from None
@@ -113,7 +106,9 @@ def split_edge(
     if not isinstance(edge, (tuple, list)) or len(edge) not in (2, 3):
         cause = f"yielded {brief(edge)}, which has no cost; {EDGE_FORM}"
         raise blame(moves, name, state, cause, CostError)
-    child, cost = edge[0], costs.step(edge[1])
+    child, cost = edge[0], edge[1]
+    if not (type(cost) is int and cost >= 0 and costs.is_plain):
+        cost = costs.step(cost)
     if cost is None:
         cause = f"yielded the cost {brief(edge[1])} for the edge to {brief(child)}"
         _raise_if_first_tuple(costs, edge[1], blame(moves, name, state, cause))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from enum import Enum
+from types import FunctionType, MethodType
 from typing import Any
 
 from statesearch.errors import OptionError, SpaceError, StateSearchError
@@ -26,10 +27,10 @@ class Form(Enum):
 
 def takes_cost(successors: Callable[..., Any]) -> bool:
     """Whether `successors` requires a second argument. One with a default is left alone."""
-    is_bound = inspect.ismethod(successors)
+    is_bound = isinstance(successors, MethodType)
     function: Any = successors.__func__ if is_bound else successors  # type: ignore[attr-defined]
     # A decorator's own parameters count, unless it only passes on what it is given.
-    if inspect.isfunction(function) and not function.__code__.co_flags & inspect.CO_VARARGS:
+    if isinstance(function, FunctionType) and not function.__code__.co_flags & inspect.CO_VARARGS:
         return function.__code__.co_argcount - len(function.__defaults__ or ()) - is_bound == 2
     try:
         inspect.signature(successors).bind(None)

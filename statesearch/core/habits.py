@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from numbers import Number
+from operator import itemgetter
 from time import perf_counter
 from typing import Any, cast
 
@@ -21,6 +22,8 @@ from statesearch.errors import CostError, SpaceError, brief
 MOST_MOVES, MOST_SECONDS = 1 << 14, 0.2  # a state's moves may be endless, or slow
 KEEP_PURE = "keep no visited set or used-up iterator in it: the search remembers where it has been"
 COPY_FIRST = "copy the state, and change the copy"
+
+_unlabelled = itemgetter(slice(2))
 
 
 def read_starts(model: Model, space: Any, budget: Budget) -> Model:
@@ -106,7 +109,7 @@ def _attributes_of(start: object, state: object) -> object:
 
 def _difference(first: list[Any], second: list[Any]) -> str | None:
     """How the edges of two calls differ, if they do in more than their order and their labels."""
-    before, after = [edge[:2] for edge in first], [edge[:2] for edge in second]
+    before, after = list(map(_unlabelled, first)), list(map(_unlabelled, second))
     if before == after or _tally(before) == _tally(after):
         return None
     kinds: set[Any] = {type(edge[0]) for edge in after if edge[0] is not None}

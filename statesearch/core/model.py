@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 from weakref import WeakSet
@@ -64,7 +64,11 @@ def methods_of(space: Any, ignore: Collection[str] = ()) -> Model:
     """A model with no starts yet, and without the hints in `ignore`."""
     if isinstance(space, type):
         raise SpaceError(f"{space.__name__} is a class; pass an instance: {space.__name__}(...)")
-    methods = {name: _method(space, name) for name in REQUIRED + OPTIONAL if name not in ignore}
+    methods: dict[str, Any] = {}
+    for name in REQUIRED + OPTIONAL:
+        method = None if name in ignore else getattr(space, name, None)
+        is_usual = callable(method) or (method is None and name not in REQUIRED)
+        methods[name] = method if is_usual else _unusual_method(space, name, method)
     _warn_of_near_misses(space)
     del methods["draw"], methods["starts"]
     if has_unit_costs := methods["successors"] is None:
@@ -83,25 +87,24 @@ def with_starts(model: Model, given: Any, check: Callable[[dict[Any, None]], Non
         starts[start] = None
         if check:
             check(starts)
-    return replace(model, starts=tuple(starts))
+    fields: Any = vars(model) | {"starts": tuple(starts)}
+    return Model(**fields)  # `replace` takes twice as long
 
 
-def _method(space: object, name: str) -> Any:
-    method = getattr(space, name, None)
+def _unusual_method(space: object, name: str, method: object) -> Any:
+    """Raise SpaceError for a method that is missing or is none, unless it can be done without."""
     kind = type(space).__name__
     if method is None and name == "successors" and callable(getattr(space, "neighbors", None)):
         return None
-    if method is None and name in REQUIRED:
+    if method is None:
         near = _near_misses(space, name)
         if name == "successors":
             near += _near_misses(space, "neighbors")
         hint = f"is {near[0]}() meant to be it?" if near else f"it needs {', '.join(REQUIRED)}"
         raise SpaceError(f"{kind} is not a state space: it has no {name}() method; {hint}")
-    if method is not None and not callable(method):
-        if name in ("goals", "predecessors", "draw", "state_key"):
-            return None  # an ordinary field may have such a name
+    if name not in ("goals", "predecessors", "draw", "state_key"):  # a field may have such a name
         raise SpaceError(f"{kind}.{name} must be a method, not {brief(method)}")
-    return method
+    return None
 
 
 def _near_misses(space: object, name: str) -> list[str]:

@@ -52,9 +52,9 @@ class Settings:
         if self.engine not in ENGINES:
             advice = suggest(str(self.engine), list(ENGINES))
             raise OptionError(f"unknown engine {self.engine!r}; {advice}")
-        for name in ("maximize", "admissible"):
-            if getattr(self, name) not in (True, False):
-                raise OptionError(f"{name} must be True or False, not {getattr(self, name)!r}")
+        for name, value in (("maximize", self.maximize), ("admissible", self.admissible)):
+            if value not in (True, False):
+                raise OptionError(f"{name} must be True or False, not {value!r}")
         limits, ignore = checked_limits(self.limits), _checked_hints(self.ignore)
         if self.maximize and limits.max_cost is not None:
             raise OptionError("max_cost limits a cost that is minimised, not a gain; leave it out")
@@ -89,7 +89,7 @@ class Settings:
 
 
 def checked_limits(limits: object) -> Limits:
-    if not isinstance(limits, Limits | None):
+    if limits is not None and not isinstance(limits, Limits):
         raise OptionError(f"limits must be a Limits(...), not {limits!r}")
     return limits or NO_LIMITS
 

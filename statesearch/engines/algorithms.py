@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -76,16 +77,26 @@ class AlgorithmSpec:
 
     def start(self, model: Model, context: SearchContext) -> Slices:
         """Begin in the interpreted engine."""
+        return self._search(model, context)
+
+    @cached_property
+    def _search(self) -> Callable[[Model, SearchContext], Slices]:
         search = self.interpreted
         if isinstance(search, str):
             search = resolve_name(f"statesearch.engines.interpreted.{search}:{search}")
-        return search(model, context)
+        return search
 
     def view(self, model: Model) -> Model:
         """The model without the optional methods that this algorithm does not use."""
+        for name in self._unused:
+            if getattr(model, name):
+                return replace(model, **self._unused)
+        return model
+
+    @cached_property
+    def _unused(self) -> dict[str, Any]:
         used = (*self.hints, *self.needs)
-        unused: Any = {name: None for name in (*HINTS, "predecessors") if name not in used}
-        return replace(model, **unused) if any(getattr(model, name) for name in unused) else model
+        return {name: None for name in (*HINTS, "predecessors") if name not in used}
 
     def applies(self, model: Model, equal_costs: bool) -> bool:
         """Whether it can search this space."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from functools import cached_property
 from math import inf
@@ -25,8 +25,9 @@ from statesearch.questions.doubts import doubt_heuristic
 from statesearch.questions.path_graph import END, CycleFound, PathGraph
 from statesearch.questions.question import Question
 from statesearch.questions.ties import check_tolerance, margin_for, widest_margin, within
-from statesearch.questions.visited import VisitedGraph, without_goals
+from statesearch.questions.visited import VisitedGraph
 from statesearch.result import Progress, Stats, Step
+from statesearch.search.driver import Driver
 from statesearch.space import AnySpace, Cost, S
 from statesearch.stored import Stored, blank
 
@@ -204,24 +205,27 @@ def optimal_dag(
     settings = Settings(engine=engine, limits=limits, ignore=ignore)
     with Question("optimal_dag", space, settings, on_progress) as question:
         model = replace(question.model(), dominance=None)
-        first, seconds = question.best_path(model)
-        doubt_heuristic(model, seconds)
-        best = first.cost
-        del first  # it holds the search tree
-        graph = PathGraph() if best is None else _paths_of_cost(best, model, question, tolerance)
+        with closing(question.driver(model, record=True)) as driver:
+            first, seconds = question.best_path(driver)
+            doubt_heuristic(model, seconds)
+            best, graph = first.cost, PathGraph()
+            del first  # it holds the search tree
+            if best is not None:
+                graph = _paths_of_cost(best, driver, model, question, tolerance)
     dag: OptimalDag[S]
     dag = OptimalDag(best, graph, question.close(), limits, model.successors, tolerance)
     return KeyedDag(dag, space) if model.state_key else dag
 
 
 def _paths_of_cost(
-    best: Cost, model: Model, question: Question, tolerance: float | None
+    best: Cost, driver: Driver, model: Model, question: Question, tolerance: float | None
 ) -> PathGraph:
     question.lower_bound, budget = best, question.budget
     margin = widest_margin(best, tolerance)
     # Rounding in cost + heuristic must not hide a state, however low the tolerance.
     reach = _above(best, margin + (widest_margin(best, None) if model.heuristic else 0))
-    end, visits = question.search(without_goals(model), record=True, max_cost=reach)
+    end, visits = driver.run_up_to(reach), driver.visits
+    question.account(end.stats)
     if end.limit not in (None, "max_cost"):
         raise LimitReached(end.limit)
     # Where all moves cost the same, and more than 0, none leads from the last layer to a goal.

@@ -105,11 +105,15 @@ class Question:
         self.account(result.stats)
         return result, visits
 
-    def best_path(self, model: Model) -> tuple[Result[Any], float]:
-        """Search, and doubt the heuristic. Also gives the seconds for doubting it further."""
-        result, _ = _first(driver := self.driver(model))
-        self.account(result.stats)
-        self.raise_if_limited(result)
+    def best_path(self, driver: Driver) -> tuple[Result[Any], float]:
+        """Search, and doubt the heuristic. Also gives the seconds for doubting it further.
+
+        A search that has found a path may go on, so it is the caller's to close and to `account`.
+        """
+        result = driver.next_result()
+        if not result.solved:
+            self.account(result.stats)
+            self.raise_if_limited(result)
         seconds = trial_seconds(driver.trusted, result.stats) / 2
         doubt_hints(driver, result, driver.trusted, seconds)
         return result, seconds

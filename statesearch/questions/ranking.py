@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import accumulate
 from math import inf
@@ -57,7 +58,10 @@ def shortest_paths(
 
 
 def _in_order(model: Model, question: Question, tolerance: float | None) -> Iterator[Result[Any]]:
-    first, seconds = question.best_path(model)
+    with closing(question.driver(model)) as driver:
+        first, seconds = question.best_path(driver)
+    if first.solved:
+        question.account(first.stats)
     doubt_heuristic(model, seconds)
     question.close()
     if not first.solved:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from math import inf
 from pkgutil import resolve_name
 from typing import Any
@@ -12,6 +13,8 @@ from statesearch.core.costs import CostDomain
 from statesearch.core.forms import Form, takes_cost
 from statesearch.core.settings import Cluster, EngineUsed, Settings
 from statesearch.engines.algorithms import BUILT_IN, AlgorithmSpec
+
+_shared_domain = cache(CostDomain)
 
 
 def checked(settings: Settings) -> Settings:
@@ -50,7 +53,7 @@ def is_signed(settings: Settings) -> bool:
 
 def cost_domain(settings: Settings, successors: Callable[..., Any]) -> CostDomain:
     """That of a space with these moves, until it yields a tuple."""
-    return CostDomain(is_signed(settings), bool(settings.maximize), takes_cost(successors))
+    return _shared_domain(is_signed(settings), bool(settings.maximize), takes_cost(successors))
 
 
 def cluster_of(given: Any) -> Cluster | None:

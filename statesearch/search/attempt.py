@@ -5,7 +5,7 @@ from __future__ import annotations
 from time import perf_counter, thread_time
 from typing import Any
 
-from statesearch.core.budget import SLICE_SECONDS, LimitReached, imminent_growth
+from statesearch.core.budget import SLICE_SECONDS, UNMEASURED_STATES, LimitReached, imminent_growth
 from statesearch.core.context import Found, SearchContext, Slices
 from statesearch.core.settings import EngineUsed
 
@@ -33,6 +33,7 @@ class Attempt:
         budget = context.terms.budget
         if budget.limits.max_memory is None and budget.limits.max_seconds is None:
             context.moves_per_clock = MOVES_PER_CLOCK
+            self._size = max(self._size, UNMEASURED_STATES)  # an earlier pause would read nothing
         elif engine == "interpreted":  # its memory is measured only between slices
             self._longest = budget.interval
 

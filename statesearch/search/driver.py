@@ -10,7 +10,7 @@ from typing import Any
 
 from statesearch.core.budget import Budget, LimitReached
 from statesearch.core.context import CostsDiffer, Found, SearchContext, Terms
-from statesearch.core.edges import blame, decimals_explained, path_cost, total_overflows
+from statesearch.core.edges import blame, explain_decimals, path_cost, total_overflows
 from statesearch.core.forms import Form
 from statesearch.core.habits import read_starts
 from statesearch.core.model import Model, methods_of
@@ -123,6 +123,15 @@ class Driver:
         assert result is not None
         return result
 
+    def run_up_to(self, max_cost: Cost) -> Result[Any]:
+        """After a goal, go on past all others, as far as this cost."""
+        settings = self._terms.settings.limited(max_cost=max_cost)
+        self._terms = self._terms._replace(settings=settings, skips_goal=lambda goal: True)
+        self._switch.amend(self._terms)
+        while (result := self.next_result()).solved:
+            pass
+        return result
+
     def close(self) -> None:
         """Free the tables. A search that is advanced after this begins again."""
         self._switch.close()
@@ -140,8 +149,7 @@ class Driver:
     def _advance(self) -> Result[Any] | None:
         while True:
             try:
-                with decimals_explained(self._model.successors):
-                    found = self._switch.step(self.spec, self._model)
+                found = self._switch.step(self.spec, self._model)
             except StopIteration:
                 return self._finish(None)
             except CostsDiffer as differ:
@@ -149,6 +157,9 @@ class Driver:
             except TupleCostMet as met:
                 self._use_tuples(*met.args)
                 self._switch.begin_again(self._terms)
+            except TypeError as error:
+                explain_decimals(error, self._model.successors)
+                raise
             else:
                 if found and found is not self.context.best:
                     return self._result(Status.SOLVED, found)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
@@ -11,7 +12,7 @@ from typing import Any
 import networkx as nx
 
 from statesearch.core.costs import CostDomain
-from statesearch.core.edges import decimals_explained
+from statesearch.core.edges import explain_decimals
 from statesearch.core.model import Model
 from statesearch.core.settings import Settings
 from statesearch.errors import CostError, LimitError, OptionError, SpaceError, TupleCostMet, brief
@@ -75,7 +76,7 @@ def check_within(
     """`cross_check`, which takes a space of more than `endless_past` states to be endless."""
     report = Report()
     try:
-        with decimals_explained(getattr(space, "successors", None)), gc_pauses.short_pauses():
+        with _decimals_explained(space), gc_pauses.short_pauses():
             model = budget.model(space)
             domain = cost_domain(settings, model.successors)
             checks = _Checks(space, model, settings, budget, endless_past, report, reference)
@@ -91,6 +92,15 @@ def check_within(
     except SpaceError as error:
         record(report, [Finding("costs" if isinstance(error, CostError) else "states", str(error))])
     return report
+
+
+@contextmanager
+def _decimals_explained(space: object) -> Iterator[None]:
+    try:
+        yield
+    except TypeError as error:
+        explain_decimals(error, getattr(space, "successors", None))
+        raise
 
 
 @dataclass

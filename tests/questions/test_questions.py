@@ -381,10 +381,11 @@ def test_a_bad_argument_is_refused_at_once(question, options):
 def test_progress_adds_up_over_the_searches(monkeypatch):
     clock, reports = count(), []
     monkeypatch.setattr("statesearch.core.budget.perf_counter", clock.__next__)
-    dag = optimal_dag(OpenGrid(6), engine="interpreted", on_progress=reports.append)
+    ranked = shortest_paths(OpenGrid(6), engine="interpreted", on_progress=reports.append)
+    _, second = islice(ranked, 2)
     expanded = [report.expanded for report in reports]
     assert expanded == sorted(expanded)
-    assert expanded[-1] == dag.stats.expanded > 36
+    assert expanded[-1] == second.stats.expanded > 36
 
 
 def test_answers_pickle_and_print_briefly(engine):

@@ -106,9 +106,12 @@ class BreadthFirst(SearchTree):
             if self._layer_end:
                 cost += self.unit
                 self._context.raise_bound(cost)
-            self._layer_end, dropped = nodes.stop, self._dropped.intersection(nodes)
-            self._dropped &= dropped
-            yield cost, filterfalse(dropped.__contains__, nodes) if dropped else nodes
+            self._layer_end = nodes.stop
+            if self._dropped:
+                self._dropped &= (dropped := self._dropped.intersection(nodes))
+                yield cost, filterfalse(dropped.__contains__, nodes)
+            else:
+                yield cost, nodes
 
     def goals(self, cost: Cost) -> Slices:
         """Test the nodes that are new since the last call. They all have this cost."""
@@ -116,10 +119,15 @@ class BreadthFirst(SearchTree):
         if self._tests_early:
             self.next_test = next_goal_test(context.expanded)
         first, self._tested = self._tested, len(states)
-        for node in filterfalse(self._dropped.__contains__, range(first, len(states))):
-            if is_goal(states[node]) and not context.terms.skips_goal(states[node]):
+        dropped, clock = self._dropped, context.moves_per_clock or 1
+        for node in range(first, len(states)):
+            if (
+                node not in dropped
+                and is_goal(states[node])
+                and not context.terms.skips_goal(states[node])
+            ):
                 yield self._reach_goal(node, cost)
-            if not node % (context.moves_per_clock or 1) and context.is_late():
+            if not node % clock and context.is_late():
                 yield None
 
     def read(self, state: object, edge: object) -> tuple[Any, Cost]:

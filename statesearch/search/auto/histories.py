@@ -18,15 +18,16 @@ _histories: dict[Key, History] = {}
 
 
 def key_of(kernel: str, costs: CostDomain, model: Model) -> Key:
-    methods: tuple[Any, ...] = (model.successors, model.is_goal, model.heuristic, model.dominance)
-    methods = (
-        *(method and unwrap(method) for method in methods),
-        model.successors,
-        model.state_key,
-    )
-    codes = [getattr(method, "__code__", type(method)) for method in methods]
+    methods = (model.successors, model.is_goal, model.heuristic, model.dominance, model.state_key)
+    codes = [method and _code_of(method) for method in methods]
+    codes.append(getattr(model.successors, "__code__", None))  # an adapter's, if it has one
     # Equal code in two files is not the same code.
     return (kernel, type(costs).__name__, getattr(codes[0], "co_filename", None), *codes)
+
+
+def _code_of(method: Any) -> object:
+    method = unwrap(method) if hasattr(method, "__wrapped__") else method
+    return getattr(method, "__code__", None) or type(method)
 
 
 def history_of(key: Key) -> History:

@@ -68,8 +68,14 @@ class EngineSwitch:
         self._may_compile = wanted != "interpreted"
         self.engine: EngineUsed = "compiled" if self._is_forced else "interpreted"
         self.reason: str = Reason.SMALL if wanted == "auto" else Reason.ASKED_FOR
-        self.context = self._new_context()
+        self.context, self._has_begun = self._new_context(), False
         self.earlier_bound: Cost = terms.costs.lowest
+
+    def amend(self, terms: Terms) -> None:
+        """Change `max_cost` or `skips_goal`, while the search waits at a goal."""
+        self._terms = self.context.terms = terms
+        if self._reserve:
+            self._reserve.context.terms = terms
 
     def enter(self, expansions: float, data_may_change: bool) -> None:
         """The caller asks for so many more expansions."""
@@ -129,7 +135,9 @@ class EngineSwitch:
             self._history = histories.history_of(self._key)
             if self._watch and not self._is_forced:
                 model = self._watch.logging(model)
-        context = self._new_context()
+        # The first context has served only to report no work, and so is as good as new.
+        context = self._new_context() if self._has_begun else self.context
+        self._has_begun = True
         return self._switch_to(Attempt("interpreted", context, spec.start(model, context)))
 
     def _is_due(self, interpreted: Attempt) -> bool:

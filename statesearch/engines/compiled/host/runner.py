@@ -74,6 +74,7 @@ def _slices(runner: Runner, context: SearchContext) -> Slices:
             elif outcome == base.GOAL:
                 node, cost = kernel.goal(runner.plan)
                 yield None if runner.skips(node) else runner.found(node, cost)
+                kernel.max_cost = runner.plan.costs.highest_within(context.terms.max_cost)
             elif outcome == base.IMPROVED:
                 runner.note_best()
                 yield context.best
