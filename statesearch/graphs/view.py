@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from statesearch.core.numbering import KnownEdges
@@ -71,13 +73,13 @@ class GraphView(KnownEdges, Stored):
 
     def successors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
         multigraph = self.graph.is_multigraph()
-        for head, data in self.graph.adj[node].items():
+        for head, data in self.graph._adj[node].items():
             for cost, label, _ in open_edges(self.weight, multigraph, node, head, data):
                 yield head, cost, label
 
     def predecessors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
         multigraph = self.graph.is_multigraph()
-        incoming = self.graph.pred if self.graph.is_directed() else self.graph.adj
+        incoming = self.graph._pred if self.graph.is_directed() else self.graph._adj
         for tail, data in incoming[node].items():
             for cost, label, _ in open_edges(self.weight, multigraph, tail, node, data):
                 yield tail, cost, label
@@ -86,6 +88,12 @@ class GraphView(KnownEdges, Stored):
         if self.weight is None or callable(self.weight):
             return None
         # The graph may have changed since the last question, so nothing is remembered.
+        with suppress(TypeError, ValueError, ArithmeticError):  # the loop below takes any weight
+            edges = chain.from_iterable(each.values() for each in self.graph._adj.values())
+            if self.graph.is_multigraph():
+                edges = chain.from_iterable(each.values() for each in edges)
+            if min([data.get(self.weight, 1) for data in edges]) >= 0:
+                return None
         for tail, head, cost in self.graph.edges(data=self.weight, default=1):
             if is_negative(cost):
                 return f"the edge from {brief(tail)} to {brief(head)} has the cost {brief(cost)}"

@@ -104,7 +104,11 @@ class Distances(Stored, FrozenMapping[S, float]):
         }
 
     def _from_data(self, data: dict[str, Any]) -> None:
-        self._table = VisitLog(data["states"], list(map(NUMBERS.inward, data["costs"])))
+        costs = data["costs"]
+        has_tuples = bool(costs) and isinstance(costs[-1], tuple)
+        self._table = VisitLog(
+            data["states"], list(map(NUMBERS.inward, costs)) if has_tuples else costs
+        )
         self._table.parents = data["parents"]
         self.stats, self._to_goal = Stats(**data["stats"]), data["to_goal"]
 

@@ -135,8 +135,10 @@ class Expansion:
     def refuse_mutation(self, number: int, name: str, cause: str = "changed its state") -> None:
         """Raise a SpaceError that blames the method `name` if a state is not as it was."""
         state = self.states[number]
+        # A state that is its own snapshot is immutable.
+        is_watched = number < SNAPSHOTS and self._snapshots[number] is not state
         if hash(state) != self._hashes[number] or (
-            number < SNAPSHOTS and snapshot(state) != self._snapshots[number]
+            is_watched and snapshot(state) != self._snapshots[number]
         ):
             cause += "; states must not be mutated, so make a new one for each move"
             raise blame(getattr(self.model, name), name, state, cause)

@@ -32,12 +32,13 @@ class History:
     interpreted: the seconds that the interpreter has had since the last try at compiling.
     rate: its seconds for a unit of `Attempt.work`.
     setup: the seconds that it took to convert the data and start the code, the last time.
+    lost: what the last search had interpreted, and compiled code did again; 0 for the first.
     failure: why the last try came to nothing, if it did.
     """
 
     def __init__(self) -> None:
         self.stage, self.wait = Stage.NEW, GLANCE
-        self.interpreted = self.rate = self.setup = 0.0
+        self.interpreted = self.rate = self.setup = self.lost = 0.0
         self.failure = ""
 
     def is_due(self, searched: float) -> bool:
@@ -51,14 +52,15 @@ class History:
         """How long this try may spend on converting data."""
         return self.setup + max(RISK, SHARE * self.interpreted)
 
-    def compiled(self, setup: float) -> None:
+    def compiled(self, setup: float, searched: float = 0) -> None:
+        self.lost = searched if self.stage is Stage.COMPILED else 0
         if self.stage is not Stage.COMPILED:
             self.stage, self.wait = Stage.COMPILED, setup
         self.interpreted, self.setup, self.failure = 0, setup, ""
 
     def ended(self, work: int, seconds: float) -> None:
         """A compiled search has done so much work. The next may be too short to repay its setup."""
-        has_gained = self.setup + seconds <= work * self.rate
+        has_gained = self.lost + self.setup + seconds <= work * self.rate
         self.wait = self.setup if has_gained else max(2 * self.wait, self.setup / SHARE)
 
     def missed(self) -> None:

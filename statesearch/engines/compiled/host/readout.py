@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from math import inf
 from types import SimpleNamespace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from statesearch.core.edges import walked
 from statesearch.core.model import Model
@@ -28,6 +29,9 @@ SHORT_PATH, LONG_PATH = 1 << 13, 1 << 18
 STATES_PER_PROBE = 16
 
 _NO_HINTS: Any = SimpleNamespace(dominance=None)
+
+# The visits that have been linked so far. Many small graphs are worth a compilation too.
+_linked: WeakKeyDictionary[Plan, int] = WeakKeyDictionary()
 
 
 def ancestors(workspace: Workspace, tree: Nodes, node: int, most: float = inf) -> array[int]:
@@ -143,12 +147,20 @@ class NodeVisits:
         return ABSENT if node < 0 else self.position_of(node)
 
     def parent(self, position: int) -> int:
-        parent = self._kernel.nodes.parents[self._kernel.visited(position)]
+        parent = self._parents[self._order[position]]
         return ABSENT if parent == ROOT else self.position_of(parent)
 
+    @cached_property
+    def _parents(self) -> Any:
+        return self._workspace.view(self._kernel.nodes.parents)
+
+    @cached_property
+    def _order(self) -> Sequence[int]:
+        return self._nodes()
+
     def position_of(self, node: int) -> int:
-        if not len(self._kernel.visits):  # each node's number is its position
-            return node if node < len(self) else ABSENT
+        if isinstance(self._order, range):  # each node's number is its position
+            return node if node < len(self._order) else ABSENT
         return self._by_node[node]
 
     @cached_property
@@ -186,7 +198,8 @@ class NodeVisits:
         return list(zip(*map(function, self.states()), strict=True))
 
     def linker(self, model: Model, is_forced: bool) -> Linker | None:
-        if (len(self) < MANY_VISITS and not is_forced) or model.dominance or not len(self):
+        linked = _linked[self._plan] = _linked.get(self._plan, 0) + len(self)
+        if (linked < MANY_VISITS and not is_forced) or model.dominance or not len(self):
             return None
         from statesearch.engines.compiled.host.linking import linker
 
