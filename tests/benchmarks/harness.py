@@ -124,13 +124,13 @@ def measure(benchmark, workshop):
             cache = tempfile.mkdtemp(dir=workshop.folder) if one.cache == "cold" else warm_cache
             timeout = (benchmark.timeout or settings.timeout) if one.slow else None
             if one.cache == "warm" and not os.listdir(cache) and not benchmark.once:
-                _execute(one.command, cache, timeout)
+                execute(one.command, cache, timeout)
             _run(one, benchmark, cache, timeout)
     _compare(benchmark)
 
 
 def _run(one, benchmark, cache, timeout):
-    code, seconds, megabytes, output, errors = _execute(one.command, cache, timeout)
+    code, seconds, megabytes, output, errors = execute(one.command, cache, timeout)
     one.megabytes = max(one.megabytes, megabytes)
     if code:
         one.timed_out = timeout is not None and seconds >= timeout
@@ -145,7 +145,7 @@ def _run(one, benchmark, cache, timeout):
     one.times.append(seconds if benchmark.timed == "process" else own_clock)
 
 
-def _execute(command, cache, timeout):
+def execute(command, cache, timeout):
     """The exit code, wall time, peak memory of the largest process, and both outputs."""
     environment = {**os.environ, "STATESEARCH_CACHE_DIR": cache}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
