@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from statesearch.core.numbering import KnownEdges
@@ -73,7 +74,12 @@ class GraphView(KnownEdges, Stored):
 
     def successors(self, node: object) -> Iterator[tuple[Any, Cost, object]]:
         multigraph = self.graph.is_multigraph()
+        is_plain = type(weight := self.weight) is str and not multigraph
         for head, data in self.graph._adj[node].items():
+            if is_plain:  # `open_edges` would take as long as the rest of the search
+                if (cost := data.get(weight, 1)) is not None and cost != inf:
+                    yield head, cost, data.get("label")
+                continue
             for cost, label, _ in open_edges(self.weight, multigraph, node, head, data):
                 yield head, cost, label
 

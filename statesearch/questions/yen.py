@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, repeat
 from math import inf
 from typing import NamedTuple
 
@@ -96,19 +96,16 @@ class RankedPaths:
     def _moves(self, branch: _Branch, node: int, total: Cost) -> list[tuple[Cost, int]]:
         """The nodes to which the branch may go back from `node`, each after its new total."""
         self._budget.check()
-        graph, costs = self._graph, self._graph.costs
-        if node == END:
-            detours = [(goal, costs[goal]) for goal in graph.goals]
-        else:
-            here = costs[node]
-            detours = [(at, costs[at] + step - here) for at, step in graph.incoming.edges(node)]
-            detours += [(ROOT, 0)] if node in self._starts else []
-        route, place, taken = branch
+        graph, costs, (route, place, taken) = self._graph, self._graph.costs, branch
         taken = taken if node == route.nodes[place] else ()
-        # A detour is negative where A* was about to reopen a state, which is beyond the radius.
-        return [
-            (total + detour, source)
-            for source, detour in detours
-            if 0 <= detour < inf and total + detour <= self._radius
-            if source not in taken and route.places.get(source, inf) > place
-        ]
+        is_start = node in self._starts and ROOT not in taken
+        moves = [(total, ROOT)] if is_start else []
+        here = 0 if node == END else costs[node]
+        edges = zip(graph.goals, repeat(0)) if node == END else graph.incoming.edges(node)
+        for source, step in edges:
+            if source not in taken and route.places.get(source, inf) > place:
+                # A detour is negative where A* was about to reopen a state, beyond the radius.
+                detour = costs[source] + step - here
+                if 0 <= detour < inf and total + detour <= self._radius:
+                    moves.append((total + detour, source))
+        return moves

@@ -1,6 +1,7 @@
 """`optimal_dag`, `shortest_paths`, `distances` and `tradeoffs`, against networkx or brute force."""
 
 import pickle
+import random
 import time
 from decimal import Decimal
 from doctest import DocTestParser
@@ -31,9 +32,11 @@ from statesearch import (
     LimitError,
     Limits,
     OptionError,
+    Result,
     Space,
     SpaceError,
     distances,
+    from_networkx,
     optimal_dag,
     shortest_paths,
     tradeoffs,
@@ -424,3 +427,29 @@ def test_the_manuals_way_to_the_first_path_in_the_alphabet_keeps_all_that_tie():
     names = {"space": space, "dag": optimal_dag(space), "states": {0}, "labels": []}
     exec(recipe, names)
     assert names["labels"] == ["a", "b"]
+
+
+def test_tradeoffs_builds_no_path_to_a_goal_that_is_covered(engine, monkeypatch):
+    paths, build = [], Result.closest.func
+    monkeypatch.setattr(Result, "closest", property(lambda self: paths.append(1) or build(self)))
+    space = Space(
+        [(0, 3)],
+        lambda state: [((state[0] + 1, 3), 1)] if state[0] < 500 else [],
+        lambda state: state[0] >= 10,
+        dominance=lambda state: state,
+    )
+    assert [result.cost for result in tradeoffs(space, engine=engine)] == [10]
+    assert len(paths) < 10
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ranking_with_an_inconsistent_heuristic_in_a_horizon_that_widens(seed):
+    chance, graph = random.Random(seed), nx.gnm_random_graph(400, 1400, seed, directed=True)
+    nx.add_path(graph, [0, 1, 2, 3])
+    nx.set_edge_attributes(graph, {edge: chance.randint(0, 9) for edge in graph.edges}, "weight")
+    rests = nx.shortest_path_length(graph, target=3, weight="weight")
+    estimates = {node: chance.choice([0, rest]) for node, rest in rests.items()}
+    space = from_networkx(graph, 0, 3, heuristic=lambda node: estimates.get(node, 0))
+    expected = islice(nx.shortest_simple_paths(graph, 0, 3, "weight"), 40)
+    costs = [nx.path_weight(graph, path, "weight") for path in expected]
+    assert [result.cost for result in islice(shortest_paths(space), 40)] == costs

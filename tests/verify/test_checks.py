@@ -343,3 +343,18 @@ def test_a_space_too_large_is_not_checked_and_never_ok():
         check_space(endless, Limits(max_states=50))
     endless.heuristic = lambda n: 7
     assert cross_check(endless, Limits(max_states=50)).failures[0].check == "heuristic"
+
+
+def test_an_overestimate_shows_before_a_large_space_is_expanded():
+    expanded = []
+
+    def moves(cell):
+        expanded.append(cell)
+        return [((cell[0] + 1, cell[1]), 1), ((cell[0], cell[1] + 1), 1)]
+
+    def heuristic(cell):
+        return 300 if cell == (0, 0) else abs(100 - cell[0]) + abs(100 - cell[1])
+
+    report = cross_check(Space([(0, 0)], moves, lambda cell: cell == (100, 100), heuristic))
+    assert "heuristic((0, 0)) is 300" in report.failures[0].message
+    assert len(expanded) < 5000

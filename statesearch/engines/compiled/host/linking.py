@@ -115,12 +115,15 @@ def _links(
     }
     cost_code = "q" if plan.costs.is_int else "d"  # a float's word is its bits
     by_edge: Any = {"link": array("q"), "source": array("q"), "cost": array(cost_code)}
+    zeros = b""  # made once, since reading new pages costs as much as writing them
     for task, end in ((NUMBER, count), (CONNECT, sources)):
         job.task, job.first, job.needed = task, 0, 0
         while job.first < end:
             check()
+            if 8 * job.needed > len(zeros):
+                zeros = bytes(8 * (job.needed + min(count, NODES_PER_CALL)))
             for column in by_edge.values() if job.needed else ():
-                column.frombytes(bytes(8 * (job.needed + min(count, NODES_PER_CALL))))
+                column.frombytes(zeros)
             for name, column in (arrays | by_edge).items():
                 point(getattr(job, name), column)
             job.last, job.needed = min(job.first + NODES_PER_CALL, end), 0
