@@ -25,8 +25,9 @@ def processor_time():
 
 
 def least_seconds(call):
+    """It goes on while the calls get much quicker, as they do when one has compiled."""
     times = []
-    while len(times) < 2 or sum(times) < SECONDS:
+    while len(times) < 2 or sum(times) < SECONDS or times[-1] < 0.75 * min(times[:-1]):
         began = processor_time()
         call()
         times.append(processor_time() - began)
