@@ -1,6 +1,6 @@
 """The share of a compiled search's time that goes to the audit.
 
-python tests/benchmarks/audit.py
+python tests/benchmarks/run.py audit
 """
 
 import gc

@@ -1,6 +1,6 @@
 """`auto` against `interpreted` on workloads that are hard for it, each with an empty cache.
 
-    python tests/benchmarks/auto.py [--repeat N] [NAME...]
+    python tests/benchmarks/run.py auto [--repeat N] [NAME...]
 
 `auto` should take at most 1.3 times the interpreter's time, plus 0.6 s.
 """

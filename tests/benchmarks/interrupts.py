@@ -1,6 +1,6 @@
 """How long a whole process takes to end after Ctrl-C, in an endless search.
 
-    python tests/benchmarks/interrupts.py [--trials N] [--longest SECONDS]
+    python tests/benchmarks/run.py interrupts [--trials N] [--longest SECONDS]
 
 Every contestant gets the signal after the same seeded delays. The peer is a hand-written search in
 Python. Exits with 1 if statesearch gives a code other than 130, or writes anything.

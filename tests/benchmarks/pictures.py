@@ -1,6 +1,6 @@
 """The time and the size of each kind of picture at 1000 x 1000.
 
-Usage: python tests/benchmarks/pictures.py [--side N] [--keep FOLDER]
+Usage: python tests/benchmarks/run.py pictures [--side N] [--keep FOLDER]
 
 Each time is that of the picture alone, with its repeat of the search, and is also given as a
 multiple of a plain search of the same input in the same run. Exits with 1 if a page is over 10 MB.

@@ -1,6 +1,6 @@
 """`solve` with default settings on tests/problems, beside a search with heapq and a dict.
 
-    python tests/benchmarks/problems.py [NAME or FOLDER ...] [--memory] [--why]
+    python tests/benchmarks/run.py problems [NAME or FOLDER ...] [--memory] [--why]
 
 Each run is a fresh process, and its cost is checked. Times are wall time, with the import of
 statesearch and compiling, but without making the space. "first", "second" and "warm" say how many

@@ -1,6 +1,6 @@
 """How long `read_grids` takes, and how much it allocates, beside json.loads or a plain split.
 
-    python tests/benchmarks/reading.py [--quick]
+    python tests/benchmarks/run.py reading [--quick]
 
 Times are the median CPU time from a file to its grid, decoding included. Memory is the peak that
 Python allocates meanwhile. The second table has hostile inputs at two sizes: where reading is

@@ -1,6 +1,6 @@
 """One search on two threads, and on a cluster of two workers.
 
-    python tests/benchmarks/sharing.py [pancakes] [korf] [narrow] [cluster]
+    python tests/benchmarks/run.py sharing [pancakes] [korf] [narrow] [cluster]
 
 The most that two threads could gain is what two whole searches gain side by side, so that is timed
 in the same rounds. `korf` needs STATESEARCH_PUBLIC_DATA, and `cluster` the `cluster` extra.

@@ -1,6 +1,6 @@
 """How well `statesearch stress` finds common mistakes, as whole processes on default settings.
 
-    python tests/benchmarks/stress_power.py [PLUGIN [MISTAKE]]
+    python tests/benchmarks/run.py stress_power [PLUGIN [MISTAKE]]
 
 Each of ten seeds must give a counterexample of at most 16 cells within a minute.
 """

@@ -1,6 +1,6 @@
 """`terrain` beside pyastar2d, tcod and scikit-image, from a NumPy array of costs to the path.
 
-    python tests/benchmarks/terrain.py [SIDE]
+    python tests/benchmarks/run.py terrain [SIDE]
 
 Times are the best CPU time of five runs, so the code is already compiled.
 """

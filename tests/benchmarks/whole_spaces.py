@@ -1,6 +1,6 @@
 """Whole spaces: published layer counts, memory, and `explore` against a hand-written search.
 
-    python tests/benchmarks/whole_spaces.py [NAME...]
+    python tests/benchmarks/run.py whole_spaces [NAME...]
 
 Each runs in a process of its own, after a run that warms the cache.
 """

@@ -430,6 +430,7 @@ def test_the_manuals_way_to_the_first_path_in_the_alphabet_keeps_all_that_tie():
 
 
 def test_tradeoffs_builds_no_path_to_a_goal_that_is_covered(engine, monkeypatch):
+    monkeypatch.setattr("statesearch.questions.pareto.trial_seconds", lambda *_: 0)
     paths, build = [], Result.closest.func
     monkeypatch.setattr(Result, "closest", property(lambda self: paths.append(1) or build(self)))
     space = Space(
