@@ -39,7 +39,7 @@ def main(arguments):
         return any(failures)
     if arguments[0] in BENCHMARKS:
         return run(*arguments)
-    print(__doc__, *(f"  {name:14}{about}" for name, about in BENCHMARKS.items()), sep="\n")
+    print(__doc__, *(f"  {name:18}{about}" for name, about in BENCHMARKS.items()), sep="\n")
     return 0 if arguments[0] in ("-h", "--help") else 2
 
 

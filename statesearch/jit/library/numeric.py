@@ -102,7 +102,7 @@ def round_to(number: Any, digits: int) -> Any:
     if not abs(scaled) < 2.0**51:
         raise ValueError("rounds a float that is too large")
     nearest = float(round(scaled))
-    if abs(scaled - nearest) == 0.5 and (error := _product_error(number, scale)):
+    if (error := _product_error(number, scale)) and abs(scaled - nearest) == 0.5:
         nearest = scaled + with_sign(0.5, error)
     return with_sign(nearest / scale, number)
 

@@ -101,7 +101,7 @@ def split(text: str, sep: str | None = None, maxsplit: int = -1) -> list[str]:
         return pieces
     if not sep:
         raise ValueError("splits at empty text")
-    while len(pieces) != maxsplit and (end := find(text, sep)) >= 0:
+    while (end := find(text, sep)) >= 0 and len(pieces) != maxsplit:
         pieces.append(text[:end])
         text = text[end + len(sep) :]
     pieces.append(text)

@@ -47,6 +47,7 @@ class History:
 
     def looked_on_disk(self, was_compiled: bool) -> None:
         self.stage, self.wait = Stage.UNCOMPILED, 0 if was_compiled else WAIT
+        self.setup = RISK if was_compiled else 0  # what compiling would take may go to converting
 
     def converting_seconds(self) -> float:
         """How long this try may spend on converting data."""

@@ -72,7 +72,7 @@ class BreadthFirst(KernelState):
                 return MAX_COST
         if self._is_early_test_due(model, is_new_layer):
             self.to_test, self.next_test = self.nodes.count, next_goal_test(self.expanded)
-        if self.tested < self.to_test and (outcome := self.test_goals(model, plan)):
+        if outcome := self.test_goals(model, plan):
             return outcome
         self.node = node
         self.note_cost(plan, node)
