@@ -45,12 +45,10 @@ class Oracle:
     def __init__(self, expansion: Expansion) -> None:
         self.expansion = expansion
         self._backward: nx.DiGraph[int] = nx.DiGraph()
-        for number in range(len(expansion.states)):
-            expansion.tick()
-            self._backward.add_node(number)
+        self._backward.add_nodes_from(range(len(expansion.states)))
         for tail, edges in enumerate(expansion.edges):
+            expansion.tick()
             for head, (cost, _) in edges.items():
-                expansion.tick()
                 self._backward.add_edge(head, tail, weight=cost)
         sizes = [abs(item) for cost in expansion.costs for item in _items(cost)]
         self._least, self._largest = min(filter(None, sizes), default=1), max(sizes, default=1)

@@ -80,7 +80,7 @@ class MissedHints:
             return place, tuple(role.resource(row[at]) for at, role in roles.items())
 
         given = model.dominance
-        before, after = self._stored(given), self._stored(hint)
+        before, after = self._stored(given) if given else len(table.rows), self._stored(hint)
         # The author knows a resource to matter, even if it does not on this input.
         if after >= before or (given and {*roles.values()} == {IDLE}):
             return None
@@ -138,8 +138,9 @@ class MissedHints:
             return False
         if role is IDLE and not (self.has_goal or self.is_counter(field)):
             return False  # far from any goal, no coordinate seems to matter
-        gains = [(a, b) for a, b in self._moves if not role.covers(values[a], values[b])]
-        losses = [(a, b) for a, b in self._moves if not role.covers(values[b], values[a])]
+        changes = [(a, b) for a, b in self._moves if role is not IDLE and values[a] != values[b]]
+        gains = [(a, b) for a, b in changes if not role.covers(values[a], values[b])]
+        losses = [(a, b) for a, b in changes if not role.covers(values[b], values[a])]
         if role is MASK and (losses or set(values) <= {0, 1}):
             return False  # a mask only gains bits
         roles = self.roles | {field: role}
