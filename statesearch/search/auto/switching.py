@@ -38,8 +38,7 @@ if TYPE_CHECKING:
 MOST_RECOMPILES = 12
 AUDIT_WARNING = (
     "{}. The search runs again in Python. If a cache is stale, or its key leaves"
-    " something out, fix that;"
-    " otherwise this is a fault in statesearch's compiler"
+    " something out, fix that; otherwise this is a fault in statesearch's compiler"
 )
 
 
