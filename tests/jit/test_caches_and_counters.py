@@ -1,6 +1,7 @@
 """Data that is filled on demand compiles. Any other change of data is left to the interpreter."""
 
 import random
+from collections import defaultdict
 
 import pytest
 
@@ -15,7 +16,7 @@ class Box:
     @property
     def is_tired(self): return self.tiredness() > 3
     def tiredness(self): return self.calls + len(self.memo)
-BOX, calls = Box(), 0
+BOX, calls, STATS, COUNT = Box(), 0, {"calls": 0, "limit": 5}, [0]
 """
 CACHES = {
     "filled, then read": "if n not in C: C[n] = n * n\nreturn C[n] + m",
@@ -68,6 +69,11 @@ NO_CACHES = {
     "through a property": "if n not in BOX.memo: BOX.memo[n] = n\nreturn BOX.is_tired",
     "a counter that is read": "BOX.calls += 1\nreturn BOX.calls",
     "a counter in a property": "BOX.calls += 1\nreturn BOX.is_tired",
+    "a count that is read": "STATS['calls'] += 1\nreturn STATS['calls']",
+    "a count that was read": "old = COUNT[0]\nCOUNT[0] += 1\nreturn old",
+    "a count among values": "STATS['calls'] += 1\nreturn sum(STATS.values())",
+    "a count in a cache": "if n not in C: C[n] = n\nC[3] += 1\nreturn C[n]",
+    "a count within other data": "C[3] += 1\nreturn HOLDER[0][3]",
     "a global that is read": "global calls\ncalls += 1\nreturn calls",
 }
 
@@ -105,6 +111,19 @@ def test_counts_are_added_to_pythons_variables():
     compiled = Compiled(names["f"])
     compiled(5, 2), compiled(1, 4)
     assert (names["calls"], names["BOX"].calls) == (6, 6)
+
+
+def test_counts_are_added_to_the_items_of_dicts_and_lists():
+    names = defined("STATS['calls'] += n\nCOUNT[0] -= m\nif n > 9: STATS['big'] += 1\nreturn 0")
+    stats = names["STATS"] = defaultdict(int)
+    compiled = Compiled(names["f"])
+    compiled(5, 2), compiled(1, 4)
+    assert (stats, names["COUNT"]) == ({"calls": 6}, [-6])
+
+
+def test_setdefault_reads_data_and_leaves_a_new_key_to_python():
+    compiled = Compiled(defined("return C.setdefault(n, m)")["f"])
+    assert (compiled(3, 0), compiled(4, 0)) == ("9", Fault)
 
 
 def test_a_search_in_slices_may_count_and_fill_a_cache():

@@ -125,6 +125,19 @@ def test_each_path_holds_the_objects_of_its_own_search():
     assert (Town("elsewhere"), frozenset()) not in table
 
 
+def test_a_key_may_be_an_object_that_is_equal_only_to_itself():
+    made = towns(0)
+    space = Space(
+        [(made[0], 0)],
+        lambda state: [((road.to, state[1] + 1), road.length) for road in state[0].roads],
+        lambda state: state[0] is made[-1],
+        state_key=lambda state: state[0],
+    )
+    result = solve(space, engine="compiled")
+    assert result.stats.engine == "compiled"
+    assert result.path == solve(space, engine="interpreted").path
+
+
 def test_a_long_chain_in_slices():
     made = [Town("") for _ in range(5000)]
     for town, after in pairwise(made):
@@ -152,6 +165,9 @@ GRAPHS = {
     "edges": "return data.nodes[n]['x'], sum(data.edges[n, v]['time'] for v in data[n])",
     "a name in data": "return sum(d[NAMES.weight] for d in data[n].values())",
     "a view": "return 3 in data[n], data[n].get(n - 50) is None, tuple(data.adj[n].keys())",
+    "edges at a node": "return tuple(data.edges(n)), len(data.edges(n)), "
+    "tuple((v, d['weight']) for _, v, d in data.edges(n, data=True)), "
+    "tuple(data.edges(n, data='toll', default=-1))",
     "questions": "return data.has_edge(n, 3), n in data, len(data), len(data[n])",
 }
 
@@ -166,6 +182,17 @@ def test_a_graph_is_converted_without_what_is_not_read(name, cls):
     assert all(
         "print" not in repr(read.expected) for read in program.recipe.reads if read.guard == "data"
     )
+
+
+def test_the_edges_into_a_node():
+    body = "return tuple(data.in_edges(n, data='weight')), tuple(data.out_edges(n))"
+    both_ways(body, [(graph(nx.DiGraph, 0), n) for n in range(3)])
+
+
+def test_the_edges_of_several_nodes_are_left_to_python():
+    made = nx.Graph([((0, 0), (0, 1))])
+    compiled = Compiled(define("def f(graph, n): return len(graph.edges((0, n)))")["f"])
+    assert (compiled(made, 1), compiled(made, 2)) == ("1", Fault)
 
 
 def test_a_multigraph():

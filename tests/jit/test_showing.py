@@ -14,9 +14,20 @@ class Board(Cell):
 class Fancy(Board):
     def __format__(self, spec): return "fancy" + spec
 class Plain: pass
+import dataclasses, typing
+class Spot(typing.NamedTuple):
+    x: int
+    name: str
+@dataclasses.dataclass
+class Walk:
+    at: Spot
+    steps: list
+    note: float = dataclasses.field(default=0.5, repr=False)
+class Stroll(Walk): pass
 WORDS, CELLS = ["", "a b", "it's", "\\n"], [Cell(1), Board(2)]
 """
 SHOWN = [
+    "str(Spot(n, 'a')), repr(Walk(Spot(-n, ''), [n])), f'{Stroll(Spot(1, WORDS[1]), [0] * n)}'",
     "str(Cell(n)), str(Board(n)), repr(Board(n)), str(CELLS[n % 2]), str(CELLS)",
     "f'{Board(n)} {Board(n)!r} {Fancy(n)} {Fancy(n)!s}', '%s' % Fancy(n), '{}'.format(Cell(n))",
     "str(list(range(n))), str(tuple(range(n))), str((n,)), str(()), str([[n, -1], []])",

@@ -24,6 +24,7 @@ from statesearch.jit.ir.value import BLANK, NEVER, NONE, UNSET, Opaque, Value, w
 from statesearch.jit.kinds import arrays, classes, enums, hosts, joins, wide
 from statesearch.jit.kinds.attributes import Attributes
 from statesearch.jit.kinds.complexes import Complex
+from statesearch.jit.kinds.equality import compared_names
 from statesearch.jit.kinds.indexed import Range
 from statesearch.jit.kinds.instances import Instance
 from statesearch.jit.kinds.numbers import BOOL, FLOAT, INT, Bool, Float, Int, IntOrFloat
@@ -85,6 +86,8 @@ class Converter:
         self._within: list[Hashable] = []
         self.changeable: list[Sequence[Any]] = []
         self._roster, self._selection, self._is_state = roster, selection, fixed_tuples
+        self._is_held = False  # whether this is within a field for which `_may_look_inside` holds
+        self._numbered: set[type] = set()
 
     def convert(self, values: Sequence[Any]) -> ShapedColumns:
         checkpoint()
@@ -150,7 +153,7 @@ class Converter:
         if isinstance(shape, Float):
             return shape, [self._floats(values)]
         if isinstance(shape, enums.Member):
-            return shape, [list(map(enums.code_of, values))]
+            return shape, [enums.codes_of(shape.cls, values)]
         int_kinds = {kind for kind in kinds if isinstance(shapes[kind], Int | Bool | enums.Member)}
         are_ints = list(map(int_kinds.__contains__, map(type, values))) if int_kinds else []
         if any(float(value) != int(value) for value in compress(values, are_ints)):
@@ -291,7 +294,7 @@ class Converter:
     def _others(self, values: Sequence[Any], kinds: set[type]) -> ShapedColumns:
         [cls] = kinds
         if issubclass(cls, Enum):
-            return enums.Member(BLANK, cls), [list(map(enums.code_of, values))]
+            return enums.Member(BLANK, cls), [enums.codes_of(cls, values)]
         if is_frozen_mapping(cls):
             return self._tables(values, kinds)
         if issubclass(cls, tuple):
@@ -304,6 +307,7 @@ class Converter:
             return _refuse(with_article(cls.__name__))
         if self._roster and self._is_numbered(cls, self._roster):
             self.immutable = False
+            self._numbered.add(cls)
             return Reference(BLANK, cls), [list(map(self._roster.add, values))]
         if cls in self._within[:-1]:
             return _refuse(
@@ -313,16 +317,24 @@ class Converter:
         self.immutable &= bool(parameters and parameters.frozen)
         names = classes.stored_names(cls, values)
         self.immutable &= set(names) <= getattr(cls, "__dataclass_fields__", {}).keys()
-        shapes, columns = self._fields([classes.stored(cls, values, name) for name in names])
-        return Instance(cls, tuple(names), shapes), columns
+        shapes, columns = [], []
+        for name in names:
+            with temporarily(self, _is_held=self._is_held or self._may_look_inside(cls, name)):
+                shape, own = self.convert(classes.stored(cls, values, name))
+            shapes.append(shape)
+            columns += own
+        return Instance(cls, tuple(names), tuple(shapes)), columns
+
+    def _may_look_inside(self, cls: type, name: str) -> bool:
+        """Whether a state's own `__eq__` may do more with this field than apply `==` to it."""
+        method = classes.declared(cls, "__eq__")
+        is_written = isinstance(method, FunctionType) and not classes.is_generated(method)
+        return self._is_state and is_written and name not in (compared_names(cls) or ())
 
     def _is_numbered(self, cls: type, roster: Roster) -> bool:
-        if self._is_state:  # a state's own `__eq__` may look inside the objects that it holds
-            around = (getattr(each, "__eq__", None) for each in self._within)
-            is_held = any(
-                isinstance(x, FunctionType) and not classes.is_generated(x) for x in around
-            )
-            return classes.is_equal_by_identity(cls) and not is_held
+        if self._is_state:  # objects that a key tells apart are numbered in the rest of it too
+            is_numbered = not self._is_held or cls in self._numbered
+            return is_numbered and classes.is_equal_by_identity(cls)
         is_linked = cls in self._within[:-1] or cls in roster.objects
         return classes.is_equal_by_identity(cls) or (is_linked and cls is not SimpleNamespace)
 
@@ -372,6 +384,16 @@ def _group_of(cls: type) -> Hashable:
         return tuple
     is_routine = any("__call__" in vars(base) for base in cls.__mro__)
     return _CALLABLE if is_routine or cls is object else cls
+
+
+def repeats_a_list(states: Sequence[Any]) -> bool:
+    """Whether a state holds one list, set or dict twice, as `[[0] * 3] * 3` does."""
+    converter = Converter(fixed_tuples=True, roster=Roster())
+    converter.convert(states)
+    held = [id(x) for column in converter.changeable for x in column if type(x) is not frozenset]
+    if len(set(held)) == len(held):
+        return False
+    return len(states) == 1 or any(repeats_a_list([state]) for state in states)
 
 
 def interleave(columns: Sequence[Sequence[int]]) -> array[int]:

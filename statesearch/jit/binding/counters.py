@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import collections
+from copy import copy
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -9,29 +11,32 @@ from statesearch.jit.kinds import classes
 from statesearch.support.processes import process_lock
 
 _PLAIN_SETTERS = (object.__setattr__, type.__setattr__, ModuleType.__setattr__)
+HOLD_COUNTS = (dict, list, collections.defaultdict, collections.Counter)
 
 
 class Counter(NamedTuple):
-    """An attribute of `owner`; or, if that is the dict of some globals, an item."""
+    """An attribute of `owner`; or, if that is a list or a dict, such as the globals, an item."""
 
     owner: Any
-    name: str
+    name: Any
 
     def add(self, amount: int) -> None:
         owner, name = self
         with process_lock("counting"):
-            if type(owner) is dict:
-                owner[name] += amount
-            else:
+            if type(owner) not in HOLD_COUNTS:
                 setattr(owner, name, getattr(owner, name) + amount)
+            elif amount:  # a defaultdict gains no key for a count of nothing
+                owner[name] += amount
 
 
 def counter_of(owner: Any, key: tuple[str, str]) -> Counter:
-    """`key` is "attribute", "global" or "cell", and a name. The last two belong to a function."""
+    """`key` is "item", "attribute", or a function's "global" or "cell"; and a name."""
     place, name = key
     if place == "cell":
         cell = owner.__closure__[owner.__code__.co_freevars.index(name)]
         counter, value = Counter(cell, "cell_contents"), cell.cell_contents
+    elif place == "item":
+        counter, value = Counter(owner, name), copy(owner)[name]  # reading may add the key
     elif place == "global":
         counter, value = Counter(owner.__globals__, name), owner.__globals__[name]
     else:

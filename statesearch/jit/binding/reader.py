@@ -10,6 +10,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperTy
 from typing import Any
 
 from statesearch.jit.binding import buffers, changing, recipe
+from statesearch.jit.binding.counters import HOLD_COUNTS
 from statesearch.jit.binding.recipe import ARGUMENTS, FETCH, Conversions, Read
 from statesearch.jit.binding.selection import selection_for
 from statesearch.jit.definitions import is_ours
@@ -18,7 +19,7 @@ from statesearch.jit.ir import arithmetic
 from statesearch.jit.ir.builder import float_ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import NONE, Observation, Opaque, Value, with_article
-from statesearch.jit.kinds.caches import Cache
+from statesearch.jit.kinds.caches import Cache, Tally
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.enums import Member, code_of
 from statesearch.jit.kinds.hosts import FIXED, Host
@@ -58,6 +59,7 @@ class ObjectReader:
         self._loaded: list[_Loaded] = []
         self._columns: list[_Loaded] = []
         self._caches: set[int] = set()  # by id
+        self._tallies: set[int] = set()  # those among the caches that hold counters
         self._counters: dict[Hashable, int] = {}  # the position of each one's word
         self.roster = conversions.roster
 
@@ -92,7 +94,7 @@ class ObjectReader:
             if id(found.obj) not in self._caches:
                 return value
             self.t.note("changes", found.name, self.t.facts.passes)
-            return Cache(value, found.first)
+            return (Tally if id(found.obj) in self._tallies else Cache)(value, found.first)
         return found if isinstance(found, Host) else self._literal(found)
 
     def require(self, host: Host, fetch: str, key: Any = None) -> Any:
@@ -134,6 +136,17 @@ class ObjectReader:
             self.t.facts.forget_shapes()
             raise Restart
 
+    def tally(self, value: Value) -> Host | None:
+        if isinstance(value, Tally):
+            [own] = (
+                x for x in self._loaded if x.first == value.site and id(x.obj) in self._tallies
+            )
+            return Host(own.obj, self.recipe.reads.index(own.read))
+        if (loaded := self._source_of(value)) and type(loaded.obj) in HOLD_COUNTS:
+            self._tallies.add(id(loaded.obj))
+            self.make_cache(value)
+        return None
+
     def counter(self, host: Host, place: str, name: str) -> int:
         entry = id(host.obj), host.read_number, place, name
         self.t.note("changes", name, self.t.facts.passes)
@@ -154,7 +167,8 @@ class ObjectReader:
             if id(loaded.obj) in self._caches:
                 loaded.read.guard = "cache"
                 caches.add(loaded.name)
-        counters = {read.key[1] for read in self.recipe.reads if read.guard == "counter"}
+        keys = [read.key for read in self.recipe.reads if read.guard == "counter"]
+        counters = {name for place, name in keys if place != "item"}
         shapes = [loaded.read.expected for loaded in self._loaded]
         for code in self.t.facts.in_python:
             for name in changing.names_in(code):

@@ -10,10 +10,11 @@ from functools import partial
 from statesearch.jit.ir.arena import BLOCKS
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import CHANGES_DATA, NONE, Value, ref_of
-from statesearch.jit.kinds import bit_sets
+from statesearch.jit.kinds import bit_sets, classes
 from statesearch.jit.kinds.caches import kept_dict
 from statesearch.jit.kinds.hosts import Host
 from statesearch.jit.kinds.indexed import Indexed
+from statesearch.jit.kinds.instances import Instance
 from statesearch.jit.kinds.iteration import FOR_TUPLE, fixed_items
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import INT, Bool, Int, Number, as_index, observation_of
@@ -162,6 +163,8 @@ def _hashable(t: Context, value: Value) -> Value:
 def _unhashable_part(value: Value) -> Value | None:
     if any(cls.__hash__ is None for cls in value.types()):
         return value
+    if isinstance(value, Instance) and not classes.is_generated(value.cls.__hash__):
+        return None  # its own `__hash__` decides what to do with its lists
     within = () if isinstance(value, Table) else value.children()
     return next(filter(None, map(_unhashable_part, within)), None)
 

@@ -23,6 +23,8 @@ from statesearch.jit.kinds.tuples import Tuple
 from statesearch.jit.kinds.unions import Union
 from statesearch.jit.library import list_methods, primitives
 
+_COPY_BY_HAND = "calls deepcopy on {}; copy by hand, as in [row[:] for row in rows]"
+
 
 def _changes(t: Context, old: Keywords, changes: Keywords) -> Keywords:
     """The fields after `**changes`. A dict's value for a field must be of that field's sort."""
@@ -109,6 +111,8 @@ def _deepcopy(t: Context, obj: Value, /) -> Value:
     obj = t.storable(obj)
     if _is_immutable(obj):
         return obj
+    if isinstance(obj, Instance):
+        return _deep_instance(t, obj)
     if obj.types() == (list,) and all(map(_is_immutable, obj.children())):
         return t.run_library(list, obj)
     if obj.types() in ((dict,), (set,)) and all(map(_is_immutable, obj.entries.children())):  # type: ignore[attr-defined]
@@ -117,7 +121,17 @@ def _deepcopy(t: Context, obj: Value, /) -> Value:
         [row] = obj.children()
         if isinstance(row, List) and all(map(_is_immutable, row.children())):
             return t.run_library(list_methods.copy_rows, obj)
-    raise obj.refusal(t, "calls deepcopy on {}; copy by hand, as in [row[:] for row in rows]")
+    raise obj.refusal(t, _COPY_BY_HAND)
+
+
+def _deep_instance(t: Context, obj: Instance) -> Value:
+    """Two fields that can change might be one list, so there may be only one."""
+    changeable = [name for name in obj.names if not _is_immutable(obj.own(name))]
+    if len(changeable) > 1 or classes.look_up(t, obj.cls, "__deepcopy__") is not classes.ABSENT:
+        raise obj.refusal(t, _COPY_BY_HAND)
+    for name in changeable:
+        obj = obj.with_own(name, t.storable(_deepcopy(t, obj.own(name))))
+    return _copy(t, obj)
 
 
 def _is_immutable(value: Value) -> bool:

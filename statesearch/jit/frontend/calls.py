@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from types import FunctionType, MethodDescriptorType, MethodType
 
 from statesearch.jit.binding.reader import is_method_of_data
-from statesearch.jit.builtins import iterators
+from statesearch.jit.builtins import iterators, third_party
 from statesearch.jit.builtins.construction import SPREAD, construct
 from statesearch.jit.builtins.introspection import Super
 from statesearch.jit.builtins.registry import meaning_of
@@ -195,6 +195,8 @@ def call_host(t: SyntaxWalker, callee: Host, args: Sequence[Value], keywords: Ke
         if not classes.is_written_in_python(obj) and not issubclass(obj, tuple | enum.Enum):
             raise Unsupported(f"builds {with_article(obj.__name__)}")
         return construct(t, obj, args, keywords)
+    if result := third_party.call(t, callee, args, keywords):
+        return result
     if method := callee.special(t, "__call__"):
         return method.call(t, args, keywords)
     advice = _ADVICE.get(callee.describe())

@@ -7,6 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from typing import Any
 
 from statesearch.jit.builtins.unpacking import unpacked, unpacked_around
 from statesearch.jit.errors import Unsupported
@@ -206,6 +207,12 @@ def _augment(t: SyntaxWalker, node: ast.AugAssign) -> None:
             get, put = partial(t.get, name), partial(t.set, name)
         case ast.Subscript(owner_node, index_node):
             owner, index = t.evaluate(owner_node), t.evaluate(index_node)
+            if (
+                counts
+                and isinstance(index_node, ast.Constant)
+                and (tally := t.objects.tally(owner))
+            ):
+                return _count(t, node, tally, "item", index_node.value)
             get, put = partial(t.get_item, owner, index), partial(t.set_item, owner, index)
         case ast.Attribute(owner_node, attribute):
             owner, attribute = t.evaluate(owner_node), t.scope.mangled(attribute)
@@ -223,7 +230,7 @@ def _augment(t: SyntaxWalker, node: ast.AugAssign) -> None:
         reductions.check_sum(t, t.commuting, total, getattr(node.target, "id", None))
 
 
-def _count(t: SyntaxWalker, node: ast.AugAssign, owner: Host, place: str, name: str) -> None:
+def _count(t: SyntaxWalker, node: ast.AugAssign, owner: Host, place: str, name: Any) -> None:
     """`calls += 1`, of a variable that outlives the call."""
     amount = t.evaluate(node.value)
     if not isinstance(amount, Int | Bool) or amount.flavor.numpy:

@@ -93,6 +93,9 @@ class Objects(Protocol):
     def make_cache(self, value: Value) -> None:
         """If this is a dict or a list of data, start again with a `Cache` in its place."""
 
+    def tally(self, value: Value) -> Any:
+        """If this is a dict or a list that is data, the host to which `counter` can add items."""
+
     def counter(self, host: Any, place: str, name: str) -> int:
         """The position of a word that is added to that variable after each call."""
 

@@ -90,3 +90,15 @@ class Cache(Value):
 
     def binary(self, t: Context, symbol: str, other: Value) -> Value | None:
         raise self.refusal(t)
+
+
+class Tally(Cache):
+    """A dict or a list of counters, as in `stats["calls"] += 1`. Any other use is refused."""
+
+    def refusal(self, t: Context, message: str = "") -> Exception:
+        return Value.refusal(self, t, CHANGES_DATA + "; it is also used other than for counting")
+
+    def _on_entry(
+        self, t: Context, function: Callable[..., object], index: Value, *more: Value
+    ) -> Value:
+        raise self.refusal(t)

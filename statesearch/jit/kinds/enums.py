@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import field
 from functools import cache
 from typing import Any
@@ -34,6 +34,13 @@ def code_of(member: Any) -> int:
     """What stands for a member in compiled code."""
     cls: Any = type(member)
     return int(member._value_ if issubclass(cls, enum.Flag) else _positions(cls)[id(member)])
+
+
+def codes_of(cls: Any, members: Iterable[Any]) -> list[int]:
+    """`code_of` for many members of one class."""
+    if issubclass(cls, enum.Flag):
+        return list(map(code_of, members))
+    return list(map(_positions(cls).__getitem__, map(id, members)))
 
 
 def _all_flags(cls: Any) -> int | None:

@@ -15,6 +15,11 @@ def compared_names(cls: type) -> _Names | None:
     """The attributes that `==` compares; None if it does more, or instances cannot be hashed."""
     if not isinstance(classes.declared(cls, "__hash__"), FunctionType):
         return None
+    return names_in_eq(cls)
+
+
+def names_in_eq(cls: type) -> _Names | None:
+    """The attributes that `==` compares; None if it does more."""
     fields = classes.generated_fields(cls, "__eq__")
     if fields is not None:
         return tuple(field.name for field in fields if field.compare)

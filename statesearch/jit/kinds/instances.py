@@ -15,7 +15,7 @@ from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import CHILD, COMPARISONS, UNSET, Value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.dropped import Dropped
-from statesearch.jit.kinds.equality import compared_names
+from statesearch.jit.kinds.equality import compared_names, names_in_eq
 from statesearch.jit.kinds.iteration import Stream
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.spans import Span
@@ -58,7 +58,7 @@ class Instance(Value):
             self.special(t, name)  # ties the code to them
         names = compared_names(self.cls)
         if names is not None:
-            return hash_of_all(t, [_as_hashed(t.attribute(self, name)) for name in names])
+            return hash_of_all(t, [_hashed_part(t, t.attribute(self, name)) for name in names])
         if not (method := self.special(t, "__hash__")):
             raise self.refusal(t, "uses {} as a key, which has no __hash__ of its own")
         with temporarily(t, is_hashing=True):
@@ -145,6 +145,15 @@ class Attributes(Value):
 def _settled(t: Context, value: Value) -> Value:
     """A list or a set in a state does not change any more."""
     return value.copied(t) if any(isinstance(part, List) for part in value.parts()) else value
+
+
+def _hashed_part(t: Context, value: Value) -> Value:
+    """An attribute of a hashable instance. It may have an `__eq__` and no `__hash__` itself."""
+    if isinstance(value, Instance) and classes.look_up(t, value.cls, "__hash__") is None:
+        value.special(t, "__eq__")  # ties the code to it
+        if (names := names_in_eq(value.cls)) is not None:
+            return Tuple(tuple([_hashed_part(t, t.attribute(value, name)) for name in names]))
+    return _as_hashed(value)
 
 
 def _as_hashed(value: Value) -> Value:

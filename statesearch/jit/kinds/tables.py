@@ -17,6 +17,7 @@ from statesearch.jit.ir.value import (
     CHILD,
     NEVER,
     NONE,
+    BoundMethod,
     Each,
     Items,
     Value,
@@ -71,6 +72,9 @@ class Table(Value):
         return _LIBRARIES[self.cls]
 
     def attribute(self, t: Context, name: str) -> Value:
+        is_filled_data = isinstance(self.entries, Span) and self.key is not NEVER
+        if name == "setdefault" and self.cls is dict and is_filled_data:
+            return BoundMethod(t.objects.ours(dict_methods.get_present), self)
         if name in _CHANGING and self.cls is not frozenset:
             self._check_changeable(t)
         if name == "popitem" or (name == "pop" and self.cls is set):

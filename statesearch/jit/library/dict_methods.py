@@ -75,6 +75,13 @@ def set_default(table: Any, key: Any, default: Any = None, /) -> Any:
     return default
 
 
+def get_present(table: Any, key: Any, default: Any = None, /) -> Any:
+    """`setdefault` on data, which changes nothing as long as the key is there."""
+    if (position := find(table, key)) < 0:
+        raise RuntimeError("adds a key to a dict that is data")
+    return _value_at(table, position)
+
+
 def pop(table: Any, key: Any, /, *default: Any) -> Any:
     if (position := find(table, key)) >= 0:
         value = _value_at(table, position)
