@@ -15,6 +15,7 @@ from statesearch.jit.builtins.unpacking import unpacked
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import UNSET, Keywords, Value
 from statesearch.jit.kinds import classes
+from statesearch.jit.kinds.dropped import Dropped
 from statesearch.jit.kinds.instances import Instance, NewInstance
 from statesearch.jit.kinds.lists import List
 from statesearch.jit.kinds.numbers import Bool, Int
@@ -126,7 +127,8 @@ def _deepcopy(t: Context, obj: Value, /) -> Value:
 
 def _deep_instance(t: Context, obj: Instance) -> Value:
     """Two fields that can change might be one list, so there may be only one."""
-    changeable = [name for name in obj.names if not _is_immutable(obj.own(name))]
+    stored = [name for name in obj.names if not isinstance(obj.own(name), Dropped)]
+    changeable = [name for name in stored if not _is_immutable(obj.own(name))]
     if len(changeable) > 1 or classes.look_up(t, obj.cls, "__deepcopy__") is not classes.ABSENT:
         raise obj.refusal(t, _COPY_BY_HAND)
     for name in changeable:

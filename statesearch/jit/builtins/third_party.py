@@ -31,8 +31,9 @@ def call(t: Context, callee: Host, args: Sequence[Value], keywords: Keywords) ->
     is_view = cls.__module__ == "networkx.classes.reportviews" and cls.__name__ in _EDGE_VIEWS
     if is_view and args and not {type(None), list, set, dict} & set(args[0].types()):
         named = {"data": Bool(0), "default": NONE} | dict(keywords)
-        if len(args) == 1 and len(named) == 2:
-            given = t.attribute(callee, "_adjdict"), args[0], Bool(int(_EDGE_VIEWS[cls.__name__]))
+        adjacency = t.attribute(callee, "_adjdict")  # no dict in the view of a subgraph
+        if len(args) == 1 and len(named) == 2 and adjacency.types() == (dict,):
+            given = adjacency, args[0], Bool(int(_EDGE_VIEWS[cls.__name__]))
             return t.run_library(graph_views.edges_at, *given, **named)
     return None
 

@@ -12,7 +12,7 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.builder import Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.rows import Columns, Encoder
-from statesearch.jit.ir.value import CHILD, COMPARISONS, UNSET, Value
+from statesearch.jit.ir.value import CHILD, COMPARISONS, UNSET, Needed, Value
 from statesearch.jit.kinds import classes
 from statesearch.jit.kinds.dropped import Dropped
 from statesearch.jit.kinds.equality import compared_names, names_in_eq
@@ -77,6 +77,9 @@ class Instance(Value):
         ours, theirs = (
             [t.attribute(x, f.name) for f in fields if f.compare] for x in (self, other)
         )
+        # Ask for all the fields that were left out at once, since each request costs a pass.
+        if left_out := [x.deferred for x in (*ours, *theirs) if isinstance(x, Dropped)]:
+            raise Needed(frozenset().union(*left_out))
         return compare_all(t, symbol, ours, theirs)
 
     def check_row(self) -> None:
@@ -153,7 +156,7 @@ def _hashed_part(t: Context, value: Value) -> Value:
         value.special(t, "__eq__")  # ties the code to it
         if (names := names_in_eq(value.cls)) is not None:
             return Tuple(tuple([_hashed_part(t, t.attribute(value, name)) for name in names]))
-    return _as_hashed(value)
+    return _as_hashed(_settled(t, value))
 
 
 def _as_hashed(value: Value) -> Value:
