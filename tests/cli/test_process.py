@@ -54,6 +54,7 @@ def test_a_long_search_shows_progress_and_ctrl_c_ends_it_quietly(start, terminal
     assert read().endswith("\x1b[2K")  # the line is erased
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_batch_shows_how_far_it_is(start, terminal, jobs):
     device, read = terminal

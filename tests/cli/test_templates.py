@@ -9,6 +9,7 @@ from statesearch.cli.scaffold import TEMPLATES
 FIRST_LINES = {"grid": "3", "cases": "Case #1: 5", "puzzle": "2"}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("template", TEMPLATES)
 def test_the_commands_that_new_suggests_work(cli, template, request):
     _, trial, check = cli(f"new mine --template {template}").stdout.splitlines()

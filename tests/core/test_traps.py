@@ -248,6 +248,7 @@ class Corridor:
         yield number - 1, 1
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("algorithm", "engine"), runs(["bfs", *EVERY[1:]]))
 def test_a_corridor_needs_no_recursion(algorithm, engine):
     length = 1_000_000 if engine == "compiled" else 20_000

@@ -66,6 +66,7 @@ def test_against_networkx(client, monkeypatch, kind):
         check_table(distances(space, engine="compiled", cluster=client), space, costs)
 
 
+@pytest.mark.thorough
 def test_a_table_stays_on_the_workers_until_it_is_dropped(client):
     table = distances(pancakes(9), cluster=client.scheduler.address)
     assert table.stats.threads == 2 and len(table) == 362_880 and table.layers()[10] == 5804

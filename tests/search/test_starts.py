@@ -41,11 +41,22 @@ def test_endless_goals_stop_at_a_limit(goals, limits, limit):
 
 
 def test_a_refusal_to_compile_does_not_wait_for_endless_moves():
+    asked = []
+
     def moves(state):
+        asked.append(state)
         return ((start, 1) for start in slowly())
 
     with pytest.raises(StateSearchError, match="not compiled"):
         solve(Space([0], moves), engine="compiled")
+
+
+def test_an_endless_generator_that_stays_in_python_stops_at_a_limit():
+    def moves(state):
+        return ((start, 1) for start in slowly())
+
+    result = solve(Space([0], moves), engine="compiled", limits=Limits(max_states=20))
+    assert (result.limit, result.stats.engine) == ("max_states", "interpreted")
 
 
 @pytest.mark.parametrize("question", [distances, optimal_dag])

@@ -30,7 +30,7 @@ from statesearch.jit.lessons import Lessons
 
 DONE, LATE = 1, 2  # as the status; LATE also asks the machine code to end its slice
 OWN = "in the row"  # as the source of an argument
-SLICE_SECONDS = 0.01
+SLICE_SECONDS, GENERATOR_SECONDS = 0.01, 0.5
 MOST_EXAMPLES, MOST_ITEMS = 64, 8 * MAX_WORDS
 
 _IMMUTABLE = (int, float, complex, str, bytes, tuple, Enum, type(None))
@@ -120,7 +120,9 @@ class Callbacks:
                     dict(zip(call.keywords, given[split:], strict=True)) if call.keywords else {}
                 )
                 result = function(*given[:split], **named)
-                result = list(islice(result, MOST_ITEMS)) if is_generator else result
+                result = _listed(result) if is_generator else result
+            except Fault:
+                raise
             except Exception as error:  # the interpreter will meet it too
                 raise Fault(f"{name} raises {type(error).__name__}") from None
             if may_change and not self._is_in_mailbox(call.arguments, values):
@@ -148,6 +150,16 @@ class Callbacks:
         with suppress(ValueError):
             return array("q", layout.words(values)) == self.mailbox[1 : 1 + layout.size]
         return False
+
+
+def _listed(generator: Iterator[Any]) -> list[Any]:
+    """A slow one is left to the interpreter, which looks at the limits between its items."""
+    items, deadline = [], perf_counter() + GENERATOR_SECONDS
+    for item in islice(generator, MOST_ITEMS):
+        if perf_counter() > deadline:
+            raise Fault("a generator that is called in Python is slow")
+        items.append(item)
+    return items
 
 
 def _types_in(value: Any) -> object:

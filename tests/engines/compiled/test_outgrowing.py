@@ -22,6 +22,7 @@ def corridor(grow, end):
     return Space([(0, grow(0))], successors, lambda state: state[0] == end)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("kind", GROWING)
 def test_earlier_and_later_answers_are_whole(kind):
     short, long = corridor(GROWING[kind], 42), corridor(GROWING[kind], 600)

@@ -66,6 +66,7 @@ def test_a_generator_may_stay_in_python():
     assert (result.cost, result.stats.engine) == (9, "compiled")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "later",
     ["2.5", "True", "np.int64(1)", "np.float32(0.5)", "2**70", "None", "'text' * 40", "(1, 2)"],

@@ -56,6 +56,7 @@ def outcome(result):
     return result.status, result.cost, result.closest, stats.expanded, stats.generated, stats.stored
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("ignore", [(), ("dominance",)])
 @pytest.mark.parametrize("dearest", [1, 9, 200])
 @pytest.mark.parametrize(
@@ -103,6 +104,7 @@ def test_texts_that_differ_in_any_one_place_are_told_apart():
     assert (dict(table), table.stats.engine) == ({n: n for n in range(211)}, "compiled")
 
 
+@pytest.mark.thorough
 def test_a_workspace_that_is_used_again_remembers_nothing():
     rng = random.Random(3)
     for _ in range(150):
@@ -158,6 +160,7 @@ def test_breadth_first_search_with_resources_of_any_size(scale):
     assert outcome(compiled) == outcome(solve(space, engine="interpreted"))
 
 
+@pytest.mark.thorough
 def test_searches_in_threads_are_independent(engine):
     spaces = [Scatter(900 + size, size, 1 + size % 3 * 10**9, 7, 800) for size in range(12)]
     limits = Limits(max_memory=20_000_000)
@@ -174,6 +177,7 @@ def test_searches_that_take_turns_are_independent():
     assert list(map(outcome, results)) == [outcome(solve(s, engine="interpreted")) for s in spaces]
 
 
+@pytest.mark.thorough
 def test_a_thousand_searches_leak_nothing(engine):
     def search(times):
         for turn in range(times):
