@@ -58,5 +58,5 @@ def eager_auto(monkeypatch):
     monkeypatch.setattr(policy, "RISK", 1000)
     monkeypatch.setattr(policy.History, "ended", lambda self, *_: setattr(self, "wait", 0))
     monkeypatch.setattr(histories, "_histories", {})
-    monkeypatch.setattr(histories, "was_compiled", lambda key: False)
+    monkeypatch.setattr(histories, "has_paid", lambda key: False)
     return wait

@@ -108,12 +108,16 @@ class Converter:
 
     def _check_time_for(self, values: Sequence[Any]) -> None:
         """Foresee the time of a long column from a sample, so that little is lost on giving up."""
-        began = thread_time()
+        foreseen = 0.0
         if len(values) >= _LONG_COLUMN:
-            trial = Converter(roster=self._roster and Roster(), selection=self._selection)
-            trial._within = self._within
-            trial.convert(values[::_SAMPLE_STEP])
-        if (excess := began + (thread_time() - began) * _SAMPLE_STEP - self._deadline) > 0:
+            sample = values[::_SAMPLE_STEP]
+            for _ in range(2):  # the first time, it also pays for imports and for scattered memory
+                began = thread_time()
+                trial = Converter(roster=self._roster and Roster(), selection=self._selection)
+                trial._within = self._within
+                trial.convert(sample)
+                foreseen = (thread_time() - began) * _SAMPLE_STEP
+        if (excess := thread_time() + foreseen - self._deadline) > 0:
             raise OutOfTime(excess)
 
     def _mixed(self, values: Sequence[Any], groups: Sequence[Hashable]) -> ShapedColumns:

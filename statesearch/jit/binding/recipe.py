@@ -14,7 +14,7 @@ from math import inf
 from time import thread_time
 from typing import Any, NamedTuple
 
-from statesearch.jit.binding.converter import Converter
+from statesearch.jit.binding.converter import Converter, OutOfTime
 from statesearch.jit.binding.counters import Counter, counter_of
 from statesearch.jit.binding.roster import Column, Roster
 from statesearch.jit.binding.selection import Selection
@@ -128,7 +128,12 @@ class Conversions:
             for column in short:
                 self.done[column] = self._convert(self.roster.values(column))
             parts = ((x, part) for x in columns for part in self.done[x].shape.parts())
-            self.roster.explore([column for column, part in parts if isinstance(part, Reference)])
+            links = [column for column, part in parts if isinstance(part, Reference)]
+            deadline = thread_time() + self._seconds
+            for _ in self.roster.explore(links):  # converting would find only one step each time
+                self._seconds = deadline - thread_time()
+                if self._seconds < 0:
+                    raise OutOfTime(-self._seconds)
 
     def _is_complete(self, column: Column) -> bool:
         count = len(self.roster.objects.get(column.cls, ()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -50,13 +50,14 @@ class Roster:
             for at in range(len(objects))
         ]
 
-    def explore(self, links: Sequence[Column]) -> None:
-        """Number all that these columns lead to. Converting finds only one more step each time."""
+    def explore(self, links: Sequence[Column]) -> Iterator[None]:
+        """Number all that these columns lead to, with a pause after each step."""
         while waiting := [x for x in links if self._explored.get(x) != len(self.objects[x.cls])]:
             for column in waiting:
                 values = self.values(column, self._explored.get(column, 0))
                 self._explored[column] = len(self.objects[column.cls])
                 self._add_within(values)
+                yield
 
     def _add_within(self, values: list[Any]) -> None:
         seen: set[int] = set()

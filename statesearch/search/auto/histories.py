@@ -36,18 +36,18 @@ def history_of(key: Key) -> History:
     return _histories.get(key) or _histories.setdefault(key, History())
 
 
-def was_compiled(key: Key) -> bool:
-    """Whether compiling this code has worked, the last time that a process tried it."""
+def has_paid(key: Key) -> bool:
+    """Whether compiling this code paid, or would have, the last time that a process tried it."""
     from statesearch.jit.backend import disk  # a small search needs none of this
 
     return bool(disk.read(_note_name(key)))
 
 
-def note(key: Key, has_compiled: bool) -> None:
+def note(key: Key, pays: bool) -> None:
     from statesearch.jit.backend import disk
 
-    if was_compiled(key) != has_compiled:
-        disk.write(_note_name(key), b"compiled" if has_compiled else b"")
+    if has_paid(key) != pays:
+        disk.write(_note_name(key), b"compiled" if pays else b"")
 
 
 def _note_name(key: Key) -> str:

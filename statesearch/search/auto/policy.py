@@ -20,6 +20,10 @@ SHARE = 0.25
 RISK = 0.2
 
 
+def repays_risk(searched: float) -> bool:
+    return SHARE * searched > RISK
+
+
 class Stage(Enum):
     NEW = auto()  # the disk has not been asked whether an earlier process compiled this code
     UNCOMPILED = auto()  # the wait counts all the searches since the last try
@@ -45,9 +49,9 @@ class History:
         """Whether to try now, in a search that has been interpreted for so long."""
         return (searched if self.stage is Stage.COMPILED else self.interpreted) >= self.wait
 
-    def looked_on_disk(self, was_compiled: bool) -> None:
-        self.stage, self.wait = Stage.UNCOMPILED, 0 if was_compiled else WAIT
-        self.setup = RISK if was_compiled else 0  # what compiling would take may go to converting
+    def looked_on_disk(self, has_paid: bool) -> None:
+        self.stage, self.wait = Stage.UNCOMPILED, 0 if has_paid else WAIT
+        self.setup = RISK if has_paid else 0  # so converting may take twice the usual risk
 
     def converting_seconds(self) -> float:
         """How long this try may spend on converting data."""

@@ -119,6 +119,8 @@ class EngineSwitch:
         if attempt := self._attempt:
             if attempt.engine == "compiled" and not self._is_forced:
                 self._history.ended(attempt.work, attempt.seconds)
+            elif self._history.failure == Reason.MUCH_DATA and policy.repays_risk(attempt.seconds):
+                histories.note(self._key, pays=True)  # the next process will risk more
             attempt.close()
         self._drop_reserve()
         self._attempt = self._copied = None
@@ -143,7 +145,7 @@ class EngineSwitch:
     def _is_due(self, interpreted: Attempt) -> bool:
         history = self._history
         if history.stage is Stage.NEW and history.is_due(interpreted.seconds):
-            history.looked_on_disk(histories.was_compiled(self._key))
+            history.looked_on_disk(histories.has_paid(self._key))
         if history.failure and interpreted.seconds >= policy.GLANCE:
             self.reason = history.failure
         return self._is_urgent() or history.is_due(interpreted.seconds)
@@ -195,7 +197,7 @@ class EngineSwitch:
         if self._history.stage is not Stage.COMPILED:
             if not self._is_forced:
                 prepared.loading.optimize()
-            histories.note(self._key, has_compiled=True)
+            histories.note(self._key, pays=True)
             began = perf_counter() - prepared.converting_seconds  # the rest is not done again
         is_same_data = not self._watch or self._watch.hand_over(prepared.read_data)
         self._history.compiled(perf_counter() - began, interpreted.seconds)
@@ -268,7 +270,7 @@ class EngineSwitch:
     def _give_up(self, reason: str, lost: float) -> None:
         self._may_compile, self.reason = False, reason
         self._history.failed(reason, lost)
-        histories.note(self._key, has_compiled=False)
+        histories.note(self._key, pays=False)
         if self._watch:
             self._watch.stop_logging()
 
