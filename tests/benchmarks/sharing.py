@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from harness import Workshop, _execute, read_plain
+from harness import Workshop, execute, read_plain
 from whole_spaces import LAYERS, SPACES
 
 from statesearch import Source, Space, distances, solve
@@ -46,7 +46,7 @@ def compare(name, search, cpp=None):
         line += f", and two searches side by side {most:.2f} times; the threads get {share:.0%}"
         if cpp:
             command = Workshop(Path(folder), None).cpp(*cpp).command
-            runs = (_execute(command, folder, None)[3:] for _ in range(ROUNDS))
+            runs = (execute(command, folder, None)[3:] for _ in range(ROUNDS))
             theirs = median(read_plain(*run)[1]["seconds"] for run in runs)
             line += f"; two threads take {two / theirs:.2f} times the time of C++"
     print(line, flush=True)

@@ -91,6 +91,12 @@ def test_searches_that_gain_nothing_go_back_to_the_interpreter_but_a_large_one_d
     assert process.search(1) == "compiled"
 
 
+def test_searches_that_grow_slowly_stay_compiled_once_that_pays():
+    process = Process(converting=0.001, is_cached=True)
+    engines = [process.search(0.001 * 1.05**step) for step in range(100)]
+    assert set(engines[50:]) == {"compiled"}
+
+
 @pytest.mark.parametrize("refuses", [False, True])
 @pytest.mark.parametrize("converting", [0.0001, 0.01, 0.19, 0.5, 5, inf])
 @pytest.mark.parametrize("sizes", [[0.051], [0.6], [6], [0.002] * 500, [2, *[0.03] * 50]])

@@ -36,13 +36,12 @@ class History:
     interpreted: the seconds that the interpreter has had since the last try at compiling.
     rate: its seconds for a unit of `Attempt.work`.
     setup: the seconds that it took to convert the data and start the code, the last time.
-    lost: what the last search had interpreted, and compiled code did again; 0 for the first.
     failure: why the last try came to nothing, if it did.
     """
 
     def __init__(self) -> None:
         self.stage, self.wait = Stage.NEW, GLANCE
-        self.interpreted = self.rate = self.setup = self.lost = 0.0
+        self.interpreted = self.rate = self.setup = 0.0
         self.failure = ""
 
     def is_due(self, searched: float) -> bool:
@@ -57,16 +56,17 @@ class History:
         """How long this try may spend on converting data."""
         return self.setup + max(RISK, SHARE * self.interpreted)
 
-    def compiled(self, setup: float, searched: float = 0) -> None:
-        self.lost = searched if self.stage is Stage.COMPILED else 0
+    def compiled(self, setup: float) -> None:
         if self.stage is not Stage.COMPILED:
             self.stage, self.wait = Stage.COMPILED, setup
         self.interpreted, self.setup, self.failure = 0, setup, ""
 
     def ended(self, work: int, seconds: float) -> None:
         """A compiled search has done so much work. The next may be too short to repay its setup."""
-        has_gained = self.lost + self.setup + seconds <= work * self.rate
-        self.wait = self.setup if has_gained else max(2 * self.wait, self.setup / SHARE)
+        if 2 * self.setup + seconds > work * self.rate:
+            self.wait = max(2 * self.wait, self.setup / SHARE)
+        else:  # it has gained enough to pay for the next setup, which only a long one waits for
+            self.wait = self.setup if self.setup > GLANCE else 0
 
     def missed(self) -> None:
         """The code at hand does not fit this search, which must earn its own."""

@@ -200,7 +200,7 @@ class EngineSwitch:
             histories.note(self._key, pays=True)
             began = perf_counter() - prepared.converting_seconds  # the rest is not done again
         is_same_data = not self._watch or self._watch.hand_over(prepared.read_data)
-        self._history.compiled(perf_counter() - began, interpreted.seconds)
+        self._history.compiled(perf_counter() - began)
         if not is_same_data:
             self._may_compile, self.reason = False, Reason.DATA_CHANGED
             return interpreted

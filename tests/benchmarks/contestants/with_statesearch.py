@@ -16,7 +16,7 @@ from statesearch.plugin.discovery import load_plugin
 
 def second_solve(space, algorithm, **facts):
     """The first call compiles; the whole of the second is timed."""
-    solve(space, algorithm)
+    solve(space, algorithm, "compiled")  # `auto` would not wait for the optimised code
     watch = Stopwatch()
     result = solve(space, algorithm)
     return watch.stop(result, engine=result.stats.engine, expanded=result.stats.expanded, **facts)
