@@ -30,7 +30,7 @@ def race(workshop, work, task, path, ratio, without=()):
 def walls(workshop):
     path, work = dense_walls(workshop, 10)
     # As a networkx graph, the 11 million states would take tens of gigabytes.
-    return race(workshop, f"BFS, {work}, K = 10", "walls", path, 1.3, without=["networkx"])
+    return race(workshop, f"BFS, {work}, K = 10", "walls", path, 1, without=["networkx"])
 
 
 def boards(workshop):

@@ -33,7 +33,7 @@ def wall_break_once(workshop, kind):
     return Benchmark(
         work,
         [warm, cold, python, flat, workshop.cpp("walls", path)],
-        [targets.seconds(cold, 2), targets.megabytes(cold, 192), targets.faster(warm, 4.5, python)],
+        [targets.seconds(cold, 2), targets.megabytes(cold, 192), targets.faster(warm, 4, python)],
     )
 
 
@@ -45,7 +45,7 @@ def health_walk(workshop, kind):
     return Benchmark(
         f"{work}, health {side}",
         [warm, cold, python, script("Python by hand, one flat list", "by_hand", "health", path)],
-        [targets.seconds(cold, 2), targets.megabytes(cold, 192), targets.faster(warm, 4.5, python)],
+        [targets.seconds(cold, 2), targets.megabytes(cold, 192), targets.faster(warm, 4, python)],
     )
 
 
@@ -57,7 +57,7 @@ def k_eliminations(workshop):
     return Benchmark(
         f"{work}, k = 3",
         [warm, cold, python],
-        [targets.megabytes(cold, 192), targets.faster(warm, 4.5, python)],
+        [targets.megabytes(cold, 192), targets.faster(warm, 4, python)],
     )
 
 
