@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from statesearch.core.budget import Budget
 from statesearch.core.model import Model
 from statesearch.space import Cost
 
@@ -43,8 +44,8 @@ class Links(NamedTuple):
 
 
 # Takes whether to keep only the edges that are a cheapest way, from how many of the first visits
-# they may come, and a function to call often. Gives None where it cannot finish.
-Linker: TypeAlias = Callable[[bool, int, Callable[[], None]], Links | None]
+# they may come, and the budget. Gives None where it cannot finish.
+Linker: TypeAlias = Callable[[bool, int, Budget], Links | None]
 
 
 ABSENT = -1  # the position of no state

@@ -50,7 +50,7 @@ class VisitedGraph:
         linker = visits.linker(model, question.settings.engine == "compiled")
         budget.skip_growth()
         sources = len(visits) if sources is None else sources
-        links = linker(margin is not None, sources, budget.check) if linker else None
+        links = linker(margin is not None, sources, budget) if linker else None
         self._is_packed = links is not None
         self._has_only_ties = self._is_packed and margin is not None  # their costs are ints
         if links is None:

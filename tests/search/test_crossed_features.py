@@ -219,7 +219,8 @@ def test_compiled_rows_that_once_failed(row, monkeypatch, eager_auto):
 
 def check(row, engine):
     ask, errors = globals()[f"check_{row.question.lower()}"], refusals(row)
-    is_compiled = engine != "interpreted" and not within(row, NOT_COMPILED)
+    reads_costs = row.question != "count_paths"
+    is_compiled = engine != "interpreted" and not (reads_costs and within(row, NOT_COMPILED))
     if engine == "compiled" and not is_compiled:
         errors.append("not compiled")
     threads = row.threads if is_compiled and not within(row, ONE_THREAD) else 1
@@ -357,7 +358,7 @@ def check_shortest_paths(world, engine):
     assert [result.cost for result in results] == sorted(paths.values())[:12]
     found = {numbers(world, result.path): result.cost for result in results}
     assert len(found) == len(results) and found.items() <= paths.items()
-    return account.call_args.args[1]
+    return account.call_args_list[0].args[1]  # a later search may be a trial of the heuristic
 
 
 def check_tradeoffs(world, engine):

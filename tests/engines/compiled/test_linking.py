@@ -70,7 +70,7 @@ def test_the_time_limit_holds_while_linking(monkeypatch):
     links = linking._links
 
     def expire_and_link(*arguments):
-        budget = arguments[-1].__self__
+        budget = arguments[-1]
         budget.cancel()
         time.sleep(budget.interval)
         return links(*arguments)

@@ -6,10 +6,10 @@ import ctypes
 import re
 from array import array
 from collections import deque
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from statesearch.core.budget import Budget
 from statesearch.core.model import Model
 from statesearch.core.visits import Incoming, Linker, Links
 from statesearch.engines.compiled.host.workspace import NODES_PER_CALL, point, slots_for
@@ -97,7 +97,7 @@ def _links(
     _memory: object,
     tight: bool,
     sources: int,
-    check: Callable[[], None],
+    budget: Budget,
 ) -> Links | None:
     """None after a fault, such as a state that A* reopened: Python then does the work."""
     if tight and not plan.costs.is_int:
@@ -119,10 +119,11 @@ def _links(
     for task, end in ((NUMBER, count), (CONNECT, sources)):
         job.task, job.first, job.needed = task, 0, 0
         while job.first < end:
-            check()
+            budget.check()
             if 8 * job.needed > len(zeros):
                 zeros = bytes(8 * (job.needed + min(count, NODES_PER_CALL)))
             for column in by_edge.values() if job.needed else ():
+                budget.reserve(len(zeros))
                 column.frombytes(zeros)
             for name, column in (arrays | by_edge).items():
                 point(getattr(job, name), column)
