@@ -120,6 +120,10 @@ class Array(Record):
     address: int
     length: int
 
+    def clear(self) -> None:
+        """Set every item to 0. Only Python calls this."""
+        ctypes.memset(self.address, 0, len(self) * ctypes.sizeof(self.CELL))
+
     def __len__(self) -> int:
         return self.length
 

@@ -101,7 +101,7 @@ class Workspace:
         elif not index.hashed:
             self._replace_slots(len(index.slots))
         elif len(index.slots) <= SLOTS_PER_NODE * max(old.nodes.count, FIRST_CAPACITY):
-            ctypes.memset(index.slots.address, 0, 4 * len(index.slots))
+            index.slots.clear()
         else:
             self._replace_slots(GROUP)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
-
 from statesearch.core.context import SearchContext
 from statesearch.core.dominance import are_numbers, covers
 from statesearch.core.model import Model
@@ -170,9 +168,8 @@ class BestFirst(KernelState):
 
     def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
         super().begin(model, plan, context)
-        heads = self.queue.calendar.heads
-        if len(heads) and not plan.costs.is_int:  # an earlier search may have left nodes there
-            ctypes.memset(heads.address, 0, 4 * len(heads))
+        if not plan.costs.is_int:
+            self.queue.calendar.heads.clear()  # an earlier search may have left nodes there
 
 
 KERNEL = BestFirst

@@ -178,8 +178,7 @@ class Shard:
         return outcome
 
     def _empty_outbox(self) -> None:
-        filled = self._kernel.exchange.filled
-        ctypes.memset(filled.address, 0, 8 * len(filled))
+        self._kernel.exchange.filled.clear()
 
     def _report(self, outcome: int) -> ShardReport:
         kernel, plan = self._kernel, self._plan
