@@ -33,7 +33,7 @@ from statesearch.engines.passes import passes
 from statesearch.jit.backend import loader
 from statesearch.jit.binding import program_cache
 from statesearch.jit.binding.call import Call, Program
-from statesearch.jit.binding.converter import OutOfTime, repeats_a_list
+from statesearch.jit.binding.converter import OutOfTime
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.binding.recipe import Conversions
 from statesearch.jit.errors import TooLarge, Unsupported
@@ -163,13 +163,19 @@ def prepare(
                 prepared = _reuse(key, model, conversions)
                 if may_build and not prepared:
                     prepared = _build(key, model, conversions, seen())
-        # Python would get separate lists from the row, and `deepcopy` can tell the difference.
-        known = (*model.starts, *seen()) if prepared and prepared.in_python else ()
-        if known and repeats_a_list(list(map(without_key, known))):
-            raise Unsupported("calls Python, and has a state that holds one list twice")
+        if prepared and prepared.in_python:
+            _refuse_repeated_lists([*model.starts, *seen()])
         if prepared:
             _wait_for_llvm(prepared.call.program)
         return prepared
+
+
+def _refuse_repeated_lists(states: list[Any]) -> None:
+    """Python would get separate lists from the row, and `deepcopy` can tell the difference."""
+    from statesearch.jit.binding.callbacks import repeats_a_list  # most programs call no Python
+
+    if states and repeats_a_list(list(map(without_key, states))):
+        raise Unsupported("calls Python, and has a state that holds one list twice")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import inspect
 import sys
 import threading
 from array import array
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 
 from statesearch.jit.binding.converter import Converter
 from statesearch.jit.binding.layout import MAX_WORDS, Layout
+from statesearch.jit.binding.roster import Roster
 from statesearch.jit.errors import Fault, Unsupported
 from statesearch.jit.ir.rows import Columns, numbers_in
 from statesearch.jit.kinds.classes import is_written_in_python
@@ -150,6 +151,16 @@ class Callbacks:
         with suppress(ValueError):
             return array("q", layout.words(values)) == self.mailbox[1 : 1 + layout.size]
         return False
+
+
+def repeats_a_list(states: Sequence[Any]) -> bool:
+    """Whether a state holds one list, set or dict twice, as `[[0] * 3] * 3` does."""
+    converter = Converter(fixed_tuples=True, roster=Roster())
+    converter.convert(states)
+    held = [id(x) for column in converter.changeable for x in column if type(x) is not frozenset]
+    if len(set(held)) == len(held):
+        return False
+    return len(states) == 1 or any(repeats_a_list([state]) for state in states)
 
 
 def _listed(generator: Iterator[Any]) -> list[Any]:

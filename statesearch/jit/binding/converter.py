@@ -390,16 +390,6 @@ def _group_of(cls: type) -> Hashable:
     return _CALLABLE if is_routine or cls is object else cls
 
 
-def repeats_a_list(states: Sequence[Any]) -> bool:
-    """Whether a state holds one list, set or dict twice, as `[[0] * 3] * 3` does."""
-    converter = Converter(fixed_tuples=True, roster=Roster())
-    converter.convert(states)
-    held = [id(x) for column in converter.changeable for x in column if type(x) is not frozenset]
-    if len(set(held)) == len(held):
-        return False
-    return len(states) == 1 or any(repeats_a_list([state]) for state in states)
-
-
 def interleave(columns: Sequence[Sequence[int]]) -> array[int]:
     """The columns as rows."""
     if len(columns) == 1 and isinstance(columns[0], array):
