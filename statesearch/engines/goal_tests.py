@@ -16,7 +16,7 @@ WASTED_SHARE = 64
 def tests_early(model: Model, terms: Terms) -> bool:
     """Whether a goal is the answer as soon as it is generated.
 
-    Under dominance, a node may give its place to a better one after its test.
+    Under dominance, a better node of the same layer may still come, and drop this one.
     """
     return model.has_unit_costs and not model.dominance and terms.settings.limits.max_cost is None
 

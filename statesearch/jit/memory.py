@@ -27,6 +27,12 @@ def wrapping(function: F) -> F:
     return function
 
 
+def unchecked(function: F) -> F:
+    """Marks our own code that keeps within each `Array` by itself, as does all that it calls."""
+    function.__unchecked__ = True  # type: ignore[attr-defined]
+    return function
+
+
 def outlined(function: F) -> F:
     """Marks our own code that becomes an outlined function, for all calls with the same shapes."""
     function.__outlined__ = True  # type: ignore[attr-defined]
@@ -120,9 +126,9 @@ class Array(Record):
     address: int
     length: int
 
-    def clear(self) -> None:
-        """Set every item to 0. Only Python calls this."""
-        ctypes.memset(self.address, 0, len(self) * ctypes.sizeof(self.CELL))
+    def clear(self, count: int = sys.maxsize) -> None:
+        """Set the first items to 0. Only Python calls this."""
+        ctypes.memset(self.address, 0, min(count, len(self)) * ctypes.sizeof(self.CELL))
 
     def __len__(self) -> int:
         return self.length
@@ -146,6 +152,10 @@ class Words(Array):
 
 class HalfWords(Array):
     CELL: ClassVar[Any] = ctypes.c_int32
+
+
+class Shorts(Array):
+    CELL: ClassVar[Any] = ctypes.c_int16
 
 
 class Bytes(Array):

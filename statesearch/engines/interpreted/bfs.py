@@ -85,19 +85,16 @@ class BreadthFirst(SearchTree):
 
     def offer(self, state: object, parent: int) -> None:
         """Put a state that has not been reached in the next layer, unless another dominates it."""
-        context, states, node = self._context, self.states, None
+        context, states = self._context, self.states
         if self._fronts is None:
             self.reached[state] = None
-        elif (node := self._fronts.position_for(state, len(states), self._layer_end)) is None:
+        elif not self._fronts.admit(state, len(states), self._layer_end):
             return
         if context.stored >= self._max_states:
             raise LimitReached("max_states")
         context.stored += 1
-        if node is None or node == len(states):
-            states.append(state)
-            self.parents.append(parent)
-        else:
-            states[node], self.parents[node] = state, parent
+        states.append(state)
+        self.parents.append(parent)
 
     def layers(self) -> Iterator[tuple[Cost, Iterable[int]]]:
         """The cost and the nodes of each layer. One is whole once the one before is expanded."""

@@ -97,31 +97,30 @@ class LayerFronts(_ByPlace):
     With one number, a place has no front but the most of it, and that node.
     """
 
-    def position_for(self, state: object, node: int, layer_start: int) -> int | None:
-        """None if `state` is covered. Else `node`, or one in its layer that it is to replace."""
+    def admit(self, state: object, node: int, layer_start: int) -> bool:
+        """Add a node unless it is covered. Those of its own layer that it beats are dropped."""
         place, resources, known = self._look_up(state)
         is_int = type(resources) is int
         if is_int and type(known) is tuple and known[0] >= resources:
-            return None  # the most common outcome
+            return False  # the most common outcome
         point = (resources,) if is_int else flatten(resources)
         try:
             if type(known) is tuple or (known is None and (is_int or are_numbers(point, 1))):
                 (amount,) = point
                 if known is not None and known[0] >= amount:
-                    return None
+                    return False
                 if known is not None and known[1] >= layer_start:
-                    node = known[1]
+                    self._dropped.add(known[1])
                 self.by_place[place] = amount, node
-                return node
+                return True
             if known is None:
                 known = self.by_place[place] = new_front(point)
             beaten = known.admit(point, node)
         except _INCOMPARABLE:
             raise _incomparable(self._dominance, state, resources) from None
-        if beaten is None:
-            return None
-        self._dropped.update(other for other in beaten if other >= layer_start)
-        return node
+        if beaten:
+            self._dropped.update(other for other in beaten if other >= layer_start)
+        return beaten is not None
 
 
 def _incomparable(dominance: Callable[[Any], Any], state: object, resources: object) -> Exception:

@@ -16,7 +16,6 @@ from statesearch.jit.ir.value import Value, ref_of
 from statesearch.jit.kinds.bit_sets import BitSet
 from statesearch.jit.kinds.complexes import Complex
 from statesearch.jit.kinds.hosts import Host
-from statesearch.jit.kinds.indexed import checked
 from statesearch.jit.kinds.instances import Instance
 from statesearch.jit.kinds.numbers import (
     Bool,
@@ -28,6 +27,7 @@ from statesearch.jit.kinds.numbers import (
     as_number,
     known_int,
 )
+from statesearch.jit.kinds.records import RecordArray
 from statesearch.jit.kinds.spans import Span, load_cell, store_cell
 from statesearch.jit.kinds.strings import known_text
 from statesearch.jit.kinds.tables import Table
@@ -100,28 +100,24 @@ def _prefetch(t: Context, array: Span, index: Value, /) -> None:
     t.call_external("void", "llvm.prefetch.p0", place, ("i32", 0), ("i32", 3), ("i32", 1))
 
 
-def _addresses(t: Context, array: Span, first: Value, count: int) -> list[Ref]:
-    start, room = as_index(t, first).ref, t.unchecked("sub", array.count.ref, count - 1)
-    if count > 1:
-        room = t.select(t.icmp("sgt", room, 0), room, 0)
-    if count:
-        checked(t, start, room)
+def _addresses(t: Context, array: RecordArray, first: Value, count: int) -> list[Ref]:
+    start = array.position(t, first, count)
     return [t.offset(array.address(t, start), at) for at in range(count)]
 
 
-def _read_words(t: Context, array: Span, first: Value, count: Value, /) -> Value:
+def _read_words(t: Context, array: RecordArray, first: Value, count: Value, /) -> Value:
     places = _addresses(t, array, first, known_int(t, count, "a count"))
     return Tuple(tuple([Int(t.load_word(place)) for place in places]))
 
 
-def _write_words(t: Context, array: Span, first: Value, items: Tuple, /) -> None:
+def _write_words(t: Context, array: RecordArray, first: Value, items: Tuple, /) -> None:
     for place, item in zip(
         _addresses(t, array, first, len(items.fields)), items.fields, strict=True
     ):
         t.store_word(place, 0, as_index(t, item).ref)
 
 
-def _matching(t: Context, array: Span, first: Value, mask: Value, value: Value, /) -> Value:
+def _matching(t: Context, array: RecordArray, first: Value, mask: Value, value: Value, /) -> Value:
     cells = array.cells._replace(pointer=_addresses(t, array, first, memory.GROUP)[0])
     return Int(chunks.matching(t, cells, as_index(t, mask).ref, as_index(t, value).ref))
 

@@ -47,6 +47,9 @@ class Scope:
         function = self.function.obj
         self.names, self.globals = names_of(self.node)
         self.wrapping: bool = getattr(function, "__wrapping__", False)
+        self.checks_arrays: bool = not hasattr(function, "__unchecked__") and (
+            self.caller is None or self.caller.checks_arrays
+        )
         self.file = None if is_ours(function) else os.path.basename(function.__code__.co_filename)
 
     def owner(self, name: str) -> Scope | None:

@@ -55,7 +55,7 @@ class SyntaxWalker(Context):
     def _enter(self, scope: Scope) -> None:
         self.scope, self.call_site = scope, scope.site
         self.wrapping, self.in_our_code = scope.wrapping, scope.file is None
-        self.commuting = scope.commuting
+        self.commuting, self.checks_arrays = scope.commuting, scope.checks_arrays
 
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:

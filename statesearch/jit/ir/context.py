@@ -104,6 +104,7 @@ class Context(Flow):
     """One pass over a function and all that it calls. It is `t` everywhere."""
 
     wrapping = False  # whether ints wrap around here, and loops go uncounted
+    checks_arrays = True  # whether an index into a `memory.Array` is checked here
     in_our_code = True
     is_hashing = False  # whether this is a `__hash__`, whose result only has to be consistent
 

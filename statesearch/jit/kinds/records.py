@@ -23,11 +23,18 @@ class RecordArray(Span):
 
     in_arena = False
 
+    def position(self, t: Context, index: Value, count: int = 1) -> Ref:
+        """That of the first of so many items, which must all be inside."""
+        first, room = as_index(t, index).ref, t.unchecked("sub", self.count.ref, count - 1)
+        if not (t.checks_arrays and count):
+            return first
+        return checked(t, first, t.select(t.icmp("sgt", room, 0), room, 0) if count > 1 else room)
+
     def get_item(self, t: Context, index: Value) -> Value:
-        return self.get(t, checked(t, as_index(t, index).ref, self.count.ref))
+        return self.get(t, self.position(t, index))
 
     def set_item(self, t: Context, index: Value, value: Value) -> None:
-        self.put(t, checked(t, as_index(t, index).ref, self.count.ref), as_index(t, value))
+        self.put(t, self.position(t, index), as_index(t, value))
 
 
 class RecordFields(Value):

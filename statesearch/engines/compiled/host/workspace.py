@@ -28,7 +28,7 @@ NODES_PER_CALL = 1 << 18
 # Huge pages round each array up to 2 MB, which a smaller limit than this could not spare.
 HUGE_PAGES_LIMIT = 1 << 27
 # By size. ctypes says "l" for 8 bytes, or for 4 on Windows, and arrays of two codes do not mix.
-_TYPECODES: dict[int, Any] = {1: "b", 4: "i", 8: "q"}
+_TYPECODES: dict[int, Any] = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
 class Workspace:
@@ -47,7 +47,7 @@ class Workspace:
         self.plan, self.is_reusable = plan, not recording
         self.kernel: KernelState = plan.kernel()
         kernel, self._axes = self.kernel, plan.axes(model)
-        kernel.recording, kernel.index.width = recording, kernel.box_width(model, plan)
+        kernel.recording, kernel.index.is_ranked = recording, kernel.ranks_places(model, plan)
         kernel.index.hashed = kernel.ALWAYS_HASHED or not 0 < self._axes <= MAX_AXES
         # The arrays that grow with the nodes, and the items of each for one node.
         self._columns = [(column, 1) for column in kernel.columns(model, plan)]
@@ -95,15 +95,15 @@ class Workspace:
         for offset in _int_offsets(self.plan.kernel):
             words[offset // 8] = 0
         kernel.index, kernel.pending.capacity = old.index, old.pending.capacity
+        kernel.nodes.marks.clear(old.nodes.count + 1)
         index = kernel.index
-        if not index.hashed and index.base < MAX_NODES // 2:
+        if not (index.hashed or index.is_ranked) and index.base < MAX_NODES // 2:
             index.base += self._reserved_nodes
-        elif not index.hashed:
-            self._replace_slots(len(index.slots))
-        elif len(index.slots) <= SLOTS_PER_NODE * max(old.nodes.count, FIRST_CAPACITY):
-            index.slots.clear()
+        elif len(index.cells) <= SLOTS_PER_NODE * max(old.nodes.count, FIRST_CAPACITY):
+            index.cells.clear()
+            index.base = 1
         else:
-            self._replace_slots(GROUP)
+            self._replace_slots(GROUP if index.hashed else len(index.cells))
 
     def make_room(self) -> None:
         """Let the kernel take in the moves that are pending."""
@@ -134,16 +134,20 @@ class Workspace:
         """Grow the box to take in the place that was outside, or give it up for hashing."""
         index, count = self.kernel.index, self.kernel.nodes.count
         axes = index.axes[: self._axes]
-        ranges = list(map(_widened, axes))
-        volume = prod(size for _, size in ranges) * index.width
-        is_dense = volume <= max(FREE_SLOTS, SLOTS_PER_NODE * count) * index.width
+        old, ranges = [(axis.low, axis.size) for axis in axes], list(map(_widened, axes))
+        volume = prod(size for _, size in ranges)
+        is_dense = volume <= max(FREE_SLOTS, SLOTS_PER_NODE * count)
         is_near = all(abs(low) <= 1 << 62 for low, _ in ranges)
-        if is_dense and is_near and self._can_afford(8 * volume - 4 * len(index.slots)):
+        cell_bytes = _item_bytes(index.cells)
+        if is_dense and is_near and self._can_afford(cell_bytes * (2 * volume - len(index.cells))):
             for axis, (low, size) in zip(axes, ranges, strict=True):
                 axis.low, axis.size = low, size
-            self._reindex(volume)
+            if ranges[0][0] == old[0][0] and ranges[1:] == old[1:]:  # each place keeps its slot
+                self.grow_buffer(index.cells, max(volume, GROUP), count >= FIRST_CAPACITY)
+            else:
+                self._reindex(volume)
         else:
-            index.hashed, index.axis0.size = True, 0
+            index.hashed, index.is_ranked, index.axis0.size = True, False, 0
             self._rehash(count + FIRST_CAPACITY // 2)
         self.set_capacity()
 
@@ -186,11 +190,12 @@ class Workspace:
     def _replace_slots(self, slots: int, is_dense: bool = False) -> None:
         """The old slots are freed first: the nodes hold all that they knew."""
         index = self.kernel.index
-        self._regions.pop(ctypes.addressof(index.slots), None)
-        self._other_bytes += 4 * (slots - len(index.slots))
-        index.slots.length, index.base = 0, 1
-        index.node_mask = slots - 1 if index.hashed else SLOT_BITS
-        self._attach(index.slots, slots, is_dense)
+        for old in (index.slots, index.ranks):
+            self._regions.pop(ctypes.addressof(old), None)
+            self._other_bytes -= len(old) * _item_bytes(old)
+            old.length = 0
+        index.base, index.node_mask = 1, slots - 1 if index.hashed else SLOT_BITS
+        self.grow_buffer(index.cells, slots, is_dense)
 
     def _reindex(self, slots: int) -> None:
         kernel, count = self.kernel, self.kernel.nodes.count

@@ -178,9 +178,9 @@ class KernelState(Record):
         """Any other arrays, with the length that each needs to take in so many more moves."""
         return []
 
-    def box_width(self, model: Model, plan: Plan) -> int:
-        """How many slots each place has, while the index is a box."""
-        return 1
+    def ranks_places(self, model: Model, plan: Plan) -> bool:
+        """Whether the index is to be ranked while it is a box."""
+        return False
 
     def trees(self) -> list[Nodes]:
         """Each set of nodes that has rows and parents. `nearest` is in the last."""

@@ -18,7 +18,9 @@ from statesearch.engines.compiled.kernels.base import (
     PAUSED,
     KernelState,
 )
+from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.fronts import FrontLinks
+from statesearch.engines.compiled.storage.index import rank_of
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST, ROOT
 from statesearch.engines.compiled.storage.plan import Move, Plan
 from statesearch.engines.goal_tests import next_goal_test, tests_early
@@ -28,21 +30,20 @@ from statesearch.jit.memory import (
     any_order,
     record,
     ticks,
-    within,
+    unchecked,
     wrapping,
 )
 from statesearch.space import Cost
 
 _UNKNOWN = -1
-_RANKS = 1 << 30  # resources beyond this, either way, are compared in their rows
 
 
 @record
 class BreadthFirst(KernelState):
     """States arrive in order of cost, so dominance need compare only their resources.
 
-    With one number, a place's newest node has the most, and a better one of the same layer takes
-    its position. With more, there is a front, and a node that its own layer beats is dropped.
+    With one number, a place's newest node has the most; with more, there is a front. A node that
+    its own layer beats is dropped.
     """
 
     COMPARES_COSTS = TESTS_ON_EXPANSION = False
@@ -57,12 +58,13 @@ class BreadthFirst(KernelState):
 
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
-        if self.tested >= self.to_test and not self.pending.count:
-            self.sweep(model, plan)
-        node = self.node + 1
-        if not plan.resources.is_int and len(self.fronts.heads):
-            while node < self.nodes.count and self.nodes.is_dropped(node):
-                node += 1
+        while True:
+            if self.tested >= self.to_test and not self.pending.count:
+                self.sweep(model, plan)
+            node = self.node + 1
+            if model.dominance is None or node >= self.layer_end or not self.nodes.is_dropped(node):
+                break
+            self.node = node
         if is_new_layer := node >= self.layer_end:
             if node == self.nodes.count:
                 return EXHAUSTED
@@ -74,10 +76,13 @@ class BreadthFirst(KernelState):
             self.to_test, self.next_test = self.nodes.count, next_goal_test(self.expanded)
         if outcome := self.test_goals(model, plan):
             return outcome
+        while model.dominance is not None and self.nodes.is_dropped(node):
+            node += 1  # the node that beats it is later in the layer
         self.node = node
         self.note_cost(plan, node)
         return GO_ON
 
+    @unchecked
     @wrapping
     def test_goals(self, model: Model, plan: Plan) -> int:
         """Stops after a goal, and goes on from there when it is called again."""
@@ -85,10 +90,22 @@ class BreadthFirst(KernelState):
             if ticks() > TICKS_PER_SLICE:
                 return PAUSED
             node, self.tested = self.tested, self.tested + 1
-            is_dropped = len(self.fronts.heads) > 0 and self.nodes.is_dropped(node)
-            if not is_dropped and model.is_goal(self.nodes.state(plan, node)):
+            if not self._is_beaten(model, plan, node) and model.is_goal(
+                self.nodes.state(plan, node)
+            ):
                 return GOAL
         return GO_ON
+
+    def _is_beaten(self, model: Model, plan: Plan, node: int) -> bool:
+        """For a layer that is whole. A ranked box knows no nodes, so only now can it drop them."""
+        if self.ranks_places(model, plan) and self.index.is_ranked:
+            place, resources = self.nodes.locate(model, plan, node)
+            slot, rank = self.index.slot_in_box(place), rank_of(resources)
+            if slot is not None and rank is not None and self.index.ranks[slot] > rank:
+                self.nodes.marks[node] |= DROPPED
+                return True
+            return False
+        return model.dominance is not None and self.nodes.is_dropped(node)
 
     def _is_early_test_due(self, model: Model, is_new_layer: bool) -> bool:
         is_due = is_new_layer or self.expanded >= self.next_test
@@ -106,6 +123,7 @@ class BreadthFirst(KernelState):
             return False
         return self.has_short_batch() and not len(self.fronts.heads) and in_layer
 
+    @unchecked
     @wrapping
     def sweep(self, model: Model, plan: Plan) -> None:
         """Expand nodes of this layer in a tight loop, for as long as their moves stay in the box.
@@ -114,67 +132,69 @@ class BreadthFirst(KernelState):
         """
         if not plan.fits_box(model) or self.index.hashed or len(self.fronts.heads):
             return
-        first = self.node + 1
+        nodes, node, count = self.nodes, self.node + 1, self.nodes.count
         last_expansion = min(self.pause_at, self.next_test) if self.tests_early else self.pause_at
-        end = min(self.layer_end, first + last_expansion - self.expanded)
-        most_stored = min(self.max_states, self.stored + self.nodes.capacity - self.nodes.count)
-        node = first
+        end = min(self.layer_end, node + last_expansion - self.expanded)
+        most_nodes = min(nodes.capacity, count + self.max_states - self.stored)
         while node < end and ticks() <= TICKS_PER_SLICE:
-            self.note_cost(plan, node)
-            if not self._expand_in_box(model, plan, node, most_stored):
+            if model.dominance is not None and nodes.is_dropped(node):
+                break
+            if not self._expand_in_box(model, plan, node, most_nodes):
                 break
             node += 1
-        if node > first:
-            self.node = self.nearest = node - 1
-            self.expanded += node - first
-            self.visit_count += self.recording * (node - first)
+        for visited in range(self.node + 1, node):
+            self.node = visited
+            self.visit(model, plan)
+            self.expanded += 1
+        self.stored += nodes.count - count
 
     @any_order
     @wrapping
-    def _expand_in_box(self, model: Model, plan: Plan, node: int, most_stored: int) -> bool:
+    def _expand_in_box(self, model: Model, plan: Plan, node: int, most_nodes: int) -> bool:
         generated = self.generated
+        self.note_cost(plan, node)
         for edge in self.nodes.edges(model, plan, node, self.nodes.state(plan, node)):
             generated += 1
-            if not self._store_in_box(model, plan, plan.move(node, edge), most_stored):
+            if not self._store_in_box(model, plan, plan.move(node, edge), most_nodes):
                 return False
         self.generated = generated
         return True
 
     @wrapping
-    def _store_in_box(self, model: Model, plan: Plan, move: Move, most_stored: int) -> bool:
-        """Store the move or turn it away. False if that takes more than the box and a free node."""
+    def _store_in_box(self, model: Model, plan: Plan, move: Move, most_nodes: int) -> bool:
+        """Store the move or turn it away. False if that takes more than the box and a free node.
+
+        Each move is written, but counts only if it is new, so the processor has nothing to guess.
+        """
         place, resources = plan.locate(model, move)
-        slot, index = self.index.slot_in_box(place), self.index
-        if slot is None or move.step != self.unit:
+        index, node, move = self.index, self.nodes.count, plan.packed(move)
+        slot = index.slot_in_box(place)
+        if slot is None or move.step != self.unit or not move.fits or node >= most_nodes:
             return False
-        slot *= self.box_width(model, plan)
-        newest = index.slots[slot] - index.base
-        rank = 0 if model.dominance is None else int(resources[0])
-        if not within(rank + _RANKS, 2 * _RANKS):
+        if model.dominance is None:
+            old = index.slots[slot]
+            is_new = old < index.base
+            index.slots[slot] = node + index.base if is_new else old
+        elif (rank := rank_of(resources)) is None:
             return False
-        if newest >= 0 and (model.dominance is None or rank <= index.slots[slot + 1]):
-            return True
-        move = plan.packed(move)
-        if self.stored >= most_stored or not move.fits:
-            return False
-        if model.dominance is not None:
-            index.slots[slot + 1] = rank
-        if newest < self.layer_end:  # or else the move takes the place of that node
-            newest, self.nodes.count = self.nodes.count, self.nodes.count + 1
-            index.slots[slot] = newest + index.base
-        self._write(plan, newest, move, False)
-        self.stored += 1
+        else:
+            is_new = index.ranks[slot] < rank
+            index.ranks[slot] = max(index.ranks[slot], rank)
+        self._write(plan, node, move)
+        self.nodes.count = node + is_new
         return True
 
     @wrapping
     def file(self, model: Model, plan: Plan, slot: int, node: int, resources: Any) -> None:
+        if self.ranks_places(model, plan) and self.index.is_ranked:
+            self.index.ranks[slot] = rank_of(resources) or 0
+            return
+        if are_numbers(resources, 1):
+            self._drop_if_in_layer(self.index.node_at(slot))
         self.index.put(slot, node)
-        if self.box_width(model, plan) == 2 and not self.index.hashed:
-            self.index.slots[slot + 1] = max(-_RANKS - 1, min(int(resources[0]), _RANKS))
 
-    def box_width(self, model: Model, plan: Plan) -> int:
-        """One int resource is kept beside the node, so that the fast path need fetch no row."""
-        return 2 if model.dominance is not None and plan.resources.is_int else 1
+    def ranks_places(self, model: Model, plan: Plan) -> bool:
+        return model.dominance is not None and plan.fits_box(model)
 
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
@@ -190,28 +210,34 @@ class BreadthFirst(KernelState):
         slot = self.index.find(model, plan, self.nodes, place)
         if slot < 0:
             return OUTSIDE_BOX
-        newest, node = self.index.node_at(slot), self.nodes.count
-        if _needs_fronts(resources):
-            if self.fronts.is_covered(newest, resources, point_of):
-                return GO_ON
-        elif newest >= 0:
-            if model.dominance is None or covers(point_of(newest), resources):
-                return GO_ON
-            node = newest if newest >= self.layer_end else node
+        if self.ranks_places(model, plan) and self.index.is_ranked:
+            if (rank := rank_of(resources)) is None:
+                self.index.axis0.outlier = INFINITY  # which no box takes in
+                return OUTSIDE_BOX
+            newest, is_covered = -1, rank <= self.index.ranks[slot]
+        elif _needs_fronts(resources):
+            newest = self.index.node_at(slot)
+            is_covered = self.fronts.is_covered(newest, resources, point_of)
+        else:
+            newest = self.index.node_at(slot)
+            is_covered = newest >= 0 and (not len(resources) or covers(point_of(newest), resources))
+        if is_covered:
+            return GO_ON
         if self.stored >= self.max_states:
             return MAX_STATES
-        self.stored += 1
-        self._write(plan, node, move, _needs_fronts(resources))
-        self.nodes.count = max(self.nodes.count, node + 1)
+        node = self.nodes.count
+        self._write(plan, node, move)
+        self.stored, self.nodes.count = self.stored + 1, node + 1
         self.file(model, plan, slot, node, resources)
         if _needs_fronts(resources):
             head = self.fronts.insert(newest, node, resources, point_of, self._drop_if_in_layer)
             self.fronts.heads[node] = head
         return GO_ON
 
-    def _write(self, plan: Plan, node: int, move: Move, may_be_dropped: bool) -> None:
+    def _write(self, plan: Plan, node: int, move: Move) -> None:
+        """With int costs its mark is left at 0, so most pages of marks are never touched."""
         self.nodes.write(node, move.row, move.parent)
-        if may_be_dropped or not plan.costs.is_int:
+        if not plan.costs.is_int:
             is_float = self.nodes.is_float(plan, move.parent) | move.is_float
             self.nodes.marks[node] = FLOAT_COST * is_float
 
@@ -222,10 +248,11 @@ class BreadthFirst(KernelState):
     def columns(self, model: Model, plan: Plan) -> list[Array]:
         keeps_costs = plan.costs.domain.takes_cost or self.recording
         columns: list[Array] = [self.nodes.costs] if keeps_costs else []
-        if _needs_fronts(_first_resources(model)):
-            visits = [self.visits] if self.recording else []
-            return [*columns, self.nodes.marks, *visits, *self.fronts.columns()]
-        return columns if plan.costs.is_int else [*columns, self.nodes.marks]
+        if model.dominance or not plan.costs.is_int:
+            columns.append(self.nodes.marks)
+        if model.dominance and self.recording:
+            columns.append(self.visits)
+        return columns + self.fronts.columns() * _needs_fronts(_first_resources(model))
 
     def begin(self, model: Model, plan: Plan, context: SearchContext) -> None:
         super().begin(model, plan, context)

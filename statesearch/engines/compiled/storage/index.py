@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from statesearch.core.model import Model
 from statesearch.engines.compiled.storage.nodes import Nodes
 from statesearch.engines.compiled.storage.plan import MAX_AXES, Place, Plan
 from statesearch.jit.memory import (
     GROUP,
+    Array,
     HalfWords,
     Record,
+    Shorts,
     matching,
     outlined,
     prefetch,
@@ -19,6 +23,7 @@ from statesearch.jit.memory import (
 )
 
 SLOT_BITS = (1 << 31) - 1
+_RANKS = (1 << 15) - 1
 _GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio, as a signed word
 
 
@@ -38,13 +43,17 @@ class Index(Record):
     When hashed, the bits above `node_mask` hold a tag: more of the hash. It tells most other
     places apart, with no need to fetch their rows. Probing goes by groups of slots, whose tags are
     all compared at once.
+
+    A box that `is_ranked` has `ranks` instead of slots: for each place, the most of one resource
+    that has reached it. That is all that BFS asks, and so small a box stays in the cache.
     """
 
     slots: HalfWords
     base: int
     node_mask: int
     hashed: int
-    width: int  # the slots of each place in a box: its node, and any that the kernel keeps
+    is_ranked: int
+    ranks: Shorts
     axis0: Axis
     axis1: Axis
     axis2: Axis
@@ -55,6 +64,11 @@ class Index(Record):
     @property
     def axes(self) -> tuple[Axis, ...]:
         return self.axis0, self.axis1, self.axis2, self.axis3, self.axis4, self.axis5
+
+    @property
+    def cells(self) -> Array:
+        """Whichever of the two arrays is in use."""
+        return self.ranks if self.is_ranked else self.slots
 
     @wrapping
     def node_at(self, slot: int) -> int:
@@ -70,7 +84,7 @@ class Index(Record):
 
     @wrapping
     def slot_in_box(self, place: Place) -> int | None:
-        """For a width of 1. None if the place is outside the box, as all are once it is hashed."""
+        """None if the place is outside the box, as all are once it is hashed."""
         if not 0 < len(place.ints) <= MAX_AXES:
             return None
         slot = 0
@@ -85,7 +99,7 @@ class Index(Record):
         """The slot of a place. If that is outside the box: -1, and the axes note the outlier."""
         if self.is_box(place):
             if (inside := self.slot_in_box(place)) is not None:
-                return inside * self.width
+                return inside
             for axis, word in zip(self.axes, place.ints, strict=False):
                 axis.outlier = word
             return -1
@@ -130,6 +144,13 @@ class Index(Record):
         tagged = matching(self.slots, group, ~mask, self.tag(code))
         entry = self.slots[group + (trailing_zeros(tagged) & GROUP - 1)]
         return (entry & mask if tagged else 0) - 1
+
+
+@wrapping
+def rank_of(resources: tuple[Any, ...]) -> int | None:
+    """One int resource as a ranked box holds it, where 0 is an empty place. None if it cannot."""
+    rank = int(resources[0]) + _RANKS // 2
+    return rank + 1 if within(rank, _RANKS) else None
 
 
 @outlined

@@ -191,7 +191,7 @@ class Sharded(Mixin):
 
     def report(self, plan: Plan, context: SearchContext, outcome: int) -> None:
         super().report(plan, context, outcome)
-        has_fast_path = not plan.resources.size or self.index.width > 1
+        has_fast_path = not plan.resources.size or self.index.is_ranked
         if has_fast_path and not self.index.hashed and not context.terms.settings.cluster:
             context.one_core = OneCore.DENSE
         else:

@@ -31,7 +31,7 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
     def take_from_layer(self, model: Model, plan: Plan) -> int:
         while self.node + 1 < self.layer_end:
             self.node += 1
-            if len(self.fronts.heads) and self.nodes.is_dropped(self.node):
+            if model.dominance is not None and self.nodes.is_dropped(self.node):
                 continue
             self.note_cost(plan, self.node)
             return MAX_COST if self.bound > self.max_cost else GO_ON
@@ -48,13 +48,14 @@ class ShardedBreadthFirst(Sharded, BreadthFirst):
         self.parent = move.parent
         return super().offer(model, plan, self.as_start(move))
 
-    def _write(self, plan: Plan, node: int, move: Move, may_be_dropped: bool) -> None:
-        super()._write(plan, node, move, may_be_dropped)
+    def _write(self, plan: Plan, node: int, move: Move) -> None:
+        super()._write(plan, node, move)
         self.adopt(node, self.parent)
 
     def begin_shard(self, model: Model, plan: Plan) -> None:
         """All shards must know the cost of a move, even those that have yet to make one."""
         self.unit = 0
+        self.index.is_ranked = False  # moves may arrive before a layer has dropped its beaten nodes
         with suppress(Exception):  # the search will meet it too, unless a start is a goal
             moves = partial(checked_edges, model.successors, costs=plan.costs.domain)
             self.unit = plan.costs.encode(next(chain.from_iterable(map(moves, model.starts)))[1])
