@@ -22,7 +22,7 @@ class Lessons:
     A place in the source is written as in a message, such as "walls.py:18".
 
     needed_bits: by place, the width that a shift there has turned out to need.
-    irregular_splices: where `frontend.splices` has met a position that is negative or too large.
+    irregular_edits: where `frontend.edits` has met a position or an item that is out of range.
     varying: the names of the reads whose constants have changed. New code takes these as data, so
         that a global which is set for each search does not cost a compilation each time.
     results: by its code, examples of what a function that is called in Python gives.
@@ -30,7 +30,7 @@ class Lessons:
 
     def __init__(self) -> None:
         self.needed_bits: dict[str, int] = {}
-        self.irregular_splices: set[str] = set()
+        self.irregular_edits: set[str] = set()
         self.varying: set[Hashable] = set()
         self.results: dict[CodeType, list[object]] = {}
 
@@ -38,6 +38,6 @@ class Lessons:
         self.needed_bits[where] = min(2 * outgrown_bits, MAX_BITS)
         return outgrown_bits < MAX_BITS
 
-    def note_irregular_splice(self, where: str) -> bool:
-        self.irregular_splices.add(where)
+    def note_irregular_edit(self, where: str) -> bool:
+        self.irregular_edits.add(where)
         return True

@@ -8,9 +8,9 @@ from statesearch.jit import memory
 from statesearch.jit.binding import row_code
 from statesearch.jit.binding.layout import Layout
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.ir import arithmetic, chunks
+from statesearch.jit.ir import arithmetic, chunks, packed
 from statesearch.jit.ir.arena import TICKS
-from statesearch.jit.ir.builder import Ref
+from statesearch.jit.ir.builder import BitField, Ref
 from statesearch.jit.ir.context import Context
 from statesearch.jit.ir.value import Value, ref_of
 from statesearch.jit.kinds.bit_sets import BitSet
@@ -123,28 +123,13 @@ def _matching(t: Context, array: RecordArray, first: Value, mask: Value, value: 
 
 
 def _pack(t: Context, host: Host, ints: Tuple, /) -> Value:
-    words: dict[int, Ref] = {}
-    excess: dict[int, Ref] = {}  # by width: the biased ints, combined with `or`
-    for (word, shift, bits, bias), item in zip(host.obj.fields, ints.fields, strict=True):
-        biased = t.unchecked("add", as_index(t, item).ref, bias)
-        words[word] = t.emit(f"or i64 {words.get(word, 0)}, {t.emit(f'shl i64 {biased}, {shift}')}")
-        if bits < 64:
-            excess[bits] = t.emit(f"or i64 {excess.get(bits, 0)}, {biased}")
-    fits: Ref = 1
-    for bits, combined in excess.items():
-        fits = t.both(fits, t.icmp("ult", combined, 1 << bits))
-    return Tuple((Tuple(tuple(map(Int, words.values()))), Bool(fits)))
+    words, fits = packed.pack(t, host.obj.fields, [as_index(t, item).ref for item in ints.fields])
+    return Tuple((Tuple(tuple(map(Int, words))), Bool(fits)))
 
 
 def _unpack(t: Context, host: Host, words: Tuple, /) -> Value:
-    ints = []
-    for word, shift, bits, bias in host.obj.fields:
-        ref = ref_of(words.fields[word])
-        if bits < 64:
-            biased = t.emit(f"and i64 {t.emit(f'lshr i64 {ref}, {shift}')}, {(1 << bits) - 1}")
-            ref = t.unchecked("sub", biased, bias)
-        ints.append(Int(ref))
-    return Tuple(tuple(ints))
+    fields = (BitField(ref_of(words.fields[word]), *rest) for word, *rest in host.obj.fields)
+    return Tuple(tuple([Int(packed.unpack(t, field)) for field in fields]))
 
 
 def _trailing_zeros(t: Context, word: Value, /) -> Value:

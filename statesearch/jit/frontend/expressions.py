@@ -8,7 +8,7 @@ from typing import Any
 
 from statesearch.jit.builtins import formatting
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.frontend import calls, displays, memos, splices
+from statesearch.jit.frontend import calls, displays, edits, memos
 from statesearch.jit.frontend.functions import Closure
 from statesearch.jit.frontend.walker import SyntaxWalker
 from statesearch.jit.ir.builder import Ref
@@ -75,7 +75,7 @@ def _unary(t: SyntaxWalker, node: ast.UnaryOp) -> Value:
 
 
 def _binary(t: SyntaxWalker, node: ast.BinOp) -> Value:
-    return splices.spliced(t, node) or t.operate(
+    return edits.spliced(t, node) or t.operate(
         SYMBOLS[type(node.op)], evaluate(t, node.left), evaluate(t, node.right)
     )
 
@@ -145,7 +145,7 @@ _RULES: dict[type, Callable[[SyntaxWalker, Any], Value]] = {
     ),
     ast.NamedExpr: _walrus,
     ast.Lambda: Closure.of,
-    ast.Tuple: lambda t, node: splices.spliced(t, node) or displays.tuple_of(t, node.elts),
+    ast.Tuple: lambda t, node: edits.spliced(t, node) or displays.tuple_of(t, node.elts),
     ast.List: displays.list_of,
     ast.Set: displays.set_of,
     ast.Dict: displays.dict_of,

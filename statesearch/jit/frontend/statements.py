@@ -11,7 +11,15 @@ from typing import Any
 
 from statesearch.jit.builtins.unpacking import unpacked, unpacked_around
 from statesearch.jit.errors import Unsupported
-from statesearch.jit.frontend import displays, handling, memos, patterns, reductions, refusals
+from statesearch.jit.frontend import (
+    displays,
+    edits,
+    handling,
+    memos,
+    patterns,
+    reductions,
+    refusals,
+)
 from statesearch.jit.frontend.expressions import SYMBOLS, slice_bounds
 from statesearch.jit.frontend.functions import YIELDS, Closure, returned
 from statesearch.jit.frontend.scope import Scope, bound_names, count_nodes
@@ -63,7 +71,7 @@ def _statement(t: SyntaxWalker, node: ast.stmt) -> None:
         return
     match node:
         case ast.Assign(targets, value):
-            result = t.evaluate(value)
+            result = edits.copied(t, node) or t.evaluate(value)
             for target in targets:
                 assign(t, target, result)
             if node in t.memos:
@@ -160,9 +168,14 @@ def assign(t: SyntaxWalker, target: ast.expr, value: Value) -> None:
         case ast.Subscript(owner, index):
             items, key = t.evaluate(owner), t.evaluate(index)
             with t.commuting_as(reductions.of_assignment(value)):
-                t.set_item(items, key, value)
+                _set_item(t, owner, items, key, value)
         case ast.Attribute(owner, name):
             t.evaluate(owner).set_attribute(t, t.scope.mangled(name), value)
+
+
+def _set_item(t: SyntaxWalker, node: ast.expr, owner: Value, index: Value, value: Value) -> None:
+    if not edits.set_in_copy(t, node, owner, index, value):
+        t.set_item(owner, index, value)
 
 
 def _own_list(t: SyntaxWalker, node: ast.expr) -> Value:
@@ -213,7 +226,10 @@ def _augment(t: SyntaxWalker, node: ast.AugAssign) -> None:
                 and (tally := t.objects.tally(owner))
             ):
                 return _count(t, node, tally, "item", index_node.value)
-            get, put = partial(t.get_item, owner, index), partial(t.set_item, owner, index)
+            get, put = (
+                partial(t.get_item, owner, index),
+                partial(_set_item, t, owner_node, owner, index),
+            )
         case ast.Attribute(owner_node, attribute):
             owner, attribute = t.evaluate(owner_node), t.scope.mangled(attribute)
             if counts and isinstance(owner, Host):

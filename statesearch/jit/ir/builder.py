@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from statesearch.jit.errors import Unreachable, Unsupported
 from statesearch.jit.lessons import Remedy
@@ -39,6 +39,15 @@ def is_constant(ref: Ref) -> bool:
 
 
 ZEROS: dict[str, Ref] = {"i64": 0, "i1": 0, "double": float_ref(0.0), "ptr": "null"}
+
+
+class BitField(NamedTuple):
+    """Where an int lies in a word, as in `memory.BitFields`."""
+
+    word: Ref
+    shift: int
+    bits: int
+    bias: int
 
 
 @dataclass(eq=False, repr=False)
@@ -80,6 +89,7 @@ class Builder:
         self.block = self.function.blocks[0]
         self.where = ""  # the user's file and line, for messages
         self.faults: dict[tuple[str, Remedy | None], int] = {}
+        self.bit_fields: dict[Ref, BitField] = {}  # see `ir.packed`
         self.count = 0
         self._constants: dict[str, str] = {}
         self._declarations: dict[str, None] = {}

@@ -12,6 +12,7 @@ from statesearch.jit.errors import Unsupported
 from statesearch.jit.ir.arithmetic import mix
 from statesearch.jit.ir.builder import Ref, is_constant
 from statesearch.jit.ir.context import Context
+from statesearch.jit.ir.packed import PackedInts
 from statesearch.jit.ir.rows import Columns, Encoder
 from statesearch.jit.ir.value import (
     CHILD,
@@ -26,7 +27,7 @@ from statesearch.jit.ir.value import (
 )
 from statesearch.jit.kinds import classes, iteration
 from statesearch.jit.kinds.dropped import Dropped
-from statesearch.jit.kinds.indexed import Indexed
+from statesearch.jit.kinds.indexed import Indexed, position
 from statesearch.jit.kinds.numbers import Bool, Int, IntOrFloat, Number
 from statesearch.jit.kinds.spans import AnyTuple, Span, family, sequence_binary, store
 from statesearch.jit.library import primitives
@@ -62,13 +63,19 @@ class Tuple(Indexed):
         return Int(len(self.fields))
 
     def get_item(self, t: Context, index: Value) -> Value:
-        if (
-            isinstance(index, Int)
-            and isinstance(index.ref, int)
-            and 0 <= index.ref < len(self.fields)
-        ):
-            return self.fields[index.ref]
-        return Indexed.get_item(self, t, index)
+        at = index.ref if isinstance(index, Int) else None
+        if isinstance(at, int) and 0 <= at < len(self.fields):
+            return self.fields[at]
+        if isinstance(at, int) or not (ints := self.packed(t)):
+            return Indexed.get_item(self, t, index)
+        item = ints.get(t, position(t, index, len(self.fields)))
+        return self.fields[0].shape().rebuilt(iter([item]))
+
+    def packed(self, t: Context) -> PackedInts | None:
+        """The items as they lie in a row, if they are all of one shape and have a field each."""
+        ints = [ref for _, ref in self.leaves()]
+        found = PackedInts.of(t, ints) if len(ints) == len(self.fields) else None
+        return found if found and len({item.shape() for item in self.fields}) == 1 else None
 
     def view(self, t: Context) -> View:
         """The items go to memory only if a variable indexes them, and then outside any loop."""

@@ -126,7 +126,6 @@ class Plan:
         row, fits = self.packing.pack(self.states.words(move.at_hand[0]))
         return Move(move.parent, row, move.step, move.is_float, fits, move.at_hand)
 
-    @outlined
     def state_in(self, row: tuple[int, ...]) -> Any:
         return self.states.value(self.packing.unpack(row))
 
