@@ -18,7 +18,7 @@ from statesearch.core.model import model_of
 from statesearch.core.settings import Settings
 from statesearch.engines.algorithms import BUILT_IN
 from statesearch.engines.compiled.engine import prepare
-from statesearch.engines.compiled.host.runner import run_compiled
+from statesearch.engines.compiled.host import runner
 from statesearch.engines.compiled.kernels import loop
 from statesearch.support import memory
 
@@ -116,6 +116,31 @@ def test_a_workspace_that_is_used_again_remembers_nothing():
         assert outcome(next(results)) == outcome(next(results))
 
 
+def test_a_ranked_box_drops_the_interpreters_nodes_as_it_grows_hashes_and_is_used_again():
+    def space_of(size, origin, far, scale):
+        def successors(state):
+            point, coins = (state[0] - origin) % far, state[1]
+            for turn in (1, 2, 3, 4):
+                other = (point * turn + 1) % size
+                yield (origin + other + far * (other == 5), (coins + turn * other) % 11), 1
+
+        def dominance(state):
+            return state[0], (state[1] - 3) * scale
+
+        return Space([(origin, 0), (origin, 1)], successors, lambda s: False, dominance=dominance)
+
+    rng = random.Random(5)
+    for _ in range(120):
+        size, is_odd = rng.choice([4, 40, 700]), rng.random() < 0.1
+        far, scale = rng.choice([(10**9, 1), (1000, 2500)]) if is_odd else (1000, 1)
+        space = space_of(size, rng.randint(-99, 99), far, scale)
+        limits = Limits(max_states=rng.choice([None, None, 30]))
+        results = (solve(space, "bfs", engine, limits) for engine in ("compiled", "interpreted"))
+        assert outcome(next(results)) == outcome(next(results))
+        if far > 1000 or scale > 1:
+            runner._spare.clear()  # a workspace that has begun to hash goes on so
+
+
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "idastar"])
 def test_the_loops_are_plain_python_and_run_as_such(algorithm):
     method = BUILT_IN[algorithm]
@@ -124,7 +149,7 @@ def test_the_loops_are_plain_python_and_run_as_such(algorithm):
     model = method.view(model_of(space))
     run = SearchContext(Terms(Settings(), NUMBERS, Budget(Limits())), pause_at=10**9)
     plan = prepare(method.kernel, model, run.terms).plan
-    found = next(run_compiled(partial(loop.run, model, plan), plan, model, run))
+    found = next(runner.run_compiled(partial(loop.run, model, plan), plan, model, run))
     expected = solve(space, algorithm, "interpreted")
     assert (found.cost, found.trace()) == (expected.cost, expected.path)
     assert run.expanded == expected.stats.expanded

@@ -17,9 +17,9 @@ from statesearch.engines.compiled.kernels.base import (
 )
 from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.index import hash_of
-from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ON_PATH, Nodes
+from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ON_PATH, ROOT, Nodes
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import Array, HalfWords, Words, record, wrapping
+from statesearch.jit.memory import Array, HalfWords, Words, record, unchecked, wrapping
 
 
 @record
@@ -27,25 +27,30 @@ class IterativeDeepening(KernelState):
     ALWAYS_HASHED = REUSES_NODES = True
 
     next_bound: int  # the lowest key that this round has turned away
+    cost: int  # of the current node
+    before: int  # its parent, or itself if it is a start
     keys: Words
-    hashes: Words
+    homes: HalfWords  # by node: its slot
     next_in_slot: HalfWords
     saved: Nodes  # the stack as it was at the nearest node; `count` of them are still the same
 
+    @unchecked
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
         nodes = self.nodes
         node = nodes.count - 1
         while node >= 0 and nodes.marks[node] & ON_PATH:
-            self.index.put(self.index.home(self.hashes[node]), self.next_in_slot[node])
+            self.index.slots[self.homes[node]] = self.next_in_slot[node]
             node -= 1
         self.node, nodes.count = node, node + 1
         self.saved.count = min(self.saved.count, nodes.count)
         if node >= 0:
-            self.key = self.keys[node]
+            self.key, self.cost = self.keys[node], nodes.costs[node]
+            self.before = node if nodes.parents[node] == ROOT else nodes.parents[node]
             nodes.marks[node] |= ON_PATH
             self._chain(node)
             return GO_ON
+        self.cost = 0
         if self.next_bound == INFINITY:
             return EXHAUSTED
         self.bound, self.next_bound = self.next_bound, INFINITY
@@ -67,54 +72,55 @@ class IterativeDeepening(KernelState):
     def undo_expansion(self) -> None:
         self.nodes.count = self.node + 1
 
+    @unchecked
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
-        key = self._key(model, plan, move)
+        """The parent of the move is the current node."""
+        is_float = self.nodes.is_float(plan, move.parent) | move.is_float
+        cost = plan.costs.add(self.cost, move.step, is_float)
+        estimate, float_estimate = plan.estimate(model, move)
+        if estimate == INFINITY:
+            return GO_ON
+        key = plan.costs.add(cost, estimate, is_float | float_estimate)
         if key >= self.next_bound:
             return GO_ON
         move = plan.packed(move)
         if not move.fits:
             return TOO_NARROW
+        if move.parent != ROOT and self.nodes.row(plan, self.before) == move.row:
+            return GO_ON  # the most common way back to the path
         place = plan.locate(model, move)[0]
-        code = hash_of(place.key)
-        rival = self.index.node_at(self.index.home(code))
+        slot = self.index.home(hash_of(place.key))
+        rival = self.index.slots[slot] - 1
         while rival >= 0:
-            if self.hashes[rival] == code and plan.is_at(model, self.nodes.row(plan, rival), place):
+            if plan.is_at(model, self.nodes.row(plan, rival), place):
                 return GO_ON
-            rival = self.next_in_slot[rival]
+            rival = self.next_in_slot[rival] - 1
         if key > self.bound:
             self.next_bound = key
             return GO_ON
         if self.nodes.count >= self.max_states:
             return MAX_STATES
-        cost, is_float = self.nodes.cost_after(plan, move)
         node = self.nodes.add(move)
         self.stored = max(self.stored, self.nodes.count)
         self.nodes.costs[node], self.nodes.marks[node] = cost, FLOAT_COST * is_float
-        self.keys[node], self.hashes[node] = key, code
+        self.keys[node], self.homes[node] = key, slot
         return GO_ON
 
     @wrapping
     def reindex(self, model: Model, plan: Plan) -> None:
         for node in range(self.first, self.last):
+            self.homes[node] = self.index.home(hash_of(self.nodes.key(model, plan, node)))
             if self.nodes.marks[node] & ON_PATH:
                 self._chain(node)
 
-    def _key(self, model: Model, plan: Plan, move: Move) -> int:
-        cost, is_float = self.nodes.cost_after(plan, move)
-        estimate, float_estimate = plan.estimate(model, move)
-        if estimate == INFINITY:
-            return INFINITY
-        return plan.costs.add(cost, estimate, is_float | float_estimate)
-
     @wrapping
     def _chain(self, node: int) -> None:
-        slot = self.index.home(self.hashes[node])
-        self.next_in_slot[node] = self.index.node_at(slot)
-        self.index.put(slot, node)
+        slot = self.homes[node]
+        self.next_in_slot[node], self.index.slots[slot] = self.index.slots[slot], node + 1
 
     def columns(self, model: Model, plan: Plan) -> list[Array]:
-        return [*super().columns(model, plan), self.keys, self.hashes, self.next_in_slot]
+        return [*super().columns(model, plan), self.keys, self.homes, self.next_in_slot]
 
     def trees(self) -> list[Nodes]:
         return [self.nodes, self.saved]
