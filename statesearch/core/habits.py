@@ -23,7 +23,7 @@ MOST_MOVES, MOST_SECONDS = 1 << 14, 0.2  # a state's moves may be endless, or sl
 KEEP_PURE = "keep no visited set or used-up iterator in it: the search remembers where it has been"
 COPY_FIRST = "copy the state, and change the copy"
 
-_unlabelled = itemgetter(slice(2))
+_cost, _unlabelled = itemgetter(1), itemgetter(slice(2))
 
 
 def read_starts(model: Model, space: Any, budget: Budget) -> Model:
@@ -41,12 +41,21 @@ def read_starts(model: Model, space: Any, budget: Budget) -> Model:
 
     model = with_starts(model, given := space.starts(), check)
     if model.starts and limits.max_seconds != 0:
-        refuse_habits(model, given, budget.check_time)
+        edges = first_moves(model, given, budget.check_time)
+        # With more starts, one may be a goal, which BFS sees before it looks at any cost.
+        model.has_unequal_costs = len(model.starts) == 1 and _costs_differ(edges)
     return model
 
 
-def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None]) -> None:
-    """Raise SpaceError if `successors` breaks the protocol at the first start.
+def _costs_differ(edges: list[Any]) -> bool:
+    try:
+        return len(set(map(_cost, edges))) > 1
+    except Exception:
+        return False  # the search will say what is wrong with them
+
+
+def first_moves(model: Model, given_starts: Any, check_time: Callable[[], None]) -> list[Any]:
+    """Some edges of the first start. Raises SpaceError if `successors` breaks the protocol there.
 
     given_starts: what `starts()` returned.
     """
@@ -91,7 +100,7 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
             shown = brief(tuple(given_starts))
             cause = f"starts must give a collection of states, not {shown}; write [{shown}]"
             raise SpaceError(cause) from None
-        return  # the search will meet the same error, and report it
+        return []  # the search will meet the same error, and report it
     now = [fingerprint(edge[0]) for edge in second]
     if now != fingerprints or not code == between == own_hash(start):
         cause = f"changes a state in place, which the search has stored; {COPY_FIRST}"
@@ -101,6 +110,7 @@ def refuse_habits(model: Model, given_starts: Any, check_time: Callable[[], None
     mistake = _misplaced_state(second[:8], start)
     if mistake and not any(works_as_state(edge[0]) for edge in second[:8]):
         raise blame(model.successors, "successors", start, mistake, CostError)
+    return second
 
 
 def _attributes_of(start: object, state: object) -> object:

@@ -24,11 +24,12 @@ OPTIONAL = (*HINTS, "goals", "predecessors", "draw", "state_key")
 _spell_checked: WeakSet[type] = WeakSet()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # a frozen one takes five times as long to make
 class Model:
     """The methods of a space. With a `state_key`, they take and give `Keyed` states.
 
     has_unit_costs: whether every move is known to cost 1.
+    has_unequal_costs: whether two moves are known to differ in cost.
     goal_count: how many of `starts`, the last ones, are goals from which to search backwards.
     """
 
@@ -41,6 +42,7 @@ class Model:
     predecessors: Moves | None = None
     state_key: Callable[[Any], Any] | None = None
     has_unit_costs: bool = False
+    has_unequal_costs: bool = False
     goal_count: int = 0
 
     def held(self, state: Any) -> Any:
@@ -79,7 +81,7 @@ def methods_of(space: Any, ignore: Collection[str] = ()) -> Model:
 
 
 def with_starts(model: Model, given: Any, check: Callable[[dict[Any, None]], None] | None) -> Model:
-    """Read the starts. They may be endless, so `check` sees the table of them after each."""
+    """Fill in the starts. They may be endless, so `check` sees the table of them after each."""
     starts: dict[Any, None] = {}
     for start in map(model.held, states_of("starts", given)):
         if cause := unhashable(start):
@@ -87,8 +89,8 @@ def with_starts(model: Model, given: Any, check: Callable[[dict[Any, None]], Non
         starts[start] = None
         if check:
             check(starts)
-    fields: Any = vars(model) | {"starts": tuple(starts)}
-    return Model(**fields)  # `replace` takes twice as long
+    model.starts = tuple(starts)
+    return model
 
 
 def _unusual_method(space: object, name: str, method: object) -> Any:

@@ -44,7 +44,8 @@ def count_paths(
     try:
         with question:
             model, budget = question.model(), question.budget
-            model = replace(model, successors=_at_equal_costs(model.successors))
+            moves = _at_equal_costs(model.successors)
+            model = replace(model, successors=moves, has_unequal_costs=False)
             visited = whole_graph(model, question)
             sources = visited.incoming.sources
             count = PathGraph().build(visited.starts, visited.goals, sources, budget).count(budget)

@@ -76,6 +76,8 @@ class Driver:
         self._end: Result[Any] | None = None
         if not isinstance(space, Model):
             self._read_starts()
+        if self._model.has_unequal_costs and settings.algorithm == "auto" and spec.if_costs_differ:
+            self.spec = BUILT_IN[spec.if_costs_differ]
 
     @property
     def context(self) -> SearchContext:

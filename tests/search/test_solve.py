@@ -302,3 +302,14 @@ def test_bidirectional_expands_far_less_where_the_space_branches():
     both, one = solve(space, "bidirectional"), solve(space, "bfs", "interpreted")
     assert both.cost == one.cost == 6
     assert both.stats.expanded < one.stats.expanded / 5
+
+
+def test_auto_skips_bfs_where_the_first_moves_differ_in_cost(engine, monkeypatch):
+    monkeypatch.setattr("statesearch.search.driver.Driver._change_algorithm", None)
+    result = solve(Graph([(0, 1, 5), (0, 2, 1), (2, 1, 1)], [0], [1]), engine=engine)
+    assert (result.cost, result.stats.algorithm) == (2, "dijkstra")
+
+
+def test_a_start_that_is_a_goal_is_found_whatever_the_moves_of_another():
+    space = Space([0, -1], lambda n: ((m, m) for m in count(1)), lambda n: n == -1)
+    assert solve(space, limits=Limits(max_states=100)).path == [-1]
