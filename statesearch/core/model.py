@@ -20,6 +20,7 @@ from statesearch.support.ownership import is_our_frame
 REQUIRED = ("starts", "successors", "is_goal")
 HINTS = ("heuristic", "dominance")
 OPTIONAL = (*HINTS, "goals", "predecessors", "draw", "state_key")
+_METHODS = tuple(name for name in REQUIRED + OPTIONAL if name != "draw")
 
 _spell_checked: WeakSet[type] = WeakSet()
 
@@ -67,15 +68,15 @@ def methods_of(space: Any, ignore: Collection[str] = ()) -> Model:
     if isinstance(space, type):
         raise SpaceError(f"{space.__name__} is a class; pass an instance: {space.__name__}(...)")
     methods: dict[str, Any] = {}
-    for name in REQUIRED + OPTIONAL:
-        method = None if name in ignore else getattr(space, name, None)
-        is_usual = callable(method) or (method is None and name not in REQUIRED)
-        methods[name] = method if is_usual else _unusual_method(space, name, method)
+    for name in _METHODS:
+        method = getattr(space, name, None)
+        if (method is not None or name in REQUIRED) and name not in ignore:
+            methods[name] = method if callable(method) else _unusual_method(space, name, method)
     _warn_of_near_misses(space)
-    del methods["draw"], methods["starts"]
+    del methods["starts"]
     if has_unit_costs := methods["successors"] is None:
         methods["successors"] = at_unit_cost(space.neighbors)
-    if state_key := methods.pop("state_key"):
+    if state_key := methods.pop("state_key", None):
         methods = with_keys(methods, state_key)
     return Model((), **methods, state_key=state_key, has_unit_costs=has_unit_costs)
 
@@ -104,7 +105,7 @@ def _unusual_method(space: object, name: str, method: object) -> Any:
             near += _near_misses(space, "neighbors")
         hint = f"is {near[0]}() meant to be it?" if near else f"it needs {', '.join(REQUIRED)}"
         raise SpaceError(f"{kind} is not a state space: it has no {name}() method; {hint}")
-    if name not in ("goals", "predecessors", "draw", "state_key"):  # a field may have such a name
+    if name not in ("goals", "predecessors", "state_key"):  # a field may have such a name
         raise SpaceError(f"{kind}.{name} must be a method, not {brief(method)}")
     return None
 

@@ -26,6 +26,7 @@ def key_of(kernel: str, costs: CostDomain, model: Model) -> Key:
 
 
 def _code_of(method: Any) -> object:
+    method = getattr(method, "__func__", method)  # a bound one is slow to say what it lacks
     method = unwrap(method) if hasattr(method, "__wrapped__") else method
     return getattr(method, "__code__", None) or type(method)
 
