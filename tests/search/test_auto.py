@@ -9,12 +9,13 @@ from itertools import count
 import pytest
 
 from compiling import define
-from statesearch import Limits, Space, solve
+from statesearch import Limits, Search, Space, solve
 from statesearch.engines.compiled import engine as compiled
 from statesearch.jit.backend import disk
 from statesearch.jit.backend.loader import Loading
 from statesearch.jit.interrupts import checkpoint
 from statesearch.search.auto import histories, policy
+from statesearch.search.auto.changes import CallLog
 
 
 @pytest.fixture(autouse=True)
@@ -63,6 +64,28 @@ def test_optimised_code_is_cached_though_the_process_ends_first(tmp_path):
             return
         time.sleep(0.05)
     pytest.fail(f"the cache has only {disk.entries()}")
+
+
+def test_a_pause_of_the_process_does_not_count_against_compiling(monkeypatch):
+    def paused(*arguments, prepare=compiled.prepare):
+        time.sleep(0.5)
+        return prepare(*arguments)
+
+    solve(count_to(5), engine="compiled")
+    monkeypatch.setattr(compiled, "prepare", paused)
+    solve(count_to(5), engine="compiled")
+    (history,) = histories._histories.values()
+    assert history.setup < 0.5
+
+
+def test_replaying_the_log_of_a_sliced_search_does_not_count_as_setup(eager_auto, monkeypatch):
+    monkeypatch.setattr(CallLog, "still_holds", lambda log: spin(0.5) or True)
+    search = Search(count_to(50_000))
+    while not (result := search.advance(1000)):
+        pass
+    (history,) = histories._histories.values()
+    assert result.stats.engine == "compiled"
+    assert history.setup < 0.5
 
 
 def test_data_that_would_take_long_to_convert_is_left_alone(eager_auto, monkeypatch):

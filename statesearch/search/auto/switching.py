@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from math import inf
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import TYPE_CHECKING
 
 from statesearch.core.budget import LimitReached
@@ -155,7 +155,7 @@ class EngineSwitch:
 
     def _compile(self, spec: AlgorithmSpec, model: Model, interpreted: Attempt) -> Attempt:
         """The attempt to go on with."""
-        began, history = perf_counter(), self._history
+        began, worked, history = perf_counter(), thread_time(), self._history
         try:
             with short_pauses():  # a full collection would walk all the user's data
                 prepared = self._prepare(spec, model, interpreted)
@@ -175,7 +175,7 @@ class EngineSwitch:
         if prepared is None:
             history.missed()
             return interpreted
-        return self._take_over(prepared, interpreted, began)
+        return self._take_over(prepared, interpreted, worked)
 
     def _prepare(self, spec: AlgorithmSpec, model: Model, interpreted: Attempt) -> Prepared | None:
         try:
@@ -194,14 +194,15 @@ class EngineSwitch:
         return prepare(kernel, model, terms, may_build, seconds, interpreted.recent_states)
 
     def _take_over(self, prepared: Prepared, interpreted: Attempt, began: float) -> Attempt:
+        """`began` is in processor time, or one pause on a busy machine would end all compiling."""
         if self._history.stage is not Stage.COMPILED:
             if not self._is_forced:
                 prepared.loading.optimize()
             histories.note(self._key, pays=True)
-            began = perf_counter() - prepared.converting_seconds  # the rest is not done again
-        is_same_data = not self._watch or self._watch.hand_over(prepared.read_data)
-        self._history.compiled(perf_counter() - began)
-        if not is_same_data:
+            began = thread_time() - prepared.converting_seconds  # the rest is not done again
+        self._history.compiled(thread_time() - began)
+        # Replaying the log is no part of the setup: it grows with the wait, which the setup sets.
+        if self._watch and not self._watch.hand_over(prepared.read_data):
             self._may_compile, self.reason = False, Reason.DATA_CHANGED
             return interpreted
         by_size = Reason.LARGE if interpreted.seconds >= policy.GLANCE else Reason.EARLIER_LARGE
