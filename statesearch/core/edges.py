@@ -29,6 +29,8 @@ SAME_MOVES = (
     " data of its own"
 )
 
+_cost_of = operator.itemgetter(1)
+
 
 class MoveMissing(SpaceError):
     """A path goes from `state` to `following`, but `successors` has no such move."""
@@ -190,8 +192,15 @@ def steps_along(
     """
     state = path[0] if path else None
     for following in path[1:]:
-        onward = checked_edges(moves, state, costs=costs, paid=paid)
-        edges = [edge for edge in onward if edge[0] == following]
+        try:  # the search has checked the other edges
+            edges = [
+                (*read_edge(moves, state, edge, costs), edge[2] if len(edge) == 3 else None)
+                for edge in costs.edges(moves, state, paid)
+                if edge[0] == following
+            ]
+        except (TypeError, LookupError):
+            diagnose(moves, state, costs, paid)
+            raise
         if not edges:
             cause = f"no longer yields {brief(following)}; {SAME_MOVES}"
             error = blame(moves, "successors", state, cause, MoveMissing)
@@ -199,7 +208,7 @@ def steps_along(
             raise error
         if len(edges) > 1 and type(following) is Keyed:  # of two mirror images, take the path's
             edges.sort(key=lambda edge: repr(edge[0]) != repr(following))
-        yield (cheapest := min(edges, key=operator.itemgetter(1)))
+        yield (cheapest := min(edges, key=_cost_of))
         state, paid = cheapest[0], paid + cheapest[1]
 
 

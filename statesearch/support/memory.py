@@ -38,8 +38,8 @@ def _available() -> int:
 
 def resident() -> int:
     """The bytes that this process holds now."""
-    with suppress(OSError), open("/proc/self/statm", "rb") as file:
-        return int(file.read().split()[1]) * mmap.PAGESIZE
+    with suppress(OSError), open("/proc/self/statm", "rb", 0) as file:
+        return int(file.read(mmap.PAGESIZE).split()[1]) * mmap.PAGESIZE
     import psutil
 
     return int(psutil.Process().memory_info().rss)

@@ -103,8 +103,11 @@ class Converter:
             return self._mixed(values, list(map(_group_of, map(type, values))))
         [group] = groups
         checkpoint()  # each pass over large data takes long
-        with temporarily(self, _within=[*self._within, group]):
+        self._within.append(group)
+        try:
             return _CONVERTERS.get(group, Converter._others)(self, values, kinds)
+        finally:
+            self._within.pop()
 
     def _check_time_for(self, values: Sequence[Any]) -> None:
         """Foresee the time of a long column from a sample, so that little is lost on giving up."""
