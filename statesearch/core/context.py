@@ -54,6 +54,7 @@ class Terms(NamedTuple):
     is_anytime: whether early paths are wanted, before the best is proved.
     held: the bytes of the budget that were in use before the search.
     skips_goal: tells a goal that need not be reported, which saves building its path.
+    max_expanded: the search ends after so many expansions, as it would at `max_states`.
     """
 
     settings: Settings
@@ -63,6 +64,7 @@ class Terms(NamedTuple):
     is_anytime: bool = False
     held: int = 0
     skips_goal: Callable[[Any], bool] = never
+    max_expanded: float = inf
 
     @property
     def max_states(self) -> float:

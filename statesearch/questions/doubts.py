@@ -28,7 +28,8 @@ def doubt_heuristic(model: Model, seconds: float) -> None:
     rests: dict[object, Cost] = {}
     # The space may fail at a state that its heuristic rightly keeps the real search away from.
     with suppress(Exception, LimitReached):
-        horizon = Horizon(replace(model, heuristic=None), question, 0)
+        horizon = Horizon(replace(model, heuristic=None), question)
+        horizon.widen()
         rests = horizon.costs_to_goal()
         while horizon.radius < inf and thread_time() < deadline:
             horizon.widen()

@@ -22,6 +22,8 @@ from statesearch.space import Cost, never
 
 T = TypeVar("T")
 
+_NO_WORK = Stats(0, 0, 0, 0.0, 0.0, "", "interpreted", "")
+
 
 class Question:
     """Its clock starts when it is made. In `with question:`, a limit becomes a LimitError.
@@ -50,7 +52,7 @@ class Question:
         self.budget.measure_work()  # growth counts from here
         self.lower_bound: Cost = 0
         self._name, self._space, self._on_progress = name, space, on_progress
-        self._stats = Stats(0, 0, 0, 0.0, 0.0, "", "interpreted", "")
+        self._stats = _NO_WORK
         self._reported = -inf
         self._numbers_only = None if any_costs else name
         if on_progress:
@@ -102,6 +104,14 @@ class Question:
     ) -> tuple[Result[Any], Visits]:
         """Search the space up to its first goal."""
         result, visits = _first(self.driver(model, record, **limits))
+        self.account(result.stats)
+        return result, visits
+
+    def search_on(self, driver: Driver, max_expanded: int) -> tuple[Result[Any], Visits]:
+        """Take the only search so far to its next goal, or until it has expanded so many states."""
+        self._stats = _NO_WORK  # its counts hold what has been accounted
+        driver.amend(max_expanded=max_expanded)
+        result, visits = _first(driver)
         self.account(result.stats)
         return result, visits
 

@@ -58,18 +58,23 @@ def shortest_paths(
 
 
 def _in_order(model: Model, question: Question, tolerance: float | None) -> Iterator[Result[Any]]:
-    with closing(question.driver(model)) as driver:
+    with closing(question.driver(model, record=True)) as driver:
         first, seconds = question.best_path(driver)
-    if first.solved:
-        question.account(first.stats)
-    doubt_heuristic(model, seconds)
-    question.close()
-    if not first.solved:
-        return
-    question.lower_bound = first.cost
-    yield question.result(first.path, first.cost)
+        if first.solved:
+            question.account(first.stats)
+        doubt_heuristic(model, seconds)
+        question.close()
+        if not first.solved:
+            return
+        question.lower_bound = first.cost
+        yield question.result(first.path, first.cost)
+        horizon = Horizon(model, question)
+        has_graph = horizon.resume(driver)
+    del driver  # its visits must make room for those of a wider horizon
+    if not has_graph:
+        horizon.widen()
 
-    for path in _paths_after(first, model, question):
+    for path in _paths_after(first, horizon, question):
         steps = (step for _, step, _ in steps_along(model.successors, path))
         *_, cost = totals = list(accumulate(steps, initial=0))
         for state, paid in zip(path, totals, strict=True) if model.heuristic else ():
@@ -81,9 +86,9 @@ def _in_order(model: Model, question: Question, tolerance: float | None) -> Iter
         yield ranked(question.result(path, cost), first, tolerance)
 
 
-def _paths_after(first: Result[Any], model: Model, question: Question) -> Iterator[list[Any]]:
+def _paths_after(first: Result[Any], horizon: Horizon, question: Question) -> Iterator[list[Any]]:
     """A wider horizon has the earlier paths again, and those are passed over."""
-    horizon, given = Horizon(model, question, first.stats.stored), {tuple(first.path)}
+    given = {tuple(first.path)}
     while True:
         for positions in RankedPaths(horizon.graph, horizon.radius, question.budget):
             if (path := tuple(horizon.graph.table.states(positions))) not in given:

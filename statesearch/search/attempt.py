@@ -56,7 +56,7 @@ class Attempt:
         if self._paused:
             context.pause_at = context.expanded + self._size
             context.pause_by = perf_counter() + self._longest
-        context.pause_at = int(min(context.pause_at, target))
+        context.pause_at = int(min(context.pause_at, target, context.terms.max_expanded))
         try:
             found = next(self._slices)
         finally:
@@ -76,6 +76,8 @@ class Attempt:
 
     def _check_limits(self) -> None:
         context = self.context
+        if context.expanded >= context.terms.max_expanded:
+            raise LimitReached("max_states")
         budget, held = context.terms.budget, context.terms.held
         if context.memory is None:
             used = max(budget.measure(max(context.stored, context.expanded), context.latest), held)

@@ -125,11 +125,15 @@ class Driver:
         assert result is not None
         return result
 
+    def amend(self, **terms: Any) -> None:
+        """Change `max_cost`, `max_expanded` or `skips_goal`, while the search waits at a goal."""
+        self._terms = self._terms._replace(**terms)
+        self._switch.amend(self._terms)
+
     def run_up_to(self, max_cost: Cost) -> Result[Any]:
         """After a goal, go on past all others, as far as this cost."""
         settings = self._terms.settings.limited(max_cost=max_cost)
-        self._terms = self._terms._replace(settings=settings, skips_goal=lambda goal: True)
-        self._switch.amend(self._terms)
+        self.amend(settings=settings, skips_goal=lambda goal: True)
         while (result := self.next_result()).solved:
             pass
         return result

@@ -381,10 +381,29 @@ def test_a_bad_argument_is_refused_at_once(question, options):
         question(EndlessWithResources(), **options)
 
 
+def test_later_paths_go_on_with_the_search_for_the_first(engine):
+    results = list(islice(shortest_paths(OpenGrid(6), engine=engine), 3))
+    assert [(result.cost, result.stats.stored) for result in results] == [(10, 36)] * 3
+    assert results[-1].stats.expanded == 36
+
+
+@pytest.mark.parametrize("cost", [1, lambda n: 1 + n % 3], ids=["bfs", "dijkstra"])
+def test_a_search_that_goes_on_in_an_endless_space_loses_no_path(cost, engine):
+    def moves(n):
+        return [(m, cost(m) if callable(cost) else cost) for m in (n + 1, 2 * n + 2)]
+
+    graph = nx.DiGraph((n, m, {"weight": w}) for n in range(200) for m, w in moves(n))
+    paths = islice(nx.shortest_simple_paths(graph, 0, 100, "weight"), 40)
+    results = islice(shortest_paths(Space([0], moves, lambda n: n == 100), engine=engine), 40)
+    assert [x.cost for x in results] == [nx.path_weight(graph, x, "weight") for x in paths]
+
+
 def test_progress_adds_up_over_the_searches(monkeypatch):
     clock, reports = count(), []
     monkeypatch.setattr("statesearch.core.budget.perf_counter", clock.__next__)
-    ranked = shortest_paths(OpenGrid(6), engine="interpreted", on_progress=reports.append)
+    space = OpenGrid(6)
+    space.is_goal = lambda cell: cell[0] == 5  # with several goals, the second path searches anew
+    ranked = shortest_paths(space, engine="interpreted", on_progress=reports.append)
     _, second = islice(ranked, 2)
     expanded = [report.expanded for report in reports]
     assert expanded == sorted(expanded)

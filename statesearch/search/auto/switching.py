@@ -72,7 +72,6 @@ class EngineSwitch:
         self.earlier_bound: Cost = terms.costs.lowest
 
     def amend(self, terms: Terms) -> None:
-        """Change `max_cost` or `skips_goal`, while the search waits at a goal."""
         self._terms = self.context.terms = terms
         if self._reserve:
             self._reserve.context.terms = terms
