@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 from statesearch.core.budget import Budget
@@ -52,12 +53,14 @@ class VisitedGraph:
         sources = len(visits) if sources is None else sources
         links = linker(margin is not None, sources, budget) if linker else None
         self._is_packed = links is not None
-        self._has_only_ties = self._is_packed and margin is not None  # their costs are ints
         if links is None:
             visits, numbers = _first_visits(model, visits, budget)
             links = _links(model, numbers, visits.costs(), budget, margin)
         self.starts, self.goals, self.incoming = links
         self.table, self.costs = visits, visits.costs()
+        # Only a float can be within the margin and not tie, and machine code links none.
+        kinds = () if self._is_packed else map(type, chain(self.costs, self.incoming.cost))
+        self._has_only_ties = margin is not None and float not in kinds
 
     def cheapest_paths(self, tolerance: float | None, budget: Budget) -> PathGraph:
         """The moves that lie on a cheapest way to one of the nearest goals."""
@@ -104,19 +107,18 @@ class VisitedGraph:
 
 def _first_visits(model: Model, visits: Visits, budget: Budget) -> tuple[VisitLog, dict[Any, int]]:
     """Each state once, at its least cost; and its number."""
-    log = VisitLog()
+    costs: list[Cost] = []
     numbers: dict[Any, int] = {}
     for state, cost in zip(visits.states(), visits.costs(), strict=True):
         budget.check(numbers)
-        number = numbers.setdefault(state, len(numbers))
-        if number == len(log):
-            log.add(state, cost)
+        if (number := numbers.setdefault(state, len(costs))) == len(costs):
+            costs.append(cost)
         else:
-            log.paid[number] = cost  # A* reopened it
+            costs[number] = cost  # A* reopened it
     # The search has checked every edge but those of the state at which a limit stopped it.
     for _ in checked_edges(model.successors, state) if numbers else ():
         budget.check()
-    return log, numbers
+    return VisitLog(list(numbers), costs), numbers
 
 
 def _links(
