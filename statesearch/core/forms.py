@@ -32,6 +32,8 @@ def takes_cost(successors: Callable[..., Any]) -> bool:
     # A decorator's own parameters count, unless it only passes on what it is given.
     if isinstance(function, FunctionType) and not function.__code__.co_flags & inspect.CO_VARARGS:
         return function.__code__.co_argcount - len(function.__defaults__ or ()) - is_bound == 2
+    if isinstance(successors, FunctionType) and hasattr(successors, "__wrapped__"):
+        return takes_cost(successors.__wrapped__)  # far quicker than asking for a signature
     try:
         inspect.signature(successors).bind(None)
     except ValueError:  # a built-in with no signature

@@ -85,7 +85,7 @@ class Settings:
 
     def limited(self, **limits: Any) -> Settings:
         """With these limits in place of its own."""
-        return replace(self, limits=replace(self.limits, **limits))
+        return replace(self, limits=replace(self.limits, **limits)) if limits else self
 
 
 def checked_limits(limits: object) -> Limits:

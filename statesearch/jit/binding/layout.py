@@ -71,10 +71,9 @@ class Layout:
             self._whole, self.may_differ = converter.convert(examples)[0], may_differ or starts > 0
             parts = droppable(self._whole, examples[0], examples[starts:]) if starts else ()
             self._dropped = dict(parts)
-            self.shape = without(self._whole, self._dropped)
             self.has_negative_zero = converter.has_negative_zero
             self._examples = examples[:: len(examples) // _KEPT_EXAMPLES + 1]
-            self.widen(self.shape, examples)
+            self.widen(without(self._whole, self._dropped), examples)
 
     @property
     def shape(self) -> Value:
@@ -234,6 +233,8 @@ class Layout:
         return (*row.words, *array("q", row.data.ljust(8 * self.tail_size, b"\0")))
 
     def value(self, words: Sequence[int]) -> Any:
+        if type(self.stored) is Int:  # as each call of a kernel returns
+            return words[0]
         return next(iter(self.decode([[word] for word in words], 1)))
 
     def encode(self, values: Sequence[Any]) -> list[Sequence[int]]:
