@@ -1,10 +1,14 @@
 """The features that take a networkx graph: two in the library, and the backend."""
 
 from functools import cache
+from time import process_time
 
 import statesearch as ss
 from features import by_hand
 from features.registry import Terrain, feature
+
+# The backend copies a graph and compiles only after about a second of long searches in networkx.
+WARM_SECONDS = 2
 
 
 def with_graph(name, ours, theirs, side=120):
@@ -35,6 +39,9 @@ def frozen(nx, graph, last):
 def backend(name, call, side=120):
     def preferred(nx, graph, last):
         nx.config.backend_priority = ["statesearch"]
+        warm_at = process_time() + WARM_SECONDS
+        while len(graph) == side * side and process_time() < warm_at:  # on the large map
+            call(nx, graph, last)
         return lambda: call(nx, graph, last)
 
     with_graph(f"backend-{name}", preferred, call, side)
