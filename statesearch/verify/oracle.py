@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cached_property
 from math import inf, isclose
-from typing import Any
+from typing import Any, cast
 
 import networkx as nx
 
@@ -162,15 +162,16 @@ def expanded(space: Any, limits: Limits | None) -> Expansion:
 
 
 def _graph_of(expansion: Expansion, nodes: list[Any]) -> nx.DiGraph[Any]:
-    graph: nx.DiGraph[Any] = nx.DiGraph()
+    graph: Any = nx.DiGraph()
     starts = {expansion.numbers[start] for start in expansion.model.starts}
     for number, node in enumerate(nodes):
         expansion.tick()
         graph.add_node(node, start=number in starts, goal=number in expansion.goals)
-    for tail, edges in zip(nodes, expansion.edges, strict=True):
+    # `add_edge` takes four times as long as filling its two tables.
+    incoming = list(graph._pred.values())
+    for (tail, outgoing), edges in zip(graph._succ.items(), expansion.edges, strict=True):
         for head, (cost, label) in edges.items():
             expansion.tick()
-            graph.add_edge(tail, nodes[head], weight=cost)
-            if label is not None:
-                graph[tail][nodes[head]]["label"] = label
-    return graph
+            data = {"weight": cost} if label is None else {"weight": cost, "label": label}
+            outgoing[nodes[head]] = incoming[head][tail] = data
+    return cast("nx.DiGraph[Any]", graph)
