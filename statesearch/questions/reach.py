@@ -95,9 +95,12 @@ class Distances(Stored, FrozenMapping[S, float]):
 
     def _to_data(self) -> dict[str, Any]:
         parents = list(map(self._table.parent, range(len(self))))
+        costs = list(self._costs)
+        if costs and isinstance(costs[-1], tuple):  # a start still costs the number 0
+            costs = [tuple(cost) if isinstance(cost, tuple) else cost for cost in costs]
         return {
             "states": list(self),
-            "costs": [tuple(cost) if isinstance(cost, tuple) else cost for cost in self._costs],
+            "costs": costs,
             "parents": None if None in parents else parents,
             "stats": asdict(self.stats),
             "to_goal": self._to_goal,
