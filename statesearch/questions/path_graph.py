@@ -44,12 +44,12 @@ class PathGraph:
         for number, target in enumerate(queue := list(goals), 1):
             budget.check(numbers)
             for source in sources_of(target):
-                if source not in numbers:
+                if (known := numbers.get(source)) is None:
                     numbers[source] = len(self.following)
                     self.following.append([number])
                     queue.append(source)
-                elif self.following[numbers[source]][-1] != number:  # not a parallel edge
-                    self.following[numbers[source]].append(number)
+                elif self.following[known][-1] != number:  # not a parallel edge
+                    self.following[known].append(number)
         budget.reserve(24 * len(queue))  # for this list, and for the copies that its user makes
         self.states += queue
         self.starts = sorted(numbers[start] for start in starts if start in numbers)
@@ -62,12 +62,14 @@ class PathGraph:
             budget.check()
             for target in targets:
                 in_degree[target] += 1
-        ways = defaultdict(int, dict.fromkeys(self.starts, 1))
+        ways = [0] * len(self.states)
+        for start in self.starts:
+            ways[start] = 1
         for source in (ready := [start for start in self.starts if not in_degree[start]]):
             budget.check()
             if source == END:
                 return ways[END]
-            here = ways.pop(source)
+            here, ways[source] = ways[source], 0  # long numbers would fill the memory
             for target in self.following[source]:
                 ways[target] += here
                 in_degree[target] -= 1
