@@ -112,6 +112,9 @@ class Budget:
         """How much the process has grown, in work that holds this many states like `sample`."""
         if states < UNMEASURED_STATES:
             return states * BYTES_PER_NODE
+        is_young = self.limits.max_memory is None and self.seconds < SLICE_SECONDS
+        if is_young and self._resident is not None:
+            return self._growth  # the default limit is far off, and the next reading catches up
         before, self._resident = self._resident, memory.resident()
         if before is not None:
             self._growth = max(self._growth + self._resident - before, 0)
