@@ -94,7 +94,8 @@ class Source:
     @property
     def data(self) -> bytes:
         """The bytes of `content`; for a text that was given as such, its UTF-8."""
-        return self.content.encode() if isinstance(self.content, str) else self.content
+        content = self.content
+        return content.encode(errors="surrogatepass") if isinstance(content, str) else content
 
     @cached_property
     def text(self) -> str:

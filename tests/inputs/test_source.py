@@ -170,12 +170,13 @@ def test_a_source_pickles(saved):
     )
 
 
-def test_clean_inputs_do_not_load_the_grammar():
+def test_clean_inputs_load_neither_the_grammar_nor_the_decoder():
     script = r"""
 import sys
 from statesearch import Source, read_grids
 read_grids(Source("2 2 1\r\n01\r\n00\r\n"), "k")
 read_grids(Source("[[0, 1], [0, 0]]\n1\n"), "k")
-assert "statesearch.inputs.grids.grammar" not in sys.modules
+read_grids(Source(b"2 2 1\r\n01\r\n00\r\n"), "k")
+assert not {"statesearch.inputs.grids.grammar", "chardet"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,7 +1,7 @@
 """Reads the two formats that judges use, with one digit for each cell, at the speed of `bytes`.
 
 Each function returns None for any other input, which then goes to the full grammar. So a tidy
-input never loads the grammar, and only the grammar reports errors.
+input loads neither the grammar nor the decoder, and only the grammar reports errors.
 """
 
 from statesearch.grid.grid import Grid, flat_grid

@@ -105,10 +105,10 @@ class _GridReader:
 
     def fast_case(self) -> list[tuple[Grid, dict[str, int]]] | None:
         """The one case of an input in a judge's exact format; None for any other input."""
-        text, cells = self.source.text, None if isinstance(self.cells, type) else self.cells
-        if isinstance(cells, str) or not text.isascii():
+        cells = None if isinstance(self.cells, type) else self.cells
+        if isinstance(cells, str):
             return None
-        data = text.rstrip().encode()
+        data = self.source.data.rstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         digits = "".join(str(n) for n in range(10) if cells is None or n in cells).encode()
         found = fast_path.json_rows(data, digits, self.source.max_depth)
         if not found and self.header is not False:
