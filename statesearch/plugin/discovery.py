@@ -8,6 +8,7 @@ import sys
 from binascii import crc32
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from pkgutil import resolve_name
 from types import ModuleType
@@ -92,8 +93,8 @@ def load_hook(name: str, group: str, hook: str, kind: type[T]) -> HookResult[T]:
         holder = _import_file(name, origin)
         module = holder.__name__
     else:
-        entry = _entry(name, group)
-        origin, module = distribution_of(entry), entry.value.partition(":")[0].strip()
+        entry, origin = _entry(name, group, tuple(sys.path))
+        module = entry.value.partition(":")[0].strip()
         with blamed(name, module):
             holder = resolve_name(f"{entry.module}:{entry.attr or ''}")
     with blamed(name, module):
@@ -109,8 +110,12 @@ def distribution_of(entry: EntryPoint) -> str:
     return entry.dist.name if entry.dist else ""
 
 
-def _entry(name: str, group: str) -> EntryPoint:
-    """The only entry point with this name."""
+@lru_cache
+def _entry(name: str, group: str, path: tuple[str, ...]) -> tuple[EntryPoint, str]:
+    """The only entry point with this name, and its distribution.
+
+    Cached for each `sys.path`, because finding it reads a file of every installed package.
+    """
     found = list(entry_points(group=group, name=name))
     if len(found) > 1:  # a new bundled plugin must not break a package that had its name first
         found = [entry for entry in found if distribution_of(entry) != PROJECT]
@@ -118,7 +123,7 @@ def _entry(name: str, group: str) -> EntryPoint:
         owners = " and ".join(sorted(f"{distribution_of(each)} ({each.value})" for each in found))
         raise broken(name, f"the name is claimed by {owners}; uninstall or rename one")
     if found:
-        return found[0]
+        return found[0], distribution_of(found[0])
     files = [
         file for file in (f"{name}.py", f"{name.replace('-', '_')}.py") if os.path.isfile(file)
     ]
