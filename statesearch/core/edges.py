@@ -152,7 +152,13 @@ def checked_edges(
     if not hasattr(edges, "__iter__") and not hasattr(edges, "__getitem__"):
         cause = f"returned {brief(edges)}; yield each edge, or return a list of them"
         raise blame(moves, name, state, cause)
+    is_plain = costs.is_plain
     for edge in edges:
+        if type(edge) is tuple and len(edge) == 2 and is_plain:
+            child, cost = edge
+            if type(cost) is int and cost >= 0 and not unhashable(child):  # the usual edge
+                yield child, cost, None
+                continue
         child, cost = split_edge(moves, state, edge, name, costs)
         yield child, cost, edge[2] if len(edge) == 3 else None
 

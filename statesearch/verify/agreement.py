@@ -75,7 +75,8 @@ def _runs(oracle: Oracle, settings: Settings, is_timed: bool) -> Iterator[tuple[
             yield spec.name, "interpreted", spec.stores_states
             if spec.kernel and model.starts:
                 yield spec.name, "compiled", spec.stores_states
-    if not domain.is_signed:  # `auto` has no compiled loop beyond those tried above
+    # `auto` runs a loop that was tried above, unless it begins with BFS and meets a second cost.
+    if not (domain.is_signed or model.heuristic or equal_costs):
         yield "auto", "interpreted", True
 
 

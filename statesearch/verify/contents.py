@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import islice
 
-from statesearch.core.keys import without_key
+from statesearch.core.keys import Keyed
 
 _ATOMS = frozenset({int, bool, str, bytes, frozenset, type(None)})
 _MOST_ITEMS = 100
@@ -13,9 +13,10 @@ _MOST_ITEMS = 100
 
 def snapshot(value: object, depth: int = 3) -> object:
     """The public contents of `value`. Private attributes and cached properties may be caches."""
-    value = without_key(value)
     if type(value) in _ATOMS or (isinstance(value, tuple) and _ATOMS.issuperset(map(type, value))):
         return value
+    if type(value) is Keyed:
+        return snapshot(value.state, depth)
     if isinstance(value, float):
         return repr(value)  # NaN is not equal to itself
     if isinstance(value, set | bytearray):

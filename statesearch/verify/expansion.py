@@ -11,7 +11,6 @@ from statesearch.errors import StateSearchError
 from statesearch.space import Cost
 from statesearch.verify.budget import CheckBudget, OverBudget
 from statesearch.verify.contents import snapshot
-from statesearch.verify.walk import Walk
 
 # With `max_states`, these bound the edges, since one state may have endless successors.
 EDGES_PER_STATE = 20
@@ -38,8 +37,8 @@ class Expansion:
         self.domain = domain
         self.model, self.budget, self.within = model, budget, within
         self.tick = budget.check
-        self._walk = Walk()
-        self.states, self.numbers = self._walk.states, self._walk.numbers
+        self.states: list[Any] = []
+        self.numbers: dict[Any, int] = {}
         self.edges: list[dict[int, tuple[Cost, object]]] = []  # the cheapest, as (cost, label)
         self.goals: set[int] = set()
         self.costs: set[Cost] = set()  # also those of parallel edges that are not kept
@@ -61,9 +60,11 @@ class Expansion:
         Without `past_goals`, `successors` may fail at a goal, where `solve` never calls it.
         After `pause_at` states it returns, and the next call goes on.
         """
-        for start in () if self.edges else self.model.starts:
-            self._number(start)
-        for number, (state, _) in enumerate(self._walk, len(self.edges)):
+        for start in self.model.starts:
+            if start not in self.numbers:
+                self._add_state(start)
+        while (number := len(self.edges)) < len(self.states):
+            state = self.states[number]
             self.edges.append({})
             self.tick()
             self.refuse_mutation(number, "successors", "got a state that changed after its yield")
@@ -84,13 +85,16 @@ class Expansion:
         self.whole = True
 
     def _add_edges(self, number: int, state: object) -> None:
-        edges = self.edges[number]
+        edges, numbers, within, tick = self.edges[number], self.numbers, self.within, self.tick
         for child, cost, label in checked_edges(self.model.successors, state, costs=self.domain):
-            self.tick()
+            tick()
             if child is state:
                 self.refuse_mutation(number, "successors")
-            if self.within is None or child in self.within:
-                head = self._number(child)
+            if within is None or child in within:
+                if (head := numbers.get(child)) is None:
+                    head = self._add_state(child)
+                elif head < SNAPSHOTS:
+                    self.note_lookalike(child, head)
                 if head not in edges or cost < edges[head][0]:
                     edges[head] = cost, label
             self.costs.add(cost)
@@ -154,14 +158,11 @@ class Expansion:
             self._lookalikes_seen.add((number, repr(contents)))
             self.lookalikes.append(state)
 
-    def _number(self, state: object) -> int:
-        number = self.numbers.get(state)
-        if number is not None:
-            self.note_lookalike(state, number)
-            return number
-        self.budget.admit(len(self.states) + 1, self._most)
+    def _add_state(self, state: object) -> int:
         number = len(self.states)
-        self._walk.reach(state)
+        self.budget.admit(number + 1, self._most)
+        self.numbers[state] = number
+        self.states.append(state)
         self._hashes.append(hash(state))
         if number < SNAPSHOTS:
             self._snapshots.append(snapshot(state))

@@ -245,6 +245,8 @@ def _never_equal(first: object, second: object) -> bool:
 
 def _is_helper(file: str, plugin: str) -> bool:
     """Whether a file lies in the plugin's folder, and is no library that is installed there."""
+    if os.path.basename(os.path.dirname(plugin)) not in file:
+        return False  # most of the loaded files, for which `Path` would be slow
     path, folder = Path(file), Path(plugin).parent
     if folder.name in _LIBRARY_FOLDERS or not path.is_relative_to(folder):
         return False

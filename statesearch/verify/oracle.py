@@ -26,19 +26,6 @@ ROUNDING = 1e-10
 __getattr__ = moved_from(__name__)  # old pickles name a class that was here
 
 
-def costs_to_goals(
-    backward: nx.DiGraph[int], goals: set[int], weight: Callable[..., Cost | None]
-) -> list[Cost]:
-    """The true cost from each state to a goal: networkx's Dijkstra over the reversed edges."""
-    found: dict[Any, Cost] = {}
-    if goals:
-        # The user may prefer statesearch as networkx's backend, which would check nothing.
-        found = nx.multi_source_dijkstra_path_length(
-            backward, goals, weight=weight, backend="networkx"
-        )
-    return [found.get(number, inf) for number in backward]
-
-
 class Oracle:
     """What networkx says of an expanded space. States go by their numbers."""
 
@@ -48,8 +35,8 @@ class Oracle:
         self._backward.add_nodes_from(range(len(expansion.states)))
         for tail, edges in enumerate(expansion.edges):
             expansion.tick()
-            for head, (cost, _) in edges.items():
-                self._backward.add_edge(head, tail, weight=cost)
+            for head in edges:
+                self._backward.add_edge(head, tail)
         sizes = [abs(item) for cost in expansion.costs for item in _items(cost)]
         self._least, self._largest = min(filter(None, sizes), default=1), max(sizes, default=1)
         if expansion.domain.is_signed:
@@ -63,15 +50,21 @@ class Oracle:
     def moves(self) -> list[float]:
         """The fewest moves to a goal at the remaining cost."""
 
-        def on_best_way(head: int, tail: int, data: dict[str, Any]) -> int | None:
-            through = data["weight"] + self.remaining[head]
+        def on_best_way(head: int, tail: int, data: object) -> int | None:
+            through = self._weight(head, tail, data) + self.remaining[head]
             return None if self.exceeds(through, self.remaining[tail]) else 1
 
-        return self._to_goals(self.expansion.goals, on_best_way)
+        return self.costs_to(self.expansion.goals, on_best_way)
 
-    def costs_to(self, goals: set[int]) -> list[Cost]:
-        """The least cost from each state to one of these."""
-        return self._to_goals(goals, lambda head, tail, data: data["weight"])
+    def costs_to(self, goals: set[int], weight: Callable[..., Any] | None = None) -> list[Cost]:
+        """The least cost from each state to one of these: Dijkstra over the reversed edges."""
+        found: dict[Any, Cost] = {}
+        if goals:
+            # The user may prefer statesearch as networkx's backend, which would check nothing.
+            found = nx.multi_source_dijkstra_path_length(
+                self._backward, goals, weight=weight or self._weight, backend="networkx"
+            )
+        return [found.get(number, inf) for number in self._backward]
 
     def exceeds(self, first: Cost, second: Cost) -> bool:
         """Whether `first` is the larger by more than the rounding of floats."""
@@ -107,14 +100,9 @@ class Oracle:
             remaining[tail] = min(ways, default=inf)
         return remaining
 
-    def _to_goals(
-        self, goals: set[int], weigh: Callable[[int, int, dict[str, Any]], Cost | None]
-    ) -> list[Cost]:
-        def weight(head: int, tail: int, data: dict[str, Any]) -> Cost | None:
-            self.expansion.tick()  # so the limits hold inside networkx too
-            return weigh(head, tail, data)
-
-        return costs_to_goals(self._backward, goals, weight)
+    def _weight(self, head: int, tail: int, data: object) -> Cost:
+        self.expansion.tick()  # so the limits hold inside networkx too
+        return self.expansion.edges[tail][head][0]
 
 
 def refuse_cycles(model: Model, graph: nx.DiGraph[int], states: Sequence[Any]) -> None:
