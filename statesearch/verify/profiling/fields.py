@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -14,22 +14,22 @@ WHOLE = "state"  # the one field of a state that has no parts
 
 
 class FieldTable:
-    """`names` has each field's name or position, and `rows` each state's values."""
+    """`names` has each field's name or position, `rows` each state's values, and `columns` each
+    field's.
+    """
 
     def __init__(self, states: Sequence[Any]) -> None:
         parts = list(map(_parts, states))
-        if any(each.keys() != parts[0].keys() for each in parts):
-            parts = [{WHOLE: state} for state in states]
-        self.names: list[Name] = [*parts[0]] if parts else []
-        self.rows = [tuple(map(_hashable, each.values())) for each in parts]
+        if any(names != parts[0][0] for names, _ in parts):
+            parts = [([WHOLE], [state]) for state in states]
+        self.names: list[Name] = [*parts[0][0]] if parts else []
+        self.rows = [_hashable(values) for _, values in parts]
+        self.columns = list(zip(*self.rows, strict=True))
         self._is_indexed = bool(states) and isinstance(without_key(states[0]), dict)
-
-    def column(self, field: int) -> list[Any]:
-        return [row[field] for row in self.rows]
 
     def without(self, left_out: Collection[int]) -> list[tuple[Any, ...]]:
         """Each state's values of the other fields."""
-        kept = [self.column(at) for at in range(len(self.names)) if at not in left_out]
+        kept = [column for at, column in enumerate(self.columns) if at not in left_out]
         return list(zip(*kept, strict=True)) if kept else [()] * len(self.rows)
 
     def code(self, field: int) -> str:
@@ -39,17 +39,21 @@ class FieldTable:
 
 
 def row_of(state: object) -> tuple[Any, ...]:
-    return tuple(map(_hashable, _parts(state).values()))
+    return _hashable(_parts(state)[1])
 
 
-def _parts(state: Any) -> dict[Name, Any]:
+def _parts(state: Any) -> tuple[Iterable[Name], Iterable[Any]]:
+    """The names of a state's fields, and their values."""
     state = without_key(state)
-    if isinstance(state, tuple | list):
-        return dict(zip(getattr(state, "_fields", range(len(state))), state, strict=True))
+    if isinstance(state, (tuple, list)):
+        return getattr(state, "_fields", None) or range(len(state)), state
     if is_dataclass(state):
-        return {each.name: getattr(state, each.name) for each in fields(state) if each.compare}
-    return dict(state) if isinstance(state, dict) else getattr(state, "__dict__", {WHOLE: state})
+        state = {each.name: getattr(state, each.name) for each in fields(state) if each.compare}
+    elif not isinstance(state, dict):
+        state = getattr(state, "__dict__", {WHOLE: state})
+    return state.keys(), state.values()
 
 
-def _hashable(value: object) -> object:
-    return repr(value) if unhashable(value) else value
+def _hashable(values: Iterable[Any]) -> tuple[Any, ...]:
+    row = tuple(values)
+    return tuple(repr(x) if unhashable(x) else x for x in row) if unhashable(row) else row

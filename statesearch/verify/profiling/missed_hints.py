@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import starmap
 from math import inf
@@ -52,7 +52,7 @@ class MissedHints:
         self._least = self._least_remaining()
         self.roles: Roles = {}
         columns = range(len(self.table.names))
-        by_spread = sorted(columns, key=lambda field: -len(set(self.table.column(field))))
+        by_spread = sorted(columns, key=lambda field: -len(set(self.table.columns[field])))
         self._moves = [(tail, head) for tail, edges in enumerate(part.edges) for head in edges]
         for choices in ([IDLE], [MASK, MORE, LESS]):
             for field in by_spread if len(by_spread) > 1 else ():
@@ -62,7 +62,7 @@ class MissedHints:
         # In a whole space the remaining costs suffice, as for a field that bars a useless move.
         if part.whole and self.has_goal and {*self.roles.values()} <= {IDLE}:
             for field in by_spread:
-                pairs = list(self._pairs(field, IDLE, self.table.column(field)))
+                pairs = list(self._pairs(field, IDLE, self.table.columns[field]))
                 if field not in self.roles and pairs and not any(starmap(self._is_farther, pairs)):
                     self.roles[field] = IDLE
 
@@ -74,21 +74,28 @@ class MissedHints:
         """The hint with its evidence, if it keeps the answer and saves states."""
         table, roles, model = self.table, self.roles, self._part.model
 
-        def hint(state: object) -> tuple[Any, Any]:
-            row = row_of(state)
-            place = tuple(value for at, value in enumerate(row) if at not in roles)
-            return place, tuple(role.resource(row[at]) for at, role in roles.items())
+        def hint_of(row: tuple[Any, ...]) -> tuple[Any, Any]:
+            place = [value for at, value in enumerate(row) if at not in roles]
+            return _tuple(place), _tuple([role.resource(row[at]) for at, role in roles.items()])
 
-        given = model.dominance
-        before, after = self._stored(given) if given else len(table.rows), self._stored(hint)
+        given, found = model.dominance, list(map(hint_of, table.rows))
+        own = list(map(given, self._part.states)) if given else None
         # The author knows a resource to matter, even if it does not on this input.
-        if after >= before or (given and {*roles.values()} == {IDLE}):
+        if found == own or (given and {*roles.values()} == {IDLE}):
+            return None
+        before, after = self._stored(own) if own else len(table.rows), self._stored(found)
+        if after >= before:
             return None
         # On the space itself, as a displaced state's rival may go on outside the part.
         cost = self._oracle.cost
         most = cost * (1 + ROUNDING) if isinstance(cost, float) else cost
         limits = replace(self._part.budget.for_search(), max_cost=most)
-        hinted = Space(model.starts, model.successors, lambda x: bool(model.is_goal(x)), None, hint)
+        hinted = Space(
+            model.starts,
+            model.successors,
+            lambda state: bool(model.is_goal(state)),
+            dominance=lambda state: hint_of(row_of(state)),
+        )
         trial = FirstResult(hinted, Settings("auto", "interpreted", limits), doubts=False).run()
         if not trial.solved and trial.limit in (None, "max_cost"):
             return None
@@ -118,7 +125,7 @@ class MissedHints:
 
     def is_counter(self, field: int) -> bool:
         """Whether every move adds to the field, or every move takes from it."""
-        values = self.table.column(field)
+        values = self.table.columns[field]
         if not all(isinstance(value, MORE.takes) for value in values):
             return False
         steps = {(values[a] < values[b], values[a] > values[b]) for a, b in self._moves}
@@ -133,16 +140,16 @@ class MissedHints:
         return self._oracle.costs_to({*self._part.goals, *edge}) if edge else self._oracle.remaining
 
     def _fits(self, field: int, role: Role) -> bool:
-        values = self.table.column(field)
+        values = self.table.columns[field]
         if not all(isinstance(value, role.takes) for value in values):
             return False
         if role is IDLE and not (self.has_goal or self.is_counter(field)):
             return False  # far from any goal, no coordinate seems to matter
-        changes = [(a, b) for a, b in self._moves if role is not IDLE and values[a] != values[b]]
-        gains = [(a, b) for a, b in changes if not role.covers(values[a], values[b])]
-        losses = [(a, b) for a, b in changes if not role.covers(values[b], values[a])]
-        if role is MASK and (losses or set(values) <= {0, 1}):
+        moves, covers = () if role is IDLE else self._moves, role.covers
+        losing = ((a, b) for a, b in moves if not covers(values[b], values[a]))
+        if role is MASK and (any(losing) or set(values) <= {0, 1}):
             return False  # a mask only gains bits
+        losses, gains = list(losing), [(a, b) for a, b in moves if not covers(values[a], values[b])]
         roles = self.roles | {field: role}
         places = self.table.without(roles)
         # Fuel is spent on the way to another place, and may be bought by staying. A coordinate
@@ -153,10 +160,9 @@ class MissedHints:
             steps = {values[b] - values[a] for a, b in gains}
             if steps == {values[a] - values[b] for a, b in losses}:
                 return False
-        is_tested = False
+        is_tested, may_wait = False, spent == {True}  # so a full tank matches a stop for fuel
         for rich, poor in self._pairs(field, role, values):
             self._part.tick()
-            may_wait = spent == {True}  # so a full tank matches a stop for fuel
             if self._is_farther(rich, poor) or not self._matches(
                 rich, poor, roles, places, may_wait
             ):
@@ -164,7 +170,7 @@ class MissedHints:
             is_tested = True
         return is_tested
 
-    def _pairs(self, field: int, role: Role, values: list[Any]) -> Iterator[tuple[int, int]]:
+    def _pairs(self, field: int, role: Role, values: Sequence[Any]) -> Iterator[tuple[int, int]]:
         """Expanded states that differ in this field, where the first would displace the second."""
         idle = [at for at, each in self.roles.items() if each is IDLE]
         groups: dict[object, dict[object, int]] = defaultdict(dict)
@@ -183,30 +189,35 @@ class MissedHints:
         self, rich: int, poor: int, roles: Roles, places: list[Any], may_wait: bool
     ) -> bool:
         """Whether `rich` can follow each move of `poor`, for no more, and stay as well off."""
-        part, rows = self._part, self.table.rows
+        part, columns = self._part, self.table.columns
+        if poor in part.goals and rich not in part.goals:
+            return False
+        replies = part.edges[rich] | {rich: (0, None)} if may_wait else part.edges[rich]
+        for head, (cost, _) in part.edges[poor].items():
+            for reply, (price, _) in replies.items():
+                if (price <= cost and places[reply] == places[head]) and all(
+                    role.covers(columns[at][reply], columns[at][head]) for at, role in roles.items()
+                ):
+                    break
+            else:
+                return False
+        return True
 
-        def covers(ours: int, theirs: int) -> bool:
-            return places[ours] == places[theirs] and all(
-                role.covers(rows[ours][at], rows[theirs][at]) for at, role in roles.items()
-            )
-
-        replies = part.edges[rich] | ({rich: (0, None)} if may_wait else {})
-        return (rich in part.goals or poor not in part.goals) and all(
-            any(price <= cost and covers(reply, head) for reply, (price, _) in replies.items())
-            for head, (cost, _) in part.edges[poor].items()
-        )
-
-    def _stored(self, dominance: Any) -> int:
-        """The states that a search of the whole part stores under a hint."""
+    def _stored(self, hints: list[Any]) -> int:
+        """The states that a search of the whole part stores, given the dominance of each."""
         part = self._part
 
-        def successors(state: object) -> Iterable[tuple[Any, Cost]]:
-            number = part.numbers[state]
-            return part.recorded_moves(number).items() if number < len(part.edges) else ()
+        def successors(number: int) -> list[tuple[int, Cost]]:
+            edges = part.edges[number] if number < len(part.edges) else {}
+            return [(head, cost) for head, (cost, _) in edges.items()]
 
-        starts = [start for start in part.model.starts if start in part.numbers]
-        whole = Space(starts, successors, dominance=dominance)
+        starts = [part.numbers[start] for start in part.model.starts if start in part.numbers]
+        whole = Space(starts, successors, dominance=hints.__getitem__)
         return FirstResult(whole, Settings("auto", "interpreted"), doubts=False).run().stats.stored
+
+
+def _tuple(items: list[Any]) -> Any:
+    return items[0] if len(items) == 1 else tuple(items)
 
 
 def _tuple_code(items: list[str]) -> str:

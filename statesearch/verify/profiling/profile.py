@@ -112,7 +112,7 @@ def profile_of(space: Any, settings: Settings) -> Profile:
     stats = result.stats
     return Profile(
         f"{outcome(result)}; {counted(stats.expanded, 'state')} expanded by {stats.algorithm}",
-        {name: len(set(table.column(at))) for at, name in enumerate(table.names)},
+        {name: len(set(table.columns[at])) for at, name in enumerate(table.names)},
         methods,
         stats.generated / max(stats.expanded, 1),
         share,
@@ -142,7 +142,7 @@ class _Stopwatch:
             began = perf_counter()
             value = method(*arguments)
             self.seconds[name] += perf_counter() - began
-            return self._items(name, value) if isinstance(value, Iterator) else value
+            return self._items(name, value) if hasattr(value, "__next__") else value
 
         return timed
 
