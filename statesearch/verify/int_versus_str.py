@@ -13,6 +13,7 @@ import linecache
 import operator
 import os
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
@@ -68,11 +69,15 @@ class ComparisonProbe:
         self._sites: list[_Site] = []
         self._probed: dict[tuple[str, CodeType], CodeType] = {}
         files = set(files)
-        functions = [each for each in gc.get_objects() if type(each) is FunctionType]
-        for file in {function.__code__.co_filename for function in functions}:
+        by_file: defaultdict[str, list[FunctionType]] = defaultdict(list)
+        for each in gc.get_objects():
+            if type(each) is FunctionType:
+                by_file[each.__code__.co_filename].append(each)
+        self._functions: list[FunctionType] = []
+        for file, functions in by_file.items():
             if file in files or any(_is_helper(file, plugin) for plugin in files):
                 self._rewrite(file)
-        self._functions = [each for each in functions if _key(each.__code__) in self._probed]
+                self._functions += [x for x in functions if _key(x.__code__) in self._probed]
 
     @property
     def is_undecided(self) -> bool:
