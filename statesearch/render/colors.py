@@ -6,6 +6,8 @@ outline, so nothing depends on telling red from green. Marks differ in shape as 
 
 from __future__ import annotations
 
+from functools import cache
+
 from statesearch.render.world import NAMED_TONES, SHADES, WALL
 
 Color = tuple[int, int, int]
@@ -31,6 +33,7 @@ _PALE_WALL: Color = (150, 156, 170)
 SMALL, LARGE, DOTTED = 2, 4, 12
 
 
+@cache
 def palette(scale: int) -> list[Color]:
     """The colours for cells of `scale` pixels, at `16 * tone + level`. Level 0 is unexplored."""
     shades = [_mix(_OPEN, (110, 100, 90), (shade + 1) / SHADES) for shade in range(SHADES)]

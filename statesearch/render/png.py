@@ -48,7 +48,8 @@ def _cells(cells: Raster, zoom: int) -> Image.Image:
     image = Image.frombytes("P", (cells.cols, cells.rows), cells.indexes)
     image.putpalette(b"".join(map(bytes, cells.colors)))
     side = cells.scale * zoom
-    return image.resize((cells.cols * side, cells.rows * side), Image.Resampling.NEAREST)
+    size = cells.cols * side, cells.rows * side
+    return image.convert("RGB").resize(size, Image.Resampling.NEAREST)
 
 
 def _line(pen: ImageDraw.ImageDraw, line: Stroke, zoom: int) -> None:

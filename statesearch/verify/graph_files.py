@@ -1,6 +1,6 @@
 """Writes the graph of a space to a file.
 
-The text is made one item at a time: a networkx graph and its XML tree take ten times the memory.
+The text is made a few items at a time: a networkx graph and its XML tree take ten times the memory.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Iterator
 from html import escape
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,6 +19,8 @@ from statesearch.support.text import plain
 from statesearch.verify.expansion import Expansion
 
 Items: TypeAlias = Iterator[dict[str, Any]]
+
+ITEMS_PER_CALL = 1000  # starting the JSON encoder costs more than encoding an item
 
 GRAPHML_HEAD = """\
 <?xml version="1.0" encoding="utf-8"?>
@@ -69,8 +72,10 @@ def _node_link(nodes: Items, edges: Items) -> Iterator[str]:
     yield '{"directed": true, "multigraph": false, "graph": {}'
     for name, items in (("nodes", nodes), ("edges", edges)):
         yield f', "{name}": ['
-        for number, item in enumerate(items):
-            yield (", " if number else "") + json.dumps(item)
+        separator = ""
+        while some := list(islice(items, ITEMS_PER_CALL)):
+            yield separator + json.dumps(some)[1:-1]
+            separator = ", "
         yield "]"
     yield "}\n"
 
