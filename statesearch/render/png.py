@@ -25,7 +25,7 @@ def png_of(figure: Figure) -> bytes:
     pen = ImageDraw.Draw(image)
     for shape in figure.shapes:
         if isinstance(shape, Raster):
-            image.paste(_cells(shape, zoom), (shape.x * zoom, shape.y * zoom))
+            _cells(image, shape, zoom)
         elif isinstance(shape, Stroke):
             _line(pen, shape, zoom)
         elif isinstance(shape, Badge):
@@ -44,12 +44,15 @@ def _box(x: float, y: float, radius: float) -> tuple[int, int, int, int]:
     return round(x - radius), round(y - radius), round(x + radius) - 1, round(y + radius) - 1
 
 
-def _cells(cells: Raster, zoom: int) -> Image.Image:
-    image = Image.frombytes("P", (cells.cols, cells.rows), cells.indexes)
-    image.putpalette(b"".join(map(bytes, cells.colors)))
-    side = cells.scale * zoom
-    size = cells.cols * side, cells.rows * side
-    return image.convert("RGB").resize(size, Image.Resampling.NEAREST)
+def _cells(image: Image.Image, cells: Raster, zoom: int) -> None:
+    """A row at a time, since the enlarged board would take as much memory as the whole image."""
+    board = Image.frombytes("P", (cells.cols, cells.rows), cells.indexes)
+    board.putpalette(b"".join(map(bytes, cells.colors)))
+    board, side = board.convert("RGB"), cells.scale * zoom
+    for row in range(cells.rows):
+        box = 0, row, cells.cols, row + 1
+        strip = board.resize((cells.cols * side, side), Image.Resampling.NEAREST, box)
+        image.paste(strip, (cells.x * zoom, cells.y * zoom + row * side))
 
 
 def _line(pen: ImageDraw.ImageDraw, line: Stroke, zoom: int) -> None:

@@ -130,7 +130,8 @@ def test_grids_shrink_to_what_matters():
 
 
 @pytest.mark.parametrize("name", ["out.graphml", "out.JSON"])
-def test_export_reads_back(cli, edited, name):
+def test_export_reads_back(cli, edited, monkeypatch, name):
+    monkeypatch.setattr("statesearch.verify.graph_files.ITEMS_PER_CALL", 2)
     edited(("State(row, col, left), 1", "State(row, col, left), 1 + row / 2, '<\\x1b'"))
     done = cli("export", "maze.py", "-", name, input="[[0,1],[0,0]]\n0\n")
     assert (done.exit_code, done.stderr) == (0, f"wrote 3 states and 4 edges to {name}\n")
