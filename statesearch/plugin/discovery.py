@@ -16,6 +16,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import pluggy
 
+from statesearch.engines.algorithms import BUILT_IN
 from statesearch.errors import OptionError, PluginError, brief, suggest
 from statesearch.plugin import hooks
 from statesearch.plugin.blame import blamed, broken, broken_at
@@ -71,7 +72,7 @@ def is_file_plugin(name: str) -> bool:
 def load_plugin(name: str | os.PathLike[str]) -> Plugin:
     """Import one plugin, and no other."""
     found = load_hook(os.fspath(name), PROJECT, "statesearch_problem", Problem)
-    if found.value.algorithm != "auto":
+    if found.value.algorithm not in ("auto", *BUILT_IN):
         from statesearch.plugin.algorithm import find_algorithm
 
         try:
