@@ -170,6 +170,10 @@ def test_a_source_pickles(saved):
     )
 
 
+def test_a_text_that_utf_8_cannot_hold_is_still_read():
+    assert list(read_grids(Source("# \udc80\n[[0, 1]]"))) == [(Grid([[0, 1]]),)]
+
+
 def test_clean_inputs_load_neither_the_grammar_nor_the_decoder():
     script = r"""
 import sys

@@ -334,6 +334,14 @@ def test_a_faulty_algorithm_is_caught(monkeypatch, cost, path, words):
     assert words in failure(graph("S A 1, A G 1, S G 5"), "algorithms")
 
 
+def test_the_change_from_bfs_to_dijkstra_is_checked(monkeypatch):
+    def faulty(model, run):
+        yield Found(5, lambda: list("SG"))
+
+    monkeypatch.setitem(BUILT_IN, "dijkstra", replace(BUILT_IN["dijkstra"], interpreted=faulty))
+    assert "auto (interpreted)" in failure(graph("S A 1, A G 1, S G 5"), "algorithms")
+
+
 def test_a_space_too_large_is_not_checked_and_never_ok():
     endless = Space([0], lambda n: [(n + 1, 1)], lambda n: n == 3)
     report = cross_check(endless, Limits(max_states=50))
