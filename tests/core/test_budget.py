@@ -1,6 +1,5 @@
 """When a `Budget` asks the system how much memory is in use."""
 
-
 import pytest
 
 from statesearch import Limits

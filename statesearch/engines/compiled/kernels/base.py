@@ -135,9 +135,6 @@ class KernelState(Record):
         """Store a move or turn it away. Gives GO_ON, or the reason to stop."""
         raise NotImplementedError
 
-    def undo_expansion(self) -> None:
-        """Forget what the fast path has stored, if it would not turn those moves away again."""
-
     @wrapping
     def has_room(self, moves: int) -> bool:
         return self.nodes.count + moves <= self.nodes.capacity

@@ -9,6 +9,7 @@ from statesearch.core.context import SearchContext
 from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import (
     EXHAUSTED,
+    FULL,
     GO_ON,
     MAX_COST,
     MAX_STATES,
@@ -19,7 +20,17 @@ from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.index import hash_of
 from statesearch.engines.compiled.storage.nodes import FLOAT_COST, ON_PATH, ROOT, Nodes
 from statesearch.engines.compiled.storage.plan import Move, Plan
-from statesearch.jit.memory import Array, HalfWords, Words, record, unchecked, wrapping
+from statesearch.jit.memory import (
+    TICKS_PER_SLICE,
+    Array,
+    HalfWords,
+    Words,
+    any_order,
+    record,
+    ticks,
+    unchecked,
+    wrapping,
+)
 
 
 @record
@@ -37,6 +48,31 @@ class IterativeDeepening(KernelState):
     @unchecked
     @wrapping
     def take(self, model: Model, plan: Plan) -> int:
+        """The stack is in the cache, so most nodes are expanded here, with no move pending."""
+        while True:
+            outcome = self.pop()
+            if outcome or self.node == ROOT or not self._expand_at_once(model, plan):
+                return outcome
+
+    @any_order
+    @wrapping
+    def _expand_at_once(self, model: Model, plan: Plan) -> bool:
+        """False for a node that needs the usual loop, which then starts on it afresh."""
+        state, generated = self.nodes.state(plan, self.node), self.generated
+        if self.expanded >= self.pause_at or ticks() > TICKS_PER_SLICE or model.is_goal(state):
+            return False
+        for edge in self.moves_out(model, plan, state):
+            generated += 1
+            if self.offer(model, plan, plan.move(self.node, edge)):
+                self.nodes.count = self.node + 1
+                return False
+        self.visit(model, plan)
+        self.expanded, self.generated = self.expanded + 1, generated
+        return True
+
+    @wrapping
+    def pop(self) -> int:
+        """Back up the path to the next node that waits, and make it the current one."""
         nodes = self.nodes
         node = nodes.count - 1
         while node >= 0 and nodes.marks[node] & ON_PATH:
@@ -64,15 +100,6 @@ class IterativeDeepening(KernelState):
                 self.saved.write(node, self.nodes.row(plan, node), self.nodes.parents[node])
             self.saved.count = self.nodes.count
 
-    def try_fast_path(self, model: Model, plan: Plan, move: Move) -> bool:
-        """The stack is in the cache, so there is nothing to wait for."""
-        has_room = self.nodes.count < self.nodes.capacity
-        return has_room and self.offer(model, plan, move) == GO_ON
-
-    def undo_expansion(self) -> None:
-        self.nodes.count = self.node + 1
-
-    @unchecked
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
         """The parent of the move is the current node."""
@@ -99,8 +126,8 @@ class IterativeDeepening(KernelState):
         if key > self.bound:
             self.next_bound = key
             return GO_ON
-        if self.nodes.count >= self.max_states:
-            return MAX_STATES
+        if self.nodes.count >= min(self.max_states, self.nodes.capacity):
+            return MAX_STATES if self.nodes.count >= self.max_states else FULL
         node = self.nodes.add(move)
         self.stored = max(self.stored, self.nodes.count)
         self.nodes.costs[node], self.nodes.marks[node] = cost, FLOAT_COST * is_float

@@ -103,7 +103,6 @@ def _expand(model: Model, plan: Plan, kernel: KernelState) -> int:
         move = plan.packed(move)
         if not move.fits or pending.count == pending.capacity:
             pending.count = earlier
-            kernel.undo_expansion()
             return base.TOO_MANY_MOVES if move.fits else base.TOO_NARROW
         code = 0
         if kernel.index.hashed:

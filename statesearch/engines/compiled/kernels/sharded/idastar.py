@@ -7,7 +7,6 @@ they all meet the subtrees below it in one order. A *ticket* is a subtree's numb
 from __future__ import annotations
 
 from statesearch.core.context import OneCore, SearchContext
-from statesearch.core.model import Model
 from statesearch.engines.compiled.kernels.base import GO_ON, TO_TEST
 from statesearch.engines.compiled.kernels.idastar import IterativeDeepening
 from statesearch.engines.compiled.kernels.sharded.base import NEEDS_TICKET, STEP_OVER, is_wide
@@ -29,10 +28,10 @@ class SharedDeepening(IterativeDeepening):
     tally: Words  # by position in the stack: how many nodes were taken there
 
     @wrapping
-    def take(self, model: Model, plan: Plan) -> int:
+    def pop(self) -> int:
         while True:
             bound, next_bound = self.bound, self.next_bound
-            outcome = super().take(model, plan)
+            outcome = super().pop()
             node = self.node
             if node == ROOT and self.is_shared:  # the next bound is the lowest of any core
                 self.bound, self.next_bound = bound, next_bound
