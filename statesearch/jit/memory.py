@@ -154,10 +154,6 @@ class HalfWords(Array):
     CELL: ClassVar[Any] = ctypes.c_int32
 
 
-class Shorts(Array):
-    CELL: ClassVar[Any] = ctypes.c_int16
-
-
 class Bytes(Array):
     CELL: ClassVar[Any] = ctypes.c_int8
 

@@ -132,7 +132,7 @@ def test_a_ranked_box_drops_the_interpreters_nodes_as_it_grows_hashes_and_is_use
     rng = random.Random(5)
     for _ in range(120):
         size, is_odd = rng.choice([4, 40, 700]), rng.random() < 0.1
-        far, scale = rng.choice([(10**9, 1), (1000, 2500)]) if is_odd else (1000, 1)
+        far, scale = rng.choice([(10**9, 1), (1000, 2 * 10**8)]) if is_odd else (1000, 1)
         space = space_of(size, rng.randint(-99, 99), far, scale)
         limits = Limits(max_states=rng.choice([None, None, 30]))
         results = (solve(space, "bfs", engine, limits) for engine in ("compiled", "interpreted"))

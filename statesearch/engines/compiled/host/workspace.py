@@ -28,7 +28,7 @@ NODES_PER_CALL = 1 << 18
 # Huge pages round each array up to 2 MB, which a smaller limit than this could not spare.
 HUGE_PAGES_LIMIT = 1 << 27
 # By size. ctypes says "l" for 8 bytes, or for 4 on Windows, and arrays of two codes do not mix.
-_TYPECODES: dict[int, Any] = {1: "b", 2: "h", 4: "i", 8: "q"}
+_TYPECODES: dict[int, Any] = {1: "b", 4: "i", 8: "q"}
 
 
 class Workspace:
@@ -99,11 +99,11 @@ class Workspace:
         index = kernel.index
         if not (index.hashed or index.is_ranked) and index.base < MAX_NODES // 2:
             index.base += self._reserved_nodes
-        elif len(index.cells) <= SLOTS_PER_NODE * max(old.nodes.count, FIRST_CAPACITY):
-            index.cells.clear()
+        elif len(index.slots) <= SLOTS_PER_NODE * max(old.nodes.count, FIRST_CAPACITY):
+            index.slots.clear()
             index.base = 1
         else:
-            self._replace_slots(GROUP if index.hashed else len(index.cells))
+            self._replace_slots(GROUP if index.hashed else len(index.slots))
 
     def make_room(self) -> None:
         """Let the kernel take in the moves that are pending."""
@@ -138,12 +138,12 @@ class Workspace:
         volume = prod(size for _, size in ranges)
         is_dense = volume <= max(FREE_SLOTS, SLOTS_PER_NODE * count)
         is_near = all(abs(low) <= 1 << 62 for low, _ in ranges)
-        cell_bytes = _item_bytes(index.cells)
-        if is_dense and is_near and self._can_afford(cell_bytes * (2 * volume - len(index.cells))):
+        if is_dense and is_near and self._can_afford(8 * volume - 4 * len(index.slots)):
             for axis, (low, size) in zip(axes, ranges, strict=True):
                 axis.low, axis.size = low, size
-            if ranges[0][0] == old[0][0] and ranges[1:] == old[1:]:  # each place keeps its slot
-                self.grow_buffer(index.cells, max(volume, GROUP), count >= FIRST_CAPACITY)
+            if ranges != old and (ranges[0][0], ranges[1:]) == (old[0][0], old[1:]):
+                # Only the first axis is longer, so each place keeps its slot.
+                self.grow_buffer(index.slots, max(volume, len(index.slots)), count >= FIRST_CAPACITY)
             else:
                 self._reindex(volume)
         else:
@@ -190,12 +190,11 @@ class Workspace:
     def _replace_slots(self, slots: int, is_dense: bool = False) -> None:
         """The old slots are freed first: the nodes hold all that they knew."""
         index = self.kernel.index
-        for old in (index.slots, index.ranks):
-            self._regions.pop(ctypes.addressof(old), None)
-            self._other_bytes -= len(old) * _item_bytes(old)
-            old.length = 0
-        index.base, index.node_mask = 1, slots - 1 if index.hashed else SLOT_BITS
-        self.grow_buffer(index.cells, slots, is_dense)
+        self._regions.pop(ctypes.addressof(index.slots), None)
+        self._other_bytes += 4 * (slots - len(index.slots))
+        index.slots.length, index.base = 0, 1
+        index.node_mask = slots - 1 if index.hashed else SLOT_BITS
+        self._attach(index.slots, slots, is_dense)
 
     def _reindex(self, slots: int) -> None:
         kernel, count = self.kernel, self.kernel.nodes.count

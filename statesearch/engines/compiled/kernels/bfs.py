@@ -18,7 +18,6 @@ from statesearch.engines.compiled.kernels.base import (
     PAUSED,
     KernelState,
 )
-from statesearch.engines.compiled.storage.costs import INFINITY
 from statesearch.engines.compiled.storage.fronts import FrontLinks
 from statesearch.engines.compiled.storage.index import rank_of
 from statesearch.engines.compiled.storage.nodes import DROPPED, FLOAT_COST, ROOT
@@ -101,7 +100,7 @@ class BreadthFirst(KernelState):
         if self.ranks_places(model, plan) and self.index.is_ranked:
             place, resources = self.nodes.locate(model, plan, node)
             slot, rank = self.index.slot_in_box(place), rank_of(resources)
-            if slot is not None and rank is not None and self.index.ranks[slot] > rank:
+            if slot is not None and rank is not None and self.index.slots[slot] > rank:
                 self.nodes.marks[node] |= DROPPED
                 return True
             return False
@@ -130,7 +129,9 @@ class BreadthFirst(KernelState):
 
         At a move that needs more, it stops. The usual loop then expands that node again.
         """
-        if not plan.fits_box(model) or self.index.hashed or len(self.fronts.heads):
+        if not plan.fits_box(model) or self.index.hashed:
+            return
+        if model.dominance is not None and not self.index.is_ranked:
             return
         nodes, node, count = self.nodes, self.node + 1, self.nodes.count
         last_expansion = min(self.pause_at, self.next_test) if self.tests_early else self.pause_at
@@ -178,8 +179,8 @@ class BreadthFirst(KernelState):
         elif (rank := rank_of(resources)) is None:
             return False
         else:
-            is_new = index.ranks[slot] < rank
-            index.ranks[slot] = max(index.ranks[slot], rank)
+            is_new = index.slots[slot] < rank
+            index.slots[slot] = max(index.slots[slot], rank)
         self._write(plan, node, move)
         self.nodes.count = node + is_new
         return True
@@ -187,7 +188,7 @@ class BreadthFirst(KernelState):
     @wrapping
     def file(self, model: Model, plan: Plan, slot: int, node: int, resources: Any) -> None:
         if self.ranks_places(model, plan) and self.index.is_ranked:
-            self.index.ranks[slot] = rank_of(resources) or 0
+            self.index.slots[slot] = rank_of(resources) or 0
             return
         if are_numbers(resources, 1):
             self._drop_if_in_layer(self.index.node_at(slot))
@@ -212,9 +213,9 @@ class BreadthFirst(KernelState):
             return OUTSIDE_BOX
         if self.ranks_places(model, plan) and self.index.is_ranked:
             if (rank := rank_of(resources)) is None:
-                self.index.axis0.outlier = INFINITY  # which no box takes in
+                self.index.is_ranked = False  # so the box is filled again, with nodes
                 return OUTSIDE_BOX
-            newest, is_covered = -1, rank <= self.index.ranks[slot]
+            newest, is_covered = -1, rank <= self.index.slots[slot]
         elif _needs_fronts(resources):
             newest = self.index.node_at(slot)
             is_covered = self.fronts.is_covered(newest, resources, point_of)

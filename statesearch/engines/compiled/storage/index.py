@@ -9,10 +9,8 @@ from statesearch.engines.compiled.storage.nodes import Nodes
 from statesearch.engines.compiled.storage.plan import MAX_AXES, Place, Plan
 from statesearch.jit.memory import (
     GROUP,
-    Array,
     HalfWords,
     Record,
-    Shorts,
     matching,
     outlined,
     prefetch,
@@ -23,7 +21,6 @@ from statesearch.jit.memory import (
 )
 
 SLOT_BITS = (1 << 31) - 1
-_RANKS = (1 << 15) - 1
 _GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio, as a signed word
 
 
@@ -44,8 +41,8 @@ class Index(Record):
     places apart, with no need to fetch their rows. Probing goes by groups of slots, whose tags are
     all compared at once.
 
-    A box that `is_ranked` has `ranks` instead of slots: for each place, the most of one resource
-    that has reached it. That is all that BFS asks, and so small a box stays in the cache.
+    In a box that `is_ranked`, a slot holds no node, but the most of one resource that has reached
+    the place. That is all that BFS asks.
     """
 
     slots: HalfWords
@@ -53,7 +50,6 @@ class Index(Record):
     node_mask: int
     hashed: int
     is_ranked: int
-    ranks: Shorts
     axis0: Axis
     axis1: Axis
     axis2: Axis
@@ -64,11 +60,6 @@ class Index(Record):
     @property
     def axes(self) -> tuple[Axis, ...]:
         return self.axis0, self.axis1, self.axis2, self.axis3, self.axis4, self.axis5
-
-    @property
-    def cells(self) -> Array:
-        """Whichever of the two arrays is in use."""
-        return self.ranks if self.is_ranked else self.slots
 
     @wrapping
     def node_at(self, slot: int) -> int:
@@ -149,8 +140,8 @@ class Index(Record):
 @wrapping
 def rank_of(resources: tuple[Any, ...]) -> int | None:
     """One int resource as a ranked box holds it, where 0 is an empty place. None if it cannot."""
-    rank = int(resources[0]) + _RANKS // 2
-    return rank + 1 if within(rank, _RANKS) else None
+    rank = int(resources[0]) + SLOT_BITS // 2
+    return rank + 1 if within(rank, SLOT_BITS) else None
 
 
 @outlined
