@@ -95,7 +95,7 @@ class Workspace:
         for offset in _int_offsets(self.plan.kernel):
             words[offset // 8] = 0
         kernel.index, kernel.pending.capacity = old.index, old.pending.capacity
-        kernel.nodes.marks.clear(old.nodes.count + 1)
+        kernel.nodes.marks.clear(old.nodes.count)
         index = kernel.index
         if not (index.hashed or index.is_ranked) and index.base < MAX_NODES // 2:
             index.base += self._reserved_nodes

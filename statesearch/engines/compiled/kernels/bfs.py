@@ -163,26 +163,20 @@ class BreadthFirst(KernelState):
 
     @wrapping
     def _store_in_box(self, model: Model, plan: Plan, move: Move, most_nodes: int) -> bool:
-        """Store the move or turn it away. False if that takes more than the box and a free node.
-
-        Each move is written, but counts only if it is new, so the processor has nothing to guess.
-        """
+        """Store the move or turn it away. False if that takes more than the box and a free node."""
         place, resources = plan.locate(model, move)
-        index, node, move = self.index, self.nodes.count, plan.packed(move)
+        index, node = self.index, self.nodes.count
         slot = index.slot_in_box(place)
-        if slot is None or move.step != self.unit or not move.fits or node >= most_nodes:
+        entry = node + index.base if model.dominance is None else rank_of(resources)
+        if slot is None or entry is None:
             return False
-        if model.dominance is None:
-            old = index.slots[slot]
-            is_new = old < index.base
-            index.slots[slot] = node + index.base if is_new else old
-        elif (rank := rank_of(resources)) is None:
+        if index.slots[slot] >= (index.base if model.dominance is None else entry):
+            return move.step == self.unit
+        move = plan.packed(move)
+        if move.step != self.unit or not move.fits or node >= most_nodes:
             return False
-        else:
-            is_new = index.slots[slot] < rank
-            index.slots[slot] = max(index.slots[slot], rank)
+        index.slots[slot], self.nodes.count = entry, node + 1
         self._write(plan, node, move)
-        self.nodes.count = node + is_new
         return True
 
     @wrapping
