@@ -95,7 +95,7 @@ class Workspace:
         for offset in _int_offsets(self.plan.kernel):
             words[offset // 8] = 0
         kernel.index, kernel.pending.capacity = old.index, old.pending.capacity
-        kernel.nodes.marks.clear(old.nodes.count)
+        kernel.nodes.marks.clear(old.nodes.count + 1)
         index = kernel.index
         if not (index.hashed or index.is_ranked) and index.base < MAX_NODES // 2:
             index.base += self._reserved_nodes
@@ -143,7 +143,9 @@ class Workspace:
                 axis.low, axis.size = low, size
             if ranges != old and (ranges[0][0], ranges[1:]) == (old[0][0], old[1:]):
                 # Only the first axis is longer, so each place keeps its slot.
-                self.grow_buffer(index.slots, max(volume, len(index.slots)), count >= FIRST_CAPACITY)
+                self.grow_buffer(
+                    index.slots, max(volume, len(index.slots)), count >= FIRST_CAPACITY
+                )
             else:
                 self._reindex(volume)
         else:

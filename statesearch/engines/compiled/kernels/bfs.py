@@ -89,9 +89,8 @@ class BreadthFirst(KernelState):
             if ticks() > TICKS_PER_SLICE:
                 return PAUSED
             node, self.tested = self.tested, self.tested + 1
-            if not self._is_beaten(model, plan, node) and model.is_goal(
-                self.nodes.state(plan, node)
-            ):
+            is_beaten = self._is_beaten(model, plan, node)
+            if not is_beaten and model.is_goal(self.nodes.state(plan, node)):
                 return GOAL
         return GO_ON
 
@@ -129,9 +128,9 @@ class BreadthFirst(KernelState):
 
         At a move that needs more, it stops. The usual loop then expands that node again.
         """
-        if not plan.fits_box(model) or self.index.hashed:
+        if not plan.fits_box(model):
             return
-        if model.dominance is not None and not self.index.is_ranked:
+        if self.index.hashed or (model.dominance is not None and not self.index.is_ranked):
             return
         nodes, node, count = self.nodes, self.node + 1, self.nodes.count
         last_expansion = min(self.pause_at, self.next_test) if self.tests_early else self.pause_at
@@ -163,20 +162,26 @@ class BreadthFirst(KernelState):
 
     @wrapping
     def _store_in_box(self, model: Model, plan: Plan, move: Move, most_nodes: int) -> bool:
-        """Store the move or turn it away. False if that takes more than the box and a free node."""
+        """Store the move or turn it away. False if that takes more than the box and a free node.
+
+        Whether a rank is better is hard for the processor to guess. So a move with one is always
+        written, and only the count of nodes depends on the answer.
+        """
         place, resources = plan.locate(model, move)
         index, node = self.index, self.nodes.count
         slot = index.slot_in_box(place)
+        if slot is None or move.step != self.unit:
+            return False
+        if model.dominance is None and index.slots[slot] >= index.base:
+            return True
         entry = node + index.base if model.dominance is None else rank_of(resources)
-        if slot is None or entry is None:
-            return False
-        if index.slots[slot] >= (index.base if model.dominance is None else entry):
-            return move.step == self.unit
         move = plan.packed(move)
-        if move.step != self.unit or not move.fits or node >= most_nodes:
+        if entry is None or not move.fits or node >= most_nodes:
             return False
-        index.slots[slot], self.nodes.count = entry, node + 1
+        is_new = model.dominance is None or entry > index.slots[slot]
+        index.slots[slot] = max(index.slots[slot], entry)
         self._write(plan, node, move)
+        self.nodes.count = node + is_new
         return True
 
     @wrapping
