@@ -22,6 +22,7 @@ from statesearch.jit.memory import (
     read_words,
     record,
     ticks,
+    unchecked,
     within,
     wrapping,
     write_words,
@@ -105,6 +106,7 @@ class Sharded(Mixin):
     def may_batch(self, model: Model) -> bool:
         return not self.exchange.shards and super().may_batch(model)
 
+    @unchecked
     @wrapping
     def send(self, model: Model, plan: Plan, move: Move) -> int:
         exchange = self.exchange
@@ -124,6 +126,7 @@ class Sharded(Mixin):
         exchange.filled[owner] = filled + len(message)
         return GO_ON
 
+    @unchecked
     @wrapping
     def receive(self, model: Model, plan: Plan) -> bool:
         """Most moves are repeats, and to find that out takes two cache misses: a slot and a row.
