@@ -8,7 +8,6 @@ from statesearch.grid.grid import Grid, flat_grid
 
 _DIGITS = b"0123456789"
 _VALUES = bytes.maketrans(_DIGITS, bytes(range(10)))
-_ZEROS = bytes.maketrans(_DIGITS, b"0" * 10)
 
 
 def digit_rows(data: bytes, digits: bytes) -> tuple[Grid, list[int]] | None:
@@ -36,12 +35,14 @@ def json_rows(data: bytes, digits: bytes, max_depth: int) -> tuple[Grid, list[in
     first = first.replace(b" ", b"")
     cols = (first.find(b"]") - 1) // 2
     rows = (len(first) - 1) // (2 * cols + 2) if cols > 0 else 0
-    row = b"[" + b"0," * (cols - 1) + b"0]"
-    if not rows or first.translate(_ZEROS) != b"[" + (row + b",") * (rows - 1) + row + b"]":
+    # After "[[", cells and the commas between rows are at even positions, and the rest at odd.
+    even, odd = first[2::2], first[1::2]
+    if not rows or odd != (b"[" + b"," * (cols - 1) + b"]") * rows:
         return None
-    if first.translate(None, digits + b"[],"):
+    ends = b"," * (rows - 1) + b"]"
+    if not even[cols :: cols + 1] == even.translate(None, digits) == ends:
         return None
-    return flat_grid(first.translate(_VALUES, b"[],"), cols), numbers
+    return flat_grid(even.translate(_VALUES, b",]"), cols), numbers
 
 
 def _numbers(line: bytes) -> list[int] | None:
