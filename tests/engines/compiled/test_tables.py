@@ -141,10 +141,22 @@ def test_a_ranked_box_drops_the_interpreters_nodes_as_it_grows_hashes_and_is_use
             runner._spare.clear()  # a workspace that has begun to hash goes on so
 
 
-@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "idastar"])
-def test_the_loops_are_plain_python_and_run_as_such(algorithm):
+class Fuelled(Scatter):
+    def dominance(self, state):
+        return state[:2], state[2]
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "space"),
+    [
+        ("bfs", Scatter(30, -5, 10**6, goal=11)),
+        ("bfs", Fuelled(1500, -5, 1, goal=1111)),
+        ("dijkstra", Scatter(30, -5, 10**6, 100, goal=11)),
+        ("idastar", Scatter(30, -5, 10**6, 100, goal=11)),
+    ],
+)
+def test_the_loops_are_plain_python_and_run_as_such(algorithm, space):
     method = BUILT_IN[algorithm]
-    space = Scatter(30, -5, 10**6, 1 if algorithm == "bfs" else 100, goal=11)
     solve(space, algorithm, "compiled")  # which finds the widths of the fields
     model = method.view(model_of(space))
     run = SearchContext(Terms(Settings(), NUMBERS, Budget(Limits())), pause_at=10**9)
