@@ -29,7 +29,7 @@ def copied(t: SyntaxWalker, node: ast.Assign) -> Value | None:
     if node not in _copies_in(t.scope.node).values() or not isinstance(node.value, ast.Call):
         return None
     undo = t.savepoint()
-    if all(isinstance(x := t.get(c.__name__), Host) and x.obj is c for c in (list, tuple)):
+    if _has_built_ins(t):
         items = t.evaluate(node.value.args[0])
         if isinstance(items, Tuple) and not items.special(t, "__iter__") and items.packed(t):
             return Tuple(items.fields)
@@ -39,11 +39,19 @@ def copied(t: SyntaxWalker, node: ast.Assign) -> Value | None:
 
 def set_in_copy(t: SyntaxWalker, owner: ast.expr, items: Value, index: Value, new: Value) -> bool:
     """`copy[index] = new`. False if `owner` is anything but a tuple that stands for a list."""
-    is_copy = isinstance(owner, ast.Name) and owner.id in _copies_in(t.scope.node)
-    if not (is_copy and isinstance(owner, ast.Name) and isinstance(items, Tuple)):
+    if not (isinstance(owner, ast.Name) and isinstance(items, Tuple)):
+        return False
+    if owner.id not in _copies_in(t.scope.node) or not _has_built_ins(t):
         return False
     t.set(owner.id, _with_item(t, items, position(t, index, len(items.fields)), t.storable(new)))
     return True
+
+
+def _has_built_ins(t: SyntaxWalker) -> bool:
+    """Whether `list` and `tuple` are Python's. A variable is not read, as it may not be set yet."""
+    if t.scope.owner("list") or t.scope.owner("tuple"):
+        return False
+    return all(isinstance(x := t.get(c.__name__), Host) and x.obj is c for c in (list, tuple))
 
 
 @lru_cache(maxsize=4096)

@@ -6,18 +6,18 @@ import textwrap
 import pytest
 
 from compiling import define
-from statesearch import Space, distances, solve
+from statesearch import Space, SpaceError, distances, solve
 
 
 class Light(enum.Enum):
     RED, AMBER, GREEN = range(3)
 
 
-def space_of(body, start):
+def space_of(body, start, **given):
     """`body` makes `child` from `state` and a position `at`, or skips it."""
     source = "def successors(state):\n    for at in PLACES:\n"
     source += textwrap.indent(textwrap.dedent(body), " " * 8) + "\n        yield child, 1\n"
-    names = define(source, PLACES=list(range(len(start))), Light=Light)
+    names = define(source, PLACES=list(range(len(start))), Light=Light, **given)
     return Space([start], names["successors"], lambda state: False)
 
 
@@ -98,6 +98,14 @@ EDITS = {
         """,
         (5, 6, 7),
     ),
+    "a later variable called tuple": (
+        """
+        copy = list(state)
+        copy[at] = 1
+        child = tuple = copy[0], copy[1], copy[2]
+        """,
+        (5, 6, 7),
+    ),
     "slices": ("child = state[:at] + ((state[at] + at) % 4,) + state[at + 1 :]", (0,) * 14),
 }
 
@@ -121,4 +129,10 @@ def test_a_tuple_is_not_taken_for_the_copy_whose_name_it_has():
 
     space = Space([(1, 2, 3)], successors, lambda state: False)
     with pytest.raises(Exception, match="does not support item assignment"):
+        solve(space, engine="compiled")
+
+
+def test_a_tuple_from_another_function_called_list_cannot_be_changed():
+    space = space_of(SWAP, (1, 2, 3), list=tuple)
+    with pytest.raises(SpaceError, match="changes a tuple"):
         solve(space, engine="compiled")
