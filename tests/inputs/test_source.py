@@ -46,6 +46,14 @@ def test_legacy_encodings(saved, encoding, above, below):
     assert list(read_grids(read_source(path))) == [(Grid([[0, 1], [0, 0]]),)]
 
 
+def test_a_named_encoding_holds_for_a_judges_format_too():
+    text = "[[0,1],[0,0]]\n"
+    source = Source(text.encode("cp037"), encoding="cp037")
+    assert list(read_grids(source)) == [(Grid([[0, 1], [0, 0]]),)]
+    with pytest.raises(InputError, match="unknown encoding: utf-9"):
+        read_grids(Source(text.encode(), encoding="utf-9"))
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
