@@ -16,7 +16,7 @@ from typing import Any
 
 from statesearch.core.costs import CostDomain
 from statesearch.core.dominance import covers
-from statesearch.core.edges import blame, checked_estimate, steps_along
+from statesearch.core.edges import blame, checked_edges, checked_estimate, steps_along
 from statesearch.core.model import Model
 from statesearch.core.rounding import exceeds
 from statesearch.core.settings import Settings
@@ -157,7 +157,7 @@ def blame_hint(model: Model, lost: Result[Any], visits: Visits) -> SpaceError:
             return error
     outcome = f"the path to {brief(lost.path[-1])} of {brief(lost.cost)}"
     if dominance := model.dominance:
-        rivals = [(x, paid, *dominance(x)) for x, paid in zip(visits.states(), visits.costs())]  # noqa: B905
+        rivals = [(x, paid, *dominance(x)) for x, paid in _reached(model, lost, visits)]
         for state, paid in way:
             place, resources = dominance(state)
             for rival, rival_paid, rival_place, held in rivals:
@@ -172,3 +172,14 @@ def blame_hint(model: Model, lost: Result[Any], visits: Visits) -> SpaceError:
     rule = "goals and predecessors must mirror it" if model.predecessors else "it must be pure"
     cause = f"leads to {outcome}, which the search has missed; {rule}"
     return blame(model.successors, "successors", lost.path[0], cause)
+
+
+def _reached(model: Model, lost: Result[Any], visits: Visits) -> Iterator[tuple[Any, Cost]]:
+    """Each visit with its cost, and then the states that may have been waiting beside the goal."""
+    costs, visited = lost._costs, list(zip(visits.states(), visits.costs()))  # noqa: B905
+    yield from visited
+    yield from ((start, costs.zero) for start in model.starts)
+    for state, paid in visited:
+        if state != lost.path[-1]:  # which has not been expanded, and may have no moves
+            for child, step, _ in checked_edges(model.successors, state, costs=costs, paid=paid):
+                yield child, paid + step

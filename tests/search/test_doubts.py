@@ -199,6 +199,18 @@ def test_a_dominance_that_loses_the_answer(ask, engine):
     assert ask(keys(Bits), engine=engine)
 
 
+@pytest.mark.parametrize("starts", [[(0, 0)], [(1, 1), (1, 4)]])
+@pytest.mark.parametrize("cost", [1, (1, 0)])
+@pytest.mark.parametrize("state_key", [None, tuple])
+def test_a_dominance_that_loses_the_goal_itself(starts, cost, state_key):
+    def successors(state):
+        return [((1, 1), cost), ((1, 4), cost)] if state == (0, 0) else []
+
+    space = Space(starts, successors, lambda s: s == (1, 1), None, lambda s: s, state_key=state_key)
+    with pytest.raises(SpaceError, match=r"dominance\(\(1, 1\)\) lets \(1, 4\)"):
+        solve(space)
+
+
 def test_only_the_first_searches_are_repeated(monkeypatch):
     monkeypatch.setattr(doubts, "perf_counter", lambda: 0)
     asked, roads = [], ROADS | {"S": [("B", 1), ("G", 2)], "B": []}
