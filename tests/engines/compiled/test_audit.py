@@ -133,3 +133,15 @@ def test_a_search_on_threads_is_audited(wrong, mistranslate, monkeypatch):
     with pytest.warns(Warning, match="successors"):
         result = solve(Ladder(), engine="compiled", threads=2)
     assert (result.cost, result.stats.engine) == (21, "interpreted")
+
+
+def test_a_start_that_is_never_expanded_has_no_cost_left_from_an_earlier_search(monkeypatch):
+    monkeypatch.setattr("statesearch.engines.compiled.host.audit.SAVED_SECONDS", 1)
+
+    def successors(state, paid):
+        if state[0] < 9:
+            yield (state[0] + 1, paid), 1
+
+    for starts in [[(0, 0)], [(3, 0), (4, 0), (0, 1), (0, 2)]] * 2:
+        result = solve(Space(starts, successors, dominance=lambda s: s), engine="compiled")
+        assert result.stats.engine == "compiled"

@@ -227,6 +227,8 @@ class BreadthFirst(KernelState):
             return MAX_STATES
         node = self.nodes.count
         self._write(plan, node, move)
+        if plan.costs.domain.takes_cost and move.parent == ROOT:
+            self.nodes.costs[node] = 0  # the audit may expand a start that the search never takes
         self.stored, self.nodes.count = self.stored + 1, node + 1
         self.file(model, plan, slot, node, resources)
         if _needs_fronts(resources):
