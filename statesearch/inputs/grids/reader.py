@@ -108,10 +108,8 @@ class _GridReader:
         cells = None if isinstance(self.cells, type) else self.cells
         if isinstance(cells, str):
             return None
-        # Bytes that are detected as ASCII need no decoding, but a named encoding may be any.
-        data = (
-            self.source.text.encode(errors="replace") if self.source.encoding else self.source.data
-        )
+        source = self.source  # digits are the same bytes in any encoding that would be detected
+        data = source.text.encode(errors="replace") if source.encoding else source.data
         data = data.rstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         digits = "".join(str(n) for n in range(10) if cells is None or n in cells).encode()
         found = fast_path.json_rows(data, digits, self.source.max_depth)

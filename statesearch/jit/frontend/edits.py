@@ -25,7 +25,7 @@ from statesearch.jit.lessons import Remedy
 
 
 def copied(t: SyntaxWalker, node: ast.Assign) -> Value | None:
-    """For `copy = list(items)`, a tuple that can stand for the list. Else as `spliced`."""
+    """A tuple to stand for `copy = list(items)`. If None, nothing has been translated."""
     if node not in _copies_in(t.scope.node).values() or not isinstance(node.value, ast.Call):
         return None
     undo = t.savepoint()

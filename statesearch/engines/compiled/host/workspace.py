@@ -95,7 +95,7 @@ class Workspace:
         for offset in _int_offsets(self.plan.kernel):
             words[offset // 8] = 0
         kernel.index, kernel.pending.capacity = old.index, old.pending.capacity
-        kernel.nodes.marks.clear(old.nodes.count + 1)
+        kernel.nodes.marks.clear(old.nodes.count + 1)  # BFS also writes the node after its last
         index = kernel.index
         if not (index.hashed or index.is_ranked) and index.base < MAX_NODES // 2:
             index.base += self._reserved_nodes
@@ -131,7 +131,10 @@ class Workspace:
         pending.capacity = capacity
 
     def widen_box(self) -> None:
-        """Grow the box to take in the place that was outside, or give it up for hashing."""
+        """Grow the box to take in the place that was outside, or give it up for hashing.
+
+        If only a rank was outside, the box keeps its size and is filled again with nodes.
+        """
         index, count = self.kernel.index, self.kernel.nodes.count
         axes = index.axes[: self._axes]
         old, ranges = [(axis.low, axis.size) for axis in axes], list(map(_widened, axes))
@@ -143,9 +146,7 @@ class Workspace:
                 axis.low, axis.size = low, size
             if ranges != old and (ranges[0][0], ranges[1:]) == (old[0][0], old[1:]):
                 # Only the first axis is longer, so each place keeps its slot.
-                self.grow_buffer(
-                    index.slots, max(volume, len(index.slots)), count >= FIRST_CAPACITY
-                )
+                self.grow_buffer(index.slots, max(volume, GROUP), count >= FIRST_CAPACITY)
             else:
                 self._reindex(volume)
         else:

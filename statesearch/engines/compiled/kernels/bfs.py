@@ -212,7 +212,7 @@ class BreadthFirst(KernelState):
             return OUTSIDE_BOX
         if self.ranks_places(model, plan) and self.index.is_ranked:
             if (rank := rank_of(resources)) is None:
-                self.index.is_ranked = False  # so the box is filled again, with nodes
+                self.index.is_ranked = False  # see `Workspace.widen_box`
                 return OUTSIDE_BOX
             newest, is_covered = -1, rank <= self.index.slots[slot]
         elif _needs_fronts(resources):
