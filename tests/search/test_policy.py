@@ -66,6 +66,29 @@ def test_a_run_of_small_searches_is_translated_too():
     assert engines == ["interpreted"] * 4 + ["compiled"] * 4
 
 
+def test_short_searches_try_again_after_a_try_that_was_slow_by_chance():
+    process = Process(is_cached=True, converting=0.002, speedup=1)
+    while process.search(2 * SLICE) == "interpreted":
+        pass
+    process.converting, process.speedup = 0.0001, 20
+    engines = [process.search(2 * SLICE) for _ in range(100)]
+    assert (engines[0], engines[-1]) == ("interpreted", "compiled")
+
+
+def test_a_brief_search_that_loses_gets_one_more_try_at_once():
+    process = Process(is_cached=True, speedup=1)
+    engines = "".join(process.search(SLICE)[0] for _ in range(30))
+    assert engines.strip("i") == "cc"
+
+
+def test_a_pause_does_not_make_the_interpreter_look_slow_for_long():
+    history = History()
+    history.stepped(0.1, 0.1, 100)
+    history.stepped(0.001, 0.001, 100)
+    history.stepped(0.001, 0.001, 2)
+    assert history.rate == pytest.approx(0.001 / 100)
+
+
 def test_cached_code_is_used_at_once():
     process = Process(is_cached=True)
     assert process.search(2) == "compiled"

@@ -27,7 +27,7 @@ def repays_risk(searched: float) -> bool:
 class Stage(Enum):
     NEW = auto()  # the disk has not been asked whether an earlier process compiled this code
     UNCOMPILED = auto()  # the wait counts all the searches since the last try
-    COMPILED = auto()  # the wait begins again with each search
+    COMPILED = auto()  # the wait is for one search
 
 
 class History:
@@ -37,16 +37,28 @@ class History:
     rate: its seconds for a unit of `Attempt.work`.
     setup: the seconds that it took to convert the data and start the code, the last time.
     failure: why the last try came to nothing, if it did.
+    tries_again: a brief search has lost once, perhaps only since the processor's caches were cold.
     """
 
     def __init__(self) -> None:
         self.stage, self.wait = Stage.NEW, GLANCE
         self.interpreted = self.rate = self.setup = 0.0
-        self.failure = ""
+        self.failure, self.tries_again = "", False
 
     def is_due(self, searched: float) -> bool:
         """Whether to try now, in a search that has been interpreted for so long."""
-        return (searched if self.stage is Stage.COMPILED else self.interpreted) >= self.wait
+        if self.stage is not Stage.COMPILED:
+            return self.interpreted >= self.wait
+        # A run of short searches tries again too, as the last try may have been slow by chance.
+        has_waited = self.interpreted >= max(WAIT, self.wait / SHARE)
+        return searched >= self.wait or has_waited or self.tries_again
+
+    def stepped(self, seconds: float, searched: float, work: int) -> None:
+        """The interpreter has run a slice, of a search that has now done so much work."""
+        self.interpreted += seconds
+        # A short search has fixed costs in its rate, so it can only show that ours is too high.
+        if work and (searched > GLANCE or not 0 < self.rate * work <= searched):
+            self.rate = searched / work
 
     def looked_on_disk(self, has_paid: bool) -> None:
         self.stage, self.wait = Stage.UNCOMPILED, 0 if has_paid else WAIT
@@ -63,7 +75,11 @@ class History:
 
     def ended(self, work: int, seconds: float) -> None:
         """A compiled search has done so much work. The next may be too short to repay its setup."""
-        if 2 * self.setup + seconds > work * self.rate:
+        has_lost = 2 * self.setup + seconds > work * self.rate
+        self.tries_again = has_lost and not self.tries_again and self.setup + seconds < GLANCE
+        if self.tries_again:
+            return
+        if has_lost:
             self.wait = max(2 * self.wait, self.setup / SHARE)
         else:  # it has gained enough to pay for the next setup, which only a long one waits for
             self.wait = self.setup if self.setup > GLANCE else 0

@@ -97,9 +97,7 @@ class EngineSwitch:
         try:
             return attempt.step(self._target)
         finally:
-            self._history.interpreted += attempt.seconds - before
-            if attempt.work and (attempt.seconds > policy.GLANCE or not self._history.rate):
-                self._history.rate = attempt.seconds / attempt.work
+            self._history.stepped(attempt.seconds - before, attempt.seconds, attempt.work)
 
     def has_had_its_turn(self) -> bool:
         """If so, the caller is about to run, and may change the data."""
