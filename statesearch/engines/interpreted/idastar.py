@@ -32,6 +32,7 @@ class IterativeDeepening:
     def __init__(self, model: Model, context: SearchContext) -> None:
         self._model, self._context, self._log = model, context, context.start_log()
         self._domain, self._heuristic = context.terms.costs, model.heuristic
+        self._max_states = context.terms.max_states
         self._on_path: set[Any] = set()
         self._waiting: list[_Node] = []
         self._bound: Cost = 0
@@ -88,7 +89,7 @@ class IterativeDeepening:
         if key <= self._bound:
             context, held = self._context, len(self._on_path) + len(self._waiting)
             if held >= context.stored:
-                if held >= context.terms.max_states:
+                if held >= self._max_states:
                     raise LimitReached("max_states")
                 context.stored = held + 1
             self._waiting.append((state, parent, cost, estimate))
