@@ -96,7 +96,7 @@ class BreadthFirst(KernelState):
 
     def _is_beaten(self, model: Model, plan: Plan, node: int) -> bool:
         """For a layer that is whole. A ranked box knows no nodes, so only now can it drop them."""
-        if self.ranks_places(model, plan) and self.index.is_ranked:
+        if self._has_ranks(model, plan):
             place, resources = self.nodes.locate(model, plan, node)
             slot, rank = self.index.slot_in_box(place), rank_of(resources)
             if slot is not None and rank is not None and self.index.slots[slot] > rank:
@@ -186,7 +186,7 @@ class BreadthFirst(KernelState):
 
     @wrapping
     def file(self, model: Model, plan: Plan, slot: int, node: int, resources: Any) -> None:
-        if self.ranks_places(model, plan) and self.index.is_ranked:
+        if self._has_ranks(model, plan):
             self.index.slots[slot] = rank_of(resources) or 0
             return
         if are_numbers(resources, 1):
@@ -195,6 +195,10 @@ class BreadthFirst(KernelState):
 
     def ranks_places(self, model: Model, plan: Plan) -> bool:
         return model.dominance is not None and plan.fits_box(model)
+
+    def _has_ranks(self, model: Model, plan: Plan) -> bool:
+        """The first test is settled while translating, so other searches get no code for ranks."""
+        return self.ranks_places(model, plan) and self.index.is_ranked > 0
 
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
@@ -210,7 +214,7 @@ class BreadthFirst(KernelState):
         slot = self.index.find(model, plan, self.nodes, place)
         if slot < 0:
             return OUTSIDE_BOX
-        if self.ranks_places(model, plan) and self.index.is_ranked:
+        if self._has_ranks(model, plan):
             if (rank := rank_of(resources)) is None:
                 self.index.is_ranked = False  # see `Workspace.widen_box`
                 return OUTSIDE_BOX

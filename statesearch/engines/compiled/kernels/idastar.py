@@ -38,8 +38,7 @@ class IterativeDeepening(KernelState):
     ALWAYS_HASHED = REUSES_NODES = True
 
     next_bound: int  # the lowest key that this round has turned away
-    cost: int  # of the current node
-    before: int  # its parent, or itself if it is a start
+    before: int  # the parent of the current node, or that node if it is a start
     keys: Words
     homes: HalfWords  # by node: its slot
     next_in_slot: HalfWords
@@ -81,12 +80,11 @@ class IterativeDeepening(KernelState):
         self.node, nodes.count = node, node + 1
         self.saved.count = min(self.saved.count, nodes.count)
         if node >= 0:
-            self.key, self.cost = self.keys[node], nodes.costs[node]
+            self.key = self.keys[node]
             self.before = node if nodes.parents[node] == ROOT else nodes.parents[node]
             nodes.marks[node] |= ON_PATH
             self._chain(node)
             return GO_ON
-        self.cost = 0
         if self.next_bound == INFINITY:
             return EXHAUSTED
         self.bound, self.next_bound = self.next_bound, INFINITY
@@ -103,8 +101,7 @@ class IterativeDeepening(KernelState):
     @wrapping
     def offer(self, model: Model, plan: Plan, move: Move) -> int:
         """The parent of the move is the current node."""
-        is_float = self.nodes.is_float(plan, move.parent) | move.is_float
-        cost = plan.costs.add(self.cost, move.step, is_float)
+        cost, is_float = self.nodes.cost_after(plan, move)
         estimate, float_estimate = plan.estimate(model, move)
         if estimate == INFINITY:
             return GO_ON
