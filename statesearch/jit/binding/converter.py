@@ -103,7 +103,7 @@ class Converter:
             return self._mixed(values, list(map(_group_of, map(type, values))))
         [group] = groups
         checkpoint()  # each pass over large data takes long
-        self._within.append(group)
+        self._within.append(group)  # `temporarily` would add a twentieth to a small search
         try:
             return _CONVERTERS.get(group, Converter._others)(self, values, kinds)
         finally:
